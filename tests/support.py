@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from scipy.spatial.distance import pdist, squareform
-from typer.testing import CliRunner
 
-from perceptmap.cli import app
+from perceptmap.cli.commands import app
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -52,6 +52,8 @@ def assert_same(a, b):
         pd.testing.assert_series_equal(a, b, check_exact=True)
     elif isinstance(a, pd.Index):
         pd.testing.assert_index_equal(a, b)
+    elif isinstance(a, str):
+        assert a == b
     elif isinstance(a, Mapping):
         assert_same(tuple(a.items()), tuple(b.items()))
     elif isinstance(a, tuple | list):

@@ -8,7 +8,7 @@ import pytest
 from matplotlib import pyplot
 
 import perceptmap as pm
-from perceptmap.cli import app
+from perceptmap.cli.commands import app
 from tests.support import ROOT, command
 
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
@@ -40,4 +40,4 @@ def test_links_lead_somewhere(page):
 def test_the_reference_names_everything_public():
     text = (ROOT / "docs" / "reference.md").read_text("utf-8")
     assert [name for name in pm.__all__ if f"`{name}" not in text] == []
-    assert [c.name for c in app.registered_commands if f"`{c.name}" not in text] == []
+    assert [name for name in app.commands if f"`{name}" not in text] == []

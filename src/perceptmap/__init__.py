@@ -1,51 +1,15 @@
-"""Perceptual maps from judgements of brands, products or risks."""
+"""Perceptual maps from judgements of brands, products or risks.
 
-from .alignment import gpa, procrustes
-from .clustering import adclus, cluster, describe_clusters, discriminant, validate_clusters
-from .data import Dissimilarities, InputError, Panel, Table
-from .factoring import correspondence, fit_vectors, pca
-from .panel import analyze_panel, compare
-from .proximity import dissimilarities, from_similarities
-from .reading import read_dissimilarities, read_panel, read_similarities, read_table
-from .scaling.classical import classical_mds
-from .scaling.indscal import indscal
-from .scaling.mds import mds
-from .scaling.nonmetric_factoring import nonmetric_factoring
-from .scaling.profiles import mds_from_profiles
-from .scaling.robust import robust_mds
-from .scaling.unfolding import unfold, vector_model
-from .storage import load
+The public names are listed in `__init__.pyi`, and each is imported when first used.
+"""
 
-__all__ = [
-    "Dissimilarities",
-    "InputError",
-    "Panel",
-    "Table",
-    "adclus",
-    "analyze_panel",
-    "classical_mds",
-    "cluster",
-    "compare",
-    "correspondence",
-    "describe_clusters",
-    "discriminant",
-    "dissimilarities",
-    "fit_vectors",
-    "from_similarities",
-    "gpa",
-    "indscal",
-    "load",
-    "mds",
-    "mds_from_profiles",
-    "nonmetric_factoring",
-    "pca",
-    "procrustes",
-    "read_dissimilarities",
-    "read_panel",
-    "read_similarities",
-    "read_table",
-    "robust_mds",
-    "unfold",
-    "validate_clusters",
-    "vector_model",
-]
+from functools import partial
+from importlib import import_module
+
+import lazy_loader
+
+from .base import Result
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+Result.reporting = partial(import_module, f"{__name__}.reporting")

@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from .base.choices import Constant, Level, Ties
 from .compute import DEFAULT_SEED, Floats
-from .scaling.classical import Constant, classical_mds
-from .scaling.engine import Level, Ties
+from .scaling.classical import classical_mds
 from .scaling.mds import mds
 
 

@@ -7,12 +7,13 @@ import scipy
 from scipy.spatial.distance import cdist, pdist, squareform
 
 import perceptmap as pm
-from perceptmap.clustering import Method, cluster, validate_clusters
+from perceptmap.base.choices import ClusterMethod
+from perceptmap.clustering import cluster, validate_clusters
 from perceptmap.storage import dumps
 from tests.clustering.planted import best_transfer, blobs, same_partition, standardized, within
 from tests.support import ROOT, assert_same, cases, command, data_file
 
-METHODS = get_args(Method)
+METHODS = get_args(ClusterMethod)
 TABLE, TRUTH = blobs()
 NOISE = pd.DataFrame(np.random.default_rng(3).normal(size=(60, 5)), [f"r{i}" for i in range(60)])
 MIXED = TABLE.assign(colour=np.array(["red", "Blue", "green"])[TRUTH]).mask(np.eye(90, 7, dtype=bool))

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import perceptmap as pm
-from perceptmap.panel.pair_tests import holm
+from perceptmap.inference import holm
 from perceptmap.panel.published import overlap_p_values
 from tests.support import P
 

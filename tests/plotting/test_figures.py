@@ -13,7 +13,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 
-from perceptmap.plotting import Grid, Map
+from perceptmap.plotting import Heatmap, Map
 from perceptmap.plotting.labels import arrange
 from perceptmap.plotting.render import draw, house_style, to_files
 from perceptmap.plotting.scene import scene_of
@@ -153,7 +153,7 @@ def test_colours_stay_apart_for_colour_blind_readers(eye):
 
 
 def test_a_small_signed_grid_shows_its_values():
-    assert {"−0.80", "0.25"} <= set(texts(to_files(Grid(frame([[-0.8, 0.25]], ["a"]), "r", centred=True))["svg"]))
+    assert {"−0.80", "0.25"} <= set(texts(to_files(Heatmap(frame([[-0.8, 0.25]], ["a"]), "r", centred=True))["svg"]))
 
 
 def test_groups_differ_by_marker_as_well_as_colour():

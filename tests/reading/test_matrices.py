@@ -47,12 +47,12 @@ def test_every_layout_gives_one_matrix(file, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (SQUARE.replace("B,1.5", "B,9"), "--symmetrize"),
+        (SQUARE.replace("B,1.5", "B,9"), "symmetrize=True"),
         (SQUARE.replace("|C", "|E"), "only one has 'E' and 'C'"),
         (SQUARE.rpartition("|")[0], "only one has 'D'"),
         (SQUARE.replace("|C", "|B"), "More than one row"),
         (SQUARE.replace("0,4,5", "0,four,5"), "'four' in row 3, column 4 .'B' and 'C'"),
-        (SQUARE.replace(",0", ",10"), "--similarity"),
+        (SQUARE.replace(",0", ",10"), "similarity=True"),
         ("judge,a,b,distance|1,A,B,1|1,B,C,2|2,A,B,3|2,B,C,1", "2 judges"),
     ],
 )

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from perceptmap.data import Result
-from perceptmap.plotting import Bars, Chart, Curve, Grid, Map, Tree
-from perceptmap.reporting.model import Figure, Report, Section, Table, describe
-from perceptmap.reporting.parts import coordinates_table, map_figures
+from perceptmap.base import Result
+from perceptmap.plotting import Bars, Chart, Curve, Heatmap, Map, Tree
+from perceptmap.reporting import render, view
+from perceptmap.reporting.model import Coordinates, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.parts import coordinates_table, map_figures, points_table
+from perceptmap.storage import write_folder
 from tests.support import P
 
 AWKWARD = ["=1+1", "<b>Big</b>", "$5 or $10_^", "_under", "<r>x</r>", "</script>", "{=A1}", "007", "a&b \"c\" 'd'"]
@@ -33,7 +35,7 @@ def every_drawing(labels):
         "map": Map(points, np.tile(0.1 * np.eye(2), (n, 1, 1)), points[:2] + 1, pd.Series(labels, labels)),
         "chart": Chart([Curve(label, [1, 2], [k, k + 1]) for k, label in enumerate(labels)], labels[2], labels[0]),
         "bars": Bars(points.set_axis(labels[2:4], axis=1), labels[2]),
-        "grid": Grid(points @ points.T, labels[2], points @ points.T > 0, centred=True),
+        "grid": Heatmap(points @ points.T, labels[2], points @ points.T > 0, centred=True),
         "tree": Tree(linkage, labels, labels[2], 2.5),
     }
 
@@ -41,6 +43,10 @@ def every_drawing(labels):
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample(Result):
     kind: str
+
+    def save(self, folder, highlight=None, along=None, mirror=None, **formats):
+        """The report's files. A sample is no kind that result.json holds."""
+        return write_folder(folder, render(view(self, highlight=highlight, along=along, mirror=mirror), **formats))
 
 
 @describe.register
@@ -58,11 +64,17 @@ def _brands():
     tests.loc[3, "p_adjusted"], tests.loc[4, "p_adjusted"] = 0.4, np.nan
     tables = [
         coordinates_table(points),
-        Table("attributes", "Attributes", attributes),
-        Table("regions", "Regions", points.assign(s11=0.5, s12=0.1, s22=0.2)),
-        Table("pair_tests", "Pairs", tests),
-        Table("pair_tests_segment_1", "Pairs", tests.assign(p_adjusted=0.9)),
-        Table("weights", "Weights", points, fixed=True),
+        points_table("attributes", "Attributes", attributes, "attributes"),
+        Coordinates(
+            "regions",
+            "Regions",
+            points.assign(s11=0.5, s12=0.1, s22=0.2),
+            axes=list(points),
+            shapes=["s11", "s12", "s22"],
+        ),
+        Listing("pair_tests", "Pairs", tests),
+        Listing("pair_tests_segment_1", "Pairs", tests.assign(p_adjusted=0.9)),
+        Listing("weights", "Weights", points),
     ]
     others = [
         Figure("again", "Again", Map(points[::-1], drawing.regions)),
@@ -77,7 +89,7 @@ def _brands():
 
 def _awkward():
     figures = [Figure(name, AWKWARD[1], drawing, AWKWARD[2]) for name, drawing in every_drawing(AWKWARD).items()]
-    table = Table("names", AWKWARD[0], pd.DataFrame({"=A1": AWKWARD, "value": -1.5}), slide=True)
+    table = Listing("names", AWKWARD[0], pd.DataFrame({"=A1": AWKWARD, "value": -1.5}), slide=True)
     sections = [Section(AWKWARD[1], [AWKWARD[0], *figures[:2], table])]
     return Report(AWKWARD[5], [*AWKWARD, "bell\x07"], AWKWARD[0], sections)
 

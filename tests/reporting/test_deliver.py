@@ -11,7 +11,6 @@ import pytest
 from matplotlib.figure import Figure
 
 import perceptmap as pm
-from perceptmap.cli import app
 from tests.reporting.samples import Sample
 from tests.support import ROOT, D, assert_same, command
 
@@ -54,13 +53,6 @@ def test_a_saved_result_is_as_fitted_and_can_be_reported_again(tmp_path):
     assert_same(pm.load(tmp_path / "first"), fit)
     assert command("report", tmp_path / "first", "--out", tmp_path / "second", "--mirror", "y").exit_code == 0
     np.testing.assert_allclose(pd.read_csv(tmp_path / "second/coordinates.csv", index_col=0), fit.coordinates * [1, -1])
-    assert command("report", tmp_path / "first", "--out", tmp_path / "first").exit_code == 2
-
-
-def test_every_command_with_a_report_takes_the_options():
-    takes = {info.name: set(info.callback.__annotations__) for info in app.registered_commands}
-    for name in {"mds", "panel", "compare"} | {name for name in takes if "jobs" in takes[name]} - {"simulate"}:
-        assert {"xlsx", "pptx", "figures", "highlight", "along", "mirror"} <= takes[name]
 
 
 @pytest.mark.parametrize("option", ["--figures gif", "--figure-width 3.5", "--mirror up", "--highlight Z", "--along Z"])

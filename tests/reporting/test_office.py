@@ -13,7 +13,7 @@ import pytest
 
 from perceptmap.plotting import Map
 from perceptmap.reporting import view, workbook
-from perceptmap.reporting.model import Figure, Report, Section, Table
+from perceptmap.reporting.model import Figure, Listing, Report, Section
 from perceptmap.reporting.slides import to_pptx
 from perceptmap.reporting.workbook import to_xlsx
 from tests.reporting.samples import AWKWARD, Sample, cloud, collisions
@@ -47,8 +47,8 @@ def formulas(book):
 def test_every_table_is_a_tidy_sheet_with_all_its_digits():
     report = listed(view(Sample("brands"), along="sweet"))
     sheets = pd.read_excel(io.BytesIO(to_xlsx(report)), sheet_name=None, engine="openpyxl")
-    assert list(sheets) == ["Summary", *(table.name for table in report.blocks(Table))]
-    regions = next(table.frame for table in report.blocks(Table) if table.name == "regions")
+    assert list(sheets) == ["Summary", *(table.name for table in report.blocks(Listing))]
+    regions = next(table.frame for table in report.blocks(Listing) if table.name == "regions")
     pd.testing.assert_frame_equal(sheets["regions"].set_index("object"), regions, rtol=1e-14)
     assert "A leads." in sheets["Summary"].to_numpy()
 
@@ -62,7 +62,7 @@ def test_text_in_the_workbook_is_never_a_formula():
 def test_odd_cells_and_names_survive(monkeypatch):
     monkeypatch.setattr(workbook, "MOST_ROWS", 2)
     cells = pd.DataFrame({"id": [2**62 + 1, 5, 6], "x": [np.inf, np.nan, 1], "ok": pd.array([True, None, False])})
-    book = book_of(to_xlsx(report_of(*(Table(name, "T", cells) for name in ("summary", "x" * 40, "x" * 41)))))
+    book = book_of(to_xlsx(report_of(*(Listing(name, "T", cells) for name in ("summary", "x" * 40, "x" * 41)))))
     assert list(book.worksheets[3].values)[1:] == [(str(2**62 + 1), "inf", "yes"), (5, None, None)]
     assert any("Only summary.csv has room" in str(row) for row in book["Summary"].values)
 

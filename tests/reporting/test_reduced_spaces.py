@@ -8,7 +8,7 @@ import perceptmap as pm
 from perceptmap.factoring import correspondence, pca
 from perceptmap.reporting import view
 from perceptmap.reporting.contents import describe
-from perceptmap.reporting.model import Table
+from perceptmap.reporting.model import Listing
 from perceptmap.scaling.nonmetric_factoring import nonmetric_factoring
 from perceptmap.scaling.unfolding import unfold, vector_model
 from tests.support import ROOT, assert_same, command
@@ -56,7 +56,7 @@ def test_rows_and_columns_that_share_labels_are_all_drawn(method, n_dims):
 @pytest.mark.parametrize("method", [correspondence, unfold, vector_model])
 def test_a_competitor_is_another_object(method):
     fit = method(np.random.default_rng(0).random((20, 6)).argsort(axis=1) + 1)
-    competitors = next(table for table in view(fit, highlight=2).blocks(Table) if table.name == "competitors")
+    competitors = next(table for table in view(fit, highlight=2).blocks(Listing) if table.name == "competitors")
     assert set(competitors.frame.index) == set(fit.coordinates.index) - {2}
 
 

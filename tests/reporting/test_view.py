@@ -10,9 +10,10 @@ from perceptmap.plotting import Map
 from perceptmap.plotting.scene import scene_of
 from perceptmap.reporting import view
 from perceptmap.reporting.highlight import highlighted
-from perceptmap.reporting.model import Figure, Report, Section, Table
-from perceptmap.reporting.turning import mirrored, turned
-from perceptmap.reporting.viewing import on_one_scale
+from perceptmap.reporting.model import Figure, Listing, Report, Section
+from perceptmap.reporting.parts import coordinates_table
+from perceptmap.reporting.rotation import mirrored, turned
+from perceptmap.reporting.viewing import with_shared_extent
 from tests.reporting.samples import Sample, cloud, frame
 from tests.support import P
 
@@ -22,7 +23,7 @@ BRANDS = Sample("brands")
 def parts(report):
     blocks = [block for section in report.sections for block in section.blocks]
     return {b.name: b.drawing for b in blocks if isinstance(b, Figure)}, {
-        b.name: b.frame for b in blocks if isinstance(b, Table)
+        b.name: b.frame for b in blocks if isinstance(b, Listing)
     }
 
 
@@ -74,7 +75,7 @@ def test_mirroring_reverses_axes_after_any_turn(mirror, signs):
 
 
 def test_axes_with_a_meaning_keep_no_false_title():
-    between = Table("between", "", frame(np.eye(2), ["dim1", "dim2"]))
+    between = Listing("between", "", frame(np.eye(2), ["dim1", "dim2"]))
     report = report_of(Map(cloud(list("abc")), axis_titles=["PC 1 (60%)", "PC 2 (30%)"]), between)
     assert parts(mirrored(report, "y"))[0]["map"].titles() == ["PC 1 (60%)", "PC 2 (30%), reversed"]
     maps, tables = parts(after := turned(report, "a"))
@@ -96,7 +97,7 @@ def test_a_highlight_names_the_nearest_and_the_real_gaps():
 
 def test_competitors_are_of_the_brands_own_kind_and_untested_gaps_are_not_called_real():
     points = frame([[0, 0], [5, 0], [1, 0], [2, 0]], ["7", "8", "sweet", "sour"])
-    report = report_of(Map(points), Table("coordinates", "", points[:2].set_axis([7, 8])))
+    report = report_of(Map(points), coordinates_table(points[:2].set_axis([7, 8])))
     assert highlighted(report, 7).findings == ["Nearest to 7 is 8."]
     assert highlighted(report, "sour").findings == ["Nearest to sour is sweet."]
 
@@ -119,12 +120,12 @@ def test_a_bad_choice_is_told_the_good_ones(options, message):
 
 def test_a_result_without_a_map_says_so():
     with pytest.raises(InputError, match="no map to highlight"):
-        highlighted(Report("", [], "", [Section("", [Table("t", "", pd.DataFrame())])]), "A")
+        highlighted(Report("", [], "", [Section("", [Listing("t", "", pd.DataFrame())])]), "A")
 
 
 def test_maps_side_by_side_show_the_same_area():
     a, b = cloud(list("abc")), cloud(list("abc"), seed=1)
     wide = Map(a, np.tile(9 * np.eye(2), (3, 1, 1)), include=np.vstack([a, b]))
     pointed = Map(b, arrows=frame([[0, 1]], ["up"]), include=wide.include)
-    section = on_one_scale(Section("", [Figure("a", "", wide), Figure("b", "", pointed)]))
+    section = with_shared_extent(Section("", [Figure("a", "", wide), Figure("b", "", pointed)]))
     np.testing.assert_allclose(*(scene_of(figure.drawing).bounds for figure in section.blocks))

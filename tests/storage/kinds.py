@@ -25,30 +25,30 @@ def study(seed=1):
     )
 
 
-KINDS = {
-    "AdclusFit": lambda: pm.adclus(10 - D, 2),
-    "ClassicalFit": lambda: pm.classical_mds(D),
-    "ClusterProfiles": lambda: pm.describe_clusters(TABLE, HALVES),
-    "ClusterValidation": lambda: pm.validate_clusters(TABLE, HALVES),
-    "Clustering": lambda: pm.cluster(TABLE, "ward", 2, test=True, n_draws=19),
-    "Comparison": lambda: pm.compare(study(), study(2)),
-    "ConsensusMap": lambda: study().overall,
-    "CorrespondenceFit": lambda: pm.correspondence(TABLE),
-    "Discriminant": lambda: pm.discriminant(TABLE, HALVES),
-    "GpaFit": lambda: pm.gpa([P, P**2]),
-    "IndscalFit": lambda: pm.indscal(np.array([D, D**2])),
-    "MdsFit": lambda: pm.mds(D**2, level="interval").with_vectors(P),
-    "PanelStudy": study,
-    "PcaFit": lambda: pm.pca(TABLE, rotation="oblimin"),
-    "ProcrustesFit": lambda: pm.procrustes(P, P**2),
-    "RobustFit": lambda: pm.robust_mds(D.mask(D.iloc[0, 5] == D, 60)),
-    "RobustStudy": lambda: robust_study(replicates=2),
-    "UnfoldingFit": lambda: pm.unfold(TABLE, prefer="high"),
-    "VectorFit": lambda: pm.vector_model(TABLE, prefer="high"),
+EXAMPLES = {
+    "adclus": lambda: pm.adclus(10 - D, 2),
+    "classical_mds": lambda: pm.classical_mds(D),
+    "cluster_profiles": lambda: pm.describe_clusters(TABLE, HALVES),
+    "cluster_validation": lambda: pm.validate_clusters(TABLE, HALVES),
+    "clustering": lambda: pm.cluster(TABLE, "ward", 2, test=True, n_draws=19),
+    "wave_comparison": lambda: pm.compare(study(), study(2)),
+    "consensus_map": lambda: study().overall,
+    "correspondence": lambda: pm.correspondence(TABLE),
+    "discriminant": lambda: pm.discriminant(TABLE, HALVES),
+    "gpa": lambda: pm.gpa([P, P**2]),
+    "indscal": lambda: pm.indscal(np.array([D, D**2])),
+    "mds": lambda: pm.mds(D**2, level="interval").with_vectors(P),
+    "panel_study": study,
+    "pca": lambda: pm.pca(TABLE, rotation="oblimin"),
+    "procrustes": lambda: pm.procrustes(P, P**2),
+    "robust_mds": lambda: pm.robust_mds(D.mask(D.iloc[0, 5] == D, 60)),
+    "robust_study": lambda: robust_study(replicates=2),
+    "unfolding": lambda: pm.unfold(TABLE, prefer="high"),
+    "vector_model": lambda: pm.vector_model(TABLE, prefer="high"),
 }
 
 if __name__ == "__main__":
     (folder := SAVED / str(FORMAT_VERSION)).mkdir(parents=True, exist_ok=True)
-    for name, make in KINDS.items():
+    for name, make in EXAMPLES.items():
         if not (file := folder / f"{name}.json.gz").exists():
             file.write_bytes(gzip.compress(dumps(make()), mtime=0))

@@ -1,5 +1,6 @@
 import errno
 import itertools
+import sys
 from pathlib import Path
 
 import pytest
@@ -110,3 +111,25 @@ def test_if_even_moving_back_fails_no_file_is_lost_and_the_next_run_works(folder
     assert set(OLD.values()) <= {path.read_bytes() for path in folder.rglob("*.csv")}
     write_folder(folder, NEW)
     assert {path.name: path.read_bytes() for path in folder.glob("*.csv")} == NEW
+
+
+def test_what_a_killed_run_left_is_removed_by_the_next(folder):
+    for name in (".perceptmap-new-x1", ".perceptmap-old-x2"):
+        (folder / name).mkdir()
+        (folder / name / "result.json").write_bytes(b"answers")
+    write_folder(folder, NEW)
+    assert contents(folder) == NEW
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs modes")
+def test_a_file_made_private_stays_private(folder):
+    (folder / "a.csv").chmod(0o600)
+    write_folder(folder, NEW)
+    assert (folder / "a.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_kept_file_stays_ours(folder):
+    write_folder(folder, NEW, kept=["b.csv"])
+    assert contents(folder) == NEW | {"b.csv": b"old b"}
+    write_folder(folder, NEW)
+    assert contents(folder) == NEW

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..base import InputError, Result, quoted
 from ..compute import DEFAULT_SEED, Floats, generator, run
-from ..data import InputError, Panel, Result, as_table, check_count, coordinate_frame, dimension_names, quoted
+from ..data import Panel, as_table, check_count, coordinate_frame, dimension_names
 from .orientation import principal_rotation
 from .stack import Consensus, Stack, centred, consensus, rv_coefficients, stacked
 

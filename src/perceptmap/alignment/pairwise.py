@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..compute import DEFAULT_SEED, Floats, chunks, generator
-from ..data import InputError, Result, Table, TableLike, as_table, canonical_order, check_count, quoted
+from ..base import InputError, Result, quoted
+from ..compute import DEFAULT_SEED, Floats, generator
+from ..data import Table, TableLike, as_table, canonical_order, check_count
+from ..inference import permutation_p, shuffles
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,9 +94,6 @@ def _padded(*tables: Table) -> list[pd.DataFrame]:
 
 
 def _protest(x: Floats, y: Floats, fit: float, n_permutations: int, seed: int) -> float:
-    rng, as_good = generator(seed, "protest"), 0
-    for part in chunks(n_permutations, 1_000_000 // len(x)):
-        orders = rng.permuted(np.tile(np.arange(len(x)), (part.stop - part.start, 1)), axis=1)
-        fits = np.linalg.svd(y.T @ x[orders], compute_uv=False).sum(axis=1)
-        as_good += int((fits >= fit * (1 - 1e-12)).sum())
-    return (1 + as_good) / (1 + n_permutations)
+    orders = shuffles(len(x), n_permutations, generator(seed, "protest"))
+    null = [np.linalg.svd(y.T @ x[block], compute_uv=False).sum(axis=1) for block in orders]
+    return float(permutation_p(fit, np.concatenate(null)))

@@ -1,19 +1,28 @@
-"""The `perceptmap` command. Each module of `commands` adds one thin command to the app."""
+"""The `perceptmap` command: a thin front on `running`."""
 
-import importlib
 import io
-import pkgutil
+import os
 import sys
-
-from . import commands
-from .app import app
-
-for _module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{_module.name}")
 
 
 def main() -> None:
     """Run the command line."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A console's code page may lack a label's letters.
-    app(prog_name="perceptmap")
+    try:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # A console's code page may lack a label's letters.
+        from .commands import app
+
+        app(prog_name="perceptmap")
+    except KeyboardInterrupt:  # While importing.
+        _leave_at_once()
+    except SystemExit as leaving:
+        if leaving.code == 130:
+            _leave_at_once()
+        raise
+
+
+def _leave_at_once() -> None:
+    """Python would first wait for the threads of the abandoned work."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(130)

@@ -5,22 +5,17 @@ from .arnold import ArnoldTest
 from .description import ClusterProfiles, describe_clusters
 from .discrimination import Discriminant, discriminant
 from .indices import Indices, internal_indices
-from .methods import Method
 from .overlapping import AdclusFit, adclus
-from .space import By, Reduction
 from .validation import ClusterValidation, validate_clusters
 
 __all__ = [
     "AdclusFit",
     "ArnoldTest",
-    "By",
     "ClusterProfiles",
     "ClusterValidation",
     "Clustering",
     "Discriminant",
     "Indices",
-    "Method",
-    "Reduction",
     "adclus",
     "cluster",
     "describe_clusters",

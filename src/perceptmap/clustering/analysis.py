@@ -7,16 +7,18 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, Result
+from ..base.choices import By, ClusterMethod, Reduction
 from ..compute import DEFAULT_SEED, Floats, Ints, threads
-from ..data import InputError, Result, Table, TableLike, check_choice, check_count, coordinate_frame
+from ..data import Table, TableLike, check_choice, check_count, coordinate_frame
 from ..proximity import Scales, Weights
 from .arnold import ArnoldTest, arnold_test
 from .description import ClusterProfiles, profiles_of
 from .discrimination import Discriminant, rule_of
 from .groups import Groups
 from .kmeans import cluster_means, renumbered, residuals
-from .methods import LINKAGES, ON_POINTS, Method, Recipe, around_centres, hierarchy
-from .space import LANDMARKS, By, Clusterable, Geometry, Reduction, Space, read, settled
+from .methods import LINKAGES, ON_POINTS, Recipe, around_centres, hierarchy
+from .space import LANDMARKS, Clusterable, Geometry, Space, read, settled
 from .stability import MEASURES, stability_measures
 from .trees import Hierarchy
 from .validation import ClusterValidation, indices_of, scree_of, validation_of
@@ -74,7 +76,7 @@ class Clustering(Result):
 
 def cluster(
     table: Clusterable,
-    method: Method = "howard-harris",
+    method: ClusterMethod = "howard-harris",
     n_clusters: int | None = None,
     *,
     metric: str | None = None,
@@ -134,7 +136,7 @@ def cluster(
     Green, Carmone and Smith (1989). Multidimensional Scaling: Concepts and Applications, section 5.
     Arnold, S. J. (1979). A test for clusters. Journal of Marketing Research.
     """
-    check_choice("method", method, get_args(Method))
+    check_choice("method", method, get_args(ClusterMethod))
     for name, value, least in (("n_draws", n_draws, 19), ("n_starts", 1 if n_starts is None else n_starts, 1)):
         check_count(name, value, least)
     check_count("max_clusters", max_clusters, 2, 100)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, Record, Remedy
 from ..compute import Floats, Ints, child_seeds, run
-from ..data import InputError, Record
 from ..factoring.decomposition import principal_axes
+from ..inference import max_statistic_p
 from .kmeans import cluster_means
 from .methods import Recipe
 from .null_models import NULL_MODELS, Draw
@@ -51,8 +52,8 @@ def arnold_test(space: Space, recipe: Recipe, counts: Sequence[int], chosen: int
     n_axes = (len(space) - max(counts)) // 2
     if not space.measure.euclidean:
         raise InputError(
-            "Arnold's test needs points at Euclidean distances. Cluster complete numeric variables, or a map "
-            "(reduce='mds', --reduce mds)."
+            "Arnold's test needs points at Euclidean distances, such as complete numeric variables give.",
+            Remedy("To cluster a map of the objects instead", reduce="mds"),
         )
     if n_axes < 1 or chosen < 2:
         raise InputError("Arnold's test needs two clusters or more, and at least two more objects than clusters.")
@@ -69,7 +70,7 @@ def arnold_test(space: Space, recipe: Recipe, counts: Sequence[int], chosen: int
         drawn = np.array(run(simulated, list(child_seeds(space.seed, name, n_draws)), f"Clustering {name} data"))
         every = np.vstack([observed, drawn])
         scores = (every - every.mean(axis=0)) / every.std(axis=0).clip(1e-12)
-        p = np.mean(scores.max(axis=1) >= scores[0, at] - 1e-9)
+        p = max_statistic_p(scores[0], scores[1:])[at]
         return [drawn[:, at].mean(), float(np.quantile(drawn[:, at], 0.95)), p]
 
     observed, at, level = statistics(space), list(counts).index(chosen), space.measure.values.mean(axis=0)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data import Result, TableLike, as_table
+from ..base import Result
+from ..data import TableLike, as_table
 from ..proximity import Scales
 from .groups import Groups, Labels, matched
 from .kmeans import cluster_means

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, Result, quoted
 from ..compute import Floats, Ints
-from ..data import InputError, Result, TableLike, as_table, axis_signs, coordinate_frame, quoted
+from ..data import TableLike, as_table, axis_signs, coordinate_frame
 from ..data.checks import place
 from ..factoring.decomposition import principal_axes
 from ..proximity import Scales

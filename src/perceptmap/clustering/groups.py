@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..base import InputError, quoted
 from ..compute import Floats, Ints
-from ..data import InputError, coordinate_frame, numbers, quoted
+from ..data import coordinate_frame, numbers
 from ..data.labels import check_labels
 from ..proximity import Scales
 from .kmeans import cluster_means

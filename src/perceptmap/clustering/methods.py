@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, quoted
 from ..compute import Ints
-from ..data import InputError, quoted
 from ..data.dissimilarities import MAX_OBJECTS
 from ..factoring.decomposition import labelled_signs, principal_axes
 from .howard_harris import howard_harris
@@ -18,19 +17,6 @@ from .space import Space
 from .thresholds import assign, choose_centres, choose_threshold
 from .trees import Hierarchy
 
-Method = Literal[
-    "howard-harris",
-    "howard-harris-components",
-    "kmeans",
-    "ward",
-    "average",
-    "complete",
-    "single",
-    "sequential-threshold",
-    "parallel-threshold",
-    "parallel-partitioning",
-    "q-factor",
-]
 LINKAGES = ("ward", "average", "complete", "single")
 THRESHOLDS = ("sequential-threshold", "parallel-threshold", "parallel-partitioning")
 ON_POINTS = ("howard-harris", "howard-harris-components", "kmeans", "parallel-partitioning")

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from ..base import InputError, quoted
 from ..compute import Floats, Ints
-from ..data import InputError, quoted
 from ..factoring.decomposition import ROUNDING, principal_axes
 from ..factoring.rotation import simple_structure
 from .space import Space

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, quoted
+from ..base.choices import By, Reduction
 from ..compute import Floats, Ints, chunks, sampled
 from ..data import (
     Dissimilarities,
-    InputError,
     Table,
     TableLike,
     as_dissimilarities,
@@ -20,7 +21,6 @@ from ..data import (
     canonical_order,
     check_choice,
     check_count,
-    quoted,
 )
 from ..data.dissimilarities import check_size
 from ..data.pairs import between, pair_of
@@ -29,8 +29,6 @@ from ..proximity import Measure, Scales, Weights, measure, metric_name
 from ..scaling.mds import mds
 from ..scaling.principal import scalar_products, square_form
 
-By = Literal["rows", "columns"]
-Reduction = Literal["components", "mds", "ordinal-mds"]
 Clusterable: TypeAlias = TableLike | Dissimilarities
 
 LANDMARKS = 300
@@ -145,7 +143,7 @@ class Geometry:
         labels, notes = space.measure.labels, space.measure.notes
         if self.reduce == "components":
             points, shares = space.plane(self.n_dims)
-            check_count("For these data, n_dims", self.n_dims, 1, len(shares))
+            check_count("n_dims", self.n_dims, 1, len(shares), " for these data")
             note = f"Clustered on {self.n_dims} principal components ({shares.sum():.1%} of the variance)."
         else:
             check_size(len(space))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ..base import InputError
 from ..compute import Floats, Ints, run
-from ..data import Dissimilarities, InputError, Table
+from ..data import Dissimilarities, Table
 from .kmeans import cluster_means, residuals
 from .methods import Recipe
 from .space import Geometry, Space

@@ -7,15 +7,17 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
+from ..base import Result
+from ..base.choices import ClusterMethod
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks
 from ..compute.progress import tracked
-from ..data import Result, check_choice, check_count
+from ..data import check_choice, check_count
 from ..proximity import Scales, Weights
 from .arnold import friedman_rubin
 from .groups import Labels, matched
 from .indices import Indices, internal_indices
 from .kmeans import cluster_means, renumbered, residuals
-from .methods import Method, Recipe
+from .methods import Recipe
 from .space import Clusterable, Geometry, Space, read, settled
 from .stability import MEASURES, stability_measures
 
@@ -60,7 +62,7 @@ def validate_clusters(
     standardize: bool = False,
     weights: Weights | None = None,
     scales: Scales | None = None,
-    method: Method | None = None,
+    method: ClusterMethod | None = None,
     sample_size: int | None = None,
     seed: int = DEFAULT_SEED,
 ) -> ClusterValidation:
@@ -83,7 +85,7 @@ def validate_clusters(
     Brock, Pihur, Datta and Datta (2008). clValid. Journal of Statistical Software, 25(4).
     """
     data = read(table)
-    check_choice("method", method, (None, *get_args(Method)))
+    check_choice("method", method, (None, *get_args(ClusterMethod)))
     geometry = settled(data, Geometry(metric, False, seed, weights, scales), standardize)
     space, order = geometry.space(data)
     check_count("sample_size", len(space) if sample_size is None else sample_size, 3)

@@ -1,9 +1,11 @@
 """How numerical work runs: compiled kernels, seeds, threads and progress."""
 
+from ..base.choices import DEFAULT_SEED
 from .arrays import Bools, Floats, Ints, Seeds, read_only
 from .jit import kernel, loop
 from .parallel import chunks, limited, replicate, run, threads
-from .seeds import DEFAULT_SEED, child_seeds, generator, sampled
+from .progress import checkpoint
+from .seeds import child_seeds, generator, sampled
 
 __all__ = [
     "DEFAULT_SEED",
@@ -11,6 +13,7 @@ __all__ = [
     "Floats",
     "Ints",
     "Seeds",
+    "checkpoint",
     "child_seeds",
     "chunks",
     "generator",

@@ -2,16 +2,16 @@
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import ContextVar
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar, copy_context
 from functools import cache
+from threading import Event
 from typing import TypeVar
 
 from .blas import serial_blas
-from .progress import tracked
+from .progress import stop_on, tracked, watched
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -45,28 +45,33 @@ def chunks(count: int, size: int) -> list[slice]:
 def run(task: Callable[[T], R], items: Sequence[T], label: str = "") -> list[R]:
     """`task(item)` for each item, in order, on threads of this process. Tasks may write to shared arrays.
 
-    A `label` names the progress bar. Ctrl-C drops the items not yet begun, so keep each well under a second.
-    Work started inside a task stays on that task's thread.
+    A `label` names the work to whoever watches. Ctrl-C or a cancel drops the items not yet begun, so keep each well
+    under a second, or call `checkpoint` in it. Work started inside a task stays on that task's thread.
     """
-    workers = 1 if len(items) < 2 else _workers()
-    if workers == 1:
-        return list(tracked(map(task, items), label, len(items)))
-    waiting, results = enumerate(items), {}
+    workers = 1 if len(items) < 2 else min(_workers(), len(items))
+    waiting, results, failed = enumerate(items), {}, Event()
 
     def work(steps: Iterable[tuple[int, T]]) -> None:
-        for k, item in steps:
-            results[k] = task(item)
+        stop_on(failed)
+        with limited(1 if workers > 1 else None):
+            for k, item in steps:
+                with watched(None) if label else nullcontext():
+                    results[k] = task(item)
 
     # The calling thread works too, so a short job never waits for another to wake.
-    helpers = [_pool(os.getpid(), workers - 1).submit(work, waiting) for _ in range(min(workers, len(items)) - 1)]
+    helpers = [
+        _pool(os.getpid(), _workers() - 1).submit(copy_context().run, work, tracked(waiting, ""))
+        for _ in range(workers - 1)
+    ]
     try:
-        with limited(1):
-            work(tracked(waiting, label, -(-len(items) // workers)))
-    finally:
-        deque(waiting, maxlen=0)
+        copy_context().run(work, tracked(waiting, label, -(-len(items) // workers)))
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
+    except BaseException:
+        failed.set()
+        wait([helper for helper in helpers if not helper.cancel()])
+        raise
     return [results[k] for k in range(len(items))]
 
 
@@ -78,8 +83,8 @@ def replicate(task: Callable[[T], R], items: Sequence[T], label: str = "") -> li
     joblib = sys.modules.get("joblib")  # Whoever configured a backend has imported it.
     if joblib is None or getattr(joblib.parallel.get_active_backend(prefer="threads")[0], "uses_threads", False):
         return run(task, items, label)
-    results = joblib.Parallel(n_jobs=_n_jobs.get() or -1)(joblib.delayed(task)(item) for item in items)
-    return list(results)
+    parallel = joblib.Parallel(n_jobs=_n_jobs.get() or -1, return_as="generator")
+    return list(tracked(parallel(joblib.delayed(task)(item) for item in items), label, len(items)))
 
 
 def _workers() -> int:
@@ -91,4 +96,4 @@ def _workers() -> int:
 @cache
 def _pool(process: int, workers: int) -> ThreadPoolExecutor:
     """One pool for each process, since a forked child inherits its parent's pool without the threads."""
-    return ThreadPoolExecutor(workers, "perceptmap", initializer=_n_jobs.set, initargs=(1,))
+    return ThreadPoolExecutor(workers, "perceptmap")

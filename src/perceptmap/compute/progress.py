@@ -1,40 +1,46 @@
-"""A progress bar that appears only once work has proved long, and only where someone is watching."""
+"""Telling whoever watches how far the work is, and stopping when they ask."""
 
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Event
 from typing import TypeVar
+
+from ..base.progress import Cancelled, Progress
 
 T = TypeVar("T")
 
-_PATIENCE = 0.5  # seconds
-_showing = ContextVar("showing", default=False)
+_watcher: ContextVar[Callable[[Progress], None] | None] = ContextVar("watcher", default=None)
+_stops: ContextVar[tuple[Event, ...]] = ContextVar("stops", default=())
+
+
+@contextmanager
+def watched(progress: Callable[[Progress], None] | None) -> Iterator[None]:
+    """Inside the block, tell `progress` of each step of labelled work."""
+    token = _watcher.set(progress)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def stop_on(stop: Event) -> None:
+    """From now on in this context, make `checkpoint` raise once the event is set."""
+    _stops.set((*_stops.get(), stop))
+
+
+def checkpoint() -> None:
+    """Raise Cancelled if the work is no longer wanted. Call it in any loop that may last a second."""
+    for stop in _stops.get():
+        if stop.is_set():
+            raise Cancelled
 
 
 def tracked(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-    """Pass the steps through. A bar inside another bar, or one without a label, is not shown."""
-    steps = iter(steps)
-    if not label or _showing.get():
-        yield from steps
-        return
-    started = time.monotonic()
-    for done, step in enumerate(steps, 1):
+    """Pass the steps through, with a checkpoint at each. Those without a label are not reported."""
+    progress = _watcher.get() if label else None
+    for done, step in enumerate(steps):
+        checkpoint()
+        if progress:
+            progress(Progress(label, done, total))
         yield step
-        if time.monotonic() - started > _PATIENCE and done != total:
-            yield from _with_bar(steps, label, done, total)
-
-
-def _with_bar(steps: Iterator[T], label: str, done: int, total: int | None) -> Iterator[T]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    _showing.set(True)
-    try:
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task(label, total=total, completed=done)
-            for step in steps:
-                yield step
-                bar.advance(task)
-    finally:
-        _showing.set(False)

@@ -7,8 +7,6 @@ import numpy as np
 from .arrays import Ints, Seeds
 from .jit import loop
 
-DEFAULT_SEED = 1
-
 
 def generator(seed: int, purpose: str) -> np.random.Generator:
     """A NumPy generator, independent of those made from the same seed for other purposes."""

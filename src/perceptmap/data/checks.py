@@ -6,25 +6,22 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, Place
 from ..compute import Floats
 
 
-class InputError(ValueError):
-    """The data or an option cannot be used. The message names the place and the remedy."""
-
-
-def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+def check_choice(option: str, value: object, choices: Collection[object]) -> None:
     """Refuse an option that is not one of its choices."""
     if value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}; got {value!r}.")
+        raise InputError(f"must be one of {', '.join(map(str, choices))}; got {value!r}.", option=option)
 
 
-def check_count(name: str, value: object, least: int, most: int | None = None) -> None:
-    """Refuse an option that is not a whole number in its range."""
+def check_count(option: str, value: object, least: int, most: int | None = None, aside: str = "") -> None:
+    """Refuse an option that is not a whole number in its range. `aside` follows the range in the message."""
     if isinstance(value, Integral) and least <= int(value) <= (int(value) if most is None else most):
         return
     span = f"of at least {least:,}" if most is None else f"from {least:,} to {most:,}"
-    raise InputError(f"{name} must be a whole number {span}; got {value!r}.")
+    raise InputError(f"must be a whole number {span}{aside}; got {value!r}.", option=option)
 
 
 def numbers(frame: pd.DataFrame) -> Floats:
@@ -39,7 +36,8 @@ def numbers(frame: pd.DataFrame) -> Floats:
         row, column = np.argwhere(bad)[0]
         raise InputError(
             f"'{frame.iat[row, column]!s}' is not a finite number ({place(frame.index, row)}, column "
-            f"'{frame.columns[column]}'). Correct the cell, or leave it empty if it is missing."
+            f"'{frame.columns[column]}'). Correct the cell, or leave it empty if it is missing.",
+            place=cell_place(frame, row, column),
         )
     return values
 
@@ -48,3 +46,9 @@ def place(index: pd.Index, row: int) -> str:
     """A row by its labels: judge 'J1', object 'Acme'."""
     labels = index[row] if index.nlevels > 1 else (index[row],)
     return ", ".join(f"{name or 'row'} '{label}'" for name, label in zip(index.names, labels))
+
+
+def cell_place(frame: pd.DataFrame, row: int, column: int) -> Place:
+    """A cell of objects, or of judges and objects, by variables."""
+    *judge, object = map(str, frame.index[row] if frame.index.nlevels > 1 else (frame.index[row],))
+    return Place(column=str(frame.columns[column]), judge=next(iter(judge), None), object=object)

@@ -8,15 +8,15 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
+from ..base import InputError, Place, Record, Remedy, quoted
 from ..compute import Floats, chunks, read_only, run
-from .checks import InputError, numbers
-from .labels import check_labels
+from .checks import numbers
+from .labels import check_labels, with_flat_labels
 from .matrix_kernels import condense
 from .pairs import count_objects, pair_of
-from .record import Record
-from .wording import quoted
 
 MAX_OBJECTS = 30_000
+IF_SIMILARITIES = Remedy("If these are similarities", similarity=True)
 _ROUNDING = 1e-6  # Relative to the largest cell. It allows for single precision.
 
 
@@ -38,8 +38,8 @@ class Dissimilarities(Record):
             k = int(np.argmax((self.values < 0) | np.isinf(self.values)))
             raise InputError(
                 f"The dissimilarity of {quoted(self.labels[np.array(pair_of(k, n))])} is {self.values[k]:g}, but it "
-                "must be finite and not negative. If these are similarities or correlations, say so with "
-                "similarity=True (--similarity)."
+                "must be finite and not negative.",
+                Remedy("If these are similarities or correlations", similarity=True),
             )
         object.__setattr__(self, "values", read_only(self.values))
 
@@ -58,9 +58,10 @@ class Dissimilarities(Record):
             if not symmetrize or diagonal.mean() > np.nanmean(values):
                 k = int(np.abs(diagonal).argmax())
                 raise InputError(
-                    f"'{labels[k]}' differs from itself by {diagonal[k]:g}, but a diagonal of dissimilarities "
-                    "is 0. If these are similarities, say so with similarity=True (--similarity). To ignore a "
-                    "small diagonal and average the two triangles, use symmetrize=True (--symmetrize)."
+                    f"'{labels[k]}' differs from itself by {diagonal[k]:g}, but a diagonal of dissimilarities is 0.",
+                    IF_SIMILARITIES,
+                    Remedy("To ignore a small diagonal and average the two triangles", symmetrize=True),
+                    place=Place(object=str(labels[k])),
                 )
             notes += ("The diagonal was not zero, and was ignored.",)
         return cls(values, labels, notes + check_symmetry(square, labels, asymmetry, size, symmetrize))
@@ -97,6 +98,7 @@ def labelled_square(data: pd.DataFrame | ArrayLike) -> tuple[Floats, pd.Index]:
     check_size(shape[0])
     if not isinstance(data, pd.DataFrame):
         return _floats(data), pd.RangeIndex(shape[0], name="object")
+    data = with_flat_labels(data)
     if isinstance(data.index, pd.RangeIndex) != isinstance(data.columns, pd.RangeIndex):
         labels = data.columns if isinstance(data.index, pd.RangeIndex) else data.index
         data = data.set_axis(labels, axis=0).set_axis(labels, axis=1)
@@ -129,7 +131,9 @@ def check_symmetry(
     i, j = divmod(int(np.nanargmax(np.abs(square - square.T))), len(square))
     raise InputError(
         f"The matrix is not symmetric: '{labels[i]}' to '{labels[j]}' is {square[i, j]:g}, but the reverse is "
-        f"{square[j, i]:g}. Correct it, or average the two triangles with symmetrize=True (--symmetrize)."
+        f"{square[j, i]:g}. Correct it if it is mistyped.",
+        Remedy("To average the two triangles", symmetrize=True),
+        place=Place(column=str(labels[j]), object=str(labels[i])),
     )
 
 

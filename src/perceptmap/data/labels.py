@@ -5,9 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, quoted
 from ..compute import Floats, Ints
-from .checks import InputError
-from .wording import quoted
 
 
 def dimension_names(n_dims: int) -> list[str]:
@@ -32,6 +31,13 @@ def canonical_order(labels: pd.Index) -> Ints:
         return np.argsort(labels.to_numpy())
     texts = [str(label) for label in labels.tolist()]
     return np.array(sorted(range(len(texts)), key=lambda i: (len(texts[i]), texts[i])), dtype=np.intp)
+
+
+def with_flat_labels(frame: pd.DataFrame) -> pd.DataFrame:
+    """Labels of several levels become tuples."""
+    if frame.index.nlevels == frame.columns.nlevels == 1 and not isinstance(frame.index, pd.MultiIndex):
+        return frame
+    return frame.set_axis(frame.index.to_flat_index()).set_axis(frame.columns.to_flat_index(), axis=1)
 
 
 def check_labels(labels: pd.Index, what: str) -> None:

@@ -3,19 +3,18 @@
 import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Self, get_args
+from typing import Self, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..base import InputError, Place, Record, quoted
+from ..base.choices import PanelKind
 from ..compute import Bools, Floats, Ints
-from .checks import InputError, check_choice, numbers, place
+from .checks import check_choice, numbers, place
+from .dissimilarities import IF_SIMILARITIES
 from .labels import canonical_order, check_labels
-from .record import Record
-from .wording import quoted
-
-PanelKind = Literal["ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"]
 
 MAX_JUDGES = 100_000
 MAX_OBJECTS = 200
@@ -127,18 +126,19 @@ class Panel(Record):
             raise InputError(f"Rows and columns must name the same objects, but only one has {quoted(unmatched)}.")
         cube = self.cube()
         rounding = 1e-6 * np.fmax.reduce(cube, axis=(1, 2), keepdims=True)
-        for wrong, problem in (
-            (cube < 0, "is negative. If these are similarities, say so with similarity=True (--similarity)"),
-            (
-                np.eye(len(self.objects)) * cube > rounding,
-                "is not 0. If these are similarities, say so with similarity=True (--similarity)",
-            ),
-            (np.abs(cube - cube.transpose(0, 2, 1)) > rounding, "differs from the reverse. Average the two"),
+        for wrong, problem, remedies in (
+            (cube < 0, "is negative", [IF_SIMILARITIES]),
+            (np.eye(len(self.objects)) * cube > rounding, "is not 0", [IF_SIMILARITIES]),
+            (np.abs(cube - cube.transpose(0, 2, 1)) > rounding, "differs from the reverse. Average the two", []),
         ):
             if wrong.any():
                 judge, a, b = np.argwhere(wrong)[0]
                 pair = quoted(self.objects[[a, b]])
-                raise InputError(f"The dissimilarity of {pair} for judge '{self.judges[judge]}' {problem}.")
+                raise InputError(
+                    f"The dissimilarity of {pair} for judge '{self.judges[judge]}' {problem}.",
+                    *remedies,
+                    place=Place(judge=str(self.judges[judge]), object=str(self.objects[a])),
+                )
 
     def _checked_weights(self, weights: pd.Series) -> pd.Series:
         check_labels(weights.index, "weighted judge")

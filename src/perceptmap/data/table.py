@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..base import InputError, Record
 from ..compute import Floats
-from .checks import InputError, numbers, place
-from .labels import check_labels
-from .record import Record
+from .checks import cell_place, numbers, place
+from .labels import check_labels, with_flat_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,7 @@ class Table(Record):
     def __post_init__(self) -> None:
         if self.frame.empty:
             raise InputError("The table has no data. It needs a row per object and a column per variable.")
+        object.__setattr__(self, "frame", with_flat_labels(self.frame))
         check_labels(self.frame.index, "row")
         check_labels(self.frame.columns, "column")
 
@@ -33,7 +34,8 @@ class Table(Record):
             row, column = np.argwhere(np.isnan(values))[0]
             raise InputError(
                 f"A cell is empty ({place(self.frame.index, row)}, column '{self.frame.columns[column]}'). "
-                "This method needs every cell: fill it in, or leave out the row or the column."
+                "This method needs every cell: fill it in, or leave out the row or the column.",
+                place=cell_place(self.frame, row, column),
             )
         return values
 

@@ -2,29 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, Result, quoted
+from ..base.choices import Association, Rotation
 from ..compute import Floats
-from ..data import (
-    InputError,
-    Result,
-    Table,
-    TableLike,
-    as_table,
-    check_choice,
-    check_count,
-    coordinate_frame,
-    dimension_names,
-    quoted,
-)
+from ..data import Table, TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
 from ..data.dissimilarities import labelled_square
 from .decomposition import ROUNDING, constant_note, is_association, labelled_signs, principal_axes
-from .rotation import Rotation, simple_structure
-
-Association = Literal["correlation", "covariance", "cross-products"]
+from .rotation import simple_structure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,7 +114,7 @@ def pca(
     given = is_association(data.frame)
     values, variables, notes = _root(data, matrix) if given else _prepared(data, matrix)
     squares, weights = principal_axes(values, n_dims or 2)
-    check_count("For this table, n_dims", n_dims or 1, 1, len(squares))
+    check_count("n_dims", n_dims or 1, 1, len(squares), " for this table")
     n_dims = weights.shape[1]
     eigenvalues = squares if given else squares / _divisor(values, matrix)
     spread = np.sqrt(eigenvalues[:n_dims])

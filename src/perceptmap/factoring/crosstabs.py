@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, Result, quoted
 from ..compute import Bools, Floats
-from ..data import InputError, Result, TableLike, as_table, check_count, coordinate_frame, dimension_names, quoted
+from ..data import TableLike, as_table, check_count, coordinate_frame, dimension_names
 from .decomposition import check_amounts, labelled_signs, principal_axes
 
 _MOST_RESIDUALS = 100_000
@@ -130,7 +131,7 @@ def correspondence(
     if inertia < 1e-20:
         raise InputError("Every row has the same profile, so there are no differences to map.")
     inertias, axes = principal_axes(residuals, n_dims or 2)
-    check_count("For this table, n_dims", n_dims or 1, 1, len(inertias))
+    check_count("n_dims", n_dims or 1, 1, len(inertias), " for this table")
     if inertias[0] > 1 - 1e-9:
         notes += (
             "The table falls into blocks with no counts between them, which the map pulls apart. Map each alone.",

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, quoted
 from ..compute import Bools, Floats
-from ..data import InputError, axis_signs, canonical_order, numbers, quoted
+from ..data import axis_signs, canonical_order, numbers
 
 ROUNDING = 1e-12
 _DENSE = 500  # Past this many rows and columns, only leading axes are found.

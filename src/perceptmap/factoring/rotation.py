@@ -5,14 +5,12 @@ statsmodels is a large dependency whose rotations lack Kaiser's normalization.
 """
 
 import itertools
-from typing import Literal
 
 import numpy as np
 import scipy
 
+from ..base.choices import Rotation
 from ..compute import Floats
-
-Rotation = Literal["varimax", "promax", "oblimin"]
 
 _PROMAX_POWER = 4
 

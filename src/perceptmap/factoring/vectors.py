@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..compute import DEFAULT_SEED, Floats, chunks, generator
-from ..data import InputError, TableLike, as_table, canonical_order, check_count, quoted
+from ..base import InputError, quoted
+from ..compute import DEFAULT_SEED, Floats, generator
+from ..data import TableLike, as_table, canonical_order, check_count
+from ..inference import permutation_p, shuffles
 
 
 def fit_vectors(
@@ -50,8 +52,6 @@ def _p_value(points: Floats, column: Floats, r2: float, n_permutations: int, see
         return np.nan
     x, y = _centred(points, column)
     left, spread, _ = np.linalg.svd(x, full_matrices=False)
-    basis, rng, as_good = left[:, spread > 1e-9 * spread[0]], generator(seed, "vectors"), 0
-    for part in chunks(n_permutations, 1_000_000 // len(y)):
-        shuffled = rng.permuted(np.tile(y, (part.stop - part.start, 1)), axis=1)
-        as_good += int((((shuffled @ basis) ** 2).sum(axis=1) >= r2 * (y @ y) * (1 - 1e-12)).sum())
-    return (1 + as_good) / (1 + n_permutations)
+    basis, orders = left[:, spread > 1e-9 * spread[0]], shuffles(len(y), n_permutations, generator(seed, "vectors"))
+    null = [((y[block] @ basis) ** 2).sum(axis=1) for block in orders]
+    return float(permutation_p(r2 * (y @ y), np.concatenate(null)))

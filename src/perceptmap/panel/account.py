@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ..alignment import GpaFit
+from ..base import quoted
 from ..compute import Ints
-from ..data import Panel, quoted
+from ..data import Panel
 from .answers import Answers
 from .judge_maps import JudgeMaps
 from .screen import Screening

@@ -9,20 +9,20 @@ from numpy.typing import ArrayLike
 from ..alignment import principal_rotation
 from ..alignment.generalized import in_order_of, labelled
 from ..alignment.stack import stacked
+from ..base import InputError, quoted
+from ..base.choices import JudgeLevel, Preset, Ties
 from ..compute import DEFAULT_SEED, threads
-from ..data import InputError, Panel, check_choice, check_count, quoted
+from ..data import Panel, check_choice, check_count
 from ..reading import read_panel
-from ..scaling.engine import TIES, Ties
+from ..scaling.engine import TIES
 from .account import attribute_notes, judge_table
 from .answers import Answers, answers
 from .groups import check_groups, compare_groups
-from .judge_maps import Fit, judge_maps, randomly_turned
+from .judge_maps import judge_maps, randomly_turned
 from .maps import Mapper
 from .recipes import Calibrated, Published, Ticks
 from .results import PanelStudy
 from .screen import Screening, screen_judges, unusable
-
-Preset = Literal["calibrated", "paper"]
 
 _FEWEST_JUDGES = 2
 
@@ -34,7 +34,7 @@ def analyze_panel(
     segments: int | Literal["auto"] = "auto",
     n_boot: int | None = None,
     preset: Preset = "calibrated",
-    level: Fit = "auto",
+    level: JudgeLevel = "auto",
     ties: Ties = "primary",
     screen: bool = True,
     seed: int = DEFAULT_SEED,
@@ -79,13 +79,13 @@ def analyze_panel(
 
 def _check(panel: Panel, settings: dict[str, Any]) -> None:
     check_choice("preset", settings["preset"], get_args(Preset))
-    check_choice("level", settings["level"], get_args(Fit))
+    check_choice("level", settings["level"], get_args(JudgeLevel))
     check_choice("ties", settings["ties"], TIES)
     check_count("n_dims", settings["n_dims"], 2, 3)
     if settings["segments"] != "auto":
-        check_count("segments, unless 'auto',", settings["segments"], 1, 12)
+        check_count("segments", settings["segments"], 1, 12, ", or auto")
     if settings["n_boot"] != 0:
-        check_count("n_boot, unless 0,", settings["n_boot"], 10, 1_000_000)
+        check_count("n_boot", settings["n_boot"], 10, 1_000_000, ", or 0")
     if len(panel.objects) <= settings["n_dims"]:
         raise InputError(
             f"A map in {settings['n_dims']} dimensions needs at least {settings['n_dims'] + 1} objects, but the panel "

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.choices import PanelKind
 from ..compute import Bools, Floats, Ints
-from ..data import Panel, PanelKind
+from ..data import Panel
 from ..proximity.judges import judge_distances
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..compute import Floats, Ints, chunks, generator
-from ..data import InputError
+from ..base import InputError
+from ..compute import Floats, Ints, generator
+from ..inference import permutation_p, shuffles
 from .answers import Answers, departures
 from .maps import Mapper
 from .results import GroupComparison
@@ -54,9 +55,5 @@ def _p_value(answers: Answers, codes: Ints, seed: int) -> float:
         between = contrasts[:, slots].reshape(-1, len(codes)) @ features
         return (between**2).sum(axis=1).reshape(len(contrasts), -1).sum(axis=0) - leverage[slots] @ own
 
-    rng, everyone = generator(seed, "groups"), np.arange(len(codes))
-    observed, as_large = statistics(everyone[None])[0], 0
-    for part in chunks(N_PERMUTATIONS, 500_000 // len(codes)):
-        shuffled = statistics(rng.permuted(np.tile(everyone, (part.stop - part.start, 1)), axis=1))
-        as_large += int((shuffled >= observed - 1e-9).sum())
-    return (1 + as_large) / (1 + N_PERMUTATIONS)
+    null = [*map(statistics, shuffles(len(codes), N_PERMUTATIONS, generator(seed, "groups"), 500_000))]
+    return float(permutation_p(statistics(np.arange(len(codes))[None])[0], np.concatenate(null)))

@@ -1,20 +1,19 @@
 """A map for each judge."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ..base.choices import JudgeLevel, Level, PanelKind, Ties
 from ..compute import Floats, generator, run
-from ..data import Panel, PanelKind
+from ..data import Panel
 from ..scaling.collapse import collapsed
-from ..scaling.engine import Level, Stopping, Ties, prepare, solve
+from ..scaling.engine import Stopping, prepare, solve
 from ..scaling.principal import principal_coordinates
 from ..scaling.robust import robust_points
 from .answers import Answers, answers
-
-Fit = Literal["auto", "ordinal", "interval", "ratio", "classical", "robust"]
 
 _ACCELERATED = Stopping(relative=1e-6, absolute=1e-9)
 _SMACOF = Stopping(relative=0.0, absolute=1e-6, max_steps=1000, accelerate=False)
@@ -28,7 +27,9 @@ class JudgeMaps(NamedTuple):
     fits: np.ndarray
 
 
-def judge_maps(answers: Answers, n_dims: int, fit: Fit, ties: Ties, seed: int, *, published: bool = False) -> JudgeMaps:
+def judge_maps(
+    answers: Answers, n_dims: int, fit: JudgeLevel, ties: Ties, seed: int, *, published: bool = False
+) -> JudgeMaps:
     """Each judge's map, from their own classical start, at the size of their own distances.
 
     With "auto" a sheet or a sorting is kept as it is. A judge with no more objects than fit exactly in the
@@ -67,12 +68,12 @@ def _own_dimensions(answers: Answers) -> int:
     return int((np.diff(np.sort(answers.cube[..., 0], axis=1)) > 0).sum(axis=1).max())  # groups less one
 
 
-def _automatic(kind: PanelKind, n_objects: int, n_dims: int) -> Fit:
+def _automatic(kind: PanelKind, n_objects: int, n_dims: int) -> JudgeLevel:
     """Rank order pins a map down only with enough objects and few ties."""
     return "ordinal" if n_objects >= 4 * n_dims and kind != "checks" else "ratio"
 
 
-def _scaled(values: Floats, start: Floats, fit: Fit, ties: Ties, seed: int, published: bool) -> JudgeMaps:
+def _scaled(values: Floats, start: Floats, fit: JudgeLevel, ties: Ties, seed: int, published: bool) -> JudgeMaps:
     fits = np.full(len(values), fit, object)
     if fit == "classical":
         return JudgeMaps(start, solve(prepare(values), start, Stopping(max_steps=0)).stress, fits)

@@ -9,11 +9,12 @@ from ..alignment.stack import centred
 from ..compute import Bools, Floats, Ints
 from ..data import coordinate_frame, dimension_names
 from ..factoring import vector_directions
+from ..inference import Regions
 from ..scaling.principal import square_form
 from .answers import mean_answers
 from .recipes import Calibrated
 from .regions import judge_bases
-from .results import ConsensusMap, Regions
+from .results import ConsensusMap
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from ..alignment import best_rotation
 from ..alignment.stack import Stack, stacked
 from ..compute import Bools, Floats, Seeds, child_seeds, chunks, replicate
 from ..data import Panel, canonical_order
+from ..inference import LEVEL, max_statistic_p, permutation_p
 from .answers import answers
 from .judge_maps import judge_maps, randomly_turned
-from .resampling_kernels import bootstrap
-from .results import LEVEL, PanelStudy
+from .resampling_kernels import refit_segments
+from .results import PanelStudy
 from .screen import unusable
 from .ticks import tick_maps
 
@@ -41,7 +42,7 @@ def move_p_values(old: PanelStudy, new: PanelStudy, shared: pd.Index, seed: int)
     anchors = np.asarray(~np.isnan(maps[0]).any(axis=(0, 2)))
     while True:  # An object that really moved would drag the match, and so seem to move the others.
         sizes = _move_sizes(maps, anchors)
-        p, adjusted = ((null >= sizes[0] - 1e-9).mean(axis=0) for null in (sizes, sizes.max(axis=1, keepdims=True)))
+        p, adjusted = permutation_p(sizes[0], sizes[1:]), max_statistic_p(sizes[0], sizes[1:])
         movers = anchors & (adjusted <= LEVEL)
         if not movers.any() or anchors.sum() <= max(len(shared) / 2 + 1, n_dims + 2):
             break
@@ -83,7 +84,7 @@ def _both_sides(mapping: Callable[[Floats], Floats], weights: Floats, splits: Bo
 def _consensus_maps(stack: Stack, draws: Floats, n_dims: int) -> Floats:
     """A consensus for each row of judges' weights."""
     maps, undivided = np.full((len(draws), 1, len(stack.maps), n_dims), np.nan), np.zeros(draws.shape[1], np.int64)
-    bootstrap(stack.maps, stack.seen, draws, undivided, maps[0].copy(), 0, np.zeros(len(draws), np.uint64), maps)
+    refit_segments(stack.maps, stack.seen, draws, undivided, maps[0].copy(), 0, np.zeros(len(draws), np.uint64), maps)
     return maps[:, 0]
 
 

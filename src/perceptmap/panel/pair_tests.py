@@ -77,12 +77,3 @@ def profile_differences(ratings: Floats, known: Floats, weights: Floats, pair: I
     totals[pair] += np.outer([-0.5, 0.5], gaps.sum(axis=0))
     axes = leading_axes(centred(totals / np.where(bases > 0, bases, np.nan)), n_dims)
     return (gaps[weights * both.sum(axis=1) > 0] @ axes).T
-
-
-def holm(p: Floats) -> Floats:
-    """Holm's adjustment over all values that are not NaN."""
-    flat = p.ravel()
-    order = np.argsort(flat)[: np.count_nonzero(~np.isnan(flat))]
-    adjusted = np.full(flat.shape, np.nan)
-    adjusted[order] = np.maximum.accumulate(flat[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return adjusted.reshape(p.shape)

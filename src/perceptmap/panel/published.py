@@ -6,9 +6,8 @@ import scipy
 from ..alignment.stack import Consensus, Stack, centred
 from ..clustering.kmeans import kmeans
 from ..compute import Floats, Ints, Seeds, child_seeds, chunks, run
+from ..inference import LEVEL, resampled_weights
 from .regions import Uncertainty, judge_bases
-from .resampling_kernels import resample
-from .results import LEVEL
 from .segments import Segmentation, by_size, candidate_counts, index_table, judge_sample
 
 
@@ -46,8 +45,7 @@ def _covariances(aligned: Floats, weights: Floats, seeds: Seeds) -> Floats:
     seen, residuals = 1.0 * ~np.isnan(aligned[..., 0]), np.nan_to_num(centred(aligned.reshape(n, -1)))
 
     def moments(part: slice) -> tuple[Floats, Floats]:
-        draws = np.empty((part.stop - part.start, n))
-        resample(weights, seeds[part], draws)
+        draws = resampled_weights(weights, seeds[part])
         means = (residuals.T @ draws.T).reshape(p, q, -1) / np.maximum(seen.T @ draws.T, 1e-300)[:, None]
         return means.sum(axis=2), means @ means.transpose(0, 2, 1)
 

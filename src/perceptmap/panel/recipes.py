@@ -9,8 +9,9 @@ import numpy as np
 from ..alignment import best_rotation
 from ..alignment.stack import Consensus, Stack, centred, consensus
 from ..compute import Bools, Floats, Ints, Seeds
+from ..inference import holm
 from .answers import Answers
-from .pair_tests import blind_segments, holm, map_differences, pair_p_values, profile_differences
+from .pair_tests import blind_segments, map_differences, pair_p_values, profile_differences
 from .published import overlap_p_values, plain_regions, published_segments
 from .regions import Uncertainty, bootstrap_regions, replicate_maps
 from .segments import Segmentation, segment

@@ -9,9 +9,9 @@ import scipy
 
 from ..alignment import best_rotation
 from ..alignment.stack import Stack, centred
-from ..compute import Floats, Ints, Seeds, child_seeds, chunks, replicate
-from .resampling_kernels import bootstrap, resample
-from .results import LEVEL
+from ..compute import Floats, Ints, Seeds, child_seeds
+from ..inference import LEVEL, bootstrap, hotelling_limit, resampled_weights
+from .resampling_kernels import refit_segments
 
 FEWEST_JUDGES = 5
 _REPLICATE_STARTS = 2  # beside the one from the segments found
@@ -29,9 +29,7 @@ def bootstrap_regions(
 ) -> Uncertainty:
     """Regions about `centres`, (segments, objects, dimensions), from a function that gives such maps for seeds."""
     seeds = child_seeds(seed, f"bootstrap of {len(centres)}", n_boot)
-    parts = chunks(n_boot, int(np.clip(1e6 // stack.maps.size, 5, 125)))
-    task = partial(_errors, resampler, centres)
-    errors = np.concatenate(replicate(task, [seeds[part] for part in parts], "Resampling"))
+    errors = bootstrap(partial(_errors, resampler, centres), seeds, int(np.clip(1e6 // stack.maps.size, 5, 125)))
     bases, effective = judge_bases(stack, labels, len(centres))
     q, counts = centres.shape[2], (~np.isnan(errors[..., 0])).sum(axis=0)
     drawn = (bases >= FEWEST_JUDGES) & (effective > q + 0.5) & (counts > q)
@@ -41,7 +39,7 @@ def bootstrap_regions(
     reach = (filled @ np.linalg.inv(scatter + 1e-14 * np.eye(q)) * filled).sum(axis=3)
     # Replicates that jump to another arrangement have heavier tails than the normal limit allows for.
     tails = np.maximum(np.quantile(reach, 1 - LEVEL, axis=2) / scipy.special.chdtri(q, LEVEL), 1)
-    limits = tails * q * (m - 1) / (m - q) * scipy.special.fdtri(q, m - q, 1 - LEVEL)
+    limits = tails * hotelling_limit(q, m)
     return Uncertainty(scatter * (m / (m - 1))[..., None, None], limits)
 
 
@@ -57,10 +55,9 @@ def _sample_sizes(effective: Floats, weights: Floats, labels: Ints) -> Floats:
 
 def replicate_maps(stack: Stack, labels: Ints, centres: Floats, seeds: Seeds) -> Floats:
     """For each seed, resample the judges, and segment and align them afresh."""
-    draws, maps = np.empty((len(seeds), len(labels))), np.full((len(seeds), *centres.shape), np.nan)
-    states = seeds.copy()
-    resample(stack.weights, states, draws)
-    bootstrap(stack.maps, stack.seen, draws, labels, centres, _REPLICATE_STARTS, states, maps)
+    states, maps = seeds.copy(), np.full((len(seeds), *centres.shape), np.nan)
+    draws = resampled_weights(stack.weights, states)
+    refit_segments(stack.maps, stack.seen, draws, labels, centres, _REPLICATE_STARTS, states, maps)
     return maps
 
 

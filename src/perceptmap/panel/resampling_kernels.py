@@ -4,22 +4,9 @@ import numpy as np
 
 from ..alignment.kernels import converge, own_start
 from ..compute import Floats, Ints, Seeds, kernel, loop
-from ..compute.seeds import random_below
 from .segment_kernels import copy, improve, match, select, settle
 
 _TOLERANCE = 1e-8
-
-
-@loop
-def resample(weights: Floats, seeds: Seeds, out: Floats) -> None:
-    """For each seed, a row of the judges' weights times how often a draw with replacement takes each."""
-    n = len(weights)
-    for b in range(len(seeds)):
-        for j in range(n):
-            out[b, j] = 0.0
-        for _ in range(n):
-            j = random_below(seeds[b : b + 1], n)
-            out[b, j] += weights[j]
 
 
 @kernel
@@ -47,7 +34,7 @@ def _gather(values: Floats, positions: Ints, out: Floats) -> None:
 
 
 @kernel
-def bootstrap(
+def refit_segments(
     maps: Floats, seen: Floats, draws: Floats, labels: Ints, centres: Floats, n_starts: int, seeds: Seeds, out: Floats
 ) -> None:
     """For each row of weights in `draws`, segment afresh and write each segment's consensus to `out`.

@@ -2,48 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from ..alignment import GpaFit
-from ..compute import Floats
-from ..data import InputError, Panel, Record, Result, quoted
+from ..base import Record, Result
+from ..data import Panel
+from ..inference import Regions
 from .judge_maps import scree
-
-LEVEL = 0.05  # of every test, and 1 minus that of every region
-
-
-@dataclass(frozen=True, eq=False)
-class Regions(Record):
-    """A 95% confidence region for each object: `(x - centre)' inv(covariance) (x - centre) <= limit`.
-
-    An object that too few judges saw has none: its covariance and limit are NaN.
-    """
-
-    centres: pd.DataFrame
-    covariances: Floats  # (objects, dimensions, dimensions)
-    limits: Floats
-
-    @property
-    def shapes(self) -> Floats:
-        """Each region's matrix S in `(x - centre)' inv(S) (x - centre) <= 1`."""
-        return self.covariances * self.limits[:, None, None]
-
-    def contains(self, points: pd.DataFrame | ArrayLike) -> pd.Series:
-        """Whether each object's region holds that object's point. A frame is matched by label."""
-        if isinstance(points, pd.DataFrame):
-            if len(absent := self.centres.index.difference(points.index, sort=False)):
-                raise InputError(f"There is no point for {quoted(absent)}.")
-            points = points.loc[self.centres.index]
-        if np.shape(points) != self.centres.shape:
-            raise InputError(f"Expected objects x dimensions, {self.centres.shape}; got {np.shape(points)}.")
-        gaps, drawn = np.asarray(points, dtype=float) - self.centres.to_numpy(), ~np.isnan(self.limits)
-        shapes = np.nan_to_num(self.shapes) + 1e-14 * np.eye(gaps.shape[1])
-        reach = (gaps * np.linalg.solve(shapes, gaps[..., None])[..., 0]).sum(axis=1)
-        return pd.Series(drawn & (reach <= 1), self.centres.index, name="inside")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,6 +94,11 @@ class PanelStudy(Result):
     def membership(self) -> pd.Series:
         """Each judge's segment, from 1; missing for a judge who was set aside."""
         return self.judges["segment"]
+
+    @cached_property
+    def judge_scree(self) -> pd.DataFrame | None:
+        """The `scree` of the report, saved with the study. None if no judge's map has a stress."""
+        return None if self.judges["stress"].isna().all() else self.scree()
 
     def scree(self, max_dims: int = 5) -> pd.DataFrame:
         """The mean and quartiles of the judges' stress by number of dimensions. Computed on each call."""

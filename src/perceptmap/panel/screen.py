@@ -6,6 +6,7 @@ import numpy as np
 
 from ..alignment.stack import centred
 from ..compute import Bools, Floats, Ints, child_seeds, chunks, run
+from ..inference import count_p_value, permutation_p
 from .answers import Answers
 from .screen_kernels import lacks_structure, shuffled_agreement
 from .ticks import tick_agreement
@@ -97,5 +98,5 @@ def _agreement(answers: Answers, seed: int) -> tuple[Floats, float]:
 
     size = int(np.clip(2e7 // profiles.size, 5, 100))
     counts, strengths = zip(*run(shuffle, chunks(N_PERMUTATIONS, size), "Screening judges"))
-    as_strong = (np.concatenate(strengths) >= (total**2).sum() / 2 - 1e-9).sum()
-    return (1 + np.sum(counts, axis=0)) / (1 + N_PERMUTATIONS), float((1 + as_strong) / (1 + N_PERMUTATIONS))
+    panel_p = permutation_p((total**2).sum() / 2, np.concatenate(strengths))
+    return count_p_value(np.sum(counts, axis=0), N_PERMUTATIONS), float(panel_p)

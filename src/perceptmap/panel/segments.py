@@ -12,7 +12,7 @@ from ..clustering.indices import Indices, internal_indices
 from ..compute import Bools, Floats, Ints, child_seeds, run, sampled
 from .answers import Answers, departures
 from .segment_kernels import improve
-from .splitting import on_one_scale, separation, split_p_value
+from .splitting import quantile_normalized, separation, split_p_value
 
 _MOST_TABULATED = 6
 _MOST_SEGMENTS = 5
@@ -40,7 +40,7 @@ def segment(answers: Answers, stack: Stack, n_dims: int, wanted: int | None, see
     counts = candidate_counts(n, wanted)
     partitions = dict(zip(counts, run(lambda k: _procrustes_kmeans(stack, k, n_dims, seed), counts, "Segmenting")))
     sample = judge_sample(n, seed)
-    tested = on_one_scale(answers.of(sample))
+    tested = quantile_normalized(answers.of(sample))
     among = {k: labels[sample] for k, labels in partitions.items()}
     indices, p = index_table(departures(tested), among), split_p_value(tested, seed)
     silhouettes = indices.silhouette.reindex([("k-means", k) for k in counts]).set_axis(counts)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..compute import Bools, Floats, child_seeds, chunks, run
+from ..inference import permutation_p
 from ..scaling.principal import scalar_products, square_form
 from .answers import Answers, departures, mean_squares, own_products, without_size
 from .split_kernels import split_strengths
@@ -12,7 +13,7 @@ N_REPLICATES = 1000
 FEWEST_JUDGES = 6
 
 
-def on_one_scale(answers: Answers) -> Answers:
+def quantile_normalized(answers: Answers) -> Answers:
     """Directly rated dissimilarities with each complete judge's own scale replaced, rank for rank, by the panel's."""
     first, second = np.triu_indices(answers.seen.shape[1], 1)
     values = answers.distances[:, first, second]
@@ -41,7 +42,7 @@ def split_p_value(answers: Answers, seed: int, n_axes: int = 2) -> float:
     split_strengths(observed, common, seen, False, seeds[-1:], found[-1:])
     parts = chunks(N_REPLICATES, 100)
     run(lambda part: split_strengths(null, common, seen, True, seeds[part], found[part]), parts, "Testing for segments")
-    return float((found >= found[-1] * (1 - 1e-5)).mean())
+    return float(permutation_p(found[-1], found[:-1], 1e-5))
 
 
 def separation(answers: Answers, first: Bools) -> float:

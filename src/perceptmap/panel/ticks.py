@@ -8,8 +8,8 @@ import numpy as np
 
 from ..alignment.stack import Consensus, centred
 from ..compute import Floats, Ints, Seeds, chunks, generator
+from ..inference import count_p_value, resampled_weights
 from .answers import mean_answers
-from .resampling_kernels import resample
 
 
 def tick_maps(cube: Floats, draws: Floats, n_dims: int) -> Floats:
@@ -31,8 +31,7 @@ def tick_consensus(cube: Floats, weights: Floats, n_dims: int) -> Consensus:
 
 def tick_replicates(cube: Floats, weights: Floats, labels: Ints, n_dims: int, seeds: Seeds) -> Floats:
     """Bootstrap maps, (replicates, segments, objects, dimensions). Judges keep their segments."""
-    draws = np.empty((len(seeds), len(weights)))
-    resample(weights, seeds.copy(), draws)
+    draws = resampled_weights(weights, seeds.copy())
     return np.stack([tick_maps(cube, draws * (labels == g), n_dims) for g in range(labels.max() + 1)], axis=1)
 
 
@@ -46,7 +45,7 @@ def tick_agreement(cube: Floats, n_permutations: int, seed: int) -> float:
         np.put_along_axis(orders, places[None], np.argsort(rng.random(orders.shape) + unseen, axis=2), axis=2)
         totals = ticks[np.arange(n)[:, None], orders].sum(axis=1)
         as_large += int(((totals**2).sum(axis=(1, 2)) >= observed - 1e-9).sum())
-    return (1 + as_large) / (1 + n_permutations)
+    return float(count_p_value(as_large, n_permutations))
 
 
 def leading_axes(shares: Floats, n_dims: int) -> Floats:

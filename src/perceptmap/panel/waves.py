@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..alignment import procrustes
+from ..base import InputError, Result, quoted
 from ..compute import DEFAULT_SEED
-from ..data import InputError, Result, canonical_order, coordinate_frame, quoted
+from ..data import canonical_order, coordinate_frame
+from ..inference import LEVEL
 from .moves import move_p_values
-from .results import LEVEL, PanelStudy
+from .results import PanelStudy
 
 
 @dataclass(frozen=True, eq=False, repr=False)

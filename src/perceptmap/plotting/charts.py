@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..compute import Floats
-from .drawings import Bars, Chart, Grid, Tree
+from .drawings import Bars, Chart, Heatmap, Tree
 from .frame import finish
 from .maps import DENSE
 from .style import FAINT, FONT_SIZE, INK, MUTED, colour, dashes, marker
@@ -62,7 +62,7 @@ def draw_bars(drawing: Bars, ax: Axes) -> None:
     ax.set_ylim(len(rows) - 0.4, -0.6)
 
 
-def draw_grid(drawing: Grid, ax: Axes) -> None:
+def draw_grid(drawing: Heatmap, ax: Axes) -> None:
     """Draw shaded cells."""
     values = drawing.values.to_numpy(dtype=float, na_value=np.nan)
     reach = np.fmax.reduce(np.abs(values), axis=None, initial=0.0) or 1.0
@@ -87,11 +87,11 @@ def draw_grid(drawing: Grid, ax: Axes) -> None:
     ax.invert_yaxis()
 
 
-def _spelled_out(drawing: Grid) -> bool:
+def _spelled_out(drawing: Heatmap) -> bool:
     return drawing.centred and drawing.values.size <= 100 and drawing.values.shape[1] <= 5
 
 
-def _signs(drawing: Grid, shares: Floats, ax: Axes) -> None:
+def _signs(drawing: Heatmap, shares: Floats, ax: Axes) -> None:
     """Grey cannot tell the two ends of the scale apart: write the values where there is room, and else a minus."""
     dark = np.abs(shares) > 0.55
     if _spelled_out(drawing):
@@ -104,7 +104,7 @@ def _signs(drawing: Grid, shares: Floats, ax: Axes) -> None:
         ax.plot(columns - 0.3 * (drawing.marks is not None), rows, "_", color=tone, markersize=3.5, mew=0.8)
 
 
-def column_names(drawing: Grid) -> dict[str, Any]:
+def column_names(drawing: Heatmap) -> dict[str, Any]:
     """How the names under a grid are turned: not at all if they have room."""
     crowded = drawing.values.shape[1] * (2 + max(map(letters, drawing.values.columns))) > 48
     return {"rotation": 90} if crowded else {}

@@ -76,7 +76,7 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class Heatmap:
     """Shaded cells, of which some carry a mark."""
 
     values: pd.DataFrame
@@ -95,4 +95,4 @@ class Tree:
     cut: float | None = None
 
 
-Drawing: TypeAlias = Map | Chart | Bars | Grid | Tree
+Drawing: TypeAlias = Map | Chart | Bars | Heatmap | Tree

@@ -16,7 +16,7 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
 from .charts import draw_bars, draw_chart, draw_grid, draw_tree
-from .drawings import Bars, Chart, Drawing, Grid, Map, Tree
+from .drawings import Bars, Chart, Drawing, Heatmap, Map, Tree
 from .maps import draw_map
 from .sizes import key_of, size
 
@@ -38,7 +38,7 @@ def draw(drawing: Drawing, ax: Axes | None = None) -> Axes:
             draw_chart(drawing, ax)
         case Bars():
             draw_bars(drawing, ax)
-        case Grid():
+        case Heatmap():
             draw_grid(drawing, ax)
         case Tree():
             draw_tree(drawing, ax)

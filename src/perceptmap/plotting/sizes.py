@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .charts import MOST_ROWS, column_names
-from .drawings import Bars, Drawing, Grid, Map, Tree
+from .drawings import Bars, Drawing, Heatmap, Map, Tree
 from .style import KEY_SIZE
 from .text import letters, shortened, wrapped
 
@@ -21,7 +21,7 @@ def size(drawing: Drawing, width: float | None = None) -> tuple[float, float]:
         case Bars():
             rows, columns = drawing.values.shape
             return width or HALF, 0.8 + 0.2 * (columns > 1) + min(rows, MOST_ROWS) * (0.11 + 0.08 * columns)
-        case Grid():
+        case Heatmap():
             rows, columns = np.minimum(drawing.values.shape, MOST_ROWS).tolist()
             under = _inches(drawing.values.columns) if column_names(drawing) else 0.2
             natural = max(HALF, 1.0 + _inches(drawing.values.index) + 0.17 * columns)

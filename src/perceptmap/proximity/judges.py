@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..base.choices import PanelKind
 from ..compute import Floats, chunks
-from ..data import PanelKind
 
 
 def judge_distances(kind: PanelKind, cube: Floats) -> Floats:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, quoted
 from ..compute import Floats, generator
-from ..data import InputError, Table, canonical_order, quoted
+from ..data import Table, canonical_order
 from ..factoring.decomposition import constant_note, varies
 from .gower_kernels import mean_mismatch
 from .measures import Compare, Measure

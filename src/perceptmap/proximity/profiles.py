@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, quoted
 from ..compute import Floats
-from ..data import Dissimilarities, InputError, TableLike, as_table, check_choice, quoted
+from ..data import Dissimilarities, TableLike, as_table, check_choice
 from ..data.dissimilarities import check_size
 from . import matching, quantities
 from .measures import Measure

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, Remedy, quoted
 from ..compute import Bools, Floats
-from ..data import InputError, Table, check_count, quoted
+from ..data import Table, check_count
 from ..factoring.decomposition import ROUNDING, check_amounts, constant_note, principal_axes, varies
 from .measures import Compare, Measure
 
@@ -56,7 +57,10 @@ def quantity_measure(
         values = TRANSFORMS[transform](values)
         notes.append(f"The values were given the {transform} transformation.")
     if standardize and metric in _AMOUNTS:
-        raise InputError(f"{metric} needs amounts, which standardizing makes negative. Use transform='wisconsin'.")
+        raise InputError(
+            f"{metric} needs amounts, which standardizing makes negative.",
+            Remedy("To give species equal say", transform="wisconsin", standardize=None),
+        )
     if standardize or metric in _DIFFERENCES:
         kept = varies(values)
         notes += constant_note(frame.columns, kept)
@@ -105,7 +109,7 @@ def _components(values: Floats, count: int | None, unit_variance: bool, notes: l
     centred = values - values.mean(axis=0)
     check_count("n_components", 1 if count is None else count, 1)
     squares, axes = principal_axes(centred, count or min(values.shape))
-    check_count("For this table, n_components", count or 1, 1, len(squares))
+    check_count("n_components", count or 1, 1, len(squares), " for this table")
     squares = squares[: axes.shape[1]]
     if unit_variance and len(squares) == len(values) - 1 > 1:
         raise InputError(

@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, quoted
 from ..compute import Floats
-from ..data import InputError, check_choice, numbers, quoted
+from ..data import check_choice, numbers
 
 Scale = Literal["interval", "ordinal", "nominal", "asymmetric"]
 Scales: TypeAlias = Mapping[Any, Scale]

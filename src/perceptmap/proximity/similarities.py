@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..data import Dissimilarities, InputError, check_choice
+from ..base import InputError
+from ..data import Dissimilarities, check_choice
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
 
 Conversion = Literal["subtract", "correlation"]

@@ -5,17 +5,8 @@ what, and `values` turn the answers into numbers. `panels`, `matrices` and `tabl
 """
 
 from .matrices import read_dissimilarities, read_similarities
-from .options import Layout
 from .panels import read_panel
 from .recognition import read_any, read_matrix_or_table
 from .tables import read_table
 
-__all__ = [
-    "Layout",
-    "read_any",
-    "read_dissimilarities",
-    "read_matrix_or_table",
-    "read_panel",
-    "read_similarities",
-    "read_table",
-]
+__all__ = ["read_any", "read_dissimilarities", "read_matrix_or_table", "read_panel", "read_similarities", "read_table"]

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..data import Dissimilarities, InputError
+from ..base import InputError
+from ..data import Dissimilarities
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
 from ..proximity import from_similarities
 from . import vocabulary as usual

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import TypeAlias, get_args
 
-from ..data import InputError, PanelKind, check_choice
+from ..base import InputError
+from ..base.choices import Layout, PanelKind
+from ..data import check_choice
 
-Layout = Literal["long", "respondents", "objects", "pairs", "matrices"]
 Names: TypeAlias = str | float | Iterable[str | float] | None
 
 

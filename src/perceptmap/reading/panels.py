@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data import InputError, Panel, PanelKind, quoted
+from ..base import InputError, quoted
+from ..base.choices import Layout, PanelKind
+from ..data import Panel
 from .cells import Grid, Sheet, Source, find_header, load, read_one
 from .layouts.long import long_columns, read_long
 from .layouts.objects import read_objects
@@ -14,7 +16,7 @@ from .layouts.people import real_responses
 from .layouts.respondents import find_battery, read_respondents
 from .layouts.square import is_matrix
 from .layouts.stacks import read_stack
-from .options import Layout, Names, Options, UnrecognisedError
+from .options import Names, Options, UnrecognisedError
 
 
 def read_panel(

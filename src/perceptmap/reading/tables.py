@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, quoted
 from ..compute import Bools
-from ..data import InputError, Table, quoted
+from ..data import Table
 from . import vocabulary as usual
 from .cells import Grid, Sheet, Source, find_header, load, read_one
 from .cells.header import is_number

@@ -2,15 +2,15 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..data import InputError, Result
+from ..base import InputError, Result, Spelling, as_note, in_python
+from ..compute.progress import tracked
 from ..storage import dumps, write_folder
-from .model import Figure, Report, Table
+from .model import Figure, Listing, Report
 from .tables import to_csv
 
 if TYPE_CHECKING:
@@ -19,10 +19,15 @@ if TYPE_CHECKING:
 _FORMATS = ("svg", "pdf", "png")
 
 
-def summary(report: Report) -> str:
-    """The report's title, findings and footnote."""
-    findings = [textwrap.fill(line, 100, initial_indent="- ", subsequent_indent="  ") for line in report.findings]
-    return "\n".join([report.title, *findings, textwrap.fill(report.footnote, 100)])
+def summary(report: Report, spell: Spelling = in_python) -> str:
+    """The report's title, findings and footnote, and whatever was done to the data."""
+    told = [note.worded(spell) for note in map(as_note, report.notes) if note.severity != "detail"]
+    lines = [report.title, *map(_bullet, report.findings), textwrap.fill(report.footnote, 100)]
+    return "\n".join(lines + ["", "About the data", *map(_bullet, told)] * bool(told))
+
+
+def _bullet(text: str) -> str:
+    return textwrap.fill(text, 100, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
 
 
 def card(report: Report) -> str:
@@ -49,32 +54,36 @@ def plot(report: Report, figure: str | None = None, ax: "Axes | None" = None) ->
 def figure_formats(figures: str | Sequence[str], figure_width: float | None) -> list[str]:
     """The formats asked for, as 'pdf', 'svg,png' or a list. Refuses others, and a width that no page has."""
     if figure_width is not None and not (isinstance(figure_width, Real) and 50 <= figure_width <= 500):
-        raise InputError(f"The figure width is in millimetres, from 50 to 500; got {figure_width!r}.")
+        raise InputError(f"is in millimetres, from 50 to 500; got {figure_width!r}.", option="figure_width")
     asked = (figures if isinstance(figures, str) else ",".join(figures)).lower().replace(",", " ").split()
     if not set(asked) <= set(_FORMATS):
-        raise InputError(f"figures must be svg, pdf or png, or several with commas between; got {figures!r}.")
+        raise InputError(f"must be svg, pdf or png, or several with commas between; got {figures!r}.", option="figures")
     return [kind for kind in _FORMATS if kind in asked]
 
 
 def save(
-    result: Result,
+    result: Result, report: Report, folder: str | PathLike[str], inputs: Iterable[str | PathLike[str]], **formats: Any
+) -> list[Path]:
+    """Write result.json and the files of the report."""
+    files = render(report, **formats) | {"result.json": dumps(result)}
+    return write_folder(Path(folder).expanduser(), files, map(Path, inputs))
+
+
+def render(
     report: Report,
-    folder: str | PathLike[str],
     *,
     xlsx: bool = False,
     pptx: bool = False,
     figures: str | Sequence[str] = "svg",
     figure_width: float | None = None,
-    inputs: Iterable[str | PathLike[str]] = (),
-) -> list[Path]:
-    """Write result.json, and the report as a page, tables, figures and, if asked, a workbook and a deck."""
+) -> dict[str, bytes]:
+    """The report as a page, tables, figures and, if asked, a workbook and a deck, by the name of each file."""
     from ..plotting.render import to_files
     from .html import to_html
 
     formats = figure_formats(figures, figure_width)
-    report = replace(report, sections=list(report.sections))
-    files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Table)}, {}
-    for figure in report.blocks(Figure):
+    files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Listing)}, {}
+    for figure in tracked(drawings := list(report.blocks(Figure)), "Drawing", len(drawings)):
         drawn = to_files(figure.drawing, ["svg"] if figure_width else list(dict.fromkeys(["svg", *formats])))
         svgs[figure.name] = drawn["svg"]
         if figure_width:
@@ -88,5 +97,4 @@ def save(
         from .slides import to_pptx
 
         files["report.pptx"] = to_pptx(report)
-    files = {"report.html": to_html(report, svgs), "result.json": dumps(result), **files}
-    return write_folder(Path(folder).expanduser(), files, map(Path, inputs))
+    return {"report.html": to_html(report, svgs), **files}

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..data import listed
-from ..panel.results import LEVEL
+from ..base import listed
+from ..inference import LEVEL
 from ..plotting import Map
-from .model import Block, Figure, Report, Section, Table
+from .model import Block, Coordinates, Figure, Listing, Report, Section
 from .tables import find_label
 
 _RIVALS = 3
@@ -19,9 +19,10 @@ _MOST_LISTED = 100
 def highlighted(report: Report, brand: Hashable) -> Report:
     """Mark the brand in every map, and add a finding and a section on its competitors."""
     main = report.main_map("highlight")
-    tables = {table.name: table.frame for table in report.blocks(Table)}
+    tables = {table.name: table.frame for table in report.blocks(Listing)}
     # Where a map holds two kinds of point, as in correspondence analysis, a competitor is one of the same kind.
-    objects = tables.get("coordinates", main.points).index.astype(str)
+    listed_objects = (table.frame for table in report.blocks(Coordinates) if table.rows == "objects")
+    objects = next(listed_objects, main.points).index.astype(str)
     offered = main.points.index.astype(str).isin(objects)
     offered[main.labelled()] = True
     brand = main.points.index[offered][find_label(brand, main.points.index[offered], "object")]
@@ -41,12 +42,14 @@ def highlighted(report: Report, brand: Hashable) -> Report:
         if "real_gap" in gaps
         else "This analysis does not test whether a gap exceeds sampling error."
     )
-    blocks: list[Block] = [Table("competitors", _nearest(brand, gaps), gaps, how, slide=True)]
+    blocks: list[Block] = [Listing("competitors", _nearest(brand, gaps), gaps, how, slide=True)]
     for name, tests in tables.items():
         if name.startswith("pair_tests_segment_"):
             number, within = name.rpartition("_")[2], _tested(tests, brand)
             blocks.append(f"Segment {number}. {_finding(brand, within)}")
-            blocks.append(Table(f"competitors_segment_{number}", f"Competitors, segment {number}", within, shown=False))
+            blocks.append(
+                Listing(f"competitors_segment_{number}", f"Competitors, segment {number}", within, shown=False)
+            )
     first, *rest = report.changed(mark).sections
     sections = [first, Section("Competitors", blocks), *rest]
     return replace(report, findings=[*report.findings, _finding(brand, gaps)], sections=sections)

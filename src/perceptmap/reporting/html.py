@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from ..plotting import Map
 from ..plotting.sizes import HALF, size
-from .model import Block, Figure, Report, Table
+from .model import Block, Figure, Listing, Report
 from .tables import flat, readable
 
 _MOST_ROWS = 200
@@ -26,7 +26,7 @@ def to_html(report: Report, svgs: Mapping[str, bytes]) -> bytes:
     """The page, given each figure's SVG by name."""
     sections = []
     for section in report.sections:
-        blocks = [_block(block, svgs) for block in section.blocks if not isinstance(block, Table) or block.shown]
+        blocks = [_block(block, svgs) for block in section.blocks if not isinstance(block, Listing) or block.shown]
         runs = [(kind, list(run)) for kind, run in itertools.groupby(blocks, lambda block: block["kind"])]
         if runs:
             sections.append({"title": section.title, "runs": runs})

@@ -4,31 +4,38 @@ A user may turn or mirror a finished report (see `viewing`). So findings, titles
 orientation: they never say left, right, top or bottom, nor what lies at the positive end of an axis.
 """
 
+import copy
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
-from typing import TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import pandas as pd
 
-from ..data import InputError
+from ..base import InputError
 from ..plotting import Drawing, Map
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """A table, saved as `<name>.csv`. The index is a column if it has a name.
-
-    Columns dim1, dim2, ... are coordinates and s11, s12, ... the shape of a region: both turn with the maps.
-    """
+class Listing:
+    """A table, saved as `<name>.csv`. The index is a column if it has a name."""
 
     name: str
     title: str
     frame: pd.DataFrame
     note: str = ""
     shown: bool = True  # False keeps a long or technical table to the data files.
-    fixed: bool = False  # Its dim columns are not coordinates (weights, contributions), and never turn.
     slide: bool = False  # It is short, and worth a slide.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Coordinates(Listing):
+    """A table in the space of the maps, which turns and mirrors with them."""
+
+    axes: Sequence[Any]  # the columns that hold a place or a direction
+    shapes: Sequence[str] = ()  # the columns that hold the upper triangle of a region's matrix, row by row
+    rows: Literal["objects", "attributes", "other"] = "other"  # A map can be turned by an object or an attribute.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +49,8 @@ class Figure:
     slide: bool | None = None  # By default the deck has the maps, and the figure with which a section opens.
 
 
-Block: TypeAlias = str | Table | Figure  # A string is a paragraph of plain text.
-B = TypeVar("B", Table, Figure)
+Block: TypeAlias = str | Listing | Figure  # A string is a paragraph of plain text.
+B = TypeVar("B", bound=Listing | Figure)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +65,19 @@ class Section:
 class Report:
     """Findings in plain sentences, then sections, the first of which opens with the main figure.
 
-    `sections` is a generator, so that a summary or one figure does not pay for the rest.
+    `sections` may be a generator, so that a summary or one figure does not pay for the rest. What it has given is
+    kept, so a report can be walked any number of times.
     """
 
     title: str
     findings: Sequence[str]
     footnote: str  # base, weighting and exclusions, in one line
     sections: Iterable[Section]
+    notes: Sequence[str] = ()  # what was done to the data; the summary prints those that changed them
+
+    def __post_init__(self) -> None:
+        if isinstance(self.sections, Iterator):
+            object.__setattr__(self, "sections", _Replayed(self.sections))
 
     def blocks(self, kind: type[B]) -> Iterator[B]:
         """Every block of one kind, in order."""
@@ -80,6 +93,14 @@ class Report:
             if isinstance(figure.drawing, Map) and not figure.drawing.fixed:
                 return figure.drawing
         raise InputError(f"This result has no map to {purpose}. Leave that option out.")
+
+
+class _Replayed:
+    def __init__(self, sections: Iterator[Section]) -> None:
+        (self._start,) = itertools.tee(sections, 1)
+
+    def __iter__(self) -> Iterator[Section]:
+        return copy.copy(self._start)
 
 
 @singledispatch

@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from typing import Literal
 
 import pandas as pd
 
 from ..plotting import Map
-from .model import Figure, Section, Table
+from .model import Coordinates, Figure, Listing, Section
 
 
 def p_value(p: float) -> str:
@@ -25,17 +26,26 @@ def map_figures(name: str, title: str, drawing: Map, note: str = "") -> list[Fig
     ]
 
 
-def coordinates_table(coordinates: pd.DataFrame) -> Table:
+def coordinates_table(coordinates: pd.DataFrame) -> Coordinates:
     """coordinates.csv: object, then one column per dimension."""
-    return Table("coordinates", "Coordinates", coordinates.rename_axis("object"), shown=False)
+    return points_table("coordinates", "Coordinates", coordinates.rename_axis("object"), "objects")
+
+
+def points_table(
+    name: str, title: str, points: pd.DataFrame, rows: Literal["objects", "attributes", "other"] = "other"
+) -> Coordinates:
+    """A table for the data files, in which every column is an axis of the map."""
+    return Coordinates(name, title, points, shown=False, axes=list(points.columns), rows=rows)
 
 
 def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequence[str] = ()) -> Section:
     """The last section: a paragraph to cite, the account of how the data were read, and the settings."""
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
-    account = [Table("data_notes", "How the data were read", pd.DataFrame({"note": notes}))] if notes else []
+    account = (
+        [Listing("data_notes", "How the data were read", pd.DataFrame({"note": [*map(str, notes)]}))] if notes else []
+    )
     cited = f"{paragraph} The analysis used perceptmap {version('perceptmap')}."
-    return Section("Methods", [cited, *account, Table("settings", "Settings", frame, shown=False)])
+    return Section("Methods", [cited, *account, Listing("settings", "Settings", frame, shown=False)])
 
 
 def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..data import InputError, quoted
+from ..base import InputError, quoted
 
 P_VALUES = ("p", "p_adjusted")
 

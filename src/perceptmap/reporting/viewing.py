@@ -5,31 +5,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data import Result
+from ..base import Result
 from ..plotting import Map
 from .contents import describe
 from .highlight import highlighted
 from .model import Figure, Report, Section
-from .turning import mirrored, turned
+from .rotation import mirrored, turned
 
 
 def view(
     result: Result, *, highlight: Hashable | None = None, along: Hashable | None = None, mirror: str | None = None
 ) -> Report:
     """The result's report: turned, then mirrored, with one object highlighted."""
-    report = describe(result)
-    if highlight is not None or along is not None or mirror:
-        report = replace(report, sections=list(report.sections))
+    report = replace(describe(result), notes=getattr(result, "notes", ()))
     if along is not None:
         report = turned(report, along)
     if mirror:
         report = mirrored(report, mirror)
     if highlight is not None:
         report = highlighted(report, highlight)
-    return replace(report, sections=map(on_one_scale, report.sections))
+    return replace(report, sections=map(with_shared_extent, report.sections))
 
 
-def on_one_scale(section: Section) -> Section:
+def with_shared_extent(section: Section) -> Section:
     """Have maps that stand side by side keep one another's regions in view too."""
     maps = {
         k: (block, block.drawing)

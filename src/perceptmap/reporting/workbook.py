@@ -9,7 +9,7 @@ import pandas as pd
 import xlsxwriter
 
 from ..plotting.style import COLOURS, INK, MUTED
-from .model import Report, Table
+from .model import Listing, Report
 from .tables import P_VALUES, decimals, flat, readable
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
@@ -23,7 +23,7 @@ def to_xlsx(report: Report) -> bytes:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         front = book.add_worksheet("Summary")
         entries: list[tuple[str, str]] = []
-        for table in report.blocks(Table):
+        for table in report.blocks(Listing):
             name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
             name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
             frame = flat(table.frame)

@@ -9,23 +9,15 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, Result, quoted
+from ..base.choices import Constant
 from ..compute import Floats, threads
-from ..data import (
-    DissimilaritiesLike,
-    InputError,
-    Result,
-    TableLike,
-    check_choice,
-    check_count,
-    coordinate_frame,
-    quoted,
-)
+from ..data import DissimilaritiesLike, TableLike, check_choice, check_count, coordinate_frame
 from ..data.pairs import count_objects, pair_of
 from ..factoring.decomposition import labelled_signs
 from .inputs import check_mappable, checked_input, new_objects
 from .principal import ImplicitProducts, scalar_products, square_form
 
-Constant = Literal["cailliez", "lingoes"]
 Spectrum = Literal["auto", "all", "leading"]
 
 _ALL_UP_TO = 400

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..base import InputError, Result, quoted
+from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, generator, run, threads
-from ..data import InputError, Panel, Result, axis_signs, check_choice, check_count, coordinate_frame, quoted
+from ..data import Panel, axis_signs, check_choice, check_count, coordinate_frame
 from ..proximity.judges import judge_distances
-from .engine import LEVELS, TIES, Level, Problems, Stopping, Ties, prepare
+from .engine import LEVELS, TIES, Problems, Stopping, prepare
 from .engine.descent import CONVERGED, LOSS, new_descent
 from .engine.fit_kernels import new_workspace
 from .indscal_kernels import fit_indscal

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import InputError, quoted
 from ..compute import Floats
-from ..data import Dissimilarities, DissimilaritiesLike, InputError, TableLike, as_dissimilarities, as_table, quoted
+from ..data import Dissimilarities, DissimilaritiesLike, TableLike, as_dissimilarities, as_table
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
 from ..data.pairs import among
 from ..proximity import from_similarities

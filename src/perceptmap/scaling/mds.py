@@ -6,30 +6,29 @@ import numpy as np
 import pandas as pd
 
 from ..alignment import principal_rotation
+from ..base import InputError, Remedy, quoted
+from ..base.choices import Level, Loss, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, generator, threads
 from ..data import (
     Dissimilarities,
     DissimilaritiesLike,
-    InputError,
     TableLike,
     as_table,
     canonical_order,
     check_choice,
     check_count,
     coordinate_frame,
-    quoted,
 )
 from ..data.pairs import pair_of, position_of
-from .engine import LEVELS, TIES, Level, Ties
+from .engine import LEVELS, TIES
 from .inputs import check_mappable, checked_input, pair_weights, sammon_weights
 from .least_squares.assessment import Assessment, assess
 from .least_squares.fit import best_map
 from .least_squares.model import Model
-from .least_squares.result import MdsFit, Pairs
+from .least_squares.result import FittedPairs, MdsFit
 
-__all__ = ["Loss", "MdsFit", "mds"]
+__all__ = ["MdsFit", "mds"]
 
-Loss = Literal["stress", "sstress"]
 
 SAMPLE = 200  # objects whose pairs a result keeps
 
@@ -94,7 +93,9 @@ def mds(
             and not np.ptp(values[:50]) > 0
             and np.nanmin(values) == np.nanmax(values)
         ):
-            raise InputError("All dissimilarities are equal, so they have no order to map. Use level='ratio'.")
+            raise InputError(
+                "All dissimilarities are equal, so they have no order to map.", Remedy("To map them", level="ratio")
+            )
         found = best_map(model, order, _start(init, data.labels, n_dims), n_starts, max_steps, seed)
         fit = assess(model, found.points @ principal_rotation(found.points[order]))
     sample = order if len(order) <= SAMPLE else _sample(order, fit.points, seed)
@@ -120,7 +121,7 @@ def _weighted(data: Dissimilarities, weights: DissimilaritiesLike | str | None) 
     if weights is None:
         return data.values, None
     if isinstance(weights, str):
-        check_choice("weights, as a word,", weights, ["sammon"])
+        check_choice("weights", weights, ["sammon"])
         return data.values, sammon_weights(data.values)
     shares = pair_weights(weights, data.labels)
     positive = shares[shares > 0]
@@ -150,7 +151,7 @@ def _sample(order: Ints, points: Floats, seed: int) -> Ints:
     return sample
 
 
-def _pairs(model: Model, fit: Assessment, first: Ints, second: Ints) -> Pairs:
+def _pairs(model: Model, fit: Assessment, first: Ints, second: Ints) -> FittedPairs:
     at = position_of(first, second, len(model))
     weights = None if model.weights is None else model.weights[at]
-    return Pairs(first, second, model.values[at], fit.factor * fit.targets[at], weights)
+    return FittedPairs(first, second, model.values[at], fit.factor * fit.targets[at], weights)

@@ -6,14 +6,15 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
+from ..base import InputError, quoted
+from ..base.choices import Side
 from ..compute import DEFAULT_SEED
-from ..data import Dissimilarities, InputError, Table, TableLike, as_dissimilarities, as_table, check_choice, quoted
+from ..data import Dissimilarities, Table, TableLike, as_dissimilarities, as_table, check_choice
 from ..data.dissimilarities import check_size, labelled_square
 from ..factoring.decomposition import constant_note, is_association, varies
 from ..proximity import dissimilarities, from_similarities
 from .mds import MdsFit, mds
 
-Side = Literal["variables", "objects"]
 Coefficient = Literal["correlation", "spearman", "covariance", "cross-products", "distance"]
 
 

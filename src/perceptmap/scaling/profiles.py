@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..alignment import principal_rotation
+from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks, generator, run, threads
 from ..data import Dissimilarities, TableLike, canonical_order, coordinate_frame
 from ..proximity import Measure, Scales, Weights, measure
-from .engine import Level, Ties
 from .least_squares.placement import place, targets, transformation
 from .mds import MdsFit, mds
 

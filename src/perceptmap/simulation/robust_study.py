@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import Result
 from ..compute import DEFAULT_SEED, Floats, generator, replicate, threads
-from ..data import Result, check_count
+from ..data import check_count
 from ..scaling.engine import prepare, solve
 from ..scaling.principal import principal_coordinates
 from ..scaling.robust.mixture import fit_mixture

@@ -5,31 +5,34 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..data import InputError, quoted
+from ..base import InputError, quoted
 
 MANIFEST = ".perceptmap.json"  # The digest of each file that the last run wrote.
+_NEW, _OLD = ".perceptmap-new-", ".perceptmap-old-"
 
 
 def check_folder(folder: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> set[str]:
     """Refuse to write `names` over anything but our own files, unchanged. Returns the files that are ours."""
-    if not (existing := next(p for p in (folder, *folder.absolute().parents) if os.path.lexists(p))).is_dir():
-        raise InputError(f"{existing} is not a folder. Choose another place for the output.")
-    if not os.access(existing, os.R_OK | os.W_OK | os.X_OK):
-        raise InputError(f"Cannot write to {existing}: permission denied. Choose another folder.")
-    protected = [path for path in inputs if path.exists()]
-    digests = _manifest(folder)
-    ours = {
-        path.name
-        for path in folder.glob("*")
-        if path.name in digests
-        and path.is_file()
-        and not path.is_symlink()
-        and not any(map(path.samefile, protected))
-        and _digest(path.read_bytes()) == digests[path.name]
-    }
+    with _refusing(folder):
+        if not (existing := next(p for p in (folder, *folder.absolute().parents) if _exists(p))).is_dir():
+            raise InputError(f"{existing} is not a folder. Choose another place for the output.")
+        if not os.access(existing, os.R_OK | os.W_OK | os.X_OK):
+            raise InputError(f"Cannot write to {existing}: permission denied. Choose another folder.")
+        protected = [path for path in inputs if os.path.exists(path)]  # noqa: PTH110  Path's own may raise.
+        digests = _manifest(folder)
+        ours = {
+            path.name
+            for path in folder.glob("*")
+            if path.name in digests
+            and path.is_file()
+            and not path.is_symlink()
+            and not any(map(path.samefile, protected))
+            and _digest(path.read_bytes()) == digests[path.name]
+        }
     if taken := sorted(name for name in names if name not in ours and os.path.lexists(folder / name)):
         raise InputError(
             f"Writing to {folder} would replace {quoted(taken)}: an input, or a file that perceptmap did not "
@@ -38,22 +41,25 @@ def check_folder(folder: Path, names: Iterable[str], inputs: Iterable[Path] = ()
     return ours
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], inputs: Iterable[Path] = ()) -> list[Path]:
-    """Put `files` in the place of the last run's output."""
-    contents = {MANIFEST: json.dumps({name: _digest(data) for name, data in files.items()}).encode(), **files}
-    try:
-        old = sorted(check_folder(folder, files, inputs)) + [MANIFEST] * (folder / MANIFEST).is_file()
+def write_folder(
+    folder: Path, files: Mapping[str, bytes], inputs: Iterable[Path] = (), kept: Collection[str] = ()
+) -> list[Path]:
+    """Put `files` in the place of the last run's output, of which those named in `kept` stay as they are."""
+    digests = {name: digest for name, digest in _manifest(folder).items() if name in kept}
+    digests |= {name: _digest(data) for name, data in files.items()}
+    contents = {MANIFEST: json.dumps(digests).encode(), **files}
+    with _refusing(folder):
+        old = sorted(check_folder(folder, files, inputs) - set(kept)) + [MANIFEST] * (folder / MANIFEST).is_file()
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".perceptmap-new-", dir=folder, ignore_cleanup_errors=True) as name:
+        with tempfile.TemporaryDirectory(prefix=_NEW, dir=folder, ignore_cleanup_errors=True) as name:
             for file, data in contents.items():
                 Path(name, file).write_bytes(data)
+                if file in old:
+                    _copy_access(folder / file, Path(name, file))
             _swap(folder, old, [Path(name, file) for file in contents])
-    except OSError as error:
-        where = f"{Path(error.filename).name} in {folder}" if error.filename2 else folder
-        raise InputError(
-            f"Cannot write to {where}: {error.strerror}. Earlier output is kept. If another program has one of its "
-            "files open, close it; or choose another folder."
-        ) from None
+    # Ours from this run, and any that a killed run left behind with judges' answers in them.
+    for leftover in (*folder.glob(f"{_OLD}*"), *folder.glob(f"{_NEW}*")):
+        shutil.rmtree(leftover, ignore_errors=True)
     return [folder / file for file in files]
 
 
@@ -63,7 +69,7 @@ def _swap(folder: Path, old: list[str], new: list[Path]) -> None:
     The old files are deleted only after the last move, so that even a killed process loses none. The manifest
     leaves last and arrives first, so that it knows every file of ours that is in the folder at any moment.
     """
-    aside, begun = Path(tempfile.mkdtemp(prefix=".perceptmap-old-", dir=folder)), []
+    aside, begun = Path(tempfile.mkdtemp(prefix=_OLD, dir=folder)), []
     try:
         for source, target in [(folder / name, aside / name) for name in old] + [(p, folder / p.name) for p in new]:
             begun.append((source, target))
@@ -74,7 +80,33 @@ def _swap(folder: Path, old: list[str], new: list[Path]) -> None:
                 target.replace(source)
         aside.rmdir()
         raise
-    shutil.rmtree(aside, ignore_errors=True)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """A file that the user made private, or shared with a group, stays so."""
+    with suppress(OSError, AttributeError):  # Not on Windows, nor for a group that the user has left.
+        os.chown(new, -1, old.stat().st_gid)
+    with suppress(PermissionError):  # Some shared drives keep no modes.
+        shutil.copymode(old, new)
+
+
+@contextmanager
+def _refusing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f"{Path(error.filename).name} in {folder}" if error.filename2 else folder
+        advice = "If another program has one of its files open, close it; or choose" if error.filename2 else "Choose"
+        raise InputError(
+            f"Cannot write to {where}: {error.strerror}. Earlier output is kept. {advice} another folder."
+        ) from None
+
+
+def _exists(path: Path) -> bool:
+    """Unlike `lexists`, this raises for a name that no file could have."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return bool(path.lstat())
+    return False
 
 
 def _manifest(folder: Path) -> dict[str, str]:

@@ -1,40 +1,66 @@
 """result.json."""
 
 import json
+import os
+from collections.abc import Callable
 from importlib.metadata import version
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..data import InputError, Result
-from .codec import decode, encode
+from ..base import InputError, Record, Result
+from . import document, version1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+_READERS: dict[int, Callable[[Any], Record]] = {1: lambda stored: version1.decode(stored["result"]), 2: document.decode}
+_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def dumps(result: Result) -> bytes:
     """The contents of result.json."""
-    document = {
-        "format": "perceptmap",
-        "format_version": FORMAT_VERSION,
-        "written_by": version("perceptmap"),
-        "result": encode(result),
-    }
-    return json.dumps(document, allow_nan=False, separators=(",", ":")).encode()
+    heading = {"format": "perceptmap", "format_version": FORMAT_VERSION, "written_by": version("perceptmap")}
+    return json.dumps(heading | document.encode(result), allow_nan=False, separators=(",", ":")).encode()
 
 
-def load(path: str | PathLike[str]) -> Any:
-    """Reopen a saved result of any kind, from its folder or its result.json."""
-    file = Path(path) / "result.json" if Path(path).is_dir() else Path(path)
+def result_path(path: str | os.PathLike[str]) -> Path:
+    """The file itself, or the result.json of a folder."""
+    return Path(path, "result.json") if os.path.isdir(path) else Path(path)  # noqa: PTH112  Path's own may raise.
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Reopen a saved result of any kind, from any release.
+
+    Parameters
+    ----------
+    path : path
+        An output folder, or its result.json.
+
+    Returns
+    -------
+    Result
+        Of the class that was saved.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import perceptmap as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     files = pm.classical_mds([3, 4, 5]).save(folder)
+    ...     pm.load(folder).coordinates.shape
+    (3, 2)
+    """
+    file = result_path(path)
     try:
-        document = json.loads(file.read_bytes())
-        stored = document["format_version"]
-        if stored <= FORMAT_VERSION:
-            if not isinstance(result := decode(document["result"]), Result):
-                raise TypeError(result)
+        stored = json.loads(file.read_bytes())
+        if (number := stored["format_version"]) <= FORMAT_VERSION:
+            if not isinstance(result := _READERS[number](stored), Result):
+                raise TypeError("it holds no result")
             return result
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}.") from None
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-        raise InputError(f"{file} is not a result saved by perceptmap, or it is damaged.") from error
-    raise InputError(f"{file} has format version {stored}, which is newer than this release. Upgrade perceptmap.")
+    except _DAMAGE as error:
+        why = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(
+            f"{file} is not a result saved by perceptmap, or it is damaged: {why[:200]}. Run the analysis again."
+        ) from error
+    raise InputError(f"{file} has format version {number}, which is newer than this release. Upgrade perceptmap.")

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ...base import InputError, Remedy, Result, quoted
 from ...compute import DEFAULT_SEED, Bools, Floats, threads
-from ...data import Dissimilarities, InputError, Result, as_dissimilarities, canonical_order, check_count, quoted
+from ...data import Dissimilarities, as_dissimilarities, canonical_order, check_count
 from ...data.dissimilarities import check_symmetry, condensed, labelled_square
 from ...scaling.mds import mds
 from ...scaling.principal import scalar_products, square_form
@@ -65,6 +66,7 @@ def adclus(
     fixed: Sets = (),
     start: Sets = (),
     n_starts: int = 24,
+    dissimilarity: bool = False,
     symmetrize: bool = False,
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
@@ -84,6 +86,8 @@ def adclus(
         Clusters that the search begins from and may change.
     n_starts
         Independent searches, of which the best is kept.
+    dissimilarity
+        The matrix holds dissimilarities, which are subtracted from their largest value.
     symmetrize
         Average the two triangles where they differ.
 
@@ -91,6 +95,8 @@ def adclus(
     ----------
     Shepard and Arabie (1979), Psychological Review. Arabie and Carroll (1980), Psychometrika.
     """
+    if dissimilarity:
+        similarities = as_dissimilarities(similarities, symmetrize=symmetrize)
     square, labels, notes = _read(similarities, symmetrize)
     order = canonical_order(labels)
     kept = _indicators(fixed, labels)
@@ -160,8 +166,8 @@ def _read(
         raise InputError("All the similarities are equal, so there are no clusters to find.")
     if hollow and _like_distances(square):
         raise InputError(
-            "The diagonal is 0 and the cells behave like distances. If they are, pass them as Dissimilarities "
-            "(--dissimilarity). If they are similarities, leave the diagonal empty."
+            "The diagonal is 0 and the cells behave like distances. If they are similarities, leave it empty.",
+            Remedy("If they are distances", dissimilarity=True),
         )
     if missing := int(np.isnan(values).sum()):
         notes += (f"{missing:,} of the {len(values):,} pairs are missing, and were left out of the fit.",)

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from ...compute import Bools, Floats, child_seeds, run
+from ...compute import Bools, Floats, checkpoint, child_seeds, run
 from .kernels import descend
 
 _PATIENCE = 5  # rounds without a better fit, for each cluster, that end a start
@@ -25,6 +25,7 @@ def search(square: Floats, begin: Bools, n_fixed: int, n_starts: int, seed: int)
         best = current = np.vstack([np.ones(len(s)), begin])
         least, idle = descend(s, seen, best, fixed, state), 0
         while idle < _PATIENCE * (len(begin) - n_fixed + 1) and least > TIED:
+            checkpoint()
             member, idle = current.copy(), idle + 1
             member[rng.integers(1, len(member), 1 + idle % 3)] = 0
             loss = descend(s, seen, member, fixed, state)

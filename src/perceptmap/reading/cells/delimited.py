@@ -7,7 +7,7 @@ import re
 
 import pandas as pd
 
-from ...data import InputError
+from ...base import InputError
 from .grid import Grid, check_cells
 
 # Sampling one character leaves the library nothing to prefer, so it takes the first encoding that fits every byte.

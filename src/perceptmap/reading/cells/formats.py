@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ...data import InputError
+from ...base import InputError
 from ..options import Options
 from .delimited import read_delimited
 from .grid import Grid, check_bytes, check_cells

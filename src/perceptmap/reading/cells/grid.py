@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ...base import InputError
 from ...compute import Bools, Ints
-from ...data import InputError
 
 MAX_BYTES = 1_000_000_000
 MAX_CELLS = 50_000_000

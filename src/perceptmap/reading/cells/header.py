@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...data import InputError, counted
+from ...base import InputError, counted
 from ..vocabulary import JUDGE, LABEL, TIMESTAMP, matches
 from .grid import Grid
 from .sheet import BLOCK_MARK, Sheet

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, counted, quoted
 from ...compute import Bools, Ints
-from ...data import InputError, counted, quoted
 from ..vocabulary import key
 from .grid import Grid
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...data import InputError
+from ...base import InputError
 from .grid import Grid, check_cells
 
 USER_MISSING = "user-missing"

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...data import InputError, quoted
+from ...base import InputError, quoted
 from ..vocabulary import key
 from .grid import Grid, check_bytes, check_cells
 

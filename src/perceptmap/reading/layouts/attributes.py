@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ...data import InputError, quoted
+from ...base import InputError, quoted
 from .. import vocabulary as usual
 from ..options import Options, items
 from ..values import numerals, words

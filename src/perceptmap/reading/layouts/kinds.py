@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, counted, quoted
+from ...base.choices import PanelKind
 from ...compute import Floats
-from ...data import InputError, Panel, PanelKind, counted, quoted
+from ...data import Panel
 from ..options import Options
 from ..values import decode, measurements, words
 from .attributes import choose_attributes

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...data import InputError, Panel
+from ...base import InputError
+from ...data import Panel
 from .. import vocabulary as usual
 from ..cells import BLOCK_MARK, Sheet
 from ..cells.header import is_number

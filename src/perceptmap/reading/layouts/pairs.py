@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, quoted
 from ...compute import Ints
-from ...data import InputError, Panel, quoted
+from ...data import Panel
 from ...data.dissimilarities import check_size
 from .. import vocabulary as usual
 from ..cells import Sheet

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, quoted
 from ...compute import Bools, Ints
-from ...data import InputError, quoted
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..options import Options, items

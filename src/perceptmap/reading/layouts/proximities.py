@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ...base import InputError
 from ...compute import Floats, Ints
-from ...data import InputError, Panel
+from ...data import Panel
 from ...data.panel import check_size
 from .people import People
 

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, quoted
 from ...compute import Ints
-from ...data import InputError, Panel, quoted
+from ...data import Panel
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..options import Options, items

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, counted, quoted
 from ...compute import Floats
-from ...data import InputError, counted, quoted
 from ...data.dissimilarities import check_size
 from ...data.labels import check_labels
 from .. import vocabulary as usual

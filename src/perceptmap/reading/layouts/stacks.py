@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ...data import InputError, Panel, quoted
+from ...base import InputError, quoted
+from ...data import Panel
 from ...data.panel import check_size
 from ..cells import Grid
 from ..cells.header import is_number

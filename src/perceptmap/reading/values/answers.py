@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...base import InputError, counted, quoted
 from ...compute import Floats
-from ...data import InputError, counted, quoted
 from ..options import Options, items
 from ..vocabulary import key
 from . import words

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from ...base import InputError
 from ...compute import Ints
-from ...data import InputError
 from ..cells import Grid, Sheet
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from ...base import InputError, counted
 from ...compute import Bools, Floats
-from ...data import InputError, counted
 from .block import Block
 
 CODES = [-9999, -999, -99, -98, -97, -88, -77, -66, -9, -8, -1, 77, 88, 97, 98, 99, 997, 998, 999, 9998, 9999]

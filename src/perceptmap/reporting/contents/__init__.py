@@ -1,11 +1,22 @@
-"""What each kind of result says, one module a kind. Importing a module registers it with `describe`."""
-
-import importlib
-import pkgutil
+"""What each kind of result says, one module a kind. Each registers itself with `describe`."""
 
 from ..model import describe
-
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+from . import (  # noqa: F401
+    adclus,
+    alignment,
+    classical,
+    clusters,
+    clusters_profiles,
+    clusters_validation,
+    correspondence,
+    indscal,
+    mds,
+    panel,
+    pca,
+    robust,
+    robust_study,
+    unfolding,
+    waves,
+)
 
 __all__ = ["describe"]

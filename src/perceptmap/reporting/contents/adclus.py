@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from ...base import counted, listed
 from ...clustering import AdclusFit
-from ...data import counted, listed
-from ...plotting import Chart, Curve, Grid, Map
+from ...plotting import Chart, Curve, Heatmap, Map
 from ...plotting.drawings import MOST_LABELS
-from ..model import Figure, Report, Section, Table, describe
+from ..model import Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, method_section
 
 _MOST_DRAWN = 10
@@ -51,18 +51,21 @@ def _sections(fit: AdclusFit) -> Iterator[Section]:
         "Clusters",
         [
             Figure("map", f"Shared clusters explain {fit.vaf:.0%} of the similarities' variation", drawing, note),
-            Table("clusters", "Clusters", clusters, how),
-            Table("membership", "Membership", fit.membership.astype(int), shown=False),
+            Listing("clusters", "Clusters", clusters, how),
+            Listing("membership", "Membership", fit.membership.astype(int), shown=False),
             coordinates_table(fit.coordinates),
         ],
     )
     figures = [_agreement(fit.pairs)]
     if len(fit.membership) <= MOST_LABELS and len(members):
         ordered = fit.membership.sort_values(list(members), ascending=False)
-        grid = Grid(ordered * fit.weights, "Weight", ordered)
+        grid = Heatmap(ordered * fit.weights, "Weight", ordered)
         figures.insert(0, Figure("membership", "Who belongs where", grid, "A dot marks a member of a cluster."))
     worst = fit.pairs.loc[fit.pairs["residual"].abs().nlargest(10).index]
-    tables = Table("worst_pairs", "The pairs that fit worst", worst), Table("pairs", "Pairs", fit.pairs, shown=False)
+    tables = (
+        Listing("worst_pairs", "The pairs that fit worst", worst),
+        Listing("pairs", "Pairs", fit.pairs, shown=False),
+    )
     yield Section("Fit", [*figures, *tables])
     search = (
         f"Clusters were fitted by alternating least squares with an iterated local search; {fit.starts_at_best} of "

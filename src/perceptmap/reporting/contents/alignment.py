@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...alignment import GpaFit, ProcrustesFit
-from ...data import counted, listed
+from ...base import counted, listed
 from ...plotting import Bars, Map
-from ..model import Figure, Report, Section, Table, describe
-from ..parts import coordinates_table, map_figures, method_section, p_value, widest_gap
+from ..model import Figure, Listing, Report, Section, describe
+from ..parts import coordinates_table, map_figures, method_section, p_value, points_table, widest_gap
 
 
 @describe.register
@@ -24,7 +24,7 @@ def _(fit: ProcrustesFit) -> Report:
 def _pairwise(fit: ProcrustesFit) -> Iterator[Section]:
     drawing = Map(fit.coordinates, origins=fit.target.loc[fit.residuals.index])
     figures = map_figures("map", "The map, turned to match the target", drawing, "Arrows start at the target's points.")
-    residuals = Table("residuals", "Residuals", fit.residuals.rename_axis("object").to_frame())
+    residuals = Listing("residuals", "Residuals", fit.residuals.rename_axis("object").to_frame())
     yield Section("Map", [*figures, coordinates_table(fit.coordinates), residuals])
     yield method_section(f"One map was fitted to the other by {_moves(fit.settings['scale'])}.", fit.settings)
 
@@ -45,22 +45,22 @@ def _generalized(fit: GpaFit) -> Iterator[Section]:
         "Map",
         [*map_figures("map", widest_gap(fit.coordinates), Map(fit.coordinates)), coordinates_table(fit.coordinates)],
     )
-    yield Section("Fit", [*residuals_by_object(fit), Table("judges", "Judges", fit.judges), judge_maps(fit)])
+    yield Section("Fit", [*residuals_by_object(fit), Listing("judges", "Judges", fit.judges), judge_maps(fit)])
     method = f"Maps were aligned by generalized Procrustes analysis (Gower 1975), with {_moves(fit.settings['scale'])}."
     yield method_section(method, fit.settings, fit.notes)
 
 
-def residuals_by_object(fit: GpaFit) -> tuple[Figure, Table]:
+def residuals_by_object(fit: GpaFit) -> tuple[Figure, Listing]:
     """Where the judges' maps depart from the consensus."""
     shares = fit.residual_by_object.sort_values(ascending=False, kind="stable")
     bars = Bars(100 * shares.head(40).to_frame(), "Share of the disagreement (%)")
-    table = Table("residuals_by_object", "Residuals by object", shares.to_frame(), shown=False)
+    table = Listing("residuals_by_object", "Residuals by object", shares.to_frame(), shown=False)
     return Figure("residuals_by_object", f"Judges disagree most about {shares.index[0]}", bars), table
 
 
-def judge_maps(fit: GpaFit) -> Table:
+def judge_maps(fit: GpaFit) -> Listing:
     """Every judge's aligned map."""
-    return Table("judge_maps", "Judges' maps", fit.aligned, shown=False)
+    return points_table("judge_maps", "Judges' maps", fit.aligned)
 
 
 def _moves(scale: object) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...data import counted
+from ...base import counted
 from ...plotting import Chart, Curve, Map
 from ...scaling.classical import ClassicalFit
-from ..model import Figure, Report, Section, Table, describe
+from ..model import Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section
 
 
@@ -32,7 +32,7 @@ def _sections(fit: ClassicalFit) -> Iterator[Section]:
     yield Section("The map", [*figures, coordinates_table(fit.coordinates)])
     chart = Chart([Curve("Eigenvalue", fit.eigenvalues.index, fit.eigenvalues)], "Axis", "Eigenvalue")
     table = fit.eigenvalues.to_frame().assign(share=fit.eigenvalues / fit.total)
-    yield Section("Eigenvalues", [Figure("scree", "Eigenvalues", chart), Table("eigenvalues", "Eigenvalues", table)])
+    yield Section("Eigenvalues", [Figure("scree", "Eigenvalues", chart), Listing("eigenvalues", "Eigenvalues", table)])
     kind = fit.settings["constant"]
     added = f", after adding the {kind.title()} constant, {fit.constant:.6g}" if kind else ""
     method = (

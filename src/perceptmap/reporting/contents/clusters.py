@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ...base import counted, listed
 from ...clustering import ArnoldTest, Clustering
-from ...data import counted, listed
 from ...plotting import Chart, Curve, Map, Tree
-from ..model import Block, Figure, Report, Section, Table, describe
+from ..model import Block, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value
 from .clusters_profiles import MOST_DESCRIBED, accuracy, profile_blocks, rule_blocks, traits
 from .clusters_validation import distances, indices_table, verdict
@@ -88,8 +88,8 @@ def _sections(fit: Clustering) -> Iterator[Section]:
         "Clusters",
         [
             *_maps(fit),
-            Table("clusters", "Clusters", clusters, "The radius is the members' mean distance from their centroid."),
-            Table("membership", "Membership", fit.labels.rename_axis(_noun(fit)).to_frame(), shown=False),
+            Listing("clusters", "Clusters", clusters, "The radius is the members' mean distance from their centroid."),
+            Listing("membership", "Membership", fit.labels.rename_axis(_noun(fit)).to_frame(), shown=False),
             coordinates_table(fit.coordinates),
         ],
     )
@@ -102,13 +102,13 @@ def _sections(fit: Clustering) -> Iterator[Section]:
     tests: list[Block] = []
     if fit.test:
         note = f"The data give {fit.test.statistic:.2f}. Each null model was drawn {fit.test.n_draws:,} times."
-        tests = [Table("arnold_test", "log(|T| / |W|) in data without groups", fit.test.nulls, note)]
+        tests = [Listing("arnold_test", "log(|T| / |W|) in data without groups", fit.test.nulls, note)]
     yield Section("How good the clusters are", [indices_table(fit.validation), *tests])
     if rule := fit.discriminant:
         new = (
             []
             if fit.new_members is None
-            else [Table("new_members", "New members", fit.new_members.rename_axis("object"))]
+            else [Listing("new_members", "New members", fit.new_members.rename_axis("object"))]
         )
         yield Section("Assigning new members", [" ".join([accuracy(rule), *rule.notes]), *new, *rule_blocks(rule)])
     starts = f", as the best of {fit.settings['n_starts']} starts" if fit.settings["n_starts"] else ""
@@ -170,7 +170,7 @@ def _scree(scree: pd.DataFrame) -> list[Block]:
             widths,
             "Higher is better.",
         ),
-        Table("scree", "By number of clusters", scree),
+        Listing("scree", "By number of clusters", scree),
     ]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 
+from ...base import counted, listed
 from ...clustering import ClusterProfiles, Discriminant
-from ...data import counted, listed
-from ...plotting import Grid, Map
-from ..model import Block, Figure, Report, Section, Table, describe
-from ..parts import method_section
+from ...plotting import Heatmap, Map
+from ..model import Block, Figure, Listing, Report, Section, describe
+from ..parts import method_section, points_table
 from ..tables import readable
 
 MOST_DESCRIBED = 12
@@ -46,16 +46,16 @@ def traits(found: ClusterProfiles, cluster: Hashable) -> str:
 def profile_blocks(found: ClusterProfiles) -> list[Block]:
     """The picture of contrasts, and the tables behind it, with a row for each variable."""
     contrasts = _by_variable(found.contrasts).loc[found.separation.index[:_MOST_VARIABLES]].iloc[:, :_MOST_VARIABLES]
-    grid = Grid(contrasts, "Standard deviations from the overall mean", contrasts.abs() >= 1, centred=True)
+    grid = Heatmap(contrasts, "Standard deviations from the overall mean", contrasts.abs() >= 1, centred=True)
     note = "Variables that separate the clusters best come first. A dot marks a standard deviation or more."
     profiles = _by_variable(found.profiles)
     overall = {"All": found.overall, "separation": found.separation}
     return [
         Figure("profiles", separating(found), grid, note),
-        Table("profiles_rounded", "Profiles", profiles.apply(_rounded, axis=1), "Means, and commonest categories."),
-        Table("profiles", "Profiles in full", found.profiles, shown=False),
-        Table("means", "Means and shares", _by_variable(found.means).assign(**overall), shown=False),
-        Table("spread", "Standard deviations", _by_variable(found.spread), shown=False),
+        Listing("profiles_rounded", "Profiles", profiles.apply(_rounded, axis=1), "Means, and commonest categories."),
+        Listing("profiles", "Profiles in full", found.profiles, shown=False),
+        Listing("means", "Means and shares", _by_variable(found.means).assign(**overall), shown=False),
+        Listing("spread", "Standard deviations", _by_variable(found.spread), shown=False),
     ]
 
 
@@ -91,15 +91,17 @@ def rule_blocks(rule: Discriminant) -> list[Block]:
     terms = pd.DataFrame(np.vstack([constants, weights]).T, rule.priors.index, ["(constant)", *rule.centre.index])
     how = "Multiply each variable by its weight and add the constant: the cluster with the highest total is assigned."
     return [
-        Table("confusion", "Where the rule puts each cluster's members", rule.confusion.rename(columns="to {}".format)),
-        Table("assignment_rule", "Assignment rule", _by_variable(terms), how, shown=False),
+        Listing(
+            "confusion", "Where the rule puts each cluster's members", rule.confusion.rename(columns="to {}".format)
+        ),
+        Listing("assignment_rule", "Assignment rule", _by_variable(terms), how, shown=False),
     ]
 
 
 def _rule_sections(rule: Discriminant) -> Iterator[Section]:
     drawing = Map(rule.centroids, axis_titles=["Function 1", "Function 2"])
     note = "One unit is a standard deviation within groups: centres more than four apart are seldom confused."
-    coefficients = Table("coefficients", "Discriminant functions", rule.coefficients, shown=False)
+    coefficients = points_table("coefficients", "Discriminant functions", rule.coefficients, "attributes")
     yield Section("Rule", [Figure("centroids", "The groups' centres", drawing, note), *rule_blocks(rule), coefficients])
     method = "Fisher's (1936) linear discriminant analysis was used, with the groups' shares as priors."
     yield method_section(method, {"wilks_lambda": rule.wilks_lambda}, rule.notes)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...clustering import ClusterValidation
-from ..model import Report, Section, Table, describe
+from ..model import Listing, Report, Section, describe
 from ..parts import method_section
 
 _INDICES = {
@@ -55,9 +55,9 @@ def distances(found: ClusterValidation) -> str:
     return f"{str(metric).title()} distances on {'range-scaled variables' if metric in ('gower', 'mixed') else scale}"
 
 
-def indices_table(found: ClusterValidation) -> Table:
+def indices_table(found: ClusterValidation) -> Listing:
     """Each index that applies, and how to read it."""
     rows = [(name, getattr(found, field), reading) for field, (name, reading) in _INDICES.items()]
     frame = pd.DataFrame(rows, columns=["index", "value", "reading"]).set_index("index").dropna()
     digits = pd.Series([float(f"{value:.4g}") for value in frame["value"]], frame.index, object)  # Each its own.
-    return Table("indices", "Indices", frame.assign(value=digits))
+    return Listing("indices", "Indices", frame.assign(value=digits))

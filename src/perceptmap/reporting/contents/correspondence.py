@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...data import counted, listed
+from ...base import counted, listed
 from ...factoring import CorrespondenceFit
-from ...plotting import Chart, Curve, Grid, Map
+from ...plotting import Chart, Curve, Heatmap, Map
 from ...plotting.drawings import MOST_LABELS
-from ..model import Figure, Report, Section, Table, describe
-from ..parts import coordinates_table, map_figures, method_section, p_value
+from ..model import Figure, Listing, Report, Section, describe
+from ..parts import coordinates_table, map_figures, method_section, p_value, points_table
 
 _CLEAR = 2.0  # A residual that chance seldom gives.
 _MOST_CELLS = 40
@@ -37,18 +37,16 @@ def _(fit: CorrespondenceFit) -> Report:
 
 def _sections(fit: CorrespondenceFit) -> Iterator[Section]:
     title = f"The map shows {fit.explained.sum():.1%} of the differences in profile"
-    columns = Table(
-        "column_coordinates", "Column coordinates", fit.column_coordinates.rename_axis("column"), shown=False
-    )
+    columns = points_table("column_coordinates", "Column coordinates", fit.column_coordinates.rename_axis("column"))
     yield Section("Map", [*map_figures("map", title, _map(fit), _READING), coordinates_table(fit.coordinates), columns])
     if fit.residuals is not None:
         residuals, table = fit.residuals, fit.residuals.rename_axis("row")
-        blocks: list[Figure | Table] = [Table("residuals", "Standardized residuals", table, shown=False)]
+        blocks: list[Figure | Listing] = [Listing("residuals", "Standardized residuals", table, shown=False)]
         if max(residuals.shape) <= _MOST_CELLS:
             row, column = divmod(int(residuals.to_numpy().argmax()), residuals.shape[1])
             title = f"The strongest association is {residuals.index[row]} with {residuals.columns[column]}"
             marks = None if np.isnan(fit.p) else residuals.abs() > _CLEAR
-            grid = Grid(residuals.T, "Standardized residual", None if marks is None else marks.T, centred=True)
+            grid = Heatmap(residuals.T, "Standardized residual", None if marks is None else marks.T, centred=True)
             note = "From the table itself, not the map: how far each cell is above or below what its totals predict."
             blocks.insert(
                 0, Figure("residuals", title, grid, note + " Marks are residuals beyond 2." * (marks is not None))
@@ -106,18 +104,18 @@ def _associations(fit: CorrespondenceFit) -> list[str]:
     ]
 
 
-def _scree(fit: CorrespondenceFit) -> list[Figure | Table]:
+def _scree(fit: CorrespondenceFit) -> list[Figure | Listing]:
     shares = fit.inertias / fit.total_inertia
     table = fit.inertias.rename_axis("dimension").to_frame().assign(share=shares, cumulative=shares.cumsum())
     curve = Curve("Inertia", np.arange(1, len(shares) + 1)[:20], 100 * shares[:20])
     chart = Chart([curve], "Dimension", "Share of the inertia (%)")
     return [
         Figure("scree", f"The first dimension holds {shares.iloc[0]:.0%}", chart),
-        Table("inertias", "Inertias", table, shown=len(table) <= _MOST_CELLS),
+        Listing("inertias", "Inertias", table, shown=len(table) <= _MOST_CELLS),
     ]
 
 
-def _points(name: str, fit: pd.DataFrame, contributions: pd.DataFrame) -> Table:
+def _points(name: str, fit: pd.DataFrame, contributions: pd.DataFrame) -> Listing:
     frame = pd.concat([fit, contributions.add_prefix("contribution_")], axis=1).rename_axis(name)
     note = "Quality is the share of what sets a point apart that the map shows."
-    return Table(f"{name}s", f"{name.capitalize()}s", frame, note, shown=len(frame) <= 200)
+    return Listing(f"{name}s", f"{name.capitalize()}s", frame, note, shown=len(frame) <= 200)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...data import counted, listed
+from ...base import counted, listed
 from ...plotting import Map
 from ...scaling.indscal import IndscalFit
-from ..model import Report, Section, Table, describe
+from ..model import Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, search_findings, widest_gap
 
 
@@ -37,7 +37,7 @@ def _sections(fit: IndscalFit) -> Iterator[Section]:
     titles = [f"Weight on dimension {axis}" for axis in axes]
     weights = Map(fit.weights, axis_titles=titles, include=np.zeros((1, len(axes))), fixed=True)
     figures = map_figures("weights", "How much each judge uses each dimension", weights, "The average weight is 1.")
-    table = Table("weights", "Weights and stress", fit.weights.assign(stress=fit.stress_per_judge), fixed=True)
+    table = Listing("weights", "Weights and stress", fit.weights.assign(stress=fit.stress_per_judge))
     yield Section("Judges", [*figures, table])
     method = (
         f"The INDSCAL model (Carroll and Chang 1970) was fitted in {counted(len(axes), 'dimension')} by "

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...data import counted, listed
+from ...base import counted, listed
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.mds import MdsFit
-from ..model import Block, Figure, Report, Section, Table, describe
+from ..model import Block, Coordinates, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value, search_findings, widest_gap
 
 
@@ -52,7 +52,7 @@ def _verdict(fit: MdsFit) -> str:
 def _sections(fit: MdsFit) -> Iterator[Section]:
     yield _the_map(fit)
     yield _misfit(fit)
-    if len(fit.coordinates) > fit.coordinates.shape[1] + 2:
+    if fit.diagnostics.scree is not None:
         yield _trust(fit)
     yield method_section(_methods(fit), fit.settings, fit.notes)
 
@@ -63,7 +63,14 @@ def _the_map(fit: MdsFit) -> Section:
         best = fit.vectors.dropna(subset="r2").nlargest(12, "r2")
         arrows = best[fit.coordinates.columns].mul(np.sqrt(best["r2"]), axis=0)
         tables = [
-            Table("vectors", "Outside variables", fit.vectors, "p is from shuffling the variable over the objects.")
+            Coordinates(
+                "vectors",
+                "Outside variables",
+                fit.vectors,
+                "p is from shuffling the variable over the objects.",
+                axes=list(fit.coordinates),
+                rows="attributes",
+            )
         ]
     title = "The map has collapsed" if fit.collapsed else widest_gap(fit.coordinates)
     note = "Objects that lie close together are alike. Only distances matter; the axes have no meaning of their own."
@@ -82,31 +89,33 @@ def _misfit(fit: MdsFit) -> Section:
     shepard = Chart(curves, "Dissimilarity", "Distance on the map")
     shares = fit.stress_per_object.dropna().sort_values(ascending=False, kind="stable").to_frame()
     blocks: list[Block] = [
-        f"Stress-1 is {fit.stress:.4f}. As ALSCAL reports a fit, S-stress is {fit.sstress:.4f} and RSQ {fit.rsq:.4f}.",
+        f"Stress-1 is {fit.stress:.4f}. As ALSCAL reports a fit, S-stress is {fit.diagnostics.sstress:.4f} and "
+        f"RSQ {fit.rsq:.4f}.",
         Figure("shepard", f"Shepard diagram: stress-1 is {fit.stress:.3f}", shepard, _scope(fit), slide=False),
         Figure("stress_per_object", "Where the stress lies", Bars(shares.head(15), "Share of stress (%)")),
-        Table("stress_per_object", "Stress per object", shares, shown=False),
+        Listing("stress_per_object", "Stress per object", shares, shown=False),
     ]
     if len(fit.suspects):
         blocks.append(
-            Table("suspects", "Gross errors", fit.suspects, "Fitted values are those of a map that ignores them.")
+            Listing("suspects", "Gross errors", fit.suspects, "Fitted values are those of a map that ignores them.")
         )
-    blocks.append(Table("worst_pairs", "The pairs that fit worst", fit.worst_pairs.head(10)))
-    return Section("Fit", [*blocks, Table("residuals", "Residuals", fit.residuals, _scope(fit), shown=False)])
+    blocks.append(Listing("worst_pairs", "The pairs that fit worst", fit.worst_pairs.head(10)))
+    return Section("Fit", [*blocks, Listing("residuals", "Residuals", fit.residuals, _scope(fit), shown=False)])
 
 
 def _trust(fit: MdsFit) -> Section:
-    scree, chance, stability = fit.scree(), fit.random_stress(), fit.stability()
-    p = (1 + (chance <= scree[fit.coordinates.shape[1]] + 1e-4).sum()) / (1 + len(chance))
+    found = fit.diagnostics
+    scree, chance, p = found.scree, found.shuffled_stress, found.chance_p
+    assert scree is not None and chance is not None and found.shifts is not None
     text = (
         f"The same dissimilarities shuffled among the pairs give a stress of {chance.mean():.3f} on average, and never "
         f"less than {chance.min():.3f} in {len(chance)} tries: the map fits {'better' if p <= 0.05 else 'no better'} "
-        f"than chance ({p_value(p)}). Leaving out one object at a time, its stability is {stability.share:.3f}, "
+        f"than chance ({p_value(p)}). Leaving out one object at a time, its stability is {found.stability:.3f}, "
         f"where 1 is perfect. {_scope(fit)}"
     )
     chart = Chart([Curve("Stress-1", scree.index, scree)], "Dimensions", "Stress-1")
     note = "Look for the point after which more dimensions gain little."
-    shifts = stability.shifts.sort_values(ascending=False, kind="stable").to_frame()
+    shifts = found.shifts.sort_values(ascending=False, kind="stable").to_frame()
     return Section(
         "How far to trust it",
         [
@@ -115,8 +124,8 @@ def _trust(fit: MdsFit) -> Section:
             Figure(
                 "stability", "The least stable objects", Bars(shifts.head(15), "Typical move when another is left out")
             ),
-            Table("scree", "Scree", scree.to_frame(), shown=False),
-            Table("stability", "Stability", shifts, shown=False),
+            Listing("scree", "Scree", scree.to_frame(), shown=False),
+            Listing("stability", "Stability", shifts, shown=False),
         ],
     )
 

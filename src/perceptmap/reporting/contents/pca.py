@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...data import axis_signs, counted, listed
+from ...base import counted, listed
+from ...data import axis_signs
 from ...factoring import PcaFit
-from ...plotting import Chart, Curve, Grid, Map
-from ..model import Figure, Report, Section, Table, describe
+from ...plotting import Chart, Curve, Heatmap, Map
+from ..model import Coordinates, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section
 
 _MOST_ARROWS, _MOST_ROWS = 20, 40
@@ -52,29 +53,40 @@ def _sections(fit: PcaFit) -> Iterator[Section]:
     yield method_section(_method(fit), fit.settings, fit.notes)
 
 
-def _loadings(fit: PcaFit) -> list[Figure | Table]:
+def _loadings(fit: PcaFit) -> list[Figure | Listing]:
     signed, loadings = _by_leader(fit), fit.loadings.assign(communality=fit.communalities)
     strength = signed.abs().to_numpy()
     grouped = signed.iloc[np.lexsort((-strength.max(axis=1), strength.argmax(axis=1)))]
     grouped = grouped[grouped.index.isin(fit.communalities.nlargest(_MOST_ROWS).index)]
-    grid = Grid(grouped.set_axis(range(1, strength.shape[1] + 1), axis=1).add_prefix("Comp. "), "Loading", centred=True)
+    grid = Heatmap(
+        grouped.set_axis(range(1, strength.shape[1] + 1), axis=1).add_prefix("Comp. "), "Loading", centred=True
+    )
     title = f"The first component follows {signed.iloc[:, 0].idxmax()} most closely"
     signs = "Within a component, variables of one colour go together. Its strongest variable is shown as positive."
     shares = "Communality is the share of a variable that the components hold."
     weights = pd.concat([fit.variables[["centre", "scale"]], fit.weights], axis=1)
-    blocks: list[Figure | Table] = [
+    blocks: list[Figure | Listing] = [
         Figure("loadings", title, grid, signs),
-        Table("loadings", "Loadings", loadings, shares, shown=len(loadings) <= 200, slide=len(loadings) <= 12),
-        Table("correlations", "Correlations with the components", fit.correlations, shown=False, fixed=True),
-        Table("score_weights", "Score weights", weights, shown=False),
+        Coordinates(
+            "loadings",
+            "Loadings",
+            loadings,
+            shares,
+            shown=len(loadings) <= 200,
+            slide=len(loadings) <= 12,
+            axes=list(fit.loadings),
+            rows="attributes",
+        ),
+        Listing("correlations", "Correlations with the components", fit.correlations, shown=False),
+        Coordinates("score_weights", "Score weights", weights, shown=False, axes=list(fit.weights)),
     ]
     if _oblique(fit):
         between, note = fit.component_correlations.rename_axis("component"), "Before any turning or mirroring."
-        blocks.append(Table("component_correlations", "Correlations between components", between, note, fixed=True))
+        blocks.append(Listing("component_correlations", "Correlations between components", between, note))
     return blocks
 
 
-def _scree(fit: PcaFit) -> list[Figure | Table]:
+def _scree(fit: PcaFit) -> list[Figure | Listing]:
     shares = fit.eigenvalues / fit.variables["variance"].sum()
     table = fit.eigenvalues.rename_axis("component").to_frame().assign(share=shares, cumulative=shares.cumsum())
     steps = np.arange(1, min(len(shares), 20) + 1)
@@ -87,7 +99,7 @@ def _scree(fit: PcaFit) -> list[Figure | Table]:
     note = "Keep the components that come before the curve flattens."
     return [
         Figure("scree", title, chart, note),
-        Table("eigenvalues", "Eigenvalues", table, shown=len(table) <= _MOST_ROWS),
+        Listing("eigenvalues", "Eigenvalues", table, shown=len(table) <= _MOST_ROWS),
     ]
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...data import counted, listed
+from ...base import counted, listed
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.robust import RobustFit
 from ...scaling.robust.mixture import CLEAR_GAIN
-from ..model import Block, Figure, Report, Section, Table, describe
-from ..parts import coordinates_table, map_figures, method_section
+from ..model import Block, Figure, Listing, Report, Section, describe
+from ..parts import coordinates_table, map_figures, method_section, points_table
 
 _SHOWN = 25
 _ESTIMATORS = {
@@ -84,7 +84,7 @@ def _sections(fit: RobustFit) -> Iterator[Section]:
         not alike
     )
     plain = Figure("least_squares_map", _comparison(fit), Map(fit.least_squares, include=views[1]), note)
-    table = Table("least_squares", "Least-squares coordinates", fit.least_squares.rename_axis("object"), shown=False)
+    table = points_table("least_squares", "Least-squares coordinates", fit.least_squares.rename_axis("object"))
     yield Section("Map", [robust[0], plain, *robust[1:], coordinates_table(fit.coordinates), table])
     yield Section("Suspect judgements", [*_suspects(fit)])
     yield method_section(_method(fit), fit.settings, fit.notes)
@@ -97,17 +97,17 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         worst = worst.assign(given=[f"{value:,.6g}" for value in worst["given"]])
         title = f"The {_SHOWN} worst of {fit.n_outliers:,}" if fit.n_outliers > _SHOWN else "Worst first"
         note = "Fitted is what the other judgements imply. Probability is that of the given value being wrong."
-        yield Table("worst_outliers", title, worst, note)
+        yield Listing("worst_outliers", title, worst, note)
     else:
         yield "Every judgement is within the noise of the rest."
-    yield Table("outliers", "Suspect judgements", fit.outliers, shown=False)
+    yield Listing("outliers", "Suspect judgements", fit.outliers, shown=False)
     counts = fit.objects["suspect"].nlargest(15)
     if fit.n_outliers > 3:
         leaders = listed(fit.objects.index[fit.objects["suspect"] == counts.iloc[0]], 3)
         bars = Bars(counts[counts > 0].to_frame(), "Suspect judgements")
         yield Figure("outliers_by_object", f"Suspect judgements most often involve {leaders}", bars)
         yield _departures(fit.outliers)
-    yield Table("objects", "Judgements by object", fit.objects.rename_axis("object"), shown=False)
+    yield Listing("objects", "Judgements by object", fit.objects.rename_axis("object"), shown=False)
 
 
 def _departures(outliers: pd.DataFrame) -> Figure:

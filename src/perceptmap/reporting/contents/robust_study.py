@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from ...data import counted, listed
-from ...plotting import Chart, Curve, Grid
+from ...base import counted, listed
+from ...plotting import Chart, Curve, Heatmap
 from ...simulation.robust_study import METHODS, RobustStudy
-from ..model import Figure, Report, Section, Table, describe
+from ..model import Figure, Listing, Report, Section, describe
 from ..parts import method_section
 
 _ROBUST, _ESTIMATORS, _CLASSIC = METHODS[:6], METHODS[1:6], METHODS[6:]
@@ -46,14 +46,14 @@ def _sections(study: RobustStudy) -> Iterator[Section]:
     yield Section("Against metric and nonmetric scaling", figures)
     table = _table(study, "background", "background")
     note = f"Columns are the share of distances with an error of about 10%. {_CELLS}"
-    yield Section("Background error alone", [Table("background", "Recovery without outliers", table, note)])
-    grid = Grid(_means(study, "layouts", "layout"), _RECOVERY)
-    blocks: list[Figure | Table] = [
+    yield Section("Background error alone", [Listing("background", "Recovery without outliers", table, note)])
+    grid = Heatmap(_means(study, "layouts", "layout"), _RECOVERY)
+    blocks: list[Figure | Listing] = [
         Figure("layouts", _layout_finding(study), grid, "30% outliers and 20% background error."),
-        Table("layouts", "Recovery by layout", _table(study, "layouts", "layout"), _CELLS),
-        Table("layout_tests", "Does the layout matter?", study.layout_tests, "Range of the means; Kruskal-Wallis p."),
-        Table("means", "Every mean", study.means, shown=False),
-        Table("scores", "Every replicate", study.scores, shown=False),
+        Listing("layouts", "Recovery by layout", _table(study, "layouts", "layout"), _CELLS),
+        Listing("layout_tests", "Does the layout matter?", study.layout_tests, "Range of the means; Kruskal-Wallis p."),
+        Listing("means", "Every mean", study.means, shown=False),
+        Listing("scores", "Every replicate", study.scores, shown=False),
     ]
     yield Section("Layout of the points", blocks)
     method = (
@@ -74,7 +74,7 @@ def _paper_section(study: RobustStudy, number: int, experiment: str, title: str)
     ]
     note = f"Columns are the share of outliers. {_CELLS} The paper's values are means of 6 replicates."
     note += " Background error brings the spoiled distances up to half of all." * (experiment == "both")
-    table = Table(f"table{number}", f"Table {number}", _table(study, experiment, "outliers"), note)
+    table = Listing(f"table{number}", f"Table {number}", _table(study, experiment, "outliers"), note)
     return Section(title, [*figures, table])
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...data import counted, listed
+from ...base import counted, listed
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.unfolding import UnfoldingFit, VectorFit
-from ..model import Figure, Report, Section, Table, describe
-from ..parts import coordinates_table, map_figures, method_section
+from ..model import Figure, Listing, Report, Section, describe
+from ..parts import coordinates_table, map_figures, method_section, points_table
 
 _POOR = 0.5  # A rank correlation below which a judge's place says little.
 
@@ -24,11 +24,7 @@ def _(fit: UnfoldingFit) -> Report:
 def _ideal_points(fit: UnfoldingFit) -> Iterator[Section]:
     note = "Each small mark is one judge's ideal: the nearer an object, the more that judge likes it."
     yield _map(
-        fit,
-        fit.ideal_points,
-        "Ideal points",
-        note,
-        Table("ideal_points", "Ideal points", fit.ideal_points, shown=False),
+        fit, fit.ideal_points, "Ideal points", note, points_table("ideal_points", "Ideal points", fit.ideal_points)
     )
     yield from _fit(fit)
     settings = fit.settings
@@ -55,11 +51,7 @@ def _vectors(fit: VectorFit) -> Iterator[Section]:
         "The farther out the mark, the better the map fits the judge."
     )
     yield _map(
-        fit,
-        fit.vectors.mul(reach, axis=0),
-        "Judges' directions",
-        note,
-        Table("vectors", "Vectors", fit.vectors, shown=False),
+        fit, fit.vectors.mul(reach, axis=0), "Judges' directions", note, points_table("vectors", "Vectors", fit.vectors)
     )
     yield from _fit(fit)
     scaled = "standardized" if fit.settings["standardize"] else "centred"
@@ -93,7 +85,7 @@ def _footnote(fit: UnfoldingFit | VectorFit) -> str:
     return " ".join([f"{base}; {fit.settings['prefer']} values mean liking.", *fit.notes])
 
 
-def _map(fit: UnfoldingFit | VectorFit, judges: pd.DataFrame, name: str, note: str, table: Table) -> Section:
+def _map(fit: UnfoldingFit | VectorFit, judges: pd.DataFrame, name: str, note: str, table: Listing) -> Section:
     objects = fit.coordinates
     prefix = " " * max(len(str(name)) for name in objects.index)  # No object's label is as long, so none is repeated.
     points = pd.concat([objects, judges.set_axis([f"{prefix}{judge}" for judge in judges.index])])
@@ -114,16 +106,16 @@ def _fit(fit: UnfoldingFit | VectorFit) -> Iterator[Section]:
     curve = Curve("Judges", np.linspace(0, 100, len(agreement)), agreement, "line")
     chart = Chart([curve], "Judges, from the best fitted (%)", "Rank correlation with the map")
     recovered = fit.judges["favourite_recovered"].mean()
-    blocks: list[Figure | Table] = [
+    blocks: list[Figure | Listing] = [
         Figure("first_choices", f"The map gets the favourite right for {recovered:.0%} of judges", bars),
         Figure("judge_fit", f"Half of the judges correlate at least {np.median(agreement):.2f} with the map", chart),
-        Table(
+        Listing(
             "objects",
             "Objects",
             fit.objects,
             "Rank 1 is the favourite. Tied favourites share a first choice.",
             slide=len(fit.objects) <= 12,
         ),
-        Table("judges", "Judges", fit.judges, shown=False),
+        Listing("judges", "Judges", fit.judges, shown=False),
     ]
     yield Section("Fit", blocks)

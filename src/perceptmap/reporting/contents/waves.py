@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...data import counted, listed
+from ...base import counted, listed
 from ...panel import Comparison
 from ...panel.moves import N_PERMUTATIONS
 from ...plotting import Map
-from ..model import Report, Section, Table, describe
+from ..model import Coordinates, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section
 
 
@@ -43,12 +43,21 @@ def _sections(comparison: Comparison) -> Iterator[Section]:
     order = pd.CategoricalDtype(["Within sampling error", "In both waves", "Moved", "New", "Gone"])
     drawing = Map(points, groups=status.astype(order), origins=comparison.previous.loc[moves.index])
     note = "Each arrow runs from an object's place in the last wave to its place now."
-    tables = [coordinates_table(now)]
+    tables: list[Listing] = [coordinates_table(now)]
     if comparison.arrows is not None and not comparison.arrows.empty:
-        tables.append(Table("attributes", "Attribute directions in the last wave", comparison.arrows, shown=False))
+        tables.append(
+            Coordinates(
+                "attributes",
+                "Attribute directions in the last wave",
+                comparison.arrows,
+                shown=False,
+                axes=list(now),
+                rows="attributes",
+            )
+        )
     yield Section("The map", [*map_figures("map", _headline(comparison), drawing, note), *tables])
     ranked = moves.sort_values("distance", ascending=False, kind="stable").dropna(axis=1, how="all")
-    yield Section("Moves", [Table("moves", "Moves, largest first", ranked)])
+    yield Section("Moves", [Coordinates("moves", "Moves, largest first", ranked, axes=list(now))])
     method = "The new map was moved, turned and resized to match the old by Procrustes analysis."
     if moves["p"].notna().any():
         method += (

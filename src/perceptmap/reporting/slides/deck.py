@@ -15,7 +15,7 @@ from ...plotting.render import to_files
 from ...plotting.sizes import size
 from ...plotting.style import INK, MUTED
 from ...plotting.text import printable, shortened
-from ..model import Figure, Report, Section, Table
+from ..model import Figure, Listing, Report, Section
 from ..tables import flat, readable
 from .chart import add_map
 from .lettering import rgb, write
@@ -37,7 +37,7 @@ def to_pptx(report: Report) -> bytes:
             paragraph.space_before = Pt(12)
     for block in (block for section in report.sections for block in _chosen(section)):
         slide, notes = _slide(deck, _TITLE_ONLY, block.title, report.footnote), [block.note]
-        if isinstance(block, Table):
+        if isinstance(block, Listing):
             notes.append(_table(slide, block))
         elif isinstance(block.drawing, Map):
             notes += add_map(slide, block.drawing, _BODY)
@@ -49,13 +49,13 @@ def to_pptx(report: Report) -> bytes:
     return file.getvalue()
 
 
-def _chosen(section: Section) -> Iterator[Figure | Table]:
+def _chosen(section: Section) -> Iterator[Figure | Listing]:
     """What asks for a slide; else the maps, but one view only of those side by side, and an opening figure."""
     figures = [block for block in section.blocks if isinstance(block, Figure)]
     for block in section.blocks:
         if isinstance(block, str) or block.slide is False:
             continue
-        if isinstance(block, Table) or block.slide:
+        if isinstance(block, Listing) or block.slide:
             yield block
         elif isinstance(block.drawing, Map):
             if block.drawing.include is None or block.drawing.axes == (0, 1):
@@ -114,7 +114,7 @@ def _picture(slide: Any, figure: Figure) -> None:
     picture.element.xpath(".//p:cNvPr")[0].set("descr", printable(figure.title))
 
 
-def _table(slide: Any, table: Table) -> str:
+def _table(slide: Any, table: Listing) -> str:
     """Add the first rows of a table. Returns a sentence on the rest."""
     frame = flat(table.frame.head(_MOST_ROWS))
     columns = [[str(name), *(shortened(cell, 60) for cell in readable(column))] for name, column in frame.items()]

@@ -4,7 +4,7 @@
 `descent` chooses steps, and `solve` drives them.
 """
 
-from .problem import LEVELS, TIES, Level, Problems, Ties, prepare
+from .problem import LEVELS, TIES, Problems, prepare
 from .solve import Solutions, Stopping, disparities, solve
 
-__all__ = ["LEVELS", "TIES", "Level", "Problems", "Solutions", "Stopping", "Ties", "disparities", "prepare", "solve"]
+__all__ = ["LEVELS", "TIES", "Problems", "Solutions", "Stopping", "disparities", "prepare", "solve"]

@@ -1,18 +1,17 @@
 """Dissimilarities made ready for the kernels."""
 
 import itertools
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import scipy
 from numpy.typing import DTypeLike
 
+from ...base.choices import Level, Ties
 from ...compute import Floats, Ints
 from ...data.pairs import count_objects
 from .bins import binned
 
-Level = Literal["ratio", "interval", "spline", "ordinal"]
-Ties = Literal["primary", "secondary"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 TIES: tuple[Ties, ...] = get_args(Ties)
 

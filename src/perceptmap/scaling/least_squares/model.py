@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 import scipy
 
+from ...base.choices import Level, Ties
 from ...compute import Floats, Ints
 from ...data.pairs import among, count_objects
-from ..engine import Level, Problems, Ties, prepare
+from ..engine import Problems, prepare
 from ..principal import path_coordinates, principal_coordinates
 
 

@@ -9,20 +9,22 @@ import numpy as np
 import pandas as pd
 
 from ...alignment import procrustes
+from ...base import InputError, Record, Result
 from ...compute import Floats, Ints, generator
-from ...data import InputError, Record, Result, TableLike, coordinate_frame
+from ...data import TableLike, coordinate_frame
 from ...factoring import fit_vectors
+from ...inference import permutation_p
 from ..collapse import collapsed
 from ..engine import Stopping, solve
 from ..inputs import new_objects, sammon_weights
 from ..robust import gross_errors
-from . import diagnostics
+from . import refits
 from .model import Model
 from .placement import place, targets, transformation
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs(Record):
+class FittedPairs:
     """Some pairs of objects, by position, and what was asked of the map for each."""
 
     first: Ints
@@ -51,6 +53,28 @@ class Stability(NamedTuple):
 
     share: float  # of the refitted maps' variation that the map holds: 1 is perfectly stable
     shifts: pd.Series  # each object's root mean square move, in the map's units
+
+
+@dataclass(frozen=True, eq=False)
+class MdsDiagnostics(Record):
+    """What the report of a map says of how far to trust it. A map of very few objects has `sstress` alone.
+
+    Attributes
+    ----------
+    scree, shuffled_stress
+        As `MdsFit.scree` and `MdsFit.random_stress` give them.
+    chance_p
+        How often shuffled dissimilarities are fitted as well as the real ones.
+    stability, shifts
+        The parts of `MdsFit.stability`.
+    """
+
+    sstress: float
+    scree: pd.Series | None = None
+    shuffled_stress: pd.Series | None = None
+    chance_p: float = np.nan
+    stability: float = np.nan
+    shifts: pd.Series | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,8 +106,8 @@ class MdsFit(Result):
     n_repeats: int
     object_errors: Floats
     sample: Ints
-    sampled: Pairs
-    worst: Pairs
+    sampled: FittedPairs
+    worst: FittedPairs
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
     vectors: pd.DataFrame | None = None
@@ -137,22 +161,32 @@ class MdsFit(Result):
         dominate = shares.sum() > 0.2 and self.stress > 0.001 and self.worst.weights is None
         return worst.loc[(shares > 0.005) & dominate, ["object_a", "object_b", "given", "fitted"]]
 
+    @cached_property
+    def diagnostics(self) -> MdsDiagnostics:
+        """The diagnostics that fit the model again. They are computed when first needed, and saved with the map."""
+        n, n_dims = self.coordinates.shape
+        if n <= n_dims + 2:
+            return MdsDiagnostics(self.sstress)
+        scree, shuffled = self.scree(), pd.Series(self.random_stress(), name="stress")
+        p = float(permutation_p(-scree[n_dims] - 1e-4, -shuffled))  # Stresses within 1e-4 are ties.
+        return MdsDiagnostics(self.sstress, scree, shuffled, p, *self.stability())
+
     def scree(self, max_dims: int = 5) -> pd.Series:
         """The lowest stress-1 by number of dimensions."""
         most = min(max(max_dims, self.coordinates.shape[1]), len(self.sample) - 1)
-        stress = diagnostics.stress_by_dimensions(self._model, most, self.settings["seed"])
+        stress = refits.stress_by_dimensions(self._model, most, self.settings["seed"])
         if len(self.sample) == len(self.coordinates):
             stress[self.coordinates.shape[1] - 1 :] = stress[self.coordinates.shape[1] - 1 :].clip(max=self.stress)
         return pd.Series(stress, pd.RangeIndex(1, most + 1, name="dimensions"), name="stress")
 
     def random_stress(self) -> Floats:
         """The stress of 49 maps of the same dissimilarities shuffled among the pairs."""
-        return diagnostics.shuffled_stress(self._model, self.settings["seed"])
+        return refits.shuffled_stress(self._model, self.settings["seed"])
 
     def stability(self) -> Stability:
         """The jackknife (after de Leeuw and Meulman 1986)."""
         points = self._points
-        squares = np.nanmean(((diagnostics.jackknife(self._model, points) - points) ** 2).sum(axis=2), axis=0)
+        squares = np.nanmean(((refits.jackknife(self._model, points) - points) ** 2).sum(axis=2), axis=0)
         shifts = pd.Series(np.sqrt(squares), self.coordinates.index[self.sample], name="shift")
         return Stability(float(1 - squares.mean() / points.var(axis=0).sum()), shifts)
 

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...base.choices import Level
 from ...compute import Floats, generator
-from ..engine import Level, Problems, Solutions, Stopping, solve
+from ..engine import Problems, Solutions, Stopping, solve
 from ..principal import principal_coordinates
 from .model import Model
 

@@ -4,8 +4,8 @@
 `newton` is the algorithm of García López et al., `fit` labels the result of either, and `screening` serves `mds`.
 """
 
-from .fit import Method, RobustFit, robust_mds
+from .fit import RobustFit, robust_mds
 from .mixture import robust_points
 from .screening import gross_errors
 
-__all__ = ["Method", "RobustFit", "gross_errors", "robust_mds", "robust_points"]
+__all__ = ["RobustFit", "gross_errors", "robust_mds", "robust_points"]

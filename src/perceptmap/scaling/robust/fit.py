@@ -2,31 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 import scipy
 
 from ...alignment import best_rotation, principal_rotation
+from ...base import InputError, Remedy, Result
+from ...base.choices import RobustMethod
 from ...compute import DEFAULT_SEED, Floats, Ints, threads
-from ...data import (
-    DissimilaritiesLike,
-    InputError,
-    Result,
-    canonical_order,
-    check_choice,
-    check_count,
-    coordinate_frame,
-)
+from ...data import DissimilaritiesLike, canonical_order, check_choice, check_count, coordinate_frame
 from ...data.pairs import among, pair_of
 from ..inputs import check_mappable, checked_input, pair_weights
 from .cells import MAX_OBJECTS, distances
 from .least_squares import least_squares
 from .mixture import Mixture, fit_mixture, judge_map
 from .newton import ESTIMATORS, newton_points
-
-Method = Literal["mixture", "median", "trim30", "trim40", "huber", "tukey"]
 
 _MOST_LISTED = 20_000
 
@@ -80,7 +71,7 @@ def robust_mds(
     dissimilarities: DissimilaritiesLike,
     n_dims: int = 2,
     *,
-    method: Method = "mixture",
+    method: RobustMethod = "mixture",
     weights: DissimilaritiesLike | None = None,
     similarity: bool = False,
     symmetrize: bool = False,
@@ -118,7 +109,9 @@ def robust_mds(
         if method == "mixture":
             fit = fit_mixture(values, shares, n_dims, seed)
         elif shares is not None and np.ptp(shares[~np.isnan(values)]) > 0:
-            raise InputError(f"The method '{method}' cannot use unequal weights. Use method='mixture'.")
+            raise InputError(
+                f"The method '{method}' cannot use unequal weights.", Remedy("To use them", method="mixture")
+            )
         else:
             points, converged = newton_points(values, n_dims, method)
             fit = judge_map(values, None, points)._replace(points=points, converged=converged)

@@ -1,7 +1,6 @@
 """Joint maps of objects and of the judges who rank or rate them."""
 
-from .ideal_points import Conditionality, UnfoldingFit, UnfoldingLevel, unfold
-from .preferences import Prefer
+from .ideal_points import UnfoldingFit, unfold
 from .vectors import VectorFit, vector_model
 
-__all__ = ["Conditionality", "Prefer", "UnfoldingFit", "UnfoldingLevel", "VectorFit", "unfold", "vector_model"]
+__all__ = ["UnfoldingFit", "VectorFit", "unfold", "vector_model"]

@@ -2,21 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
 from ...alignment import principal_rotation
+from ...base import InputError, Result
+from ...base.choices import Conditionality, Prefer, Ties, UnfoldingLevel
 from ...compute import DEFAULT_SEED, threads
-from ...data import InputError, Result, TableLike, check_choice, check_count
+from ...data import TableLike, check_choice, check_count
 from ...factoring.decomposition import check_amounts
-from ..engine import TIES, Ties
-from .preferences import Prefer, as_preferences
+from ..engine import TIES
+from .preferences import as_preferences
 from .search import Model, disparities, search
-
-UnfoldingLevel = Literal["ordinal", "interval", "ratio"]
-Conditionality = Literal["row", "unconditional"]
 
 _LEAST_VARIATION = 0.15  # The typical judge's coefficient of variation of distances; ranks have about 0.5.
 

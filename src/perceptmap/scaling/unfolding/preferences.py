@@ -7,19 +7,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ...base import InputError, Remedy, quoted
+from ...base.choices import Prefer
 from ...compute import Floats, Ints
-from ...data import (
-    InputError,
-    TableLike,
-    as_table,
-    canonical_order,
-    check_choice,
-    check_count,
-    coordinate_frame,
-    quoted,
-)
-
-Prefer = Literal["low", "high"]
+from ...data import TableLike, as_table, canonical_order, check_choice, check_count, coordinate_frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,13 +113,15 @@ def _check_ranks(values: Floats) -> None:
     gapped, counted, averaged = ((rule | blank).all(axis=1) for rule in (untied, values == lowest, values == average))
     if not (gapped | counted | averaged).all():
         raise InputError(
-            "These are not ranks, so it is unclear which end is best. Say prefer='high' (--prefer high) for ratings "
-            "of liking, or prefer='low' for distances. Judges must be in rows and objects in columns."
+            "These are not ranks, so it is unclear which end is best. Judges must be in rows and objects in columns.",
+            Remedy("For ratings of liking", prefer="high"),
+            Remedy("For distances", prefer="low"),
         )
     if (counted & blank.any(axis=1)).mean() > 0.5:
         raise InputError(
             "Most judges ranked only some of the objects. If they like the others less, give those the next rank "
-            "(4 after a top three). If they did not see the others, say prefer='low' (--prefer low)."
+            "(4 after a top three).",
+            Remedy("If they did not see the others", prefer="low"),
         )
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...base import Result
+from ...base.choices import Prefer
 from ...compute import Floats
-from ...data import Result, TableLike, axis_signs, check_count, dimension_names
+from ...data import TableLike, axis_signs, check_count, dimension_names
 from ...factoring.decomposition import principal_axes
-from .preferences import Prefer, as_preferences, centred_rows
+from .preferences import as_preferences, centred_rows
 
 _MOST_STEPS = 2000
 
@@ -64,7 +66,7 @@ def vector_model(
     liking /= np.sqrt(np.nanmean(liking**2, axis=1 if standardize else None, keepdims=True))
     filled, converged = _completed(liking, n_dims)
     squares, axes = principal_axes(filled, n_dims)
-    check_count("For this table, n_dims", n_dims, 1, len(squares))
+    check_count("n_dims", n_dims, 1, len(squares), " for this table")
     spread = np.sqrt(squares[:n_dims] / len(liking))
     axes = axes * axis_signs(axes)
     slopes, modelled = filled @ axes / spread, filled @ axes @ axes.T

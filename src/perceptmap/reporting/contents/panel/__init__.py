@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....data import counted
+from ....base import counted
 from ....panel import ConsensusMap, PanelStudy
 from ...model import Report, Section, describe
 from ...parts import method_section

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ....data import counted, listed
+from ....base import counted, listed
+from ....inference import LEVEL
 from ....panel import ConsensusMap, GroupComparison, PanelStudy
-from ....panel.results import LEVEL
 from ...parts import p_value
 
 PAPER_CAVEAT = (

@@ -1,6 +1,6 @@
 """A panel study's methods, as a paragraph to cite."""
 
-from ....data import counted, listed
+from ....base import counted, listed
 from ....panel import PanelStudy
 
 _DISSIMILARITY = {

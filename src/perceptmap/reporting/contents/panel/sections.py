@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ....compute import Floats
-from ....data import counted, listed
+from ....base import counted, listed
+from ....inference import LEVEL
 from ....panel import ConsensusMap, GroupComparison, PanelStudy
 from ....panel.regions import FEWEST_JUDGES
-from ....panel.results import LEVEL
-from ....plotting import Chart, Curve, Grid, Map
-from ...model import Block, Figure, Section, Table
-from ...parts import coordinates_table, map_figures, p_value
+from ....plotting import Chart, Curve, Heatmap, Map
+from ...model import Block, Coordinates, Figure, Listing, Section
+from ...parts import coordinates_table, map_figures, p_value, points_table
 from ..alignment import judge_maps, residuals_by_object
 from . import findings
 
@@ -32,10 +31,19 @@ def the_map(consensus: ConsensusMap, with_regions: bool) -> Section:
     blocks += _small_bases([consensus])
     blocks.append(coordinates_table(consensus.coordinates))
     uneven = bool(consensus.bases.min() < consensus.n_judges)
-    blocks.append(Table("bases", "Judges who assessed each object", consensus.bases.to_frame(), shown=uneven))
+    blocks.append(Listing("bases", "Judges who assessed each object", consensus.bases.to_frame(), shown=uneven))
     if not consensus.profiles.empty:
-        blocks.append(Table("attributes", "Attribute directions", consensus.arrows, shown=False))
-        blocks.append(Table("profiles", "Mean ratings", consensus.profiles, shown=False))
+        blocks.append(
+            Coordinates(
+                "attributes",
+                "Attribute directions",
+                consensus.arrows,
+                shown=False,
+                axes=list(consensus.coordinates),
+                rows="attributes",
+            )
+        )
+        blocks.append(Listing("profiles", "Mean ratings", consensus.profiles, shown=False))
     return Section("The map", blocks)
 
 
@@ -49,8 +57,8 @@ def segments(study: PanelStudy) -> Section:
     if not np.isnan(study.split_p):
         note += f" Test of shared against independent disagreement: {p_value(study.split_p)}."
     if not study.indices.empty:
-        blocks.append(Table("segment_indices", "Indices for each number of segments", study.indices, note))
-    blocks.append(Table("membership", "Membership", study.membership.to_frame(), shown=False))
+        blocks.append(Listing("segment_indices", "Indices for each number of segments", study.indices, note))
+    blocks.append(Listing("membership", "Membership", study.membership.to_frame(), shown=False))
     return Section("Segments", blocks)
 
 
@@ -71,17 +79,17 @@ def differences(study: PanelStudy) -> Section:
     )
     tests = overall.pair_tests.assign(differs=overall.pair_tests["p_adjusted"] <= LEVEL)
     order = overall.coordinates.iloc[:, 0].sort_values(kind="stable").index
-    grid = Grid(_square(tests, "distance", order), "Distance on the map", _square(tests, "differs", order) == 1)
+    grid = Heatmap(_square(tests, "distance", order), "Distance on the map", _square(tests, "differs", order) == 1)
     title = f"{tests['differs'].sum():,} of {len(tests):,} pairs differ"
     blocks: list[Block] = [findings.pairs(overall), Figure("pairs", title, grid, rule)]
-    blocks.append(Table("pair_tests", "Every pair, nearest first", overall.pair_tests.sort_values("distance")))
+    blocks.append(Listing("pair_tests", "Every pair, nearest first", overall.pair_tests.sort_values("distance")))
     maps = [overall]
     if len(study.segments) > 1:
         maps += study.segments
         for number, segment in enumerate(study.segments, 1):
             blocks.append(f"{segment.name}. {findings.pairs(segment)}")
             blocks.append(
-                Table(f"pair_tests_segment_{number}", f"Pairs, {segment.name}", segment.pair_tests, shown=False)
+                Listing(f"pair_tests_segment_{number}", f"Pairs, {segment.name}", segment.pair_tests, shown=False)
             )
     if overall.regions is not None:
         blocks.append(_regions("regions", maps))
@@ -96,18 +104,18 @@ def judges(study: PanelStudy) -> Section:
     text += f" The typical judge's agreement with it is an RV of {table['rv'].median():.2f}, on a scale from 0 to 1."
     blocks: list[Block] = [text]
     if aside.any():
-        blocks.append(Table("set_aside", "Set aside", table.loc[aside, ["set_aside"]].set_axis(["reason"], axis=1)))
+        blocks.append(Listing("set_aside", "Set aside", table.loc[aside, ["set_aside"]].set_axis(["reason"], axis=1)))
     columns = table.columns.drop(["set_aside", *["weight"] * (study.panel.weights is None)])
     ranked = table.loc[~aside, columns].sort_values("rv", kind="stable").dropna(axis=1, how="all")
-    blocks += [Table("judges", "Judges, least typical first", ranked), judge_maps(study.alignment)]
+    blocks += [Listing("judges", "Judges, least typical first", ranked), judge_maps(study.alignment)]
     return Section("Judges", blocks)
 
 
 def fit(study: PanelStudy) -> Section:
     """Stress against dimensions, and residuals."""
     blocks: list[Block] = []
-    if not np.isnan(stress := study.judges["stress"].mean()):
-        scree, n_dims = study.scree(), study.settings["n_dims"]
+    if (scree := study.judge_scree) is not None:
+        stress, n_dims = study.judges["stress"].mean(), study.settings["n_dims"]
         names = {"stress": "Mean", "lower_quartile": "Lower quartile", "upper_quartile": "Upper quartile"}
         curves = [
             Curve(name, scree.index, scree[key], "marked" if key == "stress" else "dashed")
@@ -116,7 +124,7 @@ def fit(study: PanelStudy) -> Section:
         title = f"In {n_dims} dimensions a judge's stress averages {stress:.3f}"
         note = "Stress-1 is a map's misfit: 0 is perfect. Look for the point after which more dimensions gain little."
         blocks += [
-            Table("scree", "Scree", scree, shown=False),
+            Listing("scree", "Scree", scree, shown=False),
             Figure("scree", title, Chart(curves, "Dimensions", "Stress-1"), note, slide=False),
         ]
     return Section("Fit", [*blocks, *residuals_by_object(study.alignment)])
@@ -139,7 +147,7 @@ def _telling_arrows(consensus: ConsensusMap) -> pd.DataFrame:
 
 def _side_by_side(prefix: str, maps: Sequence[ConsensusMap]) -> list[Block]:
     drawings = [_drawing(m, True, 5) for m in maps]
-    everything = np.vstack([_extent(drawing) for drawing in drawings])
+    everything = np.vstack([drawing.points for drawing in drawings])
     blocks: list[Block] = []
     for number, (m, drawing) in enumerate(zip(maps, drawings), 1):
         title = f"{m.name}: {counted(m.n_judges, 'judge')} ({m.share:.0%})"
@@ -148,17 +156,11 @@ def _side_by_side(prefix: str, maps: Sequence[ConsensusMap]) -> list[Block]:
         )
     disputed = findings.relative_distances(tuple(maps)).head(8)
     note = "Distances, as multiples of each map's typical distance."
-    blocks += [*_small_bases(maps), Table(f"{prefix}_differences", "The pairs seen most differently", disputed, note)]
-    blocks.append(Table(f"{prefix}_coordinates", "Coordinates", _stacked(maps, "coordinates"), shown=False))
+    blocks += [*_small_bases(maps), Listing(f"{prefix}_differences", "The pairs seen most differently", disputed, note)]
+    blocks.append(points_table(f"{prefix}_coordinates", "Coordinates", _stacked(maps, "coordinates")))
     if not maps[0].profiles.empty:
-        blocks.append(Table(f"{prefix}_profiles", "Mean ratings", _stacked(maps, "profiles"), shown=False))
+        blocks.append(Listing(f"{prefix}_profiles", "Mean ratings", _stacked(maps, "profiles"), shown=False))
     return blocks
-
-
-def _extent(drawing: Map) -> Floats:
-    points = drawing.points.to_numpy()
-    reach = 0.0 if drawing.regions is None else np.sqrt(np.nan_to_num(np.einsum("iaa->ia", drawing.regions)))
-    return np.vstack([points - reach, points + reach])
 
 
 def _small_bases(maps: Sequence[ConsensusMap]) -> list[str]:
@@ -179,11 +181,12 @@ def _stacked(maps: Sequence[ConsensusMap], field: str) -> pd.DataFrame:
     return pd.concat({m.name: getattr(m, field) for m in maps}, names=["map"])
 
 
-def _regions(name: str, maps: Sequence[ConsensusMap]) -> Table:
+def _regions(name: str, maps: Sequence[ConsensusMap]) -> Listing:
     shapes = np.concatenate([m.regions.shapes for m in maps if m.regions is not None])
     entries = {f"s{a + 1}{b + 1}": shapes[:, a, b] for a, b in zip(*np.triu_indices(shapes.shape[1]))}
     note = "A region is the points x with (x - c)' inv(S) (x - c) <= 1, where c is the object's place."
-    return Table(name, "Confidence regions", _stacked(maps, "coordinates").assign(**entries), note, shown=False)
+    table, axes = _stacked(maps, "coordinates").assign(**entries), list(maps[0].coordinates)
+    return Coordinates(name, "Confidence regions", table, note, shown=False, axes=axes, shapes=list(entries))
 
 
 def _square(tests: pd.DataFrame, column: str, order: pd.Index) -> pd.DataFrame:

@@ -1,0 +1,55 @@
+from .alignment import gpa, procrustes
+from .base import InputError
+from .base.progress import Cancelled
+from .clustering import adclus, cluster, describe_clusters, discriminant, validate_clusters
+from .data import Dissimilarities, Panel, Table
+from .factoring import correspondence, fit_vectors, pca
+from .panel import analyze_panel, compare
+from .proximity import dissimilarities, from_similarities
+from .reading import read_dissimilarities, read_panel, read_similarities, read_table
+from .running import Study, run
+from .scaling.classical import classical_mds
+from .scaling.indscal import indscal
+from .scaling.mds import mds
+from .scaling.nonmetric_factoring import nonmetric_factoring
+from .scaling.profiles import mds_from_profiles
+from .scaling.robust import robust_mds
+from .scaling.unfolding import unfold, vector_model
+from .storage import load
+
+__all__ = [
+    "Cancelled",
+    "Dissimilarities",
+    "InputError",
+    "Panel",
+    "Study",
+    "Table",
+    "adclus",
+    "analyze_panel",
+    "classical_mds",
+    "cluster",
+    "compare",
+    "correspondence",
+    "describe_clusters",
+    "discriminant",
+    "dissimilarities",
+    "fit_vectors",
+    "from_similarities",
+    "gpa",
+    "indscal",
+    "load",
+    "mds",
+    "mds_from_profiles",
+    "nonmetric_factoring",
+    "pca",
+    "procrustes",
+    "read_dissimilarities",
+    "read_panel",
+    "read_similarities",
+    "read_table",
+    "robust_mds",
+    "run",
+    "unfold",
+    "validate_clusters",
+    "vector_model",
+]

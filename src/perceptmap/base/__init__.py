@@ -1,0 +1,23 @@
+"""What every layer speaks of: errors and notes, the named choices of options, and the base of results.
+
+Nothing here imports a numerical library, so that a front can start, and give help, before those have loaded.
+"""
+
+from .messages import InputError, Note, Place, Remedy, Spelling, as_note, in_python
+from .record import Record, Result
+from .wording import counted, listed, quoted
+
+__all__ = [
+    "InputError",
+    "Note",
+    "Place",
+    "Record",
+    "Remedy",
+    "Result",
+    "Spelling",
+    "as_note",
+    "counted",
+    "in_python",
+    "listed",
+    "quoted",
+]

@@ -1,0 +1,47 @@
+"""The default seed, and the words that options take. Methods check against these, and fronts offer them."""
+
+from typing import Literal
+
+DEFAULT_SEED = 1
+
+# Reading
+Layout = Literal["long", "respondents", "objects", "pairs", "matrices"]
+PanelKind = Literal["ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"]
+
+# Panels
+Preset = Literal["calibrated", "paper"]
+JudgeLevel = Literal["auto", "ordinal", "interval", "ratio", "classical", "robust"]
+
+# Scaling
+Level = Literal["ratio", "interval", "spline", "ordinal"]
+Ties = Literal["primary", "secondary"]
+Loss = Literal["stress", "sstress"]
+Constant = Literal["cailliez", "lingoes"]
+RobustMethod = Literal["mixture", "median", "trim30", "trim40", "huber", "tukey"]
+
+# Preferences
+Prefer = Literal["low", "high"]
+UnfoldingLevel = Literal["ordinal", "interval", "ratio"]
+Conditionality = Literal["row", "unconditional"]
+
+# Components
+Association = Literal["correlation", "covariance", "cross-products"]
+Rotation = Literal["varimax", "promax", "oblimin"]
+Side = Literal["variables", "objects"]
+
+# Clusters
+By = Literal["rows", "columns"]
+Reduction = Literal["components", "mds", "ordinal-mds"]
+ClusterMethod = Literal[
+    "howard-harris",
+    "howard-harris-components",
+    "kmeans",
+    "ward",
+    "average",
+    "complete",
+    "single",
+    "sequential-threshold",
+    "parallel-threshold",
+    "parallel-partitioning",
+    "q-factor",
+]

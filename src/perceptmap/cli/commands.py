@@ -1,0 +1,108 @@
+"""A command for each analysis of the registry, and `run` and `inspect`."""
+
+from contextlib import closing
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import click
+
+from ..base import InputError
+from ..running import ANALYSES, Settings, Study, Viewing, run
+from ..running.inputs import AnyFile
+from .flags import given, parameters, spell
+from .terminal import ProgressBar, guarded
+
+
+class _Running(Settings):
+    """Where a run is done. Nothing here changes its result."""
+
+    out: str = "out"
+    """Folder for the report and tables."""
+    n_jobs: int | None = None
+    """Threads to use; by default every core."""
+    scheduler: str | None = None
+    """The address of a Dask cluster to run replicates on."""
+
+
+class _Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
+        for heading, group in groupby(options, lambda option: getattr(option, "heading", "Output")):
+            with formatter.section(heading):
+                formatter.write_dl([row for option in group if (row := option.get_help_record(ctx))])
+
+
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with guarded():
+            return super().invoke(ctx)
+
+
+def _analyse(analysis: str, /, **values: Any) -> None:
+    options = given(values)
+    running = _running(options)
+    _finish(Study.of(analysis, **options), running)
+
+
+def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
+    options = given(values)
+    running, stored = _running(options), Study.load(study)
+    names = [name for name, field in type(stored.reading).model_fields.items() if field.is_required()]
+    if files and len(files) != len(names):
+        raise InputError(f"This study reads {' and '.join(names).upper() or 'no file'}; got {len(files)} in its place.")
+    _finish(stored.changed(**dict(zip(names, files)), **options), running)
+
+
+def _inspect(**values: Any) -> None:
+    from .inspection import inspection
+
+    click.echo(inspection(AnyFile.of(given(values)).read()))
+
+
+def _running(options: dict[str, Any]) -> _Running:
+    return _Running.of({name: options.pop(name) for name in _Running.model_fields if name in options})
+
+
+def _finish(study: Study, running: _Running) -> None:
+    with closing(ProgressBar()) as bar:
+        outcome = run(study, bar, **running.options())
+    from ..reporting import summary
+
+    reports = [str(file) for file in outcome.files if file.stem == "report"]
+    click.echo(f"{summary(outcome.report, spell)}\n\nReport: {', '.join(reports)}")
+
+
+def _output() -> list[click.Parameter]:
+    return parameters(Viewing, "Output") + parameters(_Running, "Output")
+
+
+def _build() -> click.Group:
+    root = _Group(
+        help="Perceptual maps from judgements of brands, products or risks.",
+        context_settings={"max_content_width": 120},
+    )
+    click.version_option(package_name="perceptmap", message="perceptmap %(version)s")(root)
+    groups = {"": root, "simulate": click.Group("simulate", help="Test methods on data whose true map is known.")}
+    shown = "Show how a file is read: what was recognised, recoded and left out."
+    root.add_command(_Command("inspect", callback=_inspect, params=parameters(AnyFile, "Reading"), help=shown))
+    for analysis, (reading, fitting) in ANALYSES.items():
+        group, _, name = analysis.rpartition(" ")
+        options = parameters(fitting, "Options") + parameters(reading, "Reading") + _output()
+        files = [f"{n.upper()}: {f.description}" for n, f in reading.model_fields.items() if f.is_required()]
+        text = "\n\n".join([fitting.__doc__ or "", *files])
+        command = _Command(name, None, partial(_analyse, analysis), options, text, short_help=fitting.__doc__)
+        groups[group].add_command(command)
+    root.add_command(groups["simulate"])
+    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1)]
+    repeats = (
+        "Repeat a run from its study.toml.\n\nFILES take the place of the study's own, as next month's data would."
+    )
+    root.add_command(_Command("run", callback=_repeat, params=[*arguments, *_output()], help=repeats))
+    return root
+
+
+app = _build()

@@ -1,0 +1,100 @@
+"""Settings as the arguments and options of a command, and their names in messages."""
+
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import click
+from pydantic.fields import FieldInfo
+
+from ..base import InputError
+from ..running.settings import Settings, choices
+
+# Every setting is `--its-name`. These have a shorter spelling too, which comes first.
+_SHORT = {
+    "n_dims": ["--dims"],
+    "n_clusters": ["--clusters", "-k"],
+    "n_starts": ["--starts"],
+    "n_draws": ["--draws"],
+    "n_jobs": ["--jobs"],
+    "n_permutations": ["--permutations"],
+    "centres": ["--centre"],
+    "supplementary_rows": ["--supplementary-row"],
+    "supplementary_columns": ["--supplementary-column"],
+}
+_OPPOSITES = {"similarity": "--dissimilarity"}
+_METAVARS: dict[object, str] = {int: "N", float: "NUMBER", Path: "FILE"}
+
+
+class Flag(click.Option):
+    """An option that is listed in the help under a heading."""
+
+    heading = "Options"
+
+
+def spell(option: str, value: object) -> str:
+    """An option as it is typed."""
+    if value is ... or value is True:
+        return _flags(option)[0]
+    if value is False:
+        return _opposite(option)
+    if isinstance(value, dict):
+        return " ".join(spell(option, f"{key}={item}") for key, item in value.items())
+    if isinstance(value, list | tuple):
+        value = ("|" if any("," in str(item) or ";" in str(item) for item in value) else ",").join(map(str, value))
+    return f"{_flags(option)[0]} {shlex.quote(str(value))}"
+
+
+def parameters(settings: type[Settings], heading: str) -> list[click.Parameter]:
+    """A parameter for each field. Values stay text, for the settings themselves to check."""
+    return [
+        click.Argument([name], nargs=-1 if get_origin(field.annotation) is list else 1, required=True)
+        if field.is_required() and heading == "Reading"
+        else _flag(name, field, heading)
+        for name, field in settings.model_fields.items()
+    ]
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    """The parameters that the user typed."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in values.items() if source(name) is click.core.ParameterSource.COMMANDLINE}
+
+
+def _flag(name: str, field: FieldInfo, heading: str) -> Flag:
+    kinds, text = get_args(field.annotation) or (field.annotation,), field.description or ""
+    if bool in kinds:
+        first = f"{_flags(name)[0]}/{_opposite(name)}"
+        flag = Flag([first, name], default=None, help=text + " On by default." * (field.default is True))
+    else:
+        words, several = choices(field.annotation), get_origin(field.annotation) in (list, dict)
+        metavar = next((_METAVARS[kind] for kind in kinds if kind in _METAVARS and str not in kinds), "TEXT")
+        if words and metavar == "TEXT":
+            metavar, text = "WORD", f"{text} One of: {', '.join(words)}."
+        shown = not (several or field.default is None or field.is_required())
+        text += " May be repeated." * several + f" Default: {field.default}." * shown
+        mapping = get_origin(field.annotation) is dict
+        flag = Flag(
+            [*_flags(name), name],
+            metavar="NAME=VALUE" if mapping else metavar,
+            multiple=several,
+            callback=(lambda _, __, items: _mapping(name, items)) if mapping else None,
+            help=text,
+        )
+    flag.heading = heading
+    return flag
+
+
+def _mapping(option: str, items: Iterable[str]) -> dict[str, str]:
+    if wrong := [item for item in items if "=" not in item]:
+        raise InputError(f"takes NAME=VALUE; got {wrong[0]!r}.", option=option)
+    return {name.strip(): value.strip() for name, _, value in (item.partition("=") for item in items)}
+
+
+def _flags(option: str) -> list[str]:
+    return [*_SHORT.get(option, ()), f"--{option.replace('_', '-')}"]
+
+
+def _opposite(option: str) -> str:
+    return _OPPOSITES.get(option, f"--no-{option.replace('_', '-')}")

@@ -1,0 +1,19 @@
+"""Statistics that many methods share: permutation tests, the bootstrap, multiplicity and confidence regions."""
+
+from .bootstrap import bootstrap, resampled_weights
+from .multiplicity import LEVEL, holm, max_statistic_p
+from .permutation import count_p_value, permutation_p, shuffles
+from .regions import Regions, hotelling_limit
+
+__all__ = [
+    "LEVEL",
+    "Regions",
+    "bootstrap",
+    "count_p_value",
+    "holm",
+    "hotelling_limit",
+    "max_statistic_p",
+    "permutation_p",
+    "resampled_weights",
+    "shuffles",
+]

@@ -1,0 +1,30 @@
+"""Permutation and Monte Carlo tests."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..compute import Floats, Ints, checkpoint, chunks
+
+
+def permutation_p(observed: ArrayLike, null: ArrayLike, tolerance: float = 1e-9) -> Floats:
+    """How often a statistic is at least as large under the null, whose draws are the first axis of `null`.
+
+    Draws within a relative `tolerance` are ties, and count against the data. NaN stays NaN.
+    """
+    observed, null = np.asarray(observed, float), np.asarray(null, float)
+    as_large = (null >= observed * (1 - tolerance * np.sign(observed))).sum(axis=0)
+    return np.where(np.isnan(observed), np.nan, count_p_value(as_large, len(null)))
+
+
+def count_p_value(as_large: ArrayLike, n_draws: int) -> Floats:
+    """From the number of draws that matched the data. The data count as one more draw, so p is never 0."""
+    return (1 + np.asarray(as_large)) / (1 + n_draws)
+
+
+def shuffles(n: int, count: int, rng: np.random.Generator, cells: int = 1_000_000) -> Iterator[Ints]:
+    """`count` permutations of `range(n)` as rows, in blocks of about `cells` numbers."""
+    for part in chunks(count, cells // n):
+        checkpoint()
+        yield rng.permuted(np.tile(np.arange(n), (part.stop - part.start, 1)), axis=1)

@@ -1,0 +1,77 @@
+"""Cluster analyses."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import perceptmap as pm
+
+from ...base import Result
+from ...base.choices import DEFAULT_SEED, By, ClusterMethod, Reduction
+from ..settings import Dims, Fitting, Seed
+
+
+class Cluster(Fitting):
+    """Group the rows of a table, or the objects of a dissimilarity matrix, and describe the groups."""
+
+    method: ClusterMethod = "howard-harris"
+    """How clusters are formed."""
+    n_clusters: int | None = None
+    """How many; by default the best separated."""
+    metric: str | None = None
+    """The distance; by default euclidean, or gower with categories or empty cells."""
+    standardize: bool | None = None
+    """Give variables equal spread; by default done where units would matter."""
+    nominal: list[str] = []
+    """A column whose numbers are codes."""
+    by: By = "rows"
+    """Cluster the objects (rows) or the variables (columns)."""
+    reduce: Reduction | None = None
+    """Cluster the points of a map instead."""
+    n_dims: Dims = 2
+    threshold: float | None = None
+    """How far a centre reaches, in the threshold methods."""
+    centres: list[str] = []
+    """An object that is a centre."""
+    max_clusters: int = 10
+    """Where the scree ends."""
+    stability: bool = False
+    """Cluster again without each variable."""
+    test: bool = False
+    """Test the clusters against data without groups."""
+    n_draws: int = 199
+    """Simulated data sets for each null model."""
+    assign: Path | None = None
+    """A file of new rows to assign to the clusters."""
+    n_starts: int | None = None
+    """Starts of k-means."""
+    sample_size: int = 1000
+    """The most objects that the scree, indices and test use."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        return pm.cluster(
+            data,
+            scales=dict.fromkeys(self.nominal, "nominal"),
+            centres=self.centres or None,
+            new_members=pm.read_table(self.assign) if self.assign else None,
+            **self.options("nominal", "centres", "assign"),
+        )
+
+
+class Adclus(Fitting):
+    """Find overlapping clusters in a matrix of similarities."""
+
+    n_clusters: int | None = None
+    """How many in all; by default those given, or up to 8."""
+    fixed: list[str] = []
+    """A cluster to keep, as 'a,b,c'."""
+    start: list[str] = []
+    """A cluster to begin from."""
+    n_starts: int = 24
+    """Independent searches."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        fixed, start = (csv.reader(clusters, skipinitialspace=True) for clusters in (self.fixed, self.start))
+        return pm.adclus(data, fixed=fixed, start=start, **self.options("fixed", "start"))

@@ -1,0 +1,52 @@
+"""Analyses of panels."""
+
+from typing import Any, Literal
+
+import perceptmap as pm
+
+from ...base import Result
+from ...base.choices import DEFAULT_SEED, JudgeLevel, Preset
+from ..settings import Dims, Fitting, Seed
+from .scaling import LevelKept, TiesRule
+
+
+class Panel(Fitting):
+    """Map a panel's judgements: consensus, segments, confidence regions and tests."""
+
+    n_dims: Dims = 2
+    segments: int | Literal["auto"] = "auto"
+    """'auto', or a number of segments to force."""
+    preset: Preset = "calibrated"
+    """'paper' runs the published recipe as written."""
+    n_boot: int | None = None
+    """Bootstrap replicates: 1,000, or 10,000 with the paper's preset. 0 for no regions."""
+    level: JudgeLevel = "auto"
+    """How each judge is mapped."""
+    ties: TiesRule = "primary"
+    screen: bool = True
+    """Set careless judges aside."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        return pm.analyze_panel(data, **self.options())
+
+
+class Compare(Fitting):
+    """Turn this wave's map to match the last, and say which objects really moved."""
+
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        return pm.compare(*data, seed=self.seed)
+
+
+class Indscal(Fitting):
+    """Find one space for all judges, and how much each uses its dimensions."""
+
+    n_dims: Dims = 2
+    level: LevelKept = "ratio"
+    ties: TiesRule = "primary"
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        return pm.indscal(data, **self.options())

@@ -1,0 +1,11 @@
+"""A result that is fitted already."""
+
+from ...base import Result
+from ..settings import Fitting
+
+
+class Report(Fitting):
+    """Report a saved result again, turned, highlighted or as slides, without refitting."""
+
+    def fit(self, data: Result) -> Result:
+        return data

@@ -1,0 +1,114 @@
+"""Maps of one matrix."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+import perceptmap as pm
+
+from ...base import InputError, Remedy, Result
+from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
+from ..settings import Dims, Fitting, Seed
+
+LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
+TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
+
+_ON_PAIRS = "loss", "weights", "sammon", "init", "n_starts"  # These need the matrix of all pairs.
+_ON_TABLES = "metric", "standardize", "transform"
+
+
+class Mds(Fitting):
+    """Map a matrix of dissimilarities, or the rows of a table."""
+
+    n_dims: Dims = 2
+    level: LevelKept = "ratio"
+    ties: TiesRule = "primary"
+    loss: Loss = "stress"
+    """'sstress' fits squared distances, as ALSCAL does."""
+    weights: Path | None = None
+    """A matrix of weights for the pairs."""
+    sammon: bool = False
+    """Weight each pair by 1 / dissimilarity."""
+    init: Path | None = None
+    """Coordinates to start from, with no search."""
+    n_starts: int | None = None
+    """Number of starts; by default up to 200."""
+    match: Path | None = None
+    """Coordinates of a map to turn this one to."""
+    vectors: Path | None = None
+    """Outside variables, by object, to draw as arrows."""
+    classical: bool = False
+    """Classical scaling instead of stress."""
+    constant: Constant | None = None
+    """In classical scaling, make the data Euclidean first."""
+    metric: str | None = None
+    """How the rows of a table are compared; by default euclidean, or gower if mixed."""
+    standardize: bool = False
+    """Give a table's variables equal variance."""
+    transform: str | None = None
+    """Of a table: sqrt, log, hellinger, wisconsin, ..."""
+    seed: Seed = DEFAULT_SEED
+
+    @model_validator(mode="after")
+    def _without_conflicts(self) -> Self:
+        if self.classical:
+            self.refuse("classical scaling", *_ON_PAIRS, "level", "match", "vectors")
+        elif self.constant:
+            raise InputError(
+                "does not apply to a fit by stress.", Remedy("For classical scaling", classical=True), option="constant"
+            )
+        if self.sammon:
+            self.refuse("Sammon's map, which has weights of its own", "weights")
+        return self
+
+    def fit(self, data: Any) -> Result:
+        common = {name: getattr(self, name) for name in ("n_dims", "level", "ties", "seed")}
+        if isinstance(data, pm.Dissimilarities):
+            self.refuse("a matrix", *_ON_TABLES)
+        else:
+            numeric = all(dtype.kind in "biuf" for dtype in data.frame.dtypes)
+            rows = {name: getattr(self, name) for name in _ON_TABLES}
+            rows["metric"] = self.metric or ("euclidean" if numeric else "gower")
+            if not self.classical and not self.changed(*_ON_PAIRS):
+                return self._finished(pm.mds_from_profiles(data, **rows, **common))
+            data = pm.dissimilarities(data, **rows)
+        if self.classical:
+            return pm.classical_mds(data, self.n_dims, constant=self.constant)
+        weights: Any = pm.read_similarities(self.weights) if self.weights else "sammon" if self.sammon else None
+        start = pm.read_table(self.init) if self.init else None
+        return self._finished(
+            pm.mds(data, weights=weights, loss=self.loss, init=start, n_starts=self.n_starts, **common)
+        )
+
+    def _finished(self, fit: Any) -> Result:
+        fit = fit.matched_to(pm.read_table(self.match)) if self.match else fit
+        return fit.with_vectors(pm.read_table(self.vectors)) if self.vectors else fit
+
+
+class Robust(Fitting):
+    """Map a matrix in which some judgements may be wrong, and list those."""
+
+    n_dims: Dims = 2
+    method: RobustMethod = "mixture"
+    """The mixture, or an estimator of García López et al."""
+    weights: Path | None = None
+    """A matrix of each judgement's precision; 0 is missing."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        weights = pm.read_similarities(self.weights) if self.weights else None
+        return pm.robust_mds(data, weights=weights, **self.options("weights"))
+
+
+class RobustSimulation(Fitting):
+    """Rerun the study of robust scaling by García López et al. (2003), beside its printed values."""
+
+    replicates: int = 6
+    """Of each design. The paper has 6."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: None) -> Result:
+        from ...simulation.robust_study import robust_study
+
+        return robust_study(**self.options())

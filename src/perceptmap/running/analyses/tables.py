@@ -1,0 +1,81 @@
+"""Maps of tables: components, correspondence and preferences."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+import perceptmap as pm
+
+from ...base import Result
+from ...base.choices import DEFAULT_SEED, Association, Conditionality, Prefer, Rotation, Side, UnfoldingLevel
+from ..settings import Dims, Fitting, Seed
+from .scaling import TiesRule
+
+Supplementary = Annotated[list[str], Field(description="Place it without letting it shape the map.")]
+
+
+class Pca(Fitting):
+    """Sum up a table of objects by variables in principal components."""
+
+    n_dims: int | None = None
+    """Components to keep; by default 2."""
+    matrix: Association | None = None
+    """What is factored; by default correlation."""
+    rotation: Rotation | None = None
+    """Turn the components to make them easier to name."""
+    kaiser: bool = True
+    """Give every variable the same say in the rotation."""
+    nonmetric: Side | None = None
+    """Map these by the rank order of their associations instead."""
+    seed: Seed = DEFAULT_SEED
+
+    @model_validator(mode="after")
+    def _without_conflicts(self) -> Self:
+        if self.nonmetric:
+            self.refuse("a nonmetric map, which has no loadings to rotate", "rotation")
+        return self
+
+    def fit(self, data: Any) -> Result:
+        if self.nonmetric:
+            n_dims = 2 if self.n_dims is None else self.n_dims
+            return pm.nonmetric_factoring(data, n_dims, by=self.nonmetric, association=self.matrix, seed=self.seed)
+        return pm.pca(
+            data, self.n_dims, matrix=self.matrix or "correlation", rotation=self.rotation, kaiser=self.kaiser
+        )
+
+
+class Correspondence(Fitting):
+    """Map a crosstab, such as brands by statements, by correspondence analysis."""
+
+    n_dims: int | None = None
+    """Number of dimensions; by default 2."""
+    supplementary_rows: Supplementary = []
+    supplementary_columns: Supplementary = []
+
+    def fit(self, data: Any) -> Result:
+        return pm.correspondence(data, **self.options())
+
+
+class Unfold(Fitting):
+    """Map preferences: a row of ranks or ratings for each judge, a column for each object."""
+
+    n_dims: Dims = 2
+    prefer: Prefer | None = None
+    """Which values mean liking. Ranks need not say."""
+    model: Literal["ideal-point", "vector"] = "ideal-point"
+    """Judges as points or directions."""
+    level: UnfoldingLevel = "ordinal"
+    """With ideal points, what of the answers to keep."""
+    conditionality: Conditionality = "row"
+    """With ideal points, compare answers within a judge (row) or across all."""
+    ties: TiesRule = "primary"
+    penalty: float = 0.75
+    """With ideal points, the guard against degeneracy, 0 to 1."""
+    n_starts: int = 20
+    """With ideal points, the starts to try."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        if self.model == "vector":
+            return pm.vector_model(data, self.n_dims, prefer=self.prefer)
+        return pm.unfold(data, **self.options("model"))

@@ -1,0 +1,30 @@
+"""Every analysis that can be run. A front offers these, and knows nothing else of them."""
+
+from typing import NamedTuple
+
+from . import inputs
+from .analyses import clusters, panels, saved, scaling, tables
+from .settings import Fitting, Reading
+
+
+class Analysis(NamedTuple):
+    """What an analysis reads, and what it fits. The docstring of `fitting` says what it is for."""
+
+    reading: type[Reading]
+    fitting: type[Fitting]
+
+
+ANALYSES = {
+    "panel": Analysis(inputs.PanelFile, panels.Panel),
+    "compare": Analysis(inputs.SavedWaves, panels.Compare),
+    "mds": Analysis(inputs.MatrixOrTableFile, scaling.Mds),
+    "robust": Analysis(inputs.MatrixFile, scaling.Robust),
+    "indscal": Analysis(inputs.PanelFile, panels.Indscal),
+    "pca": Analysis(inputs.TableFile, tables.Pca),
+    "ca": Analysis(inputs.TableFile, tables.Correspondence),
+    "unfold": Analysis(inputs.TableFile, tables.Unfold),
+    "cluster": Analysis(inputs.MatrixOrTableFile, clusters.Cluster),
+    "adclus": Analysis(inputs.SimilarityFile, clusters.Adclus),
+    "report": Analysis(inputs.SavedResult, saved.Report),
+    "simulate robust": Analysis(inputs.NoInput, scaling.RobustSimulation),
+}

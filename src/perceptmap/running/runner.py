@@ -1,0 +1,159 @@
+"""From settings to a folder of files."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..base import InputError, Result
+from ..base.progress import COMPILING, Cancelled, Progress
+from .inputs import SavedResult
+from .study import Study
+
+if TYPE_CHECKING:
+    from ..reporting.model import Report
+
+_GLANCE = 0.05  # seconds between looks at `cancel`
+
+
+class Outcome(NamedTuple):
+    """What a run gives: the result, its report as it was shown, and the files written."""
+
+    result: Result
+    report: "Report"
+    files: list[Path]
+
+
+def run(
+    settings: Study | str | os.PathLike[str],
+    progress: Callable[[Progress], None] | None = None,
+    cancel: Event | None = None,
+    *,
+    out: str | os.PathLike[str] = "out",
+    n_jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Outcome:
+    """Read, fit and report, as a command does, and write study.toml beside the report.
+
+    Parameters
+    ----------
+    settings : Study or path
+        The study, or its study.toml.
+    progress : callable, default=None
+        Called, from another thread, with a named tuple of `label`, `done` and `total` as the work goes on.
+    cancel : threading.Event, default=None
+        Once it is set, `run` raises `perceptmap.Cancelled` and writes nothing.
+    out : path, default="out"
+        The folder for the files.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+    scheduler : str, default=None
+        The address of a Dask scheduler for bootstrap and simulation replicates.
+
+    Returns
+    -------
+    Outcome
+        A named tuple of `result`, `report` and `files`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import perceptmap as pm
+    >>> study = pm.Study.of("pca", file="examples/simulated_drink_profiles.csv", n_dims=3)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     first = pm.run(study, out=folder).result
+    ...     again = pm.run(f"{folder}/study.toml", out=folder).result
+    >>> again.coordinates.equals(first.coordinates)
+    True
+    """
+    study, folder = settings if isinstance(settings, Study) else Study.load(settings), Path(out).expanduser()
+    stop, done = Event(), Future[Callable[[], Outcome]]()
+
+    def work() -> None:
+        try:
+            done.set_result(_prepare(study, folder, progress, stop, n_jobs, scheduler))
+        except BaseException as error:
+            done.set_exception(error)
+
+    # On a thread of its own, so that a cancel waits neither for the compiler nor for a library's long call. The
+    # thread writes nothing, and once abandoned it ends at its next checkpoint.
+    Thread(target=work, name="perceptmap-run", daemon=True).start()
+    try:
+        while not (cancel and cancel.is_set()):
+            if wait([done], _GLANCE).done and not (cancel and cancel.is_set()):
+                return done.result()()
+        raise Cancelled
+    finally:
+        stop.set()
+
+
+def _prepare(
+    study: Study,
+    folder: Path,
+    progress: Callable[[Progress], None] | None,
+    stop: Event,
+    n_jobs: int | None,
+    scheduler: str | None,
+) -> Callable[[], Outcome]:
+    """Do all the work, and return the step that writes it."""
+    from ..compute import checkpoint, limited
+    from ..compute.jit import on_compiling
+    from ..compute.progress import stop_on, watched
+    from ..reporting import check_mirror, figure_formats, render, view
+    from ..storage import check_folder, dumps, result_path, write_folder
+    from .scheduler import scheduled
+
+    def tell(step: Progress) -> None:
+        if progress and not stop.is_set():
+            progress(step)
+
+    def begin(label: str) -> None:
+        checkpoint()
+        tell(Progress(label))
+
+    viewing, inputs = study.viewing, [*map(result_path, study.paths().values())]
+    # What can be refused is refused before the long work.
+    figure_formats(viewing.figures, viewing.figure_width)
+    check_mirror(viewing.mirror or "")
+    in_place = isinstance(study.reading, SavedResult) and _is_among(folder / "result.json", inputs)
+    settings = _settings_file(study, folder, in_place)
+    kept = ["result.json"] * in_place + ["study.toml"] * (not settings)
+    names = [
+        "report.html",
+        "result.json",
+        "study.toml",
+        *["report.xlsx"] * viewing.xlsx,
+        *["report.pptx"] * viewing.pptx,
+    ]
+    check_folder(folder, set(names) - set(kept), inputs)
+
+    stop_on(stop)
+    with watched(tell), on_compiling(lambda: tell(COMPILING)), limited(n_jobs):
+        begin("Reading")
+        data = study.reading.read()
+        begin("Fitting")
+        with scheduled(scheduler):
+            result = study.fitting.fit(data)
+        stored = {} if in_place else {"result.json": dumps(result)}
+        begin("Writing the report")
+        report = view(result, highlight=viewing.highlight, along=viewing.along, mirror=viewing.mirror)
+        files = render(report, **viewing.options("highlight", "along", "mirror")) | stored | settings
+    return lambda: Outcome(result, report, write_folder(folder, files, inputs, kept))
+
+
+def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, bytes]:
+    """The study.toml to write; none if the folder's own, which the user may have edited, says the same."""
+    with suppress(InputError):
+        before = Study.load(folder / "study.toml")
+        if in_place:  # The result stays, and so must the settings that made it.
+            study = before.changed(**study.viewing.options())
+        if before.same_as(study):
+            return {}
+    return {"study.toml": study.to_toml(folder)}
+
+
+def _is_among(path: Path, others: Iterable[Path]) -> bool:
+    return os.path.realpath(path) in map(os.path.realpath, others)

@@ -1,0 +1,113 @@
+"""Typed settings. Each field is an option of the command line and a key of study.toml, and its docstring the help."""
+
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+
+from ..base import InputError, Result
+
+Dims = Annotated[int, Field(description="Number of dimensions.")]
+Seed = Annotated[int, Field(description="Seed of the random numbers.")]
+
+
+class Settings(BaseModel):
+    """Options that are checked when they are made, and then fixed."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, use_attribute_docstrings=True)
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> Self:
+        """From values or their text. An error names the option."""
+        try:
+            return cls.model_validate(options)
+        except ValidationError as errors:
+            raise cls._refusal(errors) from None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object, info: ValidationInfo) -> object:
+        offered = choices(cls.model_fields[str(info.field_name)].annotation)
+        return value.lower() if isinstance(value, str) and value.lower() in offered else value
+
+    @field_validator("*")
+    @classmethod
+    def _from_home(cls, value: object) -> object:
+        return value.expanduser() if isinstance(value, Path) else value
+
+    @classmethod
+    def _refusal(cls, errors: ValidationError) -> InputError:
+        first = errors.errors()[0]
+        if isinstance(own := first.get("ctx", {}).get("error"), InputError):
+            return own
+        option = str(first["loc"][0])
+        if first["type"] == "extra_forbidden":
+            near = "".join(f" Did you mean {name}?" for name in get_close_matches(option, cls.model_fields, 1))
+            return InputError(f"is not one of these settings: {', '.join(cls.model_fields)}.{near}", option=option)
+        if first["type"] == "missing":
+            return InputError("must be given.", option=option)
+        wanted = [e["msg"].removeprefix("Input should be ") for e in errors.errors() if e["loc"][0] == option]
+        kinds = " or ".join(dict.fromkeys(text.partition(", unable")[0].replace("a valid ", "a ") for text in wanted))
+        return InputError(
+            f"must be {kinds.replace('a integer', 'a whole number')}; got {first['input']!r}.", option=option
+        )
+
+    def options(self, *without: str) -> dict[str, Any]:
+        """As keyword arguments."""
+        return {name: value for name, value in self if name not in without}
+
+    def changed(self, *names: str) -> list[str]:
+        """Those of some options that are not at their default."""
+        return [name for name in names if getattr(self, name) != type(self).model_fields[name].default]
+
+    def refuse(self, context: str, *names: str) -> None:
+        """Refuse options that would have no effect."""
+        if given := self.changed(*names):
+            raise InputError(f"does not apply to {context}. Leave it out.", option=given[0])
+
+    def paths(self) -> dict[str, Path]:
+        """The files named, by option."""
+        return {name: value for name, value in self if isinstance(value, Path)}
+
+
+class Reading(Settings):
+    """Where the data are, and how to read them. Fields without a default are the command's arguments."""
+
+    def read(self) -> Any:
+        """The data."""
+        raise NotImplementedError
+
+
+class Fitting(Settings):
+    """The options of one analysis."""
+
+    def fit(self, data: Any) -> Result:
+        """The result, from what its reading gave."""
+        raise NotImplementedError
+
+
+class Viewing(Settings):
+    """How a result is shown. Nothing here changes a number in result.json."""
+
+    xlsx: bool = False
+    """Also write the tables as one workbook."""
+    pptx: bool = False
+    """Also write a short deck with editable maps."""
+    figures: str = "svg"
+    """svg, pdf or png; several with commas."""
+    figure_width: float | None = None
+    """Width of figure files in millimetres, such as 85."""
+    highlight: str | int | None = None
+    """Mark this object and its rivals."""
+    along: str | int | None = None
+    """Turn the map so that this attribute points right."""
+    mirror: str | None = None
+    """Reverse these axes: x, y or xy."""
+
+
+def choices(annotation: object) -> list[str]:
+    """The words that a type allows."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [word for part in get_args(annotation) for word in choices(part)]

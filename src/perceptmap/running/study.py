@@ -1,0 +1,137 @@
+"""All the settings of one run, and study.toml."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from ..base import InputError
+from .registry import ANALYSES
+from .settings import Fitting, Reading, Settings, Viewing
+
+FORMAT_VERSION = 2
+_PARTS = "reading", "fitting", "viewing"
+
+
+@dataclass(frozen=True)
+class Study:
+    """What to read, what to fit and how to show it. Make one with `of` or `load`, and pass it to `run`.
+
+    Attributes
+    ----------
+    analysis : str
+        Named as its command is.
+    reading, fitting, viewing : Settings
+        The options, as attributes.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> study = pm.Study.of("panel", file="ratings.csv", n_dims=3)
+    >>> study.changed(highlight="Acme").viewing.highlight
+    'Acme'
+    """
+
+    analysis: str
+    reading: Reading
+    fitting: Fitting
+    viewing: Viewing
+
+    @classmethod
+    def of(cls, analysis: str, **options: Any) -> Self:
+        """From any of the analysis's options, named as in study.toml."""
+        kinds = _kinds(analysis)
+        parts: list[dict[str, Any]] = [{}, {}, {}]
+        for name, value in options.items():
+            parts[next((k for k, kind in enumerate(kinds) if name in kind.model_fields), 1)][name] = value
+        return cls(analysis, *(kind.of(part) for kind, part in zip(kinds, parts)))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """From a study.toml, or the folder that holds one. Its paths start at that folder."""
+        file = study_path(path)
+        try:
+            stored = tomllib.loads(file.read_text("utf-8-sig"))
+            number, analysis = stored.pop("format_version", FORMAT_VERSION), stored.pop("analysis", None)
+            if not isinstance(number, int) or number > FORMAT_VERSION:
+                raise InputError(f"Format version {number} is newer than this release. Upgrade perceptmap.")
+            kinds, parts = _kinds(analysis), [stored.pop(part, {}) for part in _PARTS]
+            if stored or not all(isinstance(part, dict) for part in parts):
+                raise InputError("Settings must stand under [reading], [fitting] or [viewing].")
+            study = cls(analysis, *(kind.of(part) for kind, part in zip(kinds, parts)))
+        except OSError as error:
+            raise InputError(f"Cannot open {file}: {error.strerror}.") from None
+        except InputError as error:
+            raise InputError(f"In {file}: {error}") from None
+        except ValueError as error:
+            raise InputError(f"{file} is not a study.toml, or it is mistyped: {error}.") from None
+        return study._with_paths(lambda path: _seen_from(Path(), file.parent / path))
+
+    def options(self) -> dict[str, Any]:
+        """All of them, by name."""
+        return self.reading.options() | self.fitting.options() | self.viewing.options()
+
+    def changed(self, **options: Any) -> Self:
+        """The same study with other values for some options."""
+        return self.of(self.analysis, **self.options() | options)
+
+    def paths(self) -> dict[str, Path]:
+        """Every file that the study reads, by option."""
+        return self.reading.paths() | self.fitting.paths() | self.viewing.paths()
+
+    def to_toml(self, folder: Path) -> bytes:
+        """The study.toml for a folder: every setting with its meaning, and those that are not set as comments."""
+        import tomlkit
+
+        study = self._with_paths(lambda path: _seen_from(folder, path))
+        document = tomlkit.document()
+        document.add(tomlkit.comment("The settings of one run of perceptmap. Paths start at this file's folder."))
+        document.update(format_version=FORMAT_VERSION, analysis=self.analysis)
+        for part in _PARTS:
+            settings: Settings = getattr(study, part)
+            document.add(part, table := tomlkit.table())
+            for name, value in settings:
+                meaning = type(settings).model_fields[name].description
+                if value is None:
+                    table.add(tomlkit.comment(f"{name} =  # {meaning}"))
+                    continue
+                item = tomlkit.inline_table() if isinstance(value, dict) else tomlkit.item(_plain(value))
+                if isinstance(value, dict):
+                    item.update(value)
+                table.add(name, item.comment(meaning or ""))
+        return tomlkit.dumps(document).encode(errors="backslashreplace")
+
+    def same_as(self, other: "Study") -> bool:
+        """Whether two studies differ at most in how their paths are spelled."""
+        return self._with_paths(_real) == other._with_paths(_real)
+
+    def _with_paths(self, change: Callable[[Path], Path]) -> Self:
+        return self.changed(**{name: change(path) for name, path in self.paths().items()})
+
+
+def study_path(path: str | os.PathLike[str]) -> Path:
+    """The file itself, or the study.toml of a folder."""
+    return Path(path, "study.toml") if os.path.isdir(path) else Path(path)  # noqa: PTH112  Path's own may raise.
+
+
+def _kinds(analysis: object) -> tuple[Any, ...]:
+    if not isinstance(analysis, str) or analysis not in ANALYSES:
+        raise InputError(f"must be one of {', '.join(ANALYSES)}; got {analysis!r}.", option="analysis")
+    return (*ANALYSES[analysis], Viewing)
+
+
+def _real(path: Path) -> Path:
+    """With links followed in the folders only, since a file's own name may say what it holds."""
+    return Path(os.path.realpath(path.parent), path.name) if path.name != ".." else Path(os.path.realpath(path))
+
+
+def _seen_from(folder: Path, path: Path) -> Path:
+    """Relative, so that the two can move together. On Windows, a path on another drive cannot be."""
+    start, end = Path(os.path.realpath(folder)), _real(path)
+    return Path(os.path.relpath(end, start)) if start.anchor == end.anchor else end
+
+
+def _plain(value: object) -> Any:
+    return value.as_posix() if isinstance(value, Path) else value

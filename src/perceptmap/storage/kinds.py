@@ -1,0 +1,219 @@
+"""The stored format: every kind of record, with the name and type of each field.
+
+These names outlive any class or attribute. If an attribute is renamed, give its `Field` the new name; if what is
+stored changes, raise the format's version and add a migration.
+"""
+
+from collections.abc import Mapping
+
+from pandas import DataFrame, Index, Series
+
+from ..alignment import GpaFit, ProcrustesFit
+from ..clustering import AdclusFit, ArnoldTest, Clustering, ClusterProfiles, ClusterValidation, Discriminant
+from ..data import Panel
+from ..factoring import CorrespondenceFit, PcaFit
+from ..inference import Regions
+from ..panel import Comparison, ConsensusMap, GroupComparison, PanelStudy
+from ..scaling.classical import ClassicalFit
+from ..scaling.indscal import IndscalFit
+from ..scaling.least_squares.result import MdsDiagnostics, MdsFit
+from ..scaling.robust import RobustFit
+from ..scaling.unfolding import UnfoldingFit, VectorFit
+from ..simulation.robust_study import RobustStudy
+from . import arrays
+from .schema import Field, Kind
+
+_RUN = {"settings": Mapping, "notes": tuple[str, ...]}
+_SEARCH = {"stress": float, "converged": bool, "n_starts": int, "n_repeats": int}
+
+
+def _each(kind: object, names: str) -> dict[str, object]:
+    return dict.fromkeys(names.split(), kind)
+
+
+_PANELS = {
+    "panel": Kind(
+        Panel,
+        {
+            "answers_are": Field(str, "kind"),
+            "answers": Field(DataFrame, "data"),
+            "weights": Series | None,
+            "groups": DataFrame | None,
+            "notes": tuple[str, ...],
+        },
+    ),
+    "panel_study": Kind(
+        PanelStudy,
+        {
+            "overall": ConsensusMap,
+            "segments": tuple[ConsensusMap, ...],
+            "groups": tuple[GroupComparison, ...],
+            "alignment": GpaFit,
+            "panel": Panel,
+            "scree": Field(DataFrame | None, "judge_scree", cached=True),
+        }
+        | _each(DataFrame, "judges indices")
+        | _each(float, "agreement_p split_p")
+        | _RUN,
+        _each(str, "preset level ties") | _each(int, "n_dims n_boot seed") | {"segments": int | str, "screen": bool},
+    ),
+    "consensus_map": Kind(
+        ConsensusMap,
+        {"name": str, "n_judges": int, "share": float, "agreement": float, "bases": Series, "regions": Regions | None}
+        | _each(DataFrame, "coordinates pair_tests arrows profiles"),
+    ),
+    "regions": Kind(
+        Regions,
+        {"centres": DataFrame, "covariances": arrays.covariances(), "limits": arrays.by_object("limit", "", "centres")},
+    ),
+    "group_comparison": Kind(GroupComparison, {"variable": str, "p": float, "maps": tuple[ConsensusMap, ...]}),
+    "wave_comparison": Kind(
+        Comparison,
+        _each(DataFrame, "coordinates previous moves")
+        | _each(Index, "came went anchors")
+        | {"arrows": DataFrame | None, "disparity": float},
+    ),
+}
+
+_ALIGNMENT = {
+    "procrustes": Kind(
+        ProcrustesFit,
+        _each(DataFrame, "coordinates target")
+        | _each(float, "scale sum_of_squares disparity p")
+        | {
+            "rotation": arrays.matrix(),
+            "translation": arrays.vector("shift"),
+            "residuals": Series,
+            "settings": Mapping,
+        },
+        {"scale": bool},
+    ),
+    "gpa": Kind(
+        GpaFit,
+        _each(DataFrame, "coordinates aligned judges") | {"residual_share": float, "residual_by_object": Series} | _RUN,
+        {"scale": bool},
+    ),
+}
+
+_SCALING = {
+    "mds": Kind(
+        MdsFit,
+        {
+            "coordinates": DataFrame,
+            "object_errors": arrays.by_object("mean_squared_residual"),
+            "sample": arrays.objects(),
+            "pairs": arrays.fitted_pairs("sampled"),
+            "worst_pairs": arrays.fitted_pairs("worst"),
+            "vectors": DataFrame | None,
+            "suspects": Field(DataFrame, cached=True),
+            "diagnostics": Field(MdsDiagnostics, cached=True),
+        }
+        | _SEARCH
+        | _RUN,
+        _each(str, "level ties weights loss") | _each(int, "n_dims seed"),
+    ),
+    "mds_diagnostics": Kind(
+        MdsDiagnostics,
+        _each(float, "sstress chance_p stability") | _each(Series | None, "scree shuffled_stress shifts"),
+    ),
+    "classical_mds": Kind(
+        ClassicalFit,
+        {"coordinates": DataFrame, "eigenvalues": Series, "mean_squares": arrays.by_object("mean_square")}
+        | _each(float, "lowest_eigenvalue total constant")
+        | _RUN,
+        {"constant": str | None, "eigenvalues": str},
+    ),
+    "indscal": Kind(
+        IndscalFit,
+        _each(DataFrame, "coordinates weights") | {"stress_per_judge": Series} | _SEARCH | _RUN,
+        {"level": str, "seed": int},
+    ),
+    "robust_mds": Kind(
+        RobustFit,
+        _each(DataFrame, "coordinates outliers objects least_squares")
+        | _each(float, "constant noise stress gain")
+        | _each(bool, "trusted lacks_dimension converged")
+        | {"n_outliers": int}
+        | _RUN,
+        {"method": str, "weighted": bool, "seed": int},
+    ),
+    "robust_study": Kind(
+        RobustStudy, _each(DataFrame, "scores means layout_tests") | {"settings": Mapping}, {"replicates": int}
+    ),
+    "unfolding": Kind(
+        UnfoldingFit,
+        _each(DataFrame, "coordinates ideal_points judges objects")
+        | {"stress": float, "converged": bool, "degenerate": bool}
+        | _RUN,
+        _each(str, "prefer level conditionality ties") | {"penalty": float, "n_starts": int, "seed": int},
+    ),
+    "vector_model": Kind(
+        VectorFit,
+        _each(DataFrame, "coordinates vectors judges objects") | {"explained": Series, "converged": bool} | _RUN,
+        {"prefer": str, "standardize": bool},
+    ),
+}
+
+_FACTORING = {
+    "pca": Kind(
+        PcaFit,
+        _each(DataFrame, "coordinates loadings weights variables component_correlations")
+        | {"eigenvalues": Series}
+        | _RUN,
+        {"n_dims": int, "matrix": str, "rotation": str | None, "kaiser": bool},
+    ),
+    "correspondence": Kind(
+        CorrespondenceFit,
+        _each(DataFrame, "coordinates column_coordinates rows columns")
+        | _each(float, "total_inertia chi_square p")
+        | {"inertias": Series, "residuals": DataFrame | None, "degrees_of_freedom": int}
+        | _RUN,
+    ),
+}
+
+_CLUSTERING = {
+    "clustering": Kind(
+        Clustering,
+        {
+            "labels": Series,
+            "map_shares": arrays.vector("share", tuple),
+            "validation": ClusterValidation,
+            "description": ClusterProfiles | None,
+            "discriminant": Discriminant | None,
+            "linkage": arrays.matrix("first", "second", "height", "size", optional=True),
+            "cophenetic_correlation": float,
+            "test": ArnoldTest | None,
+        }
+        | _each(DataFrame, "clusters coordinates")
+        | _each(DataFrame | None, "correlations scree new_members")
+        | _RUN,
+        _each(str, "method chosen_by by") | {"reduce": str | None, "n_starts": int | None, "sample_size": int},
+    ),
+    "cluster_validation": Kind(
+        ClusterValidation,
+        _each(float, "connectivity dunn silhouette within_ss explained calinski_harabasz friedman_rubin")
+        | _each(float, "apn ad adm fom")
+        | _RUN,
+        {"metric": str | None, "standardize": bool, "n_judged": int},
+    ),
+    "cluster_profiles": Kind(
+        ClusterProfiles, _each(Series, "sizes overall separation") | _each(DataFrame, "profiles means spread contrasts")
+    ),
+    "arnold_test": Kind(ArnoldTest, {"statistic": float, "p": float, "nulls": DataFrame, "n_draws": int}),
+    "discriminant": Kind(
+        Discriminant,
+        _each(DataFrame, "coefficients centroids confusion")
+        | _each(Series, "centre priors eigenvalues")
+        | {"accuracy": float, "categories": arrays.by_variable("levels", "categories"), "optional": tuple}
+        | {"notes": tuple[str, ...]},
+    ),
+    "adclus": Kind(
+        AdclusFit,
+        _each(DataFrame, "membership pairs coordinates")
+        | {"weights": Series, "unique_vaf": Series, "constant": float, "vaf": float, "starts_at_best": int}
+        | _RUN,
+        {"n_starts": int},
+    ),
+}
+
+KINDS = _PANELS | _ALIGNMENT | _SCALING | _FACTORING | _CLUSTERING

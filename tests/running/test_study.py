@@ -1,0 +1,114 @@
+"""study.toml, and the runner under every front."""
+
+import shutil
+import threading
+import time
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist, squareform
+
+import perceptmap as pm
+from perceptmap.base.progress import COMPILING
+from tests.support import ROOT, D, assert_same, command
+
+
+@pytest.fixture(autouse=True)
+def first_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    D.to_csv("march.csv")
+    (D**1.5).to_csv("april.csv")
+    assert command("mds", "march.csv", "--level", "interval", "--mirror", "x").exit_code == 0
+
+
+def edit(old, new):
+    file = Path("out/study.toml")
+    text = file.read_text("utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), "utf-8")
+
+
+def test_every_setting_is_written_with_the_input():
+    stored = tomllib.loads(text := Path("out/study.toml").read_text("utf-8"))
+    assert (stored["analysis"], stored["reading"]["file"]) == ("mds", "../march.csv")
+    assert (stored["fitting"]["level"], stored["fitting"]["seed"], stored["viewing"]["mirror"]) == ("interval", 1, "x")
+    assert all(f"{name} =" in text for name in pm.Study.load("out").options())
+
+
+def test_a_study_takes_next_months_file():
+    assert command("run", "out/study.toml", "april.csv", "--out", "april").exit_code == 0
+    assert_same(fit := pm.load("april"), pm.mds(pm.read_dissimilarities("april.csv"), level="interval"))
+    np.testing.assert_allclose(pd.read_csv("april/coordinates.csv", index_col=0), fit.coordinates * [-1, 1])
+    assert pm.Study.load("april").reading.file == Path("april.csv")
+
+
+def test_a_study_moves_with_its_data_and_runs_from_anywhere(monkeypatch):
+    before = pm.load("out")
+    Path("moved").mkdir()
+    for name in ("out", "march.csv"):
+        shutil.move(name, "moved")
+    monkeypatch.chdir("moved/out")
+    assert_same(pm.run("study.toml", out=".").result, before)
+
+
+def test_an_edited_study_runs_in_its_own_folder_and_is_left_as_typed():
+    edit("n_dims = 2", "# Three show more.\nn_dims = 3")
+    assert command("run", "out").exit_code == 0
+    assert pm.load("out").coordinates.shape == (6, 3) and "Three show more" in Path("out/study.toml").read_text("utf-8")
+    assert "would replace 'study.toml'" in command("mds", "april.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("n_dims = 2", "ndims = 2", "Did you mean n_dims?"),
+        ("n_dims = 2", "n_dims = 2.5", "n_dims must be a whole number"),
+        ("n_dims = 2", "n_dims = ", "mistyped"),
+        ('"mds"', '"msd"', "analysis must be one of"),
+        ("[viewing]", "[view]", "must stand under"),
+        ("format_version = 2", "format_version = 3", "newer"),
+    ],
+)
+def test_a_mistyped_study_is_refused(old, new, message):
+    edit(old, new)
+    done = command("run", "out")
+    assert done.exit_code == 2 and message in done.stderr and "study.toml" in done.stderr
+
+
+def test_a_report_may_be_written_into_its_results_own_folder():
+    stored = Path("out/result.json").read_bytes()
+    assert command("report", "out", "--pptx").exit_code == 0
+    assert Path("out/report.pptx").exists() and Path("out/result.json").read_bytes() == stored
+    study = pm.Study.load("out")
+    assert (study.analysis, study.fitting.level, study.viewing.pptx) == ("mds", "interval", True)
+    assert command("mds", "april.csv").exit_code == 0
+
+
+def test_a_run_tells_its_progress():
+    steps = []
+    pm.run(pm.Study.of("panel", file=ROOT / "examples" / "simulated_risks.csv"), steps.append)
+    labels = [step.label for step in steps if step != COMPILING]
+    assert labels[:2] == ["Reading", "Fitting"] and labels[-1] == "Drawing" and "Resampling" in labels
+    assert all(step.done < step.total for step in steps if step.label == "Drawing")
+
+
+def test_a_cancelled_run_writes_nothing_and_its_work_ends():
+    names = [f"o{k}" for k in range(150)]
+    alike = 10 - squareform(pdist(np.random.default_rng(0).random((150, 5))))
+    pd.DataFrame(alike, names, names).to_csv("alike.csv")
+    cancel = threading.Event()
+
+    def progress(step):
+        if step.label == "Searching for clusters":
+            threading.Timer(0.2, cancel.set).start()
+
+    with pytest.raises(pm.Cancelled):
+        pm.run(pm.Study.of("adclus", file="alike.csv", n_clusters=40, n_starts=10_000), progress, cancel, out="never")
+    for _ in range(1200):  # Left to itself, the search would last for hours.
+        if not (going := any(thread.name == "perceptmap-run" for thread in threading.enumerate())):
+            break
+        time.sleep(0.1)
+    assert not going and not Path("never").exists()
