@@ -1,7 +1,8 @@
 """What each judge said of the objects that they saw."""
 
 import copy
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, get_args
 
@@ -40,6 +41,21 @@ class Panel(Record):
         Judges by the background variables that the user named, or None.
     notes
         What was recognised, recoded and left out when the data were read.
+    replicates
+        The answers before they were averaged, indexed by judge, object and replicate; or None.
+    liking
+        Indexed by judge and object, with replicates averaged; or None. Higher is better liked.
+    ideal
+        Judges by attributes: how each described their ideal object; or None.
+    words
+        What judges wrote to describe an object in a sorting or napping, indexed by judge and object; or None.
+    waves
+        By judge, or None: `wave`, an ordered category, and `respondent`. Someone who answered in several waves is one
+        judge in each, and has the same `respondent` in all.
+    just_about_right
+        The attributes that the file shows to run from too little, through just right, to too much.
+    nouns
+        What the data call a "judge" and an "object", in the singular, such as "assessor" and "product".
     """
 
     kind: PanelKind
@@ -47,6 +63,13 @@ class Panel(Record):
     weights: pd.Series | None = None
     groups: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
+    replicates: pd.DataFrame | None = None
+    liking: pd.Series | None = None
+    ideal: pd.DataFrame | None = None
+    words: pd.Series | None = None
+    waves: pd.DataFrame | None = None
+    just_about_right: tuple[str, ...] = ()
+    nouns: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_choice("kind", self.kind, get_args(PanelKind))
@@ -101,6 +124,15 @@ class Panel(Record):
         vars(panel).update(data=self.data.iloc[rows, columns], judges=judges, objects=objects)
         vars(panel).update({k: v.reindex(judges) for k in ("weights", "groups") if (v := getattr(self, k)) is not None})
         return panel
+
+    def of_judges(self, judges: pd.Index) -> Self:
+        """All that the panel holds of some judges."""
+        names = "data", "weights", "groups", "replicates", "liking", "ideal", "words", "waves"
+        parts = {name: part for name in names if (part := getattr(self, name)) is not None}
+        parts = {name: part[part.index.get_level_values(0).isin(judges)] for name, part in parts.items()}
+        if self.kind == "dissimilarities":
+            parts["data"] = parts["data"][parts["data"].index.unique("object")]
+        return replace(self, **parts)
 
     def check_linked(self, seen: Bools) -> None:
         """Refuse a design (judges x objects) in which no chain of judges links all objects."""

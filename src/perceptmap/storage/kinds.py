@@ -38,9 +38,12 @@ _PANELS = {
             "answers_are": Field(str, "kind"),
             "answers": Field(DataFrame, "data"),
             "weights": Series | None,
-            "groups": DataFrame | None,
             "notes": tuple[str, ...],
-        },
+            "just_about_right": tuple,
+            "nouns": Mapping,
+        }
+        | _each(DataFrame | None, "groups replicates ideal waves")
+        | _each(Series | None, "liking words"),
     ),
     "panel_study": Kind(
         PanelStudy,

@@ -34,6 +34,11 @@ _KINDS = {
     "VectorFit": "vector_model",
 }
 
+# What each class has gained since, as it stands in a result that was made without it.
+_GAINED: dict[str, dict[str, Any]] = {
+    "Panel": dict.fromkeys(["replicates", "liking", "ideal", "words", "waves"]) | {"just_about_right": (), "nouns": {}}
+}
+
 
 def decode(value: Any) -> Any:
     """A value of version 1. Each record passes through its present stored fields, and so through their checks."""
@@ -65,7 +70,7 @@ def decode(value: Any) -> Any:
     if value["$"] == "Pairs":
         return FittedPairs(**{name: a if name == "weights" else np.array([*a]) for name, a in attributes.items()})
     kind = KINDS[_KINDS[value["$"]]]
-    return kind.restored(kind.stored(attributes))
+    return kind.restored(kind.stored(_GAINED.get(value["$"], {}) | attributes))
 
 
 def _series(column: dict[str, Any]) -> pd.Series:
