@@ -66,9 +66,41 @@ class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
 
 class MDS(_Scaler):
-    """Least-squares scaling; see `perceptmap.mds`. `metric` is "precomputed" or one of SciPy's.
+    """Least-squares scaling; see `perceptmap.mds`.
 
-    After fitting it has `embedding_`, `stress_` (Kruskal's stress-1) and the whole `result_`.
+    Parameters
+    ----------
+    n_components : int, default=2
+        Dimensions of the map.
+    metric : str, default="euclidean"
+        "precomputed", or one of those of `scipy.spatial.distance.pdist`.
+    level : {"ratio", "interval", "spline", "ordinal"}, default="ratio"
+        What the map must keep: the values, their differences, a smooth rising curve of them, or only their order.
+    ties : {"primary", "secondary"}, default="primary"
+        At the ordinal level, "primary" lets equal values get different distances; "secondary" does not.
+    n_starts : int, default=None
+        By default up to 200, the more the fewer the samples.
+    random_state : int or RandomState, default=None
+        Of the starts. None is a fixed seed, so that fits repeat.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n_samples, n_components)
+        The map.
+    stress_ : float
+        Kruskal's stress-1.
+    result_ : MdsFit
+        The whole result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from perceptmap.estimators import MDS
+    >>> X = np.random.default_rng(0).normal(size=(20, 4))
+    >>> MDS().fit(X[:15]).transform(X[15:]).shape
+    (5, 2)
     """
 
     def __init__(
@@ -99,9 +131,33 @@ class MDS(_Scaler):
 
 
 class ClassicalMDS(_Scaler):
-    """Classical scaling; see `perceptmap.classical_mds`. `metric` is "precomputed" or one of SciPy's.
+    """Classical scaling; see `perceptmap.classical_mds`.
 
-    After fitting it has `embedding_`, `eigenvalues_` and the whole `result_`.
+    Parameters
+    ----------
+    n_components : int, default=2
+        Dimensions of the map.
+    metric : str, default="euclidean"
+        "precomputed", or one of those of `scipy.spatial.distance.pdist`.
+    constant : {"cailliez", "lingoes"}, default=None
+        Make the dissimilarities Euclidean first, by the least such constant.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n_samples, n_components)
+        The map.
+    eigenvalues_ : ndarray of shape (n_components,)
+        Of the kept axes.
+    result_ : ClassicalFit
+        The whole result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from perceptmap.estimators import ClassicalMDS
+    >>> X = np.random.default_rng(0).normal(size=(20, 4))
+    >>> ClassicalMDS(3).fit_transform(X).shape
+    (20, 3)
     """
 
     def __init__(self, n_components: int = 2, *, metric: str = "euclidean", constant: Constant | None = None) -> None:

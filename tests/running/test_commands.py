@@ -146,3 +146,12 @@ def test_ctrl_c_during_an_import_gives_no_traceback(module):
         "sys.addaudithook(interrupt); main()"
     )
     assert done.returncode == 130 and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("analysis", [["mds"], ["mds", "--classical"], ["cluster"]])
+def test_a_table_with_an_empty_cell_is_compared_by_gower(analysis, tmp_path):
+    table = pm.read_table(ROOT / "examples" / "simulated_drink_profiles.csv").frame.copy()
+    table.iloc[2, 3] = None
+    table.to_csv(tmp_path / "gap.csv")
+    assert command(*analysis, tmp_path / "gap.csv", "--out", tmp_path / "out").exit_code == 0
+    assert any("variables that both have" in note for note in pm.load(tmp_path / "out").notes)

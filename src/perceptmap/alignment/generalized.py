@@ -48,11 +48,28 @@ def gpa(configurations: Configurations, *, scale: bool = True, n_starts: int = 1
 
     Parameters
     ----------
-    configurations
-        A Panel of coordinates, an array of judges x objects x dimensions, or a list or mapping of frames,
-        which are matched by label. A judge may lack some objects (NaN rows, or no rows).
-    n_starts
+    configurations : Panel, array of shape (n_judges, n_objects, n_dims), or list or mapping of DataFrames
+        Frames are matched by label. A judge may lack some objects (NaN rows, or no rows).
+    scale : bool, default=True
+        Let each map be resized.
+    n_starts : int, default=100
         The analysis has local minima, so it runs from the pooled map, from random ones, and from near the best.
+    seed : int, default=1
+        Of the starts.
+
+    Returns
+    -------
+    GpaFit
+        The consensus as `coordinates`, each judge's `aligned` map, and the `residual_share` of the variation.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import perceptmap as pm
+    >>> points = np.array([[0, 0], [4, 0], [4, 3], [1, 1]])
+    >>> fit = pm.gpa([points, -2 * points, points[:, ::-1] + 5])
+    >>> round(fit.residual_share, 6)
+    0.0
     """
     check_count("n_starts", n_starts, 1)
     given = _as_panel(configurations)

@@ -43,10 +43,36 @@ class ProcrustesFit(Result):
 def procrustes(
     target: TableLike, source: TableLike, *, scale: bool = True, n_permutations: int = 999, seed: int = DEFAULT_SEED
 ) -> ProcrustesFit:
-    """Move, turn, mirror and (with `scale`) resize `source` to match `target`.
+    """Move, turn, mirror and resize one map to match another.
 
-    Both are objects x dimensions, matched by label. The fit uses the objects that they share, and carries the
-    source's other objects along. A map with fewer dimensions is padded with zeros.
+    The fit uses the objects that they share, matched by label, and carries the source's other objects along.
+
+    Parameters
+    ----------
+    target : Table, DataFrame or array of shape (n_objects, n_dims)
+        The map that stays.
+    source : Table, DataFrame or array of shape (n_objects, n_dims)
+        The map that moves. Whichever has fewer dimensions is padded with zeros.
+    scale : bool, default=True
+        Let the source be resized.
+    n_permutations : int, default=999
+        For the test of whether the maps are more alike than by chance; 0 for none.
+    seed : int, default=1
+        Of the permutations.
+
+    Returns
+    -------
+    ProcrustesFit
+        The moved source as `coordinates`, with `rotation`, `scale`, `residuals`, `disparity` and `p`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import perceptmap as pm
+    >>> target = np.array([[0, 0], [4, 0], [4, 3], [1, 1]])
+    >>> fit = pm.procrustes(target, 2 * target[:, ::-1] + 5)
+    >>> round(fit.scale, 6), round(fit.disparity, 6)
+    (0.5, 0.0)
     """
     check_count("n_permutations", n_permutations, 0)
     fixed, moving = _padded(as_table(target), as_table(source))

@@ -102,39 +102,67 @@ def cluster(
 
     Parameters
     ----------
-    table : Table, DataFrame or array of objects by variables, or dissimilarities
-    method : str
+    table : Table, DataFrame or array of shape (n_objects, n_variables), or Dissimilarities
+        A symmetric matrix or a condensed vector is taken as dissimilarities.
+    method : str, default="howard-harris"
         "howard-harris" or "howard-harris-components", "kmeans"; the linkages "ward", "average", "complete" and
         "single"; "sequential-threshold", "parallel-threshold", "parallel-partitioning"; "q-factor".
-    n_clusters : int, optional
+    n_clusters : int, default=None
         By default the number up to `max_clusters` with the highest silhouette.
-    metric, weights, scales
-        As in `dissimilarities`. The default metric is "euclidean", or "gower" with categories or empty cells.
-    standardize : bool, optional
+    metric : str, default=None
+        One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
+    standardize : bool, default=None
         Give each variable standard deviation 1. By default this is done where the metric depends on units.
-    by : {"rows", "columns"}
+    weights : mapping or sequence of shape (n_variables,), default=None
+        The weight of each variable, as in `dissimilarities`.
+    scales : mapping, default=None
+        The scale of variables whose type does not tell, as in `dissimilarities`.
+    by : {"rows", "columns"}, default="rows"
         Cluster the objects or the variables.
-    reduce : {"components", "mds", "ordinal-mds"}, optional
+    reduce : {"components", "mds", "ordinal-mds"}, default=None
         Cluster the points of a map of `n_dims` dimensions (the tandem approach).
-    threshold, centres : optional
-        For the threshold methods: how far a centre reaches, and which objects are the centres.
-    max_clusters : int
+    n_dims : int, default=2
+        Dimensions of the map.
+    threshold : float, default=None
+        For the threshold methods: how far a centre reaches.
+    centres : sequence of labels, default=None
+        For the threshold methods: the objects that are the centres.
+    max_clusters : int, default=10
         Where the scree ends, unless `n_clusters` needs a longer one.
-    stability : bool
+    stability : bool, default=False
         Cluster again without each variable, for APN, AD, ADM and FOM.
-    test : bool
-        Run Arnold's test, with `n_draws` simulated data sets for each null model.
-    new_members : table, optional
+    test : bool, default=False
+        Run Arnold's test of whether there are clusters at all.
+    n_draws : int, default=199
+        Simulated data sets for each null model of the test.
+    new_members : Table, DataFrame or array of shape (n_new, n_variables), default=None
         More rows, to be assigned to the clusters without shaping them.
-    n_starts : int, optional
+    n_starts : int, default=None
         Of k-means; by default from 200 for up to 100 objects down to 10 for 2,000 or more.
-    sample_size : int
+    sample_size : int, default=1000
         With more objects than this, the scree, indices, stability and test use a random sample of this size.
+    seed : int, default=1
+        Of the starts, samples and simulations.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    Clustering
+        Each object's cluster in `labels`, with `clusters`, `scree`, `validation`, `description` and `assign`.
 
     References
     ----------
     Green, Carmone and Smith (1989). Multidimensional Scaling: Concepts and Applications, section 5.
     Arnold, S. J. (1979). A test for clusters. Journal of Marketing Research.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> vehicles = pm.read_table("examples/simulated_vehicles.csv")
+    >>> fit = pm.cluster(vehicles, "ward", 4)
+    >>> fit.clusters["size"].tolist()
+    [28, 27, 20, 15]
     """
     check_choice("method", method, get_args(ClusterMethod))
     for name, value, least in (("n_draws", n_draws, 19), ("n_starts", 1 if n_starts is None else n_starts, 1)):

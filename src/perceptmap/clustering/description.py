@@ -45,12 +45,25 @@ def describe_clusters(table: TableLike, labels: Labels, *, scales: Scales | None
 
     Parameters
     ----------
-    table : Table, DataFrame or array, objects by variables
+    table : Table, DataFrame or array of shape (n_objects, n_variables)
         Empty cells are left out of the means.
-    labels : Series or array
-        Each object's cluster; missing for none.
-    scales : mapping, optional
+    labels : Series or array of shape (n_objects,)
+        Each object's cluster; missing for none. A Series is matched by label.
+    scales : mapping, default=None
         "nominal" for columns whose numbers are codes.
+
+    Returns
+    -------
+    ClusterProfiles
+        `profiles`, `spread` and `contrasts` by cluster and variable, and each variable's `separation`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> table = pd.DataFrame({"age": [20, 24, 28, 60, 62, 70], "visits": [9, 7, 8, 2, 1, 3]})
+    >>> pm.describe_clusters(table, [1, 1, 1, 2, 2, 2]).profiles["age"].tolist()
+    [24.0, 64.0]
     """
     frame = as_table(table).frame
     return profiles_of(Groups.of(frame, *matched(labels, frame.index), scales))

@@ -82,11 +82,34 @@ class Discriminant(Result):
 
 
 def discriminant(table: TableLike, labels: Labels, *, scales: Scales | None = None) -> Discriminant:
-    """Learn to tell given groups apart. The arguments are those of `describe_clusters`.
+    """Learn to tell given groups apart, by Fisher's linear discriminant analysis.
+
+    Parameters
+    ----------
+    table : Table, DataFrame or array of shape (n_objects, n_variables)
+        An empty cell counts as average.
+    labels : Series or array of shape (n_objects,)
+        Each object's cluster; missing for none. A Series is matched by label.
+    scales : mapping, default=None
+        "nominal" for columns whose numbers are codes.
+
+    Returns
+    -------
+    Discriminant
+        `coefficients`, the leave-one-out `accuracy` and `confusion`, and `assign` for new rows.
 
     References
     ----------
     Fisher, R. A. (1936). The use of multiple measurements in taxonomic problems. Annals of Eugenics.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> table = pd.DataFrame({"age": [20, 24, 28, 60, 62, 70], "visits": [9, 7, 8, 2, 1, 3]})
+    >>> rule = pm.discriminant(table, [1, 1, 1, 2, 2, 2])
+    >>> rule.assign(pd.DataFrame({"age": [65], "visits": [2]}))["cluster"].tolist()
+    [2]
     """
     frame = as_table(table).frame
     groups = Groups.of(frame, *matched(labels, frame.index), scales)

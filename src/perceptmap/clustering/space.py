@@ -25,7 +25,7 @@ from ..data import (
 from ..data.dissimilarities import check_size
 from ..data.pairs import between, pair_of
 from ..factoring.decomposition import labelled_signs, principal_axes, varies
-from ..proximity import Measure, Scales, Weights, measure, metric_name
+from ..proximity import Measure, Scales, Weights, default_metric, measure, metric_name
 from ..scaling.mds import mds
 from ..scaling.principal import scalar_products, square_form
 
@@ -181,11 +181,9 @@ def settled(data: Table | Dissimilarities, asked: Geometry, standardize: bool | 
                 "The data are dissimilarities already: metric, standardize, weights, scales and by do not apply."
             )
         return asked
-    frame = data.frame
-    plain = all(map(pd.api.types.is_numeric_dtype, frame.infer_objects().dtypes)) and not frame.isna().any(axis=None)
-    metric = metric_name(asked.metric or ("euclidean" if plain and not asked.scales else "gower"))
+    metric = metric_name(asked.metric or default_metric(data, asked.scales))
     standardize = metric in _NEED_UNITS if standardize is None else standardize
-    if asked.by == "columns" and not plain and not asked.metric:
+    if asked.by == "columns" and metric == "gower" and not asked.metric:
         data.numbers()
     return replace(asked, metric=metric, standardize=standardize and metric not in ("gower", "mixed"))
 

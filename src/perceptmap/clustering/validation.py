@@ -70,19 +70,39 @@ def validate_clusters(
 
     Parameters
     ----------
-    table : Table, DataFrame or array of objects by variables, or dissimilarities
-    labels : Series or array
-        Each object's cluster; missing for none.
-    metric, standardize, weights, scales
-        As in `cluster`, but nothing is standardized unless asked.
-    method : str, optional
-        The method that made the labels. With it, the stability measures are computed too.
-    sample_size : int, optional
+    table : Table, DataFrame or array of shape (n_objects, n_variables), or Dissimilarities
+        A symmetric matrix or a condensed vector is taken as dissimilarities.
+    labels : Series or array of shape (n_objects,)
+        Each object's cluster; missing for none. A Series is matched by label.
+    metric : str, default=None
+        One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
+    standardize : bool, default=False
+        Give each variable standard deviation 1 first.
+    weights : mapping or sequence of shape (n_variables,), default=None
+        The weight of each variable, as in `dissimilarities`.
+    scales : mapping, default=None
+        The scale of variables whose type does not tell, as in `dissimilarities`.
+    method : str, default=None
+        The method of `cluster` that made the labels. With it, the stability measures are computed too.
+    sample_size : int, default=None
         Take what needs all pairs from a random sample of this many objects. By default all are used.
+    seed : int, default=1
+        Of the sample.
+
+    Returns
+    -------
+    ClusterValidation
+        `connectivity`, `dunn`, `silhouette`, `friedman_rubin`, and with a method `apn`, `ad`, `adm` and `fom`.
 
     References
     ----------
     Brock, Pihur, Datta and Datta (2008). clValid. Journal of Statistical Software, 25(4).
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> pm.validate_clusters([[0], [1], [5], [6]], [1, 1, 2, 2]).dunn
+    4.0
     """
     data = read(table)
     check_choice("method", method, (None, *get_args(ClusterMethod)))

@@ -92,20 +92,32 @@ def pca(
 
     Parameters
     ----------
-    table : Table, DataFrame or array, objects by variables
+    table : Table, DataFrame or array of shape (n_objects, n_variables)
         Or a symmetric matrix of correlations or covariances, which gives loadings but no scores.
-    n_dims : int, optional
+    n_dims : int, default=None
         The components to keep: by default two, or one if the table has no more.
-    matrix : {"correlation", "covariance", "cross-products"}
+    matrix : {"correlation", "covariance", "cross-products"}, default="correlation"
         What is factored. Correlations make the units of the variables irrelevant.
-    rotation : {"varimax", "promax", "oblimin"}, optional
+    rotation : {"varimax", "promax", "oblimin"}, default=None
         Turn the kept components so that each variable loads on few. The last two let components correlate.
-    kaiser : bool
+    kaiser : bool, default=True
         Give every variable the same say in the rotation.
+
+    Returns
+    -------
+    PcaFit
+        `scores` (n_objects, n_dims), `loadings` (n_variables, n_dims), `eigenvalues`, `explained` and `transform`.
 
     References
     ----------
     Jolliffe, I. T. (2002). Principal Component Analysis, 2nd edition. Springer.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> vehicles = pm.read_table("examples/simulated_vehicles.csv")
+    >>> pm.pca(vehicles).explained.iloc[:2].round(2).tolist()
+    [0.42, 0.37]
     """
     data = as_table(table)
     check_choice("matrix", matrix, get_args(Association))

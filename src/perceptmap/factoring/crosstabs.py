@@ -89,16 +89,28 @@ def correspondence(
 
     Parameters
     ----------
-    table : Table, DataFrame or array
+    table : Table, DataFrame or array of shape (n_rows, n_columns)
         Counts, percentages or other amounts.
-    n_dims : int, optional
+    n_dims : int, default=None
         By default two, or one if the table has no more.
-    supplementary_rows, supplementary_columns : sequence of labels
+    supplementary_rows, supplementary_columns : sequence of labels, default=()
         Placed on the map without shaping it: an ideal brand, last year's figures, age groups.
+
+    Returns
+    -------
+    CorrespondenceFit
+        `coordinates` (n_rows, n_dims), `column_coordinates` (n_columns, n_dims), `inertias` and `chi_square`.
 
     References
     ----------
     Greenacre, M. (2017). Correspondence Analysis in Practice, 3rd edition. CRC Press.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> fit = pm.correspondence(pm.read_table("examples/simulated_drink_image.csv"))
+    >>> fit.explained.iloc[:2].round(2).tolist()
+    [0.52, 0.42]
     """
     data = as_table(table)
     check_count("n_dims", 2 if n_dims is None else n_dims, 1)

@@ -12,10 +12,31 @@ from ..inference import permutation_p, shuffles
 def fit_vectors(
     coordinates: TableLike, variables: TableLike, *, n_permutations: int = 999, seed: int = DEFAULT_SEED
 ) -> pd.DataFrame:
-    """Regress each variable on a map's axes. Objects are matched by label, and empty cells are skipped.
+    """Regress each variable on a map's axes.
 
-    Returns a row for each variable: the unit direction in which it rises, `r2`, and the permutation `p`.
-    The row of a constant variable is NaN.
+    Parameters
+    ----------
+    coordinates : Table, DataFrame or array of shape (n_objects, n_dims)
+        The map.
+    variables : Table, DataFrame or array of shape (n_objects, n_variables)
+        Matched to the map by label. Empty cells are skipped.
+    n_permutations : int, default=999
+        For the p-values; 0 for none.
+    seed : int, default=1
+        Of the permutations.
+
+    Returns
+    -------
+    DataFrame of shape (n_variables, n_dims + 2)
+        The unit direction in which each variable rises, `r2`, and the permutation `p`. A constant variable has NaN.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> profiles = pm.read_table("examples/simulated_drink_profiles.csv")
+    >>> vectors = pm.fit_vectors(pm.pca(profiles).coordinates, profiles)
+    >>> vectors.loc["Sweet", ["r2", "p"]].round(3).tolist()
+    [0.987, 0.001]
     """
     check_count("n_permutations", n_permutations, 0)
     places, table = as_table(coordinates), as_table(variables)

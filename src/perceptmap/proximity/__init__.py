@@ -1,7 +1,7 @@
 """Dissimilarities from profiles and from similarities."""
 
 from .measures import Measure
-from .profiles import METRICS, Weights, dissimilarities, measure, metric_name
+from .profiles import METRICS, Weights, default_metric, dissimilarities, measure, metric_name
 from .scales import Scale, Scales
 from .similarities import Conversion, from_similarities
 
@@ -12,6 +12,7 @@ __all__ = [
     "Scale",
     "Scales",
     "Weights",
+    "default_metric",
     "dissimilarities",
     "from_similarities",
     "measure",

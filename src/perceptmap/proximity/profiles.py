@@ -26,6 +26,12 @@ _SPELLINGS = {name.replace("-", ""): name for name in METRICS} | {
     "seuclidean": "euclidean",
     "simplematching": "matching",
 }
+_ONLY_FOR = {
+    "scales": matching.METRICS,
+    "transform": quantities.METRICS,
+    "n_components": ("components", "mahalanobis"),
+    "p": ("minkowski",),
+}
 
 
 def dissimilarities(
@@ -43,42 +49,48 @@ def dissimilarities(
 
     Parameters
     ----------
-    table : Table, DataFrame or array, objects by variables
-    metric : str
+    table : Table, DataFrame or array of shape (n_objects, n_variables)
+        Only the metrics for categories and mixed scales allow words and empty cells.
+    metric : str, default="euclidean"
         For numbers: "euclidean", "sqeuclidean", "manhattan", "minkowski", "chebyshev", "canberra"; in component
         space, "components" and "mahalanobis"; for the shape of a profile, "covariance", "correlation" and "cosine".
         For amounts: "bray-curtis", "jensen-shannon". For categories: "matching", "jaccard", "dice", "ochiai",
         "sokal-sneath", "russell-rao", "rogers-tanimoto", "yule". For mixed scales: "gower", "mixed".
-    standardize : bool
+    standardize : bool, default=False
         Give every variable mean 0 and standard deviation 1 first. Measures of mixed scales never depend on units.
-    weights : mapping or sequence, optional
+    weights : mapping or sequence of shape (n_variables,), default=None
         The weight of each variable. One that a mapping leaves out has weight 1.
-    scales : mapping, optional
+    scales : mapping, default=None
         "interval", "ordinal", "nominal" or "asymmetric" for variables whose type does not tell. Numbers are
         interval, ordered categoricals ordinal, and the rest nominal.
-    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin"}, optional
+    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin"}, default=None
         Applied to amounts before anything else.
-    n_components : int, optional
+    n_components : int, default=None
         The leading components that "components" and "mahalanobis" keep; by default all.
-    p : float, optional
+    p : float, default=None
         The power of "minkowski"; by default 2.
+
+    Returns
+    -------
+    Dissimilarities
+        `labels`, and the condensed `values` of shape (n_pairs,).
 
     References
     ----------
     Gower, J. C. (1971). A general coefficient of similarity and some of its properties. Biometrics.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> shirts = pd.DataFrame({"colour": ["red", "red", "blue"], "size": ["S", "L", "L"]})
+    >>> pm.dissimilarities(shirts, "gower").values.tolist()
+    [0.5, 1.0, 0.5]
     """
     data = as_table(table)
     check_size(len(data.frame))
-    prepared = measure(
-        data,
-        metric,
-        standardize=standardize,
-        weights=weights,
-        scales=scales,
-        transform=transform,
-        n_components=n_components,
-        p=p,
-    )
+    options = {"scales": scales, "transform": transform, "n_components": n_components, "p": p}
+    prepared = measure(data, metric, standardize=standardize, weights=weights, **options)
     values, notes = prepared.within(), prepared.notes
     if metric_name(metric) in matching.METRICS and (unknown := int(np.isnan(values).sum())):
         notes += (f"Pairs with no variable in common are missing ({unknown:,} of {len(values):,}).",)
@@ -91,23 +103,22 @@ def measure(
     *,
     standardize: bool = False,
     weights: Weights | None = None,
-    scales: Scales | None = None,
-    transform: str | None = None,
-    n_components: int | None = None,
-    p: float | None = None,
+    **own: Any,
 ) -> Measure:
-    """Check and prepare a table of any length, so that any of its rows can be compared. See `dissimilarities`."""
+    """Check and prepare a table of any length, so that any of its rows can be compared.
+
+    The options are those of `dissimilarities`; `own` holds the ones that only some metrics take.
+    """
     data, name = as_table(table), metric_name(metric)
     if len(data.frame) < 2:
         raise InputError("The table has one row, but it takes two objects to compare.")
-    for option, value, metrics in (
-        ("scales", scales or None, matching.METRICS),
-        ("transform", transform, quantities.METRICS),
-        ("n_components", n_components, ("components", "mahalanobis")),
-        ("p", p, ("minkowski",)),
-    ):
-        if value is not None and name not in metrics:
-            raise InputError(f"{option} does not apply to the metric '{name}', only to {quoted(metrics)}.")
+    own["scales"] = own.get("scales") or None
+    for option, value in own.items():
+        if name not in _ONLY_FOR[option] and value is not None:
+            raise InputError(
+                f"does not apply to the metric '{name}', only to {quoted(_ONLY_FOR[option])}.", option=option
+            )
+    scales, transform, n_components, p = map(own.get, _ONLY_FOR)
     check_choice("transform", transform, (None, *quantities.TRANSFORMS))
     if p is not None and not p > 0:
         raise InputError(f"p must be above 0; got {p!r}.")
@@ -123,6 +134,13 @@ def measure(
         )
     weighted = () if weights is None else ("The variables were weighted.",)
     return replace(prepared, notes=data.notes + prepared.notes + weighted)
+
+
+def default_metric(table: TableLike, scales: Scales | None = None, transform: str | None = None) -> str:
+    """Gower's distance for a table with categories or empty cells, which no transformation takes; else Euclidean."""
+    frame = as_table(table).frame.infer_objects()
+    plain = all(map(pd.api.types.is_numeric_dtype, frame.dtypes)) and not scales and not frame.isna().any(axis=None)
+    return "euclidean" if plain or transform else "gower"
 
 
 def metric_name(metric: str) -> str:

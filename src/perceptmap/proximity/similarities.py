@@ -20,10 +20,29 @@ def from_similarities(
     top: float | None = None,
     symmetrize: bool = False,
 ) -> Dissimilarities:
-    """Dissimilarities from a square matrix of similarities, or one triangle of it.
+    """Dissimilarities from similarities.
 
-    "subtract" gives `top - s`, and "correlation" its square root, which is Euclidean for correlations.
-    `top` is the similarity of identical objects: by default the largest cell, the diagonal included.
+    Parameters
+    ----------
+    similarities : DataFrame or array of shape (n_objects, n_objects)
+        A square matrix, or one triangle of it.
+    method : {"subtract", "correlation"}, default="subtract"
+        "subtract" gives `top - s`, and "correlation" its square root, which is Euclidean for correlations.
+    top : float, default=None
+        The similarity of identical objects: by default the largest cell, the diagonal included.
+    symmetrize : bool, default=False
+        Average the two triangles where they differ.
+
+    Returns
+    -------
+    Dissimilarities
+        With the conversion among their `notes`.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> pm.from_similarities([[9, 7, 2], [7, 9, 4], [2, 4, 9]]).values.tolist()
+    [2.0, 7.0, 5.0]
     """
     check_choice("method", method, get_args(Conversion))
     square, labels = labelled_square(similarities)

@@ -83,11 +83,34 @@ def classical_mds(
 
     Parameters
     ----------
-    constant
+    dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,)
+        A square matrix, one triangle of it, or a condensed vector.
+    n_dims : int, default=2
+        Dimensions of the map.
+    constant : {"cailliez", "lingoes"}, default=None
         Make the dissimilarities Euclidean first, by the least constant of Cailliez (1983) or Lingoes (1971).
-    eigenvalues
+    eigenvalues : {"auto", "all", "leading"}, default="auto"
         "leading" computes only what the map needs, which is far quicker and just as exact. "auto" does so past
         400 objects.
+    similarity : bool, default=False
+        The matrix holds similarities, which are converted as by `from_similarities`.
+    symmetrize : bool, default=False
+        Average the two triangles where they differ.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    ClassicalFit
+        `coordinates` (n_objects, n_dims), `eigenvalues`, and each axis's share, `explained`.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> profiles = pm.read_table("examples/simulated_drink_profiles.csv")
+    >>> fit = pm.classical_mds(pm.dissimilarities(profiles))
+    >>> fit.explained.round(2).tolist()
+    [0.57, 0.37]
     """
     check_choice("constant", constant, (None, *get_args(Constant)))
     check_choice("eigenvalues", eigenvalues, get_args(Spectrum))

@@ -57,7 +57,34 @@ def indscal(
 ) -> IndscalFit:
     """The group space and the judges' weights that match every judge's dissimilarities best.
 
-    `panel` is a Panel of any kind, or an array of judges x objects x objects. Cells may be missing.
+    Parameters
+    ----------
+    panel : Panel or array of shape (n_judges, n_objects, n_objects)
+        A Panel of any kind, or each judge's dissimilarities. Cells may be missing.
+    n_dims : int, default=2
+        Dimensions of the map.
+    level : {"ratio", "interval", "spline", "ordinal"}, default="ratio"
+        What the map must keep: the values, their differences, a smooth rising curve of them, or only their order.
+    ties : {"primary", "secondary"}, default="primary"
+        At the ordinal level, "primary" lets equal values get different distances; "secondary" does not.
+    n_starts : int, default=10
+        Independent fits, of which the best is kept.
+    seed : int, default=1
+        Of the starts.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    IndscalFit
+        `coordinates` (n_objects, n_dims), `weights` (n_judges, n_dims), `stress` and `stress_per_judge`.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> fit = pm.indscal(pm.read_panel("examples/simulated_risks.csv"))
+    >>> fit.coordinates.shape, fit.weights.shape
+    ((10, 2), (14, 2))
     """
     given = panel if isinstance(panel, Panel) else Panel.from_array(panel, "dissimilarities")
     check_choice("level", level, LEVELS)

@@ -53,28 +53,52 @@ def mds(
 
     Parameters
     ----------
-    dissimilarities
-        Dissimilarities, a square array or DataFrame, or a condensed vector. NaN is missing, and 0 is identical.
-    level
-        What the map must keep: the values ("ratio"), their differences ("interval"), a smooth rising curve of them
-        ("spline"), or only their order ("ordinal").
-    ties
-        At the ordinal level, "primary" lets equal dissimilarities get different distances; "secondary" does not.
-    weights
-        One for each pair, in any of the forms above, or "sammon" for 1 / dissimilarity.
-    loss
+    dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,)
+        A square matrix, one triangle of it, or a condensed vector. NaN is missing, and 0 is identical.
+    n_dims : int, default=2
+        Dimensions of the map.
+    level : {"ratio", "interval", "spline", "ordinal"}, default="ratio"
+        What the map must keep: the values, their differences, a smooth rising curve of them, or only their order.
+    ties : {"primary", "secondary"}, default="primary"
+        At the ordinal level, "primary" lets equal values get different distances; "secondary" does not.
+    weights : DataFrame or array shaped like the dissimilarities, or "sammon", default=None
+        One for each pair; "sammon" is 1 / dissimilarity.
+    loss : {"stress", "sstress"}, default="stress"
         "sstress" fits squared distances, as ALSCAL does. The result's `stress` is stress-1 all the same.
-    similarity, symmetrize
-        Convert similarities (see `from_similarities`); average the two triangles of an asymmetric matrix.
-    init
-        Objects x dimensions. The fit descends from this map alone, with no search.
-    n_starts
+    similarity : bool, default=False
+        The matrix holds similarities, which are converted as by `from_similarities`.
+    symmetrize : bool, default=False
+        Average the two triangles where they differ.
+    init : Table, DataFrame or array of shape (n_objects, n_dims), default=None
+        The fit descends from this map alone, with no search.
+    n_starts : int, default=None
         By default up to 200, the more the fewer the objects.
+    max_steps : int, default=3000
+        Of one descent.
+    seed : int, default=1
+        Of the starts.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    MdsFit
+        `coordinates` (n_objects, n_dims) and Kruskal's `stress`, with diagnostics and `place` for new objects.
 
     References
     ----------
     Kruskal, J. B. (1964). Multidimensional scaling by optimizing goodness of fit to a nonmetric hypothesis.
     Psychometrika.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> similarities = pm.read_similarities("examples/simulated_drink_similarities.csv")
+    >>> fit = pm.mds(similarities, similarity=True, level="ordinal")
+    >>> fit.coordinates.shape
+    (12, 2)
+    >>> round(fit.stress, 2)
+    0.14
     """
     check_choice("level", level, LEVELS)
     check_choice("ties", ties, TIES)

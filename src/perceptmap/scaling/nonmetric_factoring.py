@@ -33,20 +33,36 @@ def nonmetric_factoring(
 
     Parameters
     ----------
-    table : Table, DataFrame or array, objects by variables
+    table : Table, DataFrame or array of shape (n_objects, n_variables)
         Or a symmetric matrix of any association measure, which is mapped as it is.
-    n_dims : int
-    by : {"variables", "objects"}
+    n_dims : int, default=2
+        Dimensions of the map.
+    by : {"variables", "objects"}, default="variables"
         What becomes the points.
-    association : {"correlation", "spearman", "covariance", "cross-products", "distance"}, optional
+    association : {"correlation", "spearman", "covariance", "cross-products", "distance"}, default=None
         By default correlation between variables, and distance between objects. Distance is Euclidean, after each
         variable is standardized. The first three allow empty cells.
-    seed, n_jobs : int
+    seed : int, default=1
+        Of the starts.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    MdsFit
+        As from `mds` at the ordinal level.
 
     References
     ----------
     Guttman, L. (1968). A general nonmetric technique for finding the smallest coordinate space for a configuration
     of points. Psychometrika.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> vehicles = pm.read_table("examples/simulated_vehicles.csv")
+    >>> pm.nonmetric_factoring(vehicles).coordinates.shape
+    (20, 2)
     """
     data = as_table(table)
     check_choice("by", by, get_args(Side))

@@ -9,7 +9,7 @@ from ..alignment import principal_rotation
 from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks, generator, run, threads
 from ..data import Dissimilarities, TableLike, canonical_order, coordinate_frame
-from ..proximity import Measure, Scales, Weights, measure
+from ..proximity import Measure, Scales, Weights, default_metric, measure
 from .least_squares.placement import place, targets, transformation
 from .mds import MdsFit, mds
 
@@ -22,7 +22,7 @@ def mds_from_profiles(
     table: TableLike,
     n_dims: int = 2,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     standardize: bool = False,
     variable_weights: Weights | None = None,
     scales: Scales | None = None,
@@ -32,12 +32,50 @@ def mds_from_profiles(
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
 ) -> MdsFit:
-    """Map the rows of a table of objects by variables, in time and memory that grow in step with its length.
+    """Map the rows of a table, in time and memory that grow in step with its length.
 
-    Up to 3,000 rows this is `mds` of `dissimilarities`, whose options these are. Past that, 2,000 landmarks are
-    mapped in full, and every object is placed among them and refined on 700 sampled pairs. The stress and the
-    diagnostics are then those of a random 2,000 objects.
+    Up to 3,000 rows this is `mds` of `dissimilarities`. Past that, 2,000 landmarks are mapped in full, and every
+    object is placed among them and refined on 700 sampled pairs. The stress and the diagnostics are then those of a
+    random 2,000 objects.
+
+    Parameters
+    ----------
+    table : Table, DataFrame or array of shape (n_objects, n_variables)
+        The profiles.
+    n_dims : int, default=2
+        Dimensions of the map.
+    metric : str, default=None
+        One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
+    standardize : bool, default=False
+        Give every variable mean 0 and standard deviation 1 first.
+    variable_weights : mapping or sequence of shape (n_variables,), default=None
+        The weight of each variable, as in `dissimilarities`.
+    scales : mapping, default=None
+        The scale of variables whose type does not tell, as in `dissimilarities`.
+    transform : str, default=None
+        Applied to amounts first, as in `dissimilarities`.
+    level : {"ratio", "interval", "spline", "ordinal"}, default="ratio"
+        What the map must keep: the values, their differences, a smooth rising curve of them, or only their order.
+    ties : {"primary", "secondary"}, default="primary"
+        At the ordinal level, "primary" lets equal values get different distances; "secondary" does not.
+    seed : int, default=1
+        Of the starts and samples.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    MdsFit
+        As from `mds`.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> vehicles = pm.read_table("examples/simulated_vehicles.csv")
+    >>> round(pm.mds_from_profiles(vehicles, standardize=True).stress, 2)
+    0.13
     """
+    metric = metric or default_metric(table, scales, transform)
     with threads(n_jobs):
         rows = measure(
             table, metric, standardize=standardize, weights=variable_weights, scales=scales, transform=transform

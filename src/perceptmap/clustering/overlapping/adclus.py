@@ -75,25 +75,44 @@ def adclus(
 
     Parameters
     ----------
-    similarities
+    similarities : DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or Dissimilarities
         A square matrix, one triangle of it, or a condensed vector. The diagonal is ignored and NaN is missing.
         `Dissimilarities` are subtracted from their largest value.
-    n_clusters
+    n_clusters : int, default=None
         How many in all. By default as many as are given, or else a third of the objects, up to 8.
-    fixed
-        Clusters, each a list of objects, that are kept as they are. If there are no others, only weights are fitted.
-    start
+    fixed : sequence of sequences of labels, default=()
+        Clusters that are kept as they are. If there are no others, only weights are fitted.
+    start : sequence of sequences of labels, default=()
         Clusters that the search begins from and may change.
-    n_starts
+    n_starts : int, default=24
         Independent searches, of which the best is kept.
-    dissimilarity
+    dissimilarity : bool, default=False
         The matrix holds dissimilarities, which are subtracted from their largest value.
-    symmetrize
+    symmetrize : bool, default=False
         Average the two triangles where they differ.
+    seed : int, default=1
+        Of the searches.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    AdclusFit
+        `membership` (n_objects, n_clusters), the clusters' `weights`, the `constant`, and the share explained, `vaf`.
 
     References
     ----------
     Shepard and Arabie (1979), Psychological Review. Arabie and Carroll (1980), Psychometrika.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> similarities = pm.read_similarities("examples/simulated_drink_similarities.csv")
+    >>> fit = pm.adclus(similarities, 4)
+    >>> fit.membership.shape
+    (12, 4)
+    >>> round(fit.vaf, 2)
+    0.85
     """
     if dissimilarity:
         similarities = as_dissimilarities(similarities, symmetrize=symmetrize)

@@ -43,7 +43,7 @@ class Mds(Fitting):
     constant: Constant | None = None
     """In classical scaling, make the data Euclidean first."""
     metric: str | None = None
-    """How the rows of a table are compared; by default euclidean, or gower if mixed."""
+    """How the rows of a table are compared; by default euclidean, or gower with categories or empty cells."""
     standardize: bool = False
     """Give a table's variables equal variance."""
     transform: str | None = None
@@ -67,9 +67,10 @@ class Mds(Fitting):
         if isinstance(data, pm.Dissimilarities):
             self.refuse("a matrix", *_ON_TABLES)
         else:
-            numeric = all(dtype.kind in "biuf" for dtype in data.frame.dtypes)
+            from ...proximity import default_metric
+
             rows = {name: getattr(self, name) for name in _ON_TABLES}
-            rows["metric"] = self.metric or ("euclidean" if numeric else "gower")
+            rows["metric"] = self.metric or default_metric(data, transform=self.transform)
             if not self.classical and not self.changed(*_ON_PAIRS):
                 return self._finished(pm.mds_from_profiles(data, **rows, **common))
             data = pm.dissimilarities(data, **rows)

@@ -82,16 +82,39 @@ def robust_mds(
 
     Parameters
     ----------
-    dissimilarities
-        A square or condensed matrix of at most 5,000 objects. NaN is missing.
-    method
+    dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,)
+        A square matrix, one triangle of it, or a condensed vector. At most 5,000 objects. NaN is missing.
+    n_dims : int, default=2
+        Dimensions of the map.
+    method : {"mixture", "median", "trim30", "trim40", "huber", "tukey"}, default="mixture"
         "mixture" estimates which judgements are wrong along with the map, and has nothing to tune. The others
         are the estimators of García López et al. (2003), which withstand about 30% of wrong judgements.
-    weights
-        The relative precision of each judgement, shaped like the dissimilarities; 0 is missing. A DataFrame is
-        matched by label. Only "mixture" can use unequal weights above 0.
-    similarity, symmetrize
-        As in `mds`.
+    weights : DataFrame or array shaped like the dissimilarities, default=None
+        The relative precision of each judgement; 0 is missing. A DataFrame is matched by label. Only "mixture" can
+        use unequal weights above 0.
+    similarity : bool, default=False
+        The matrix holds similarities, which are converted as by `from_similarities`.
+    symmetrize : bool, default=False
+        Average the two triangles where they differ.
+    seed : int, default=1
+        Of the starts.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    RobustFit
+        `coordinates` (n_objects, n_dims), the `outliers`, and the `least_squares` map for comparison.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import perceptmap as pm
+    >>> points = np.random.default_rng(0).normal(size=(12, 2))
+    >>> distances = pm.dissimilarities(points).values.copy()
+    >>> distances[0] += 5
+    >>> pm.robust_mds(distances).n_outliers
+    1
     """
     data = checked_input(dissimilarities, similarity, symmetrize)
     check_choice("method", method, ("mixture", *ESTIMATORS))

@@ -66,25 +66,44 @@ def unfold(
 
     Parameters
     ----------
-    preferences : Table, DataFrame or array, judges by objects
-        Cells may be empty.
-    n_dims : int
-    prefer : {"high", "low"}, optional
+    preferences : Table, DataFrame or array of shape (n_judges, n_objects)
+        Ranks or scores. Cells may be empty.
+    n_dims : int, default=2
+        Dimensions of the map.
+    prefer : {"high", "low"}, default=None
         Which values mean liking. It may be left out for ranks, where 1 is the favourite.
-    level : {"ordinal", "interval", "ratio"}
+    level : {"ordinal", "interval", "ratio"}, default="ordinal"
         What of the answers the distances must keep.
-    conditionality : {"row", "unconditional"}
+    conditionality : {"row", "unconditional"}, default="row"
         Whether answers are compared only within a judge, or between judges too.
-    ties : {"primary", "secondary"}
-        Whether equal answers may have unequal distances (primary), at the ordinal level.
-    penalty : float
+    ties : {"primary", "secondary"}, default="primary"
+        At the ordinal level, "primary" lets equal values get different distances; "secondary" does not.
+    penalty : float, default=0.75
         From 0 to 1: the share of the loss that asks for distances proportional to the ranks. Without it, the best
         fit is usually a useless map with all distances equal.
-    n_starts, seed, n_jobs : int
+    n_starts : int, default=20
+        Independent fits, of which the best is kept.
+    seed : int, default=1
+        Of the starts.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    UnfoldingFit
+        `coordinates` (n_objects, n_dims), `ideal_points` (n_judges, n_dims), `stress`, and the fit of `judges`.
 
     References
     ----------
     Borg, I. and Groenen, P. J. F. (2005). Modern Multidimensional Scaling, 2nd edition, chapters 14 and 15. Springer.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> ranks = pm.read_table("examples/simulated_drink_ranks.csv")
+    >>> fit = pm.unfold(ranks)
+    >>> fit.coordinates.shape, fit.ideal_points.shape
+    ((10, 2), (120, 2))
     """
     check_choice("level", level, get_args(UnfoldingLevel))
     check_choice("conditionality", conditionality, get_args(Conditionality))

@@ -48,18 +48,31 @@ def vector_model(
 
     Parameters
     ----------
-    preferences : Table, DataFrame or array, judges by objects
-        Cells may be empty.
-    n_dims : int
-    prefer : {"high", "low"}, optional
+    preferences : Table, DataFrame or array of shape (n_judges, n_objects)
+        Ranks or scores. Cells may be empty.
+    n_dims : int, default=2
+        Dimensions of the map.
+    prefer : {"high", "low"}, default=None
         Which values mean liking. It may be left out for ranks, where 1 is the favourite.
-    standardize : bool
+    standardize : bool, default=True
         Give every judge the same say, however much of the scale they used.
+
+    Returns
+    -------
+    VectorFit
+        `coordinates` (n_objects, n_dims), `vectors` (n_judges, n_dims), and each axis's share, `explained`.
 
     References
     ----------
     Carroll, J. D. (1972). Individual differences and multidimensional scaling. In Shepard, Romney and Nerlove
     (eds), Multidimensional Scaling. Seminar Press.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> ranks = pm.read_table("examples/simulated_drink_ranks.csv")
+    >>> pm.vector_model(ranks).vectors.shape
+    (120, 2)
     """
     data = as_preferences(preferences, prefer, n_dims)
     liking = -centred_rows(data.values)
