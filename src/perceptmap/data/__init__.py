@@ -2,7 +2,7 @@
 
 from .checks import check_choice, check_count, numbers
 from .dissimilarities import Dissimilarities, DissimilaritiesLike, as_dissimilarities
-from .labels import axis_signs, canonical_order, coordinate_frame, dimension_names
+from .labels import axis_signs, canonical_order, coordinate_frame, dimension_names, match_labels, spelled_like
 from .panel import Panel
 from .table import Table, TableLike, as_table
 
@@ -20,5 +20,7 @@ __all__ = [
     "check_count",
     "coordinate_frame",
     "dimension_names",
+    "match_labels",
     "numbers",
+    "spelled_like",
 ]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..base import InputError, Place
 from ..compute import Floats
+from .labels import check_labels, spelled_like
 
 
 def check_choice(option: str, value: object, choices: Collection[object]) -> None:
@@ -40,6 +41,21 @@ def numbers(frame: pd.DataFrame) -> Floats:
             place=cell_place(frame, row, column),
         )
     return values
+
+
+def checked_weights(weights: pd.Series, labels: pd.Index, what: str) -> pd.Series:
+    """A survey weight for each judge or row, in the order of `labels`."""
+    check_labels(weights.index, f"weighted {what}")
+    values = numbers(by_label(weights.to_frame("weight"), labels))[:, 0]
+    if not (values >= 0).all() or not values.any():
+        label = labels[int(np.argmin(values >= 0))]
+        raise InputError(f"{what.capitalize()} '{label}' needs a weight of 0 or more, and not all weights may be 0.")
+    return pd.Series(values, labels, name="weight")
+
+
+def by_label(frame: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
+    """A frame's row for each label, empty where it has none."""
+    return frame.set_axis(spelled_like(frame.index, labels)).reindex(labels)
 
 
 def place(index: pd.Index, row: int) -> str:

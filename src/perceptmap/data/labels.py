@@ -1,5 +1,9 @@
 """Labels of objects, judges and axes."""
 
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -47,6 +51,36 @@ def check_labels(labels: pd.Index, what: str) -> None:
     if not labels.is_unique:
         repeated = labels[labels.duplicated()].unique()
         raise InputError(f"More than one {what} is called {quoted(repeated)}. Give each its own name.")
+
+
+def match_labels(labels: Iterable[object], among: Iterable[object]) -> Ints:
+    """Where each of `labels` stands in `among`, or -1. This is how labels match across files.
+
+    Labels that are typed alike match first, so 1 is "1". Of the rest, those match that differ only in letter case,
+    spacing or the spelling of a whole number (7, 7.0, 007), unless that leaves a choice on either side.
+    """
+    own, others = [str(label) for label in labels], [str(label) for label in among]
+    exact = {text: k for k, text in reversed(list(enumerate(others)))}
+    if left := {text: _folded(text) for text in own if text not in exact}:
+        taken = set(own)
+        free = [(_folded(text), k) for k, text in enumerate(others) if text not in taken]
+        here, there, places = Counter(left.values()), Counter(fold for fold, _ in free), dict(free)
+        exact |= {text: places[fold] for text, fold in left.items() if here[fold] == there[fold] == 1}
+    return np.array([exact.get(text, -1) for text in own], dtype=np.intp)
+
+
+def spelled_like(labels: pd.Index, others: pd.Index) -> pd.Index:
+    """`labels`, with each that matches one of `others` spelled as it is there, so that pandas can align the two."""
+    if labels.equals(others):
+        return labels
+    names = others.tolist()
+    spelled = [label if k < 0 else names[k] for label, k in zip(labels, match_labels(labels, names))]
+    return pd.Index(spelled, name=labels.name, tupleize_cols=False)
+
+
+def _folded(text: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return whole[1] if (whole := re.fullmatch(r"0*(\d+)(?:\.0*)?", text)) else text
 
 
 def axis_signs(points: Floats) -> Floats:

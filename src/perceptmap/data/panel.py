@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base import InputError, Place, Record, quoted
+from ..base import InputError, Place, Record, listed, quoted
 from ..base.choices import PanelKind
 from ..compute import Bools, Floats, Ints
-from .checks import check_choice, numbers, place
+from .checks import by_label, check_choice, checked_weights, numbers, place
 from .dissimilarities import IF_SIMILARITIES
 from .labels import canonical_order, check_labels
 
@@ -84,9 +84,12 @@ class Panel(Record):
         if self.kind == "dissimilarities":
             self._check_dissimilarities()
         if self.weights is not None:
-            object.__setattr__(self, "weights", self._checked_weights(self.weights))
+            object.__setattr__(self, "weights", checked_weights(self.weights, self.judges, "judge"))
         if self.groups is not None:
-            object.__setattr__(self, "groups", self.groups.reindex(self.judges))
+            object.__setattr__(self, "groups", by_label(self.groups, self.judges))
+        if self.waves is not None:
+            object.__setattr__(self, "waves", self._checked_waves(self.waves))
+        self._check_parts()
 
     @classmethod
     def from_array(cls, values: ArrayLike, kind: PanelKind = "ratings", weights: pd.Series | None = None) -> Self:
@@ -122,7 +125,8 @@ class Panel(Record):
         columns = slice(None) if self.kind == "coordinates" else canonical_order(self.data.columns)
         panel = copy.copy(self)
         vars(panel).update(data=self.data.iloc[rows, columns], judges=judges, objects=objects)
-        vars(panel).update({k: v.reindex(judges) for k in ("weights", "groups") if (v := getattr(self, k)) is not None})
+        by_judge = {name: part for name in ("weights", "groups", "waves") if (part := getattr(self, name)) is not None}
+        vars(panel).update({name: part.reindex(judges) for name, part in by_judge.items()})
         return panel
 
     def of_judges(self, judges: pd.Index) -> Self:
@@ -130,8 +134,12 @@ class Panel(Record):
         names = "data", "weights", "groups", "replicates", "liking", "ideal", "words", "waves"
         parts = {name: part for name in names if (part := getattr(self, name)) is not None}
         parts = {name: part[part.index.get_level_values(0).isin(judges)] for name, part in parts.items()}
+        objects = parts["data"].index.unique("object")
+        parts |= {
+            name: parts[name][parts[name].index.isin(objects, 1)] for name in ("liking", "words") if name in parts
+        }
         if self.kind == "dissimilarities":
-            parts["data"] = parts["data"][parts["data"].index.unique("object")]
+            parts["data"] = parts["data"][objects]
         return replace(self, **parts)
 
     def check_linked(self, seen: Bools) -> None:
@@ -172,13 +180,37 @@ class Panel(Record):
                     place=Place(judge=str(self.judges[judge]), object=str(self.objects[a])),
                 )
 
-    def _checked_weights(self, weights: pd.Series) -> pd.Series:
-        check_labels(weights.index, "weighted judge")
-        values = numbers(weights.reindex(self.judges).to_frame("weight"))[:, 0]
-        if not (values >= 0).all() or not values.any():
-            judge = self.judges[int(np.argmin(values >= 0))]
-            raise InputError(f"Judge '{judge}' needs a weight of 0 or more, and not all weights may be 0.")
-        return pd.Series(values, self.judges, name="weight")
+    def _check_parts(self) -> None:
+        """What is held beside the answers must be about the same judges, objects and attributes."""
+        levels = ["judge", "object", "replicate"]
+        for name, depth in (("replicates", 3), ("liking", 2), ("words", 2), ("ideal", 1)):
+            if (part := getattr(self, name)) is None:
+                continue
+            if part.index.nlevels != depth or not part.index.is_unique:
+                raise InputError(f"The panel's {name} must have one row for each {listed(levels[:depth])}.")
+            part = part.rename_axis(index=levels[:depth])
+            for level, labels in zip(levels[:depth], (self.judges, self.objects)):
+                if len(strangers := part.index.unique(level).difference(labels, sort=False)):
+                    raise InputError(f"The panel has {name} but no answers for the {level} {quoted(strangers)}.")
+            if name == "liking":
+                part = pd.Series(numbers(part.to_frame("liking"))[:, 0], part.index, name="liking")
+            elif name != "words":
+                if len(strangers := part.columns.difference(self.data.columns, sort=False)):
+                    raise InputError(f"The panel has {name} but no answers for the attribute {quoted(strangers)}.")
+                part = pd.DataFrame(numbers(part), part.index, part.columns)
+            object.__setattr__(self, name, part)
+        if strange := [name for name in self.just_about_right if name not in self.data.columns]:
+            raise InputError(f"names {quoted(strange)}, which the panel lacks.", option="just_about_right")
+        if not set(self.nouns) <= {"judge", "object"}:
+            raise InputError(f"takes words for 'judge' and 'object'; got {quoted(self.nouns)}.", option="nouns")
+
+    def _checked_waves(self, given: pd.DataFrame) -> pd.DataFrame:
+        waves = by_label(given, self.judges).reindex(columns=["wave", "respondent"])
+        if (lacking := waves.isna().any(axis=1)).any():
+            raise InputError(f"Judge '{lacking.idxmax()}' needs a wave and a respondent.")
+        if (twice := waves.duplicated()).any():
+            raise InputError(f"Judge '{twice.idxmax()}' has the same wave and respondent as another.")
+        return waves.assign(wave=waves["wave"].astype("category").cat.remove_unused_categories().cat.as_ordered())
 
 
 def check_size(judges: int, objects: int, columns: int) -> None:

@@ -9,16 +9,41 @@ from numpy.typing import ArrayLike
 
 from ..base import InputError, Record
 from ..compute import Floats
-from .checks import cell_place, numbers, place
+from .checks import by_label, cell_place, checked_weights, numbers, place
 from .labels import check_labels, with_flat_labels
 
 
 @dataclass(frozen=True, eq=False)
 class Table(Record):
-    """Profiles, counts or preferences. Columns may be of any type; `notes` tell how they were read."""
+    """Profiles, counts or preferences.
+
+    Attributes
+    ----------
+    frame : DataFrame of shape (n_rows, n_variables)
+        Indexed by object or respondent. Columns may be of any type.
+    notes : tuple of str
+        What was recognised, recoded and left out when the data were read.
+    weights : Series of shape (n_rows,), or None
+        Each row's survey weight.
+    background : DataFrame of shape (n_rows, n_groups), or None
+        Variables that describe the rows and take no part in a fit: numbers, or the names of groups.
+    percentages : bool
+        Whether the cells are known to be percentages, and so not counts.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> frame = pd.DataFrame({"sweet": [1, 4], "sour": [5, 2]}, index=["R1", "R2"])
+    >>> pm.Table(frame, weights=pd.Series({"R2": 1.5, "R1": 0.5})).weights.tolist()
+    [0.5, 1.5]
+    """
 
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
+    weights: pd.Series | None = None
+    background: pd.DataFrame | None = None
+    percentages: bool = False
 
     def __post_init__(self) -> None:
         if self.frame.empty:
@@ -26,6 +51,11 @@ class Table(Record):
         object.__setattr__(self, "frame", with_flat_labels(self.frame))
         check_labels(self.frame.index, "row")
         check_labels(self.frame.columns, "column")
+        if self.weights is not None:
+            object.__setattr__(self, "weights", checked_weights(self.weights, self.frame.index, "row"))
+        if self.background is not None:
+            check_labels(self.background.index, "row")
+            object.__setattr__(self, "background", by_label(self.background, self.frame.index))
 
     def numbers(self, *, allow_missing: bool = False) -> Floats:
         """All cells as floats, or an error that names the first that is not a number."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias, get_args
+from typing import Any, TypeAlias, get_args
 
 from ..base import InputError
 from ..base.choices import Layout, PanelKind
@@ -24,6 +24,10 @@ class Options:
     attributes: Names = None
     replicate: str | None = None
     weight: str | None = None
+    wave: str | None = None
+    liking: Any = None
+    known: str | None = None
+    just_about_right: Names = None
     groups: Names = None
     scale: Names = None
     missing: Names = None

@@ -1,6 +1,7 @@
 """Read a panel, whatever its layout."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from ..base import InputError, quoted
 from ..base.choices import Layout, PanelKind
 from ..data import Panel
 from .cells import Grid, Sheet, Source, find_header, load, read_one
+from .layouts.liking import with_liking
 from .layouts.long import long_columns, read_long
 from .layouts.objects import read_objects
 from .layouts.pairs import pair_columns, read_pair_panel
@@ -17,6 +19,7 @@ from .layouts.respondents import find_battery, read_respondents
 from .layouts.square import is_matrix
 from .layouts.stacks import read_stack
 from .options import Names, Options, UnrecognisedError
+from .tables import read_table
 
 
 def read_panel(
@@ -27,6 +30,9 @@ def read_panel(
     attributes: Names = None,
     replicate: str | None = None,
     weight: str | None = None,
+    wave: str | None = None,
+    liking: str | Source | None = None,
+    just_about_right: Names = None,
     groups: Names = None,
     scale: Names = None,
     missing: Names = None,
@@ -51,6 +57,12 @@ def read_panel(
         The attributes to use. By default, every column that behaves as a rating.
     weight
         The column of survey weights, or "none". By default, a column that is evidently one.
+    wave
+        The column of a tracker's waves, or "none".
+    liking
+        The column of liking, a second file that holds it, or "none".
+    just_about_right
+        The attributes on just-about-right scales, "all" or "none".
     groups
         Columns of background variables, such as region, to compare judges by.
     scale
@@ -86,7 +98,10 @@ def read_panel(
         panel = Panel.from_array(source, kind or "ratings")
         binary = kind is None and np.isin(panel.data.fillna(0), (0, 1)).all()
         return replace(panel, kind="checks") if binary else panel
-    return panel_of(load(source, options), options)
+    if liking is None or (isinstance(liking, str) and not Path(liking).is_file()):
+        return panel_of(load(source, options), options)
+    panel = panel_of(load(source, options), replace(options, liking=None))
+    return with_liking(panel, read_table(liking).frame, panel.judges)
 
 
 def panel_of(grids: list[Grid], options: Options) -> Panel:

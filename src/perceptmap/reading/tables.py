@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from .cells import Grid, Sheet, Source, find_header, load, read_one
 from .cells.header import is_number
 from .cells.sheet import distinct
 from .layouts.long import asked_columns, long_columns, read_long
-from .layouts.people import has_contacts, is_personal, numbered, real_responses
+from .layouts.people import find_people, has_contacts, is_personal, numbered, real_responses
 from .layouts.respondents import respondent_column
 from .options import Names, Options
 from .values.variables import variables
@@ -27,6 +28,8 @@ def read_table(
     *,
     object: str | None = None,
     attributes: Names = None,
+    weight: str | None = None,
+    groups: Names = None,
     scale: Names = None,
     missing: Names = None,
     keep_totals: bool = False,
@@ -47,7 +50,7 @@ def read_table(
         The columns to use. By default all but totals and personal details.
     keep_totals
         Keep rows and columns with names such as Total, Base and NET.
-    scale, missing, sheet, encoding, decimal
+    weight, groups, scale, missing, sheet, encoding, decimal
         As for `read_panel`.
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
@@ -69,6 +72,12 @@ def _from_grid(grid: Grid, options: Options, notes: list[str]) -> Table:
         return _from_long(sheet, *long, options)
     label = _label_column(sheet, options)
     columns = _variable_columns(sheet, label, options)
+    people, everyone = None, sheet.body.rows
+    if options.weight or options.groups or (label is not None and sheet.find(*usual.JUDGE, among=[label])):
+        told: list[str] = []
+        people = find_people(replace(sheet, notes=told), None, replace(options, wave="none"))
+        columns = [k for k in columns if k not in people.columns]
+        notes += told[1:]
     if not options.keep_totals and label is not None:
         names = sheet.body.texts[sheet.body.codes[:, label]].tolist()
         totals = _totals(names) | (_empty_headings(sheet, label))
@@ -80,7 +89,10 @@ def _from_grid(grid: Grid, options: Options, notes: list[str]) -> Table:
     names = distinct([_name(sheet, k) for k in columns], notes)
     index = _index(sheet, label)
     frame = variables(sheet, columns, options).set_axis(names, axis=1).set_axis(index, axis=0)
-    return Table(frame, (f"A table of {len(frame):,} rows by {frame.shape[1]:,} variables.", *notes))
+    kept = np.isin(everyone, sheet.body.rows)
+    parts: list[Any] = [people.weights, people.groups] if people else []
+    beside: list[Any] = [part if part is None else part[kept].set_axis(index) for part in parts]
+    return Table(frame, (f"A table of {len(frame):,} rows by {frame.shape[1]:,} variables.", *notes), *beside)
 
 
 def _headed(grid: Grid, notes: list[str]) -> Sheet:

@@ -28,6 +28,13 @@ JUDGE = (f"{_PERSON}{_ID}?|nj|cj", "responseid|recordid", f"id|uuid|record|seria
 NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?"
 OBJECT = (f"{_THING}(?:name|label)?", f"{_OTHER_THING}(?:name|label)?", f"(?:{_THING}|{_OTHER_THING}){_ID}|np|cp")
 REPLICATE = _any("replicate replication rep repetition repeat session seance wiederholung") + f"{_ID}?|nr"
+WAVE = "(?:survey|study|tracker|tracking)?" + _any("wave welle vague ola onda golf") + f"{_ID}?"
+LIKING = "(?:overall|global|general)?(?:liking|like|hedonic|acceptance|acceptability|appreciation)(?:score|overall)?"
+IDEAL = f"(?:my|the|your|an?)?ideale?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
+NOUNS = {
+    "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
+    "object": ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment"),
+}
 ATTRIBUTE = _any("attribute descriptor variable statement term attribut merkmal atributo") + "(?:name)?"
 VALUE = _any("value score rating response answer intensity checked valeur wert valor")
 GROUP = _any("group groupe gruppe grupo pile cluster category class") + f"(?:{_ID}|name|label)?"

@@ -46,6 +46,12 @@ class PanelFile(DataFile):
     """The column of replicates or sessions."""
     weight: str | None = None
     """The column of survey weights, or 'none'."""
+    wave: str | None = None
+    """The column of a tracker's waves, or 'none'."""
+    liking: str | None = None
+    """The column of liking, a second file that holds it, or 'none'."""
+    just_about_right: Names = None
+    """The attributes on just-about-right scales, 'all' or 'none'."""
     groups: Names = None
     """Background columns to compare judges by."""
     scale: Scale = None
@@ -92,6 +98,10 @@ class TableFile(DataFile):
 
     object: Object = None
     attributes: Attributes = None
+    weight: str | None = None
+    """The column of survey weights, or 'none'."""
+    groups: Names = None
+    """Background columns to describe the rows by."""
     scale: Scale = None
     keep_totals: KeepTotals = False
 

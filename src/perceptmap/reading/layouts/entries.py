@@ -1,6 +1,6 @@
 """What every layout is reshaped to: a row of cells for each judge and object. From here on they are read alike."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -25,6 +25,7 @@ class Entries:
     block: Block
     listed: bool  # The file has a row only for what a judge saw, so a row with no tick is an answer.
     turn: Ints | None = None  # the replicate of each row, if a column tells
+    nouns: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def gather(

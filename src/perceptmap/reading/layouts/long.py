@@ -50,7 +50,9 @@ def read_long(sheet: Sheet, judge: int, object: int, options: Options) -> Panel:
         names = distinct(map(sheet.title, columns), sheet.notes)
         cells = np.arange(len(sheet))[:, None], np.array([columns])
         entries = Entries.gather(sheet, people, objects, people.of_row, of_row, names, cells, listed=True)
-        return entries if replicate is None else replace(entries, turn=sheet.body.codes[:, replicate])
+        headings = {"judge": usual.key(sheet.names[judge]), "object": usual.key(sheet.names[object])}
+        nouns = {part: noun for part, own in usual.NOUNS.items() for noun in own if headings[part].startswith(noun)}
+        return replace(entries, nouns=nouns, turn=None if replicate is None else sheet.body.codes[:, replicate])
 
     replicate = _replicate(sheet, free, pair, options)
     free = [k for k in free if k != replicate]

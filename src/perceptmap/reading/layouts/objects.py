@@ -1,6 +1,7 @@
 """A row for each object, and columns for each judge: napping, free sorting and free-choice profiling."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from .kinds import placed_panel, rated_panel, sorted_panel
 from .people import People, required_labels
 from .respondents import column_grid
 
-_AXIS = r"(?P<axis>[xy]|(?:d|dim)[ ._]?[12])"
+_AXIS = r"(?:coord)?(?P<axis>[xy]|(?:d|dim)[ ._]?[12])"
 _AXIS_AND_JUDGE = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (rf"(?P<judge>.+?)(?:[-_. ›]+|(?<=\d)){_AXIS}", rf"{_AXIS}(?:[-_. ›]+|(?=\d)|$)(?P<judge>.*)")
@@ -40,6 +41,11 @@ def read_objects(sheet: Sheet, options: Options) -> Panel | None:
         return None
     if options.kind in (None, "coordinates") and (crossing := _napping(headings)):
         return placed_panel(_entries(sheet, label, crossing, "two columns", options), options)
+    placed = {k: text for k, text in headings.items() if (k - label) % 3}
+    if options.kind in (None, "coordinates") and len(headings) % 3 == 0 and (crossing := _napping(placed)):
+        said = {k + 1: (judge, "words") for k, (judge, axis) in crossing.items() if axis == "y"}
+        entries = _entries(sheet, label, crossing, "two columns", options)
+        return placed_panel(entries, options, _entries(replace(sheet, notes=[]), label, said, "", options))
     if options.kind != "sorting" and (crossing := _profiles(headings, certain, forced or bool(options.kind))):
         return rated_panel(_entries(sheet, label, crossing, "a block of columns", options), options)
     by_name = all(usual.matches(usual.NUMBERED_JUDGE, text) for text in headings.values())

@@ -13,6 +13,7 @@ from .. import vocabulary as usual
 from ..cells import Sheet
 from ..options import Options, items
 from ..values import Block, measurements, numerals
+from .waves import in_time_order, judges_by_wave
 
 _NOT_REAL = r"(?:1|2|8|9|12|17)(?: = .*)?|.*(?:preview|test|spam|vorschau|aperçu|vista previa).*"
 _UNFINISHED = r"0(?: = .*)?|false|falsch|faux|falso|onwaar|no"
@@ -28,6 +29,7 @@ class People:
     weights: pd.Series | None = None
     groups: pd.DataFrame | None = None
     columns: frozenset[int] = frozenset()
+    waves: pd.DataFrame | None = None
 
 
 def real_responses(sheet: Sheet, options: Options) -> Sheet:
@@ -103,6 +105,12 @@ def find_people(sheet: Sheet, column: int | None, options: Options, within: int 
         if is_personal(sheet, column):
             labels = numbered(len(labels))
             sheet.notes.append(f"'{sheet.title(column)}' is personal, so the judges are numbered in the file's order.")
+    waves, wave = None, None if options.wave == "none" else sheet.column(options.wave, "--wave", usual.WAVE)
+    if wave is not None and len((found := required_labels(sheet, wave))[1]) > 1:
+        of_row, pairs = pd.factorize(of_row * len(found[1]) + found[0])
+        order = found[1][in_time_order(found[1].astype(str).tolist())]
+        waves = judges_by_wave(labels[pairs // len(order)], pd.Categorical(found[1][pairs % len(order)], order, True))
+        labels = waves.index
     groups = {}
     for name in items(options.groups, sheet.names):
         k = sheet.named(name, "--groups")
@@ -119,7 +127,9 @@ def find_people(sheet: Sheet, column: int | None, options: Options, within: int 
         weights = pd.Series(values).groupby(of_row).first().set_axis(labels)
         sheet.notes.append(f"Weighted the judges by '{sheet.title(weight)}' (--weight none turns that off).")
     frame = pd.DataFrame({sheet.title(k): values for k, values in groups.items()}) if groups else None
-    return People(of_row, labels, weights, frame, frozenset(k for k in (column, weight, *groups) if k is not None))
+    return People(
+        of_row, labels, weights, frame, frozenset(k for k in (column, weight, wave, *groups) if k is not None), waves
+    )
 
 
 def per_unit(codes: Ints, unit: Ints) -> Ints:

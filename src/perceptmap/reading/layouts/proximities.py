@@ -38,4 +38,4 @@ def proximity_panel(
     seen = (~np.isnan(cube)).sum(axis=2) > 1
     index = pd.MultiIndex.from_product([people.labels, objects])[seen.ravel()].remove_unused_levels()
     data = pd.DataFrame(cube[seen], index, objects)[index.unique(1)]
-    return Panel("dissimilarities", data, people.weights, people.groups, tuple(notes))
+    return Panel("dissimilarities", data, people.weights, people.groups, tuple(notes), waves=people.waves)
