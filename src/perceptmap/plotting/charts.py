@@ -15,7 +15,7 @@ from ..compute import Floats
 from .drawings import Bars, Chart, Heatmap, Tree
 from .frame import finish
 from .maps import DENSE
-from .style import FAINT, FONT_SIZE, INK, MUTED, colour, dashes, marker
+from .style import FAINT, FONT_SIZE, INK, MUTED, bar_colours, colour, dashes, marker
 from .text import lettering, letters, shortened
 
 MOST_ROWS = 120  # More rows or columns than this are too many to name.
@@ -49,12 +49,14 @@ def draw_bars(drawing: Bars, ax: Axes) -> None:
     for k, (name, column) in enumerate(drawing.values.items()):
         x = np.nan_to_num(column.to_numpy(dtype=float, na_value=np.nan))[:, None] * [0, 1, 1, 0]
         y = rows[:, None] - 0.38 + height * (k + np.array([0, 0, 1, 1]))
-        style: dict[str, Any] = {"facecolor": colour(k), "edgecolor": "white", "linewidth": 0}
+        style: dict[str, Any] = {"facecolor": bar_colours(drawing, k), "edgecolor": "white", "linewidth": 0}
         bars = PolyCollection(list(np.stack([x, y], axis=2)), hatch=("", "////", "....", "xxxx")[k % 4], **style)
         bars.sticky_edges.x.append(0)
         legend.append((ax.add_collection(bars), name))
     ax.autoscale_view()
     _numbers(ax.xaxis)
+    if drawing.percent:
+        ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:zg}%")
     ax.grid(axis="x", color=FAINT, linewidth=0.5)
     ax.set_axisbelow(True)
     finish(ax, drawing.title, legend=legend if len(legend) > 1 else ())

@@ -1,11 +1,16 @@
 """Colours, markers and dashes. Colours are Okabe and Ito's, and never the only cue."""
 
+from .drawings import Bars
+
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "h", "p")
 DASHES = ("-", "--", "-.", ":")
 INK, MUTED, FAINT = "#1F2933", "#616E7C", "#D9DEE3"
+PALE = "#A9B4BF"  # what failed its test
 ACCENT = COLOURS[1]
 FONT_SIZE, KEY_SIZE = 9, 7
+FILL = 0.16  # the opacity of a region, as a share of that of its edge
+MARGIN = 0.07  # around a map, as a share of its width and height
 MOST_LEGEND_ENTRIES = 24
 
 
@@ -22,3 +27,15 @@ def marker(k: int) -> str:
 def dashes(k: int) -> str:
     """The line style of series k."""
     return DASHES[k % len(DASHES)]
+
+
+def bar_colours(drawing: Bars, k: int) -> list[str]:
+    """The colour of each bar of series k."""
+    rows, alone = drawing.values.index, drawing.values.shape[1] == 1
+    chosen, weak = rows.isin([drawing.highlight]) & alone, rows.isin(drawing.weak)
+    return [ACCENT if own else PALE if pale else colour(k) for own, pale in zip(chosen, weak)]
+
+
+def tint(tone: str, strength: float) -> str:
+    """A colour mixed with white."""
+    return "#" + "".join(f"{round(255 - strength * (255 - part)):02X}" for part in bytes.fromhex(tone[1:]))

@@ -2,12 +2,14 @@
 
 A user may turn or mirror a finished report (see `viewing`). So findings, titles and notes must not depend on
 orientation: they never say left, right, top or bottom, nor what lies at the positive end of an axis.
+
+Contents say "judge", "object", "Segment 1" and "Cluster 1"; `viewing` puts the user's own words in their place.
 """
 
 import copy
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import singledispatch
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -15,6 +17,9 @@ import pandas as pd
 
 from ..base import InputError
 from ..plotting import Drawing, Map
+
+# percent: a share, from 0 to 1. points: a difference of shares. signed: with its sign. count: no decimals.
+Format: TypeAlias = Literal["number", "signed", "count", "percent", "points", "p"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +31,16 @@ class Listing:
     frame: pd.DataFrame
     note: str = ""
     shown: bool = True  # False keeps a long or technical table to the data files.
-    slide: bool = False  # It is short, and worth a slide.
+    slide: bool = False  # It is worth a slide.
+    _: KW_ONLY
+    # The rest says how it reads in the page, deck and workbook. `columns` has defaults for the usual names.
+    headings: Mapping[Any, str] = field(default_factory=dict)  # by column or level of the index
+    formats: Mapping[Any, Format] | Format = field(default_factory=dict)  # by column, or one for all but p-values
+    marks: pd.DataFrame | None = None  # by label, for some cells: 1 is significantly high, -1 low; or letters
+    verdicts: tuple[str, str] | None = ("Significant", "Not significant")  # beside p_adjusted, or else p
+    labelled: bool = False  # The columns are the user's labels, and stay as typed. So they do if they have a name.
+    technical: bool = False  # It is folded away, not printed, and if very long not in the workbook.
+    footnote: str = ""  # its own base, if that is not its section's
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,6 +53,15 @@ class Coordinates(Listing):
 
 
 @dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known of a map's objects besides their places. It answers a reader who picks or highlights one."""
+
+    pairs: pd.DataFrame | None = None  # object_a, object_b, distance, p, p_adjusted
+    traits: pd.DataFrame | None = None  # objects by attributes: how far above or below the rest; 0 if not clearly
+    remarks: Mapping[Any, str] = field(default_factory=dict)  # by object: more sentences, as on liking or change
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     """A figure, saved as `<name>.svg`. Its title states the finding, and its note how to read it."""
 
@@ -47,6 +70,11 @@ class Figure:
     drawing: Drawing
     note: str = ""
     slide: bool | None = None  # By default the deck has the maps, and the figure with which a section opens.
+    _: KW_ONLY
+    footnote: str = ""  # its own base, if that is not its section's
+    whose: str = ""  # The segment or group that a map is of. The page's main map can be switched to it.
+    evidence: Evidence | None = None
+    retitle: Callable[[Map], str] | None = None  # gives the title again once the map has been turned
 
 
 Block: TypeAlias = str | Listing | Figure  # A string is a paragraph of plain text.
@@ -59,6 +87,8 @@ class Section:
 
     title: str
     blocks: Sequence[Block]
+    technical: bool = False  # It comes last in the page, folded away, and has no slides.
+    footnote: str = ""  # its own base, if that is not the report's
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +104,7 @@ class Report:
     footnote: str  # base, weighting and exclusions, in one line
     sections: Iterable[Section]
     notes: Sequence[str] = ()  # what was done to the data; the summary prints those that changed them
+    nouns: Mapping[str, str] = field(default_factory=dict)  # what the data call a "judge" and an "object"
 
     def __post_init__(self) -> None:
         if isinstance(self.sections, Iterator):

@@ -1,10 +1,10 @@
 """Wording and sections that reports share."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -17,13 +17,28 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
-def map_figures(name: str, title: str, drawing: Map, note: str = "") -> list[Figure]:
-    """A map; past two dimensions, one view for each pair of the first three."""
-    planes = list(itertools.combinations(range(min(drawing.points.shape[1], 3)), 2))[1:]
-    return [Figure(name, title, drawing, note)] + [
-        Figure(f"{name}_{a + 1}{b + 1}", f"{title} (dimensions {a + 1} and {b + 1})", replace(drawing, axes=(a, b)))
-        for a, b in planes
-    ]
+def map_figures(
+    name: str, title: str | Callable[[Map], str], drawing: Map, note: str = "", **more: Any
+) -> list[Figure]:
+    """A map; past two dimensions, one view for each pair of the first three. `more` are fields of each Figure.
+
+    A title that is a function is asked for each view. One that is text stands over the first view alone.
+    """
+    figures = []
+    for a, b in list(itertools.combinations(range(min(drawing.points.shape[1], 3)), 2)) or [(0, 1)]:
+        view, first = replace(drawing, axes=(a, b)), (a, b) == (0, 1)
+        retitle = title if callable(title) else None if first else _contrast_in_view
+        own = name if first else f"{name}_{a + 1}{b + 1}"
+        figures.append(
+            Figure(own, retitle(view) if retitle else str(title), view, note * first, retitle=retitle, **more)
+        )
+    return figures
+
+
+def _contrast_in_view(view: Map) -> str:
+    a, b = view.axes
+    named = view.points.iloc[view.labelled(), [a, b]].dropna()
+    return f"Dimensions {a + 1} and {b + 1}" + (": {} against {}".format(*_extremes(named)) if len(named) > 1 else "")
 
 
 def coordinates_table(coordinates: pd.DataFrame) -> Coordinates:
@@ -60,6 +75,9 @@ def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]
 
 def widest_gap(coordinates: pd.DataFrame) -> str:
     """A map's finding as a title, where nothing is known of its axes."""
+    return "The main contrast: {} against {}".format(*_extremes(coordinates.iloc[:, :2]))
+
+
+def _extremes(coordinates: pd.DataFrame) -> tuple[object, object]:
     outermost = ((coordinates - coordinates.mean()) ** 2).sum(axis=1).idxmax()
-    opposite = ((coordinates - coordinates.loc[[outermost]].to_numpy()) ** 2).sum(axis=1).idxmax()
-    return f"The main contrast: {outermost} against {opposite}"
+    return outermost, ((coordinates - coordinates.loc[[outermost]].to_numpy()) ** 2).sum(axis=1).idxmax()

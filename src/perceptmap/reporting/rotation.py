@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -72,6 +73,7 @@ def _direction(report: Report, main: Map, along: Hashable) -> tuple[Hashable, Fl
         *attributes,
         main.points.iloc[main.labelled()],
         *objects,
+        *(extra.points for extra in main.supplements if extra.style != "cloud"),
     ]
     vectors = pd.concat([source.set_axis(range(n_dims), axis=1) for source in sources])
     vectors = vectors[~vectors.index.astype(str).duplicated()]
@@ -96,17 +98,33 @@ def _moved(block: Block, turn: Floats, titles: Callable[[Map], list[str] | None]
         return replace(block, frame=_turned_table(block, turn))
     if not (isinstance(block, Figure) and isinstance(drawing := block.drawing, Map)) or drawing.fixed:
         return block
-    turn = _sized(turn, drawing.points.shape[1])
-    drawing = replace(
+    turned = replace(_turned_map(drawing, _sized(turn, drawing.points.shape[1])), axis_titles=titles(drawing))
+    return replace(block, drawing=turned, title=block.retitle(turned) if block.retitle else block.title)
+
+
+def _turned_map(drawing: Map, turn: Floats) -> Map:
+    def shapes(regions: Floats | None) -> Floats | None:
+        return None if regions is None else turn.T @ regions @ turn
+
+    frames = {name: getattr(drawing, name) for name in ("points", "arrows", "origins", "drift")}
+    turned: dict[str, Any] = {name: _turned_frame(frame, turn) for name, frame in frames.items() if frame is not None}
+    if drawing.shares is not None:  # Principal axes are uncorrelated, so their shares mix as squares.
+        turned["shares"] = np.ravel(drawing.shares)[: len(turn)] @ turn**2
+    if drawing.include is not None:
+        turned["include"] = np.asarray(drawing.include) @ turn
+    if drawing.surface is not None:  # It is known in one plane only.
+        x, y = np.moveaxis(drawing.surface.mesh() @ _sized(turn, 2), -1, 0)
+        turned["surface"] = replace(drawing.surface, x=x, y=y) if np.allclose(turn[:2, 2:], 0) else None
+    return replace(
         drawing,
-        axis_titles=titles(drawing),
-        points=_turned_frame(drawing.points, turn),
-        arrows=None if drawing.arrows is None else _turned_frame(drawing.arrows, turn),
-        origins=None if drawing.origins is None else _turned_frame(drawing.origins, turn),
-        include=None if drawing.include is None else np.asarray(drawing.include) @ turn,
-        regions=None if drawing.regions is None else turn.T @ drawing.regions @ turn,
+        regions=shapes(drawing.regions),
+        paths={wave: _turned_frame(places, turn) for wave, places in drawing.paths.items()},
+        supplements=[
+            replace(extra, points=_turned_frame(extra.points, turn), regions=shapes(extra.regions))
+            for extra in drawing.supplements
+        ],
+        **turned,
     )
-    return replace(block, drawing=drawing)
 
 
 def _turned_frame(frame: pd.DataFrame, turn: Floats) -> pd.DataFrame:

@@ -1,0 +1,138 @@
+"""A table as people read it: headings in words, shares as percentages, and a verdict beside each test."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..inference import LEVEL
+from .model import Format, Listing
+from .tables import decimals, flat, readable
+
+HIGH, LOW = "▲", "▼"
+
+_HEADINGS = {
+    "p": "p",
+    "p_adjusted": "Adjusted p",
+    "object_a": "Object",
+    "object_b": "Against",
+    "r": "Correlation",
+    "r2": "R²",
+    "rv": "Agreement (RV)",
+    "f": "F",
+    "t": "t",
+    "k": "k",
+    "n": "Base",
+    "n_judges": "Judges",
+    "df": "df",
+    "ss": "Sum of squares",
+    "sd": "Standard deviation",
+    "se": "Standard error",
+    "within_ss": "Sum of squares within",
+    "spearman": "Rank correlation",
+    "dunn": "Dunn's index",
+    "real_gap": "Real gap?",
+    "moved": "Real move?",
+    "differs": "Real difference?",
+}
+_SHARES = "share|cumulative|explained|probability|communality|quality|mass|first_choices|contribution|accuracy"
+_OWN_VERDICTS = {"real_gap", "moved", "differs", "significant", "verdict"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column, for a page, a slide or a sheet."""
+
+    heading: str
+    values: pd.Series
+    format: Format | None = None  # None for text
+    marks: list[str] | None = None  # by row, to stand after the value
+    is_key: bool = False  # It names the row.
+
+    def decimals(self) -> int:
+        """As shown: of the percentage, for a share."""
+        if self.format in ("percent", "points"):
+            return int(not self.values.abs().max() >= 0.1) if self.values.notna().any() else 0
+        return 0 if self.format == "count" else decimals(self.values)
+
+    def texts(self) -> list[str]:
+        """The cells, without their marks."""
+        if self.format is None:
+            return readable(self.values)
+        values = self.values.to_numpy(dtype=float, na_value=np.nan).tolist()
+        if self.format == "p":
+            return ["" if p != p else "<0.001" if p < 0.001 else f"{p:.3f}" for p in values]
+        sign = "+" * (self.format in ("signed", "points"))
+        spec = f"{sign}z,.{self.decimals()}{'%' if self.format in ('percent', 'points') else 'f'}"
+        texts = ["" if value != value else format(value, spec).replace("-", "−") for value in values]
+        return [text.replace("%", " pts") for text in texts] if self.format == "points" else texts
+
+
+def columns_of(table: Listing, most_rows: int | None = None) -> list[Column]:
+    """The table's columns, its named index first, down to some row."""
+    head = table.frame.iloc[:most_rows]
+    frame = flat(head)
+    n_keys = frame.shape[1] - head.shape[1]
+    labelled = table.labelled or any(head.columns.names)
+    ours = set() if labelled else set(head.columns)
+    test = None if ours & _OWN_VERDICTS else next((name for name in ("p_adjusted", "p") if name in ours), None)
+    marks = {} if table.marks is None else dict(_aligned(table.marks, head).items())
+    columns = []
+    for k, (name, values) in enumerate(frame.items()):
+        is_key = k < n_keys
+        typed = labelled and not is_key
+        heading = table.headings.get(name, _as_typed(name) if typed else _in_words(name))
+        signs = [*map(_mark, marks[name])] if name in marks and not is_key else None
+        columns.append(Column(heading, values, None if is_key else _format(table, name, values, typed), signs, is_key))
+        if name == test and table.verdicts and not is_key and values.notna().any():
+            p = values.to_numpy(dtype=float, na_value=np.nan)
+            columns.append(
+                Column("Verdict", pd.Series(np.select([p <= LEVEL, p > LEVEL], table.verdicts, "Not tested")))
+            )
+    return columns
+
+
+def key_to_marks(columns: list[Column]) -> str:
+    """A sentence on the signs in a table, if it has any."""
+    used = any({HIGH, LOW} & set(column.marks or ()) for column in columns)
+    return f"{HIGH} is significantly high, and {LOW} significantly low." * used
+
+
+def _aligned(marks: pd.DataFrame, head: pd.DataFrame) -> pd.DataFrame:
+    return marks.iloc[: len(head)] if marks.index[: len(head)].equals(head.index) else marks.reindex(head.index)
+
+
+def _mark(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
+    return "" if pd.isna(cell) or not cell else HIGH if cell > 0 else LOW
+
+
+def _as_typed(name: object) -> str:
+    return ": ".join(str(part) for part in name if part != "") if isinstance(name, tuple) else str(name)
+
+
+def _in_words(name: object) -> str:
+    if name in _HEADINGS:
+        return _HEADINGS[str(name)]
+    if not (isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]*", name)):
+        return _as_typed(name)
+    return re.sub(r"\bdim(\d+)", r"dimension \1", name.replace("_", " ")).capitalize()
+
+
+def _format(table: Listing, name: Any, values: pd.Series, typed: bool) -> Format | None:
+    if pd.api.types.is_bool_dtype(values) or not pd.api.types.is_numeric_dtype(values):
+        return None
+    if isinstance(table.formats, Mapping) and name in table.formats:
+        return table.formats[name]
+    if not typed and re.fullmatch(r"p|p_adjusted|\w+_p", str(name)):
+        return "p"
+    if isinstance(table.formats, str):
+        return table.formats
+    if pd.api.types.is_integer_dtype(values):
+        return "count"
+    share = not typed and re.search(f"(^|_)({_SHARES})($|_)", str(name)) and not (values.abs() > 1 + 1e-9).any()
+    return "percent" if share else "number"
