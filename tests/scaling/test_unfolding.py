@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 from perceptmap import InputError
 from perceptmap.scaling.unfolding import unfold, vector_model
 from perceptmap.scaling.unfolding.kernels import evaluate, new_workspace
-from perceptmap.scaling.unfolding.search import Model, pose
+from perceptmap.scaling.unfolding.search import Model, prepare
 from tests.support import assert_same, cases, data_file
 
 
@@ -50,7 +50,7 @@ def test_breakfast_is_fitted_as_well_as_by_smacof(case):
 @pytest.mark.parametrize("break_ties", [True, False])
 def test_the_gradient_is_that_of_the_loss(level, by_row, break_ties):
     values = with_blanks(planted(6, 9)[2].round() + 1, 0.15).to_numpy()
-    problem, points = pose(values, Model(level, by_row, break_ties, 0.4)), np.random.default_rng(2).normal(size=30)
+    problem, points = prepare(values, Model(level, by_row, break_ties, 0.4)), np.random.default_rng(2).normal(size=30)
     work, gradient = new_workspace(problem), np.empty(30)
     expected = approx_fprime(points, lambda x: evaluate(problem, work, 6, x, gradient), 1e-7)
     evaluate(problem, work, 6, points, gradient)

@@ -1,5 +1,6 @@
 """A command for each analysis of the registry, and `run` and `inspect`."""
 
+import os
 from contextlib import closing
 from functools import partial
 from itertools import groupby
@@ -68,6 +69,8 @@ def _running(options: dict[str, Any]) -> _Running:
 
 
 def _finish(study: Study, running: _Running) -> None:
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        click.echo("NUMBA_DISABLE_JIT is set, so this run may take hundreds of times as long.", err=True)
     with closing(ProgressBar()) as bar:
         outcome = run(study, bar, **running.options())
     from ..reporting import summary

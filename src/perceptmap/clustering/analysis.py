@@ -17,7 +17,7 @@ from .description import ClusterProfiles, profiles_of
 from .discrimination import Discriminant, rule_of
 from .groups import Groups
 from .kmeans import cluster_means, renumbered, residuals
-from .methods import LINKAGES, ON_POINTS, Recipe, around_centres, hierarchy
+from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
 from .space import LANDMARKS, Clusterable, Geometry, Space, read, settled
 from .stability import MEASURES, stability_measures
 from .trees import Hierarchy
@@ -169,7 +169,7 @@ def cluster(
         check_count(name, value, least)
     check_count("max_clusters", max_clusters, 2, 100)
     check_count("sample_size", sample_size, 10, 10_000)
-    data, recipe = read(table), Recipe(method, n_starts)
+    data, algorithm = read(table), Algorithm(method, n_starts)
     geometry = settled(data, Geometry(metric, False, seed, weights, scales, by, reduce, n_dims), standardize)
     with threads(n_jobs):
         space, order = geometry.space(data)
@@ -178,18 +178,20 @@ def cluster(
         rows = space.sample(sample_size)
         sample, scree, tested, stable = space.take(rows), None, None, np.full(len(MEASURES), np.nan)
         if threshold is None and centres is None:
-            partitions = _path(sample, rows, recipe, tree, n_clusters, max_clusters)
+            partitions = _path(sample, rows, algorithm, tree, n_clusters, max_clusters)
             scree = scree_of(sample, list(partitions.values()))
             k = n_clusters or _best_count(scree)
-            codes = partitions[k] if sample is space and k in partitions else _partition(space, recipe, tree, k)
+            codes = partitions[k] if sample is space and k in partitions else _partition(space, algorithm, tree, k)
             if stability:
-                own = recipe.partitions(sample, [*partitions]) if tree and sample is not space else partitions.values()
-                measured = stability_measures(data, sample, geometry, recipe, [*own])
+                own = (
+                    algorithm.partitions(sample, [*partitions]) if tree and sample is not space else partitions.values()
+                )
+                measured = stability_measures(data, sample, geometry, algorithm, [*own])
                 scree[list(MEASURES)] = np.where(scree.index.to_numpy()[:, None] > 1, measured, np.nan)
                 stable = measured[list(partitions).index(k)] if k in partitions else stable
             if test:
                 tried = [count for count in partitions if 1 < count <= len(sample) // 2]
-                tested = arnold_test(sample, recipe, [k] if n_clusters else sorted({k, *tried}), k, n_draws)
+                tested = arnold_test(sample, algorithm, [k] if n_clusters else sorted({k, *tried}), k, n_draws)
         elif stability or test:
             raise InputError("stability and test repeat the clustering on other data: leave out threshold and centres.")
         else:
@@ -222,7 +224,7 @@ def cluster(
         "n_dims": n_dims,
         "threshold": threshold,
         "centres": None if centres is None else tuple(centres),
-        "n_starts": recipe.starts(len(space)) if method == "kmeans" else None,
+        "n_starts": algorithm.starts(len(space)) if method == "kmeans" else None,
         "sample_size": len(sample),
         "seed": seed,
     }
@@ -246,12 +248,12 @@ def cluster(
 
 
 def _path(
-    sample: Space, rows: Ints, recipe: Recipe, tree: Hierarchy | None, n_clusters: int | None, max_clusters: int
+    sample: Space, rows: Ints, algorithm: Algorithm, tree: Hierarchy | None, n_clusters: int | None, max_clusters: int
 ) -> dict[int, Ints]:
     """The sample's partitions for the scree, by number of clusters."""
     last = max(max_clusters, min((n_clusters or 0) + 3, _LONGEST_SCREE))
     counts = range(1, min(last, len(sample) - 1) + 1)
-    found = [renumbered(tree.cut(k)[rows]) for k in counts] if tree else recipe.partitions(sample, counts)
+    found = [renumbered(tree.cut(k)[rows]) for k in counts] if tree else algorithm.partitions(sample, counts)
     return {k: labels for k, labels in zip(counts, found) if labels.max() + 1 == k}
 
 
@@ -260,12 +262,12 @@ def _best_count(scree: pd.DataFrame) -> int:
     return int(widths.index[int(widths.argmax())]) if len(widths) else 2
 
 
-def _partition(space: Space, recipe: Recipe, tree: Hierarchy | None, k: int) -> Ints:
-    codes = tree.cut(k) if tree else recipe.partitions(space, [k])[0]
+def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: int) -> Ints:
+    codes = tree.cut(k) if tree else algorithm.partitions(space, [k])[0]
     if (formed := codes.max() + 1) < k:
         raise InputError(
-            f"The objects have too few distinct profiles for {recipe.method} to form {k} clusters: it finds {formed}. "
-            "Ask for fewer."
+            f"The objects have too few distinct profiles for {algorithm.method} to form {k} clusters: it finds "
+            f"{formed}. Ask for fewer."
         )
     return codes
 

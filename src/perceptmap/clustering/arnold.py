@@ -11,7 +11,7 @@ from ..compute import Floats, Ints, child_seeds, run
 from ..factoring.decomposition import principal_axes
 from ..inference import max_statistic_p
 from .kmeans import cluster_means
-from .methods import Recipe
+from .methods import Algorithm
 from .null_models import NULL_MODELS, Draw
 from .space import Space
 
@@ -47,7 +47,7 @@ def friedman_rubin(x: Floats, partitions: Sequence[Ints], n_axes: int) -> Floats
     return np.array(found)
 
 
-def arnold_test(space: Space, recipe: Recipe, counts: Sequence[int], chosen: int, n_draws: int) -> ArnoldTest:
+def arnold_test(space: Space, algorithm: Algorithm, counts: Sequence[int], chosen: int, n_draws: int) -> ArnoldTest:
     """Test the partition into `chosen` clusters. If that was picked from several `counts`, each draw gets its best."""
     n_axes = (len(space) - max(counts)) // 2
     if not space.measure.euclidean:
@@ -57,10 +57,10 @@ def arnold_test(space: Space, recipe: Recipe, counts: Sequence[int], chosen: int
         )
     if n_axes < 1 or chosen < 2:
         raise InputError("Arnold's test needs two clusters or more, and at least two more objects than clusters.")
-    recipe = Recipe(recipe.method, recipe.n_starts or _STARTS)
+    algorithm = Algorithm(algorithm.method, algorithm.n_starts or _STARTS)
 
     def statistics(one: Space) -> Floats:
-        return friedman_rubin(one.points, recipe.partitions(one, counts), n_axes).clip(max=1e6)
+        return friedman_rubin(one.points, algorithm.partitions(one, counts), n_axes).clip(max=1e6)
 
     def against(name: str, draw: Draw) -> list[float]:
         def simulated(seed: np.uint64) -> Floats:

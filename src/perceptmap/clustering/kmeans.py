@@ -1,8 +1,10 @@
 """k-means, on arrays."""
 
+from functools import partial
+
 import numpy as np
 
-from ..compute import Floats, Ints, child_seeds, chunks, run
+from ..compute import Floats, Ints, checkpoint, child_seeds, chunks, in_slices, run
 from .centroid_kernels import allocate, centroids, spread_centres, squared_residuals, transfer
 
 MOST_SWEEPS = 10_000
@@ -10,42 +12,53 @@ _LLOYD_STEPS = 2  # Transfers do all that further steps would, and skip the rows
 _TASK_WORK = 2_000_000  # rows x columns x clusters x starts that are worth a thread
 
 
-def kmeans(x: Floats, n_clusters: int, n_starts: int, seed: int) -> Ints:
+def kmeans(x: Floats, n_clusters: int, n_starts: int, seed: int, weights: Floats | None = None) -> Ints:
     """The partition of the rows with the least sum of squares found: labels from 0, in order of first appearance.
 
-    No transfer of one row improves it. There are fewer clusters only if there are fewer distinct rows.
+    No transfer of one row improves it. There are fewer clusters only if there are fewer distinct rows. Weights
+    are positive.
     """
     x = np.subtract(x, x.mean(axis=0), dtype=float, order="C")
+    w = np.ones(len(x)) if weights is None else weights
     tolerance, states = rounding(x), child_seeds(seed, "kmeans", n_starts)
 
     def search(starts: slice) -> tuple[float, Ints]:
         centres, sizes, squares = np.empty((n_clusters, x.shape[1])), np.empty(n_clusters), np.empty(len(x))
         found = []
         for start in range(starts.start, starts.stop):
-            spread_centres(x, states[start : start + 1], centres, squares)
-            labels = lloyd(x, centres, sizes, _LLOYD_STEPS, tolerance)
-            transfer(x, labels, centres, sizes, MOST_SWEEPS, tolerance)
+            spread_centres(x, w, states[start : start + 1], centres, squares)
+            labels = lloyd(x, w, centres, sizes, _LLOYD_STEPS, tolerance)
+            hartigan(x, w, labels, centres, sizes, MOST_SWEEPS, tolerance)
             squared_residuals(x, labels, centres, squares)
-            found.append((float(squares.sum()), labels))
+            found.append((float(w @ squares), labels))
         return _least(found)
 
     return renumbered(_least(run(search, chunks(n_starts, _TASK_WORK // (x.size * n_clusters))))[1])
 
 
-def lloyd(x: Floats, centres: Floats, sizes: Floats, most_steps: int, tolerance: float) -> Ints:
+def lloyd(x: Floats, weights: Floats, centres: Floats, sizes: Floats, most_steps: int, tolerance: float) -> Ints:
     """Give rows to the nearest centre and move the centres to the centroids, in turn, until no row moves."""
     labels = np.full(len(x), -1)
     for _ in range(most_steps):
+        checkpoint()
         if not allocate(x, centres, labels, tolerance):
             break
-        centroids(x, labels, centres, sizes)
+        centroids(x, weights, labels, centres, sizes)
     return labels
 
 
-def cluster_means(x: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """Each cluster's centroid and size."""
+def hartigan(
+    x: Floats, weights: Floats, labels: Ints, centres: Floats, sizes: Floats, most_sweeps: int, tolerance: float
+) -> None:
+    """Transfer single rows, in place, until none lowers the sum of squares."""
+    work = np.zeros(len(x)), np.empty(centres.shape), np.array([0, np.inf, most_sweeps])
+    in_slices(partial(transfer, x, weights, labels, centres, sizes, tolerance, *work), x.size * len(centres) // 8)
+
+
+def cluster_means(x: Floats, labels: Ints, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """Each cluster's centroid, and its size or total weight."""
     centres, sizes = np.zeros((labels.max() + 1, x.shape[1])), np.empty(labels.max() + 1)
-    centroids(np.require(x, float, ["C", "W"]), labels, centres, sizes)
+    centroids(np.require(x, float, ["C", "W"]), np.ones(len(x)) if weights is None else weights, labels, centres, sizes)
     return centres, sizes
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, quoted
-from ..compute import Ints
+from ..base import InputError, Remedy, quoted
+from ..compute import Ints, check_pairs
 from ..data.dissimilarities import MAX_OBJECTS
 from ..factoring.decomposition import labelled_signs, principal_axes
 from .howard_harris import howard_harris
@@ -23,7 +23,7 @@ ON_POINTS = ("howard-harris", "howard-harris-components", "kmeans", "parallel-pa
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Algorithm:
     """A method that can be repeated on samples, on fewer variables and on simulated data."""
 
     method: str
@@ -79,4 +79,7 @@ def hierarchy(space: Space, method: str) -> Hierarchy:
             f"{len(space):,} objects are past the limit of {MAX_OBJECTS:,} for {method} linkage, which holds the "
             "distances of all pairs. Use the method howard-harris or kmeans."
         )
+    check_pairs(
+        len(space), 8, f"{method.capitalize()} linkage", Remedy("To cluster any number", method="howard-harris")
+    )
     return Hierarchy(space.condensed(), method)

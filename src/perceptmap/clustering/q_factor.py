@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ..base import InputError, quoted
-from ..compute import Floats, Ints
+from ..compute import Floats, Ints, checkpoint
 from ..factoring.decomposition import ROUNDING, principal_axes
 from ..factoring.rotation import simple_structure
 from .space import Space
@@ -37,6 +37,7 @@ def q_factor(space: Space, counts: Sequence[int]) -> list[Ints]:
 
     @cache
     def poles(n_factors: int) -> Floats:
+        checkpoint()
         rotated = loadings[:, :n_factors] @ simple_structure(loadings[rows, :n_factors], "varimax", True)
         return np.hstack([rotated, -rotated])
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, quoted
+from ..base import InputError, Remedy, quoted
 from ..base.choices import By, Reduction
-from ..compute import Floats, Ints, chunks, sampled
+from ..compute import Floats, Ints, check_pairs, chunks, sampled
 from ..data import (
     Dissimilarities,
     Table,
@@ -71,6 +71,7 @@ class Space:
     @cached_property
     def square(self) -> Floats:
         """The matrix of distances. For samples only."""
+        check_pairs(len(self), 40, "Judging clusters", Remedy("To judge a sample", sample_size=...))
         return square_form(self.condensed())
 
     @cached_property

@@ -9,14 +9,14 @@ from ..base import InputError
 from ..compute import Floats, Ints, run
 from ..data import Dissimilarities, Table
 from .kmeans import cluster_means, residuals
-from .methods import Recipe
+from .methods import Algorithm
 from .space import Geometry, Space
 
 MEASURES = ("apn", "ad", "adm", "fom")
 
 
 def stability_measures(
-    data: Table | Dissimilarities, sample: Space, geometry: Geometry, recipe: Recipe, partitions: Sequence[Ints]
+    data: Table | Dissimilarities, sample: Space, geometry: Geometry, algorithm: Algorithm, partitions: Sequence[Ints]
 ) -> Floats:
     """Partitions of the sample x `MEASURES`, each averaged over the dropped variables. Lower is better."""
     if isinstance(data, Dissimilarities) or geometry.by != "rows" or data.frame.shape[1] < 2:
@@ -26,7 +26,7 @@ def stability_measures(
 
     def without(column: int) -> list[list[float]]:
         values = _figure_values(frame.iloc[:, column], geometry.standardize)
-        others = recipe.partitions(geometry.without(frame, column), counts)
+        others = algorithm.partitions(geometry.without(frame, column), counts)
         return [[*_shifts(distances, squares, a, b), _merit(values, b)] for a, b in zip(partitions, others)]
 
     found = np.array(run(without, np.flatnonzero(frame.nunique() > 1).tolist(), "Dropping each variable"))

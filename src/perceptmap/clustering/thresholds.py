@@ -41,7 +41,7 @@ def assign(space: Space, method: str, centres: Ints, threshold: float, admit_all
     """Give each object to the first centre within reach, to the nearest, or to the nearest of moving centres."""
     if method == "parallel-partitioning":
         x = space.points
-        return lloyd(x, x[centres], np.empty(len(centres)), MOST_SWEEPS, rounding(x))
+        return lloyd(x, np.ones(len(x)), x[centres], np.empty(len(centres)), MOST_SWEEPS, rounding(x))
     return _reached(space.measure.between(slice(None), centres), method, threshold, admit_all)
 
 

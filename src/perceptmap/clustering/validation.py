@@ -1,13 +1,13 @@
 """How good a partition is."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
-from ..base import Result
+from ..base import Note, Remedy, Result
 from ..base.choices import ClusterMethod
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks
 from ..compute.progress import tracked
@@ -17,7 +17,7 @@ from .arnold import friedman_rubin
 from .groups import Labels, matched
 from .indices import Indices, internal_indices
 from .kmeans import cluster_means, renumbered, residuals
-from .methods import Recipe
+from .methods import Algorithm
 from .space import Clusterable, Geometry, Space, read, settled
 from .stability import MEASURES, stability_measures
 
@@ -63,7 +63,7 @@ def validate_clusters(
     weights: Weights | None = None,
     scales: Scales | None = None,
     method: ClusterMethod | None = None,
-    sample_size: int | None = None,
+    sample_size: int | None = 5000,
     seed: int = DEFAULT_SEED,
 ) -> ClusterValidation:
     """Judge any partition, on the table as given.
@@ -84,8 +84,8 @@ def validate_clusters(
         The scale of variables whose type does not tell, as in `dissimilarities`.
     method : str, default=None
         The method of `cluster` that made the labels. With it, the stability measures are computed too.
-    sample_size : int, default=None
-        Take what needs all pairs from a random sample of this many objects. By default all are used.
+    sample_size : int or None, default=5000
+        With more objects than this, what needs all pairs is taken from a random sample of this size. None uses all.
     seed : int, default=1
         Of the sample.
 
@@ -114,10 +114,14 @@ def validate_clusters(
     rows = rows[codes[rows] >= 0]
     stable = np.full(len(MEASURES), np.nan)
     if method:
-        stable = stability_measures(data, space.take(rows), geometry, Recipe(method), [renumbered(codes[rows])])[0]
+        stable = stability_measures(data, space.take(rows), geometry, Algorithm(method), [renumbered(codes[rows])])[0]
     judged = indices_of(space.take(rows), [codes[rows]])[0]
     settings = {"metric": geometry.metric, "standardize": geometry.standardize, "method": method, "seed": seed}
-    return validation_of(space, codes, judged, stable, settings | {"n_judged": len(rows)})
+    found = validation_of(space, codes, judged, stable, settings | {"n_judged": len(rows)})
+    if len(space) <= (sample_size or len(space)):
+        return found
+    text = f"The silhouette, Dunn index, connectivity and stability are those of a random {len(rows):,} objects."
+    return replace(found, notes=(*found.notes, Note(text, Remedy("To use more", sample_size=...))))
 
 
 def validation_of(

@@ -3,6 +3,8 @@
 from ..base.choices import DEFAULT_SEED
 from .arrays import Bools, Floats, Ints, Seeds, read_only
 from .jit import kernel, loop
+from .long_calls import in_slices, patiently
+from .memory import check_pairs
 from .parallel import chunks, limited, replicate, run, threads
 from .progress import checkpoint
 from .seeds import child_seeds, generator, sampled
@@ -13,13 +15,16 @@ __all__ = [
     "Floats",
     "Ints",
     "Seeds",
+    "check_pairs",
     "checkpoint",
     "child_seeds",
     "chunks",
     "generator",
+    "in_slices",
     "kernel",
     "limited",
     "loop",
+    "patiently",
     "read_only",
     "replicate",
     "run",

@@ -8,6 +8,9 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.extending import overload
+
+from .progress import checkpoint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,6 +30,16 @@ def loop(function: F) -> F:
     its counter.
     """
     return _compile(function, _nrt=False)
+
+
+def interpreted(compiled: F) -> F:
+    """A kernel's own loops run by Python, around the compiled kernels that it calls. Its checkpoints then count."""
+    return getattr(compiled, "py_func", compiled)
+
+
+@overload(checkpoint)
+def _no_checkpoint():  # type: ignore[no-untyped-def]  # Numba wants both signatures alike.
+    return lambda: None
 
 
 @contextmanager

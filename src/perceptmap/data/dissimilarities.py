@@ -9,7 +9,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from ..base import InputError, Place, Record, Remedy, quoted
-from ..compute import Floats, chunks, read_only, run
+from ..compute import Floats, check_pairs, chunks, read_only, run
 from .checks import numbers
 from .labels import check_labels, with_flat_labels
 from .matrix_kernels import condense
@@ -68,6 +68,7 @@ class Dissimilarities(Record):
 
     def to_frame(self) -> pd.DataFrame:
         """The square matrix, labelled."""
+        check_pairs(len(self), 32, "A square table")
         square = scipy.spatial.distance.squareform(self.values, checks=False)
         return pd.DataFrame(square, index=self.labels, columns=self.labels.rename(None))
 
@@ -115,6 +116,7 @@ def labelled_square(data: pd.DataFrame | ArrayLike) -> tuple[Floats, pd.Index]:
 def condensed(square: Floats) -> tuple[Floats, float]:
     """The mean of the two triangles (or the one given), and the largest difference between them."""
     n = len(square)
+    check_pairs(n, 8, "A matrix of dissimilarities")
     rows = square.T if square.flags.f_contiguous else np.ascontiguousarray(square)
     values = np.empty(n * (n - 1) // 2)
     return values, max(run(lambda part: condense(rows, part.start, part.stop, values), chunks(n, 256)))

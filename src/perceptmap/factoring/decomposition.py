@@ -1,11 +1,13 @@
 """The singular value decomposition behind every reduced space, and the preparation of its columns."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import scipy
 
 from ..base import InputError, quoted
-from ..compute import Bools, Floats
+from ..compute import Bools, Floats, checkpoint, patiently
 from ..data import axis_signs, canonical_order, numbers
 
 ROUNDING = 1e-12
@@ -18,11 +20,26 @@ def principal_axes(matrix: Floats, n_dims: int) -> tuple[Floats, Floats]:
 
     Axes that hold only rounding error are left out. The work is done on the cross-products of the shorter side.
     """
+    return patiently(_principal_axes, matrix, n_dims, size=matrix.size * min(matrix.shape) / 100)
+
+
+def stoppable(matrix: Floats) -> Any:
+    """A matrix for SciPy's iterative solvers, with a checkpoint at each product."""
+
+    def times(vector: Floats) -> Floats:
+        checkpoint()
+        return matrix @ vector
+
+    return scipy.sparse.linalg.LinearOperator(matrix.shape, times, dtype=float)
+
+
+def _principal_axes(matrix: Floats, n_dims: int) -> tuple[Floats, Floats]:
     tall = matrix.shape[0] >= matrix.shape[1]
     products = matrix.T @ matrix if tall else matrix @ matrix.T
     size, count = len(products), max(n_dims, _SCREE)
     if size > max(_DENSE, 10 * count) and products.any():
-        values, vectors = scipy.sparse.linalg.eigsh(products, count, which="LA", v0=np.cos(np.arange(size)), tol=1e-8)
+        start = np.cos(np.arange(size))
+        values, vectors = scipy.sparse.linalg.eigsh(stoppable(products), count, which="LA", v0=start, tol=1e-8)
     else:
         values, vectors = np.linalg.eigh(products)
     rank = int((values > 2e-15 * size * values[-1]).sum())

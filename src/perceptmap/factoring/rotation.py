@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from ..base.choices import Rotation
-from ..compute import Floats
+from ..compute import Floats, checkpoint
 
 _PROMAX_POWER = 4
 
@@ -33,6 +33,7 @@ def _varimax(loadings: Floats) -> Floats:
     n, k = loadings.shape
     both = np.vstack([loadings, np.eye(k)])
     for _ in range(1000):
+        checkpoint()
         largest = 0.0
         for a, b in itertools.combinations(range(k), 2):
             plane = both[:, a] + 1j * both[:, b]
@@ -63,6 +64,7 @@ def _oblimin(loadings: Floats) -> Floats:
         return np.linalg.inv(axes).T, axes, lengths
 
     def overlap(flat: Floats) -> tuple[float, Floats]:
+        checkpoint()
         turn, axes, lengths = unmixing(flat)
         pattern = loadings @ turn
         others = (pattern**2).sum(axis=1, keepdims=True) - pattern**2

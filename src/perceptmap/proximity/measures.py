@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..compute import Floats, Ints, chunks, run
+from ..compute import Floats, Ints, check_pairs, chunks, run
 from ..data.pairs import position_of
 
 Compare: TypeAlias = Callable[[Floats, Floats], Floats]
@@ -35,6 +35,7 @@ class Measure:
         """All pairs of the rows, in condensed order."""
         values = np.ascontiguousarray(self.values[rows])
         n = len(values)
+        check_pairs(n, 8, "A matrix of dissimilarities", advice="mds_from_profiles and cluster need none.")
         pairs = np.empty(n * (n - 1) // 2)
 
         def fill(part: slice) -> None:

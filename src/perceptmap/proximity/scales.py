@@ -61,13 +61,11 @@ def _variable(column: pd.Series, name: Hashable, scale: Scale | None, notes: lis
     if scale != "nominal" and (scale or not categorical):
         if np.isfinite(quantities[filled]).all():
             return Variable(cells(quantities), "interval")
-        strays = typed[(filled & ~np.isfinite(quantities)).to_numpy()]
-        measured = (
-            quantities.count() > min(_MOST_CODES, len(column) / 2) or strays.astype(str).str.contains(r"\d").any()
-        )
+        words = typed[(filled & ~np.isfinite(quantities)).to_numpy()]
+        measured = quantities.count() > min(_MOST_CODES, len(column) / 2) or words.astype(str).str.contains(r"\d").any()
         if measured and quantities.count() > len(texts) / 2:
             raise InputError(
-                f"Column '{name}' holds numbers, but also {quoted(strays)}. "
+                f"Column '{name}' holds numbers, but also {quoted(words)}. "
                 "Correct those cells, or name the column as nominal in scales."
             )
     if texts[filled].duplicated().any():

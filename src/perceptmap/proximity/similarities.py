@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..base import InputError
+from ..compute import check_pairs
 from ..data import Dissimilarities, check_choice
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
 
@@ -46,6 +47,7 @@ def from_similarities(
     """
     check_choice("method", method, get_args(Conversion))
     square, labels = labelled_square(similarities)
+    check_pairs(len(labels), 16, "Converting similarities")
     values, asymmetry = condensed(square)
     if np.isnan(values).all():
         raise InputError("The matrix holds no similarity between two different objects.")

@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Result, quoted
+from ..base import InputError, Remedy, Result, quoted
 from ..base.choices import Constant
-from ..compute import Floats, threads
+from ..compute import Floats, check_pairs, patiently, threads
 from ..data import DissimilaritiesLike, TableLike, check_choice, check_count, coordinate_frame
 from ..data.pairs import count_objects, pair_of
-from ..factoring.decomposition import labelled_signs
+from ..factoring.decomposition import labelled_signs, stoppable
 from .inputs import check_mappable, checked_input, new_objects
 from .principal import ImplicitProducts, scalar_products, square_form
 
 Spectrum = Literal["auto", "all", "leading"]
 
 _ALL_UP_TO = 400
+_LEADING = Remedy("For the leading axes alone", eigenvalues="leading")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,10 +123,16 @@ def classical_mds(
             pair = quoted(data.labels[np.array(pair_of(int(np.isnan(values).argmax()), n))])
             raise InputError(f"Classical scaling needs every pair, but that of {pair} is missing. mds allows gaps.")
     whole = eigenvalues == "all" or n <= (_ALL_UP_TO if eigenvalues == "auto" else 2 * n_dims + 20)
-    added = 0.0 if constant is None else _cailliez(values) if constant == "cailliez" else _lingoes(values)
+    if whole or constant:
+        simpler = Remedy("For the leading axes alone", constant=None) if constant else _LEADING
+        check_pairs(n, 160 if constant == "cailliez" else 80 if whole else 56, "Classical scaling in full", simpler)
+    least = _cailliez if constant == "cailliez" else _lingoes
+    added = 0.0 if constant is None else patiently(least, values, size=n**3 / 20)
     values = _corrected(values, constant, added)
     with nullcontext() if whole else threads(n_jobs):
-        spectrum, vectors, lowest, means = (_all_pairs if whole else _leading_pairs)(values, n_dims)
+        spectrum, vectors, lowest, means = patiently(
+            _all_pairs if whole else _leading_pairs, values, n_dims, size=whole * n**3 / 20
+        )
     spectrum[np.abs(spectrum) < 1e-12 * spectrum[0]] = 0
     points = vectors * np.sqrt(spectrum[:n_dims].clip(0))
     flat = n_dims - int(np.count_nonzero(spectrum[:n_dims] > 0))
@@ -161,7 +168,7 @@ def _leading_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, 
 
 def _lingoes(values: Floats) -> float:
     products = scalar_products(square_form(values**2))
-    return max(-float(scipy.linalg.eigvalsh(products, subset_by_index=[0, 0])[0]), 0.0)
+    return max(-float(np.linalg.eigvalsh(products)[0]), 0.0)
 
 
 def _cailliez(values: Floats) -> float:
@@ -174,4 +181,4 @@ def _cailliez(values: Floats) -> float:
     if n <= _ALL_UP_TO:
         return float(np.linalg.eigvals(matrix).real.max() * unit)
     start = np.random.default_rng(0).normal(size=2 * n)
-    return float(scipy.sparse.linalg.eigs(matrix, 1, which="LR", v0=start, ncv=60)[0].real[0] * unit)
+    return float(scipy.sparse.linalg.eigs(stoppable(matrix), 1, which="LR", v0=start, ncv=60)[0].real[0] * unit)

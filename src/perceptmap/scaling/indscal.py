@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,16 @@ from numpy.typing import ArrayLike
 
 from ..base import InputError, Result, quoted
 from ..base.choices import Level, Ties
-from ..compute import DEFAULT_SEED, Floats, generator, run, threads
+from ..compute import DEFAULT_SEED, Floats, check_pairs, generator, in_slices, patiently, run, threads
 from ..data import Panel, axis_signs, check_choice, check_count, coordinate_frame
 from ..proximity.judges import judge_distances
 from .engine import LEVELS, TIES, Problems, Stopping, prepare
-from .engine.descent import CONVERGED, LOSS, new_descent
+from .engine.descent import CONVERGED, LOSS, new_descent, restart
 from .engine.fit_kernels import new_workspace
 from .indscal_kernels import fit_indscal
 from .principal import principal_coordinates
+
+_BYTES = {"ratio": 48, "interval": 104, "spline": 160, "ordinal": 96}  # for each judge and pair
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,6 +94,9 @@ def indscal(
     check_choice("ties", ties, TIES)
     check_count("n_dims", n_dims, 1, len(given.objects) - 1)
     check_count("n_starts", n_starts, 1, 10_000)
+    check_pairs(
+        len(given.objects), _BYTES[level] * len(given.judges), "For each judge, INDSCAL", advice="Use fewer judges."
+    )
     ordered = given.canonical()
     distances = judge_distances(ordered.kind, ordered.cube())
     values = distances[:, *np.triu_indices(len(given.objects), 1)]
@@ -103,7 +109,10 @@ def indscal(
         raise InputError(" ".join(("INDSCAL needs two judges or more. For one matrix, use mds.", *notes)))
     ordered.check_linked(~np.isnan(distances[usable]).all(axis=2))
     values = np.ascontiguousarray(values[usable] / np.sqrt(np.nanmean(values[usable] ** 2, axis=1, keepdims=True)))
-    problems, shares = prepare(values.round(10), level, ties), shares[usable] / shares[usable].sum()
+    problems, shares = (
+        patiently(prepare, values.round(10), level, ties, size=10 * values.size),
+        shares[usable] / shares[usable].sum(),
+    )
 
     with threads(n_jobs):
         starts = _starts(values, n_dims, n_starts, seed)
@@ -164,5 +173,7 @@ def _descend(
     n = problems.steps.shape[1]
     step = np.r_[np.full(n * n_dims, (n - 1) / 4), np.repeat(0.5 / shares, n_dims)]
     descent.trial[:] = start
-    fit_indscal(own, shares, stopping, new_workspace(own, n_dims), descent, step, losses)
+    restart(descent)
+    work = new_workspace(own, n_dims)
+    in_slices(partial(fit_indscal, own, shares, stopping, work, descent, step, losses), 4 * own.targets.size)
     return float(descent.state[LOSS]), descent.best, bool(descent.state[CONVERGED]), losses

@@ -1,7 +1,7 @@
 """The INDSCAL loss: the judges' mean stress, each seeing the group space stretched by their own factors."""
 
 from ..compute import Floats, loop
-from .engine.descent import Descent, Stopping, advance, restart
+from .engine.descent import Descent, Stopping, advance
 from .engine.fit_kernels import Workspace, evaluate
 from .engine.problem import Problems
 
@@ -15,15 +15,16 @@ def fit_indscal(
     descent: Descent,
     step: Floats,
     losses: Floats,
-) -> None:
+    count: int,
+) -> bool:
     """Descend from `descent.trial`: the space, (dimensions, objects), then the factors, (judges, dimensions).
 
-    `shares` weight the judges and add to 1. `losses` gets each judge's loss at the last trial.
+    `shares` weight the judges and add to 1. `losses` gets each judge's loss at the last trial. Returns whether the
+    descent is unfinished after `count` trials.
     """
     q, n = work.x.shape
-    trial, gradient, going = descent.trial, descent.gradient, True
-    restart(descent)
-    while going:
+    trial, gradient = descent.trial, descent.gradient
+    for _ in range(count):
         total = 0.0
         for k in range(len(gradient)):
             gradient[k] = 0.0
@@ -42,4 +43,6 @@ def fit_indscal(
                 for i in range(n):
                     gradient[axis * n + i] += per_pair * work.gradients[0, axis, i] * trial[factors + axis]
                     gradient[factors + axis] += per_pair * work.gradients[0, axis, i] * trial[axis * n + i]
-        going = advance(descent, total, step, stopping)
+        if not advance(descent, total, step, stopping):
+            return False
+    return True

@@ -5,7 +5,7 @@ import pandas as pd
 import scipy
 
 from ..base import InputError, quoted
-from ..compute import Floats
+from ..compute import Bools, Floats, checkpoint
 from ..data import Dissimilarities, DissimilaritiesLike, TableLike, as_dissimilarities, as_table
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
 from ..data.pairs import among
@@ -48,9 +48,7 @@ def check_mappable(values: Floats, labels: pd.Index, n_dims: int) -> tuple[str, 
     notes: tuple[str, ...] = ()
     if np.isnan(values @ values):
         graph = scipy.spatial.distance.squareform(~np.isnan(values))
-        parts = scipy.sparse.csgraph.connected_components(graph, directed=False)[1]
-        if parts.any():
-            main = parts == np.bincount(parts).argmax()
+        if not (main := _largest_part(graph)).all():
             raise InputError(
                 f"The data are disconnected: no known pair links {quoted(labels[~main])} with {quoted(labels[main])}, "
                 "so they cannot share a map. Supply some of those pairs, or map the sets apart."
@@ -61,6 +59,19 @@ def check_mappable(values: Floats, labels: pd.Index, n_dims: int) -> tuple[str, 
     if not (values[:50] > 0).any() and not (values > 0).any():
         raise InputError("Every dissimilarity is 0, so there is nothing to map. Leave missing cells empty.")
     return notes
+
+
+def _largest_part(graph: Bools) -> Bools:
+    """The most objects that are linked, directly or not. SciPy's search would first copy the matrix as numbers."""
+    left, largest = np.ones(len(graph), bool), np.zeros(len(graph), bool)
+    while left.sum() > largest.sum():
+        part = reached = np.arange(len(graph)) == left.argmax()
+        while reached.any():
+            checkpoint()
+            reached = graph[reached].any(axis=0) & ~part
+            part = part | reached
+        left, largest = left & ~part, max(largest, part, key=np.sum)
+    return largest
 
 
 def new_objects(dissimilarities: TableLike, coordinates: pd.DataFrame) -> pd.DataFrame:

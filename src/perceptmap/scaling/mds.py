@@ -8,7 +8,7 @@ import pandas as pd
 from ..alignment import principal_rotation
 from ..base import InputError, Remedy, quoted
 from ..base.choices import Level, Loss, Ties
-from ..compute import DEFAULT_SEED, Floats, Ints, generator, threads
+from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, generator, threads
 from ..data import (
     Dissimilarities,
     DissimilaritiesLike,
@@ -31,6 +31,7 @@ __all__ = ["MdsFit", "mds"]
 
 
 SAMPLE = 200  # objects whose pairs a result keeps
+_FEWER = "Map a sample and place the rest, or map a table of profiles, which needs no matrix."
 
 
 def mds(
@@ -110,6 +111,7 @@ def mds(
         check_count("n_dims", n_dims, 1, len(data) - 1)
         values, shares = _weighted(data, weights)
         model = Model(values, shares, int(n_dims), level, ties, loss == "sstress")
+        check_pairs(len(data), model.bytes_per_pair(), f"Scaling at the {level} level", advice=_FEWER)
         notes, order = data.notes + check_mappable(values, data.labels, n_dims), canonical_order(data.labels)
         if (
             level == "ordinal"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base import InputError, quoted
 from ..base.choices import Side
-from ..compute import DEFAULT_SEED
+from ..compute import DEFAULT_SEED, check_pairs
 from ..data import Dissimilarities, Table, TableLike, as_dissimilarities, as_table, check_choice
 from ..data.dissimilarities import check_size, labelled_square
 from ..factoring.decomposition import constant_note, is_association, varies
@@ -85,6 +85,7 @@ def _associations(data: Table, by: Side, association: Coefficient) -> Dissimilar
         return replace(dissimilarities(frame if by == "objects" else frame.T), notes=notes)
     frame = frame.T if by == "objects" else frame
     check_size(frame.shape[1])
+    check_pairs(frame.shape[1], 100, "Nonmetric factoring", advice="Use pca instead.")
     if association == "cross-products":
         matrix = frame.T @ frame
     elif association == "covariance":

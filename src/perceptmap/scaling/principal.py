@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from ..compute import Floats, read_only, run
+from ..compute import Floats, chunks, read_only, run
+from ..compute.progress import tracked
 from ..data.pairs import count_objects, pair_of, row_blocks
 from .principal_kernels import times_squares
 
@@ -49,7 +50,9 @@ def path_coordinates(dissimilarities: Floats, n_dims: int) -> Floats:
     """A classical map of the shortest paths from some pivots through the known pairs (Brandes and Pich 2007)."""
     n, known = count_objects(dissimilarities), np.flatnonzero(~np.isnan(dissimilarities))
     graph = scipy.sparse.csr_array((dissimilarities[known] + 1e-300, pair_of(known, n)), (n, n))
-    paths = scipy.sparse.csgraph.dijkstra(graph, False, np.linspace(0, n - 1, min(n, 40)).astype(int)).T
+    graph, pivots = graph + graph.T, np.linspace(0, n - 1, min(n, 40)).astype(int)
+    groups = [pivots[part] for part in chunks(len(pivots), 10_000_000 // len(known))]  # The search holds the GIL.
+    paths = np.vstack([scipy.sparse.csgraph.dijkstra(graph, True, group) for group in tracked(groups, "")]).T
     squares = np.minimum(paths, paths[np.isfinite(paths)].max()) ** 2
     squares -= squares.mean(axis=0)
     vectors, values, _ = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)

@@ -26,10 +26,11 @@ class Trial(NamedTuple):
 
 
 @kernel
-def descend(s: Floats, seen: Floats, member: Floats, fixed: Floats, state: Seeds) -> float:
-    """Grow the empty clusters and improve each in turn until none changes. Return the share of variance left.
+def descend(s: Floats, seen: Floats, member: Floats, fixed: Floats, state: Seeds, count: int) -> tuple[float, bool]:
+    """Grow the empty clusters and improve each in turn, until none changes or `count` changes are made.
 
-    The first clusters can only be the rows of `fixed`, or empty. No weight becomes negative.
+    Returns the share of variance left, and whether changes may remain. The first clusters can only be the rows of
+    `fixed`, or empty. No weight becomes negative.
     """
     m, n = member.shape
     gram, swept, best = np.zeros((m + 1, m + 1)), np.zeros((m + 1, m + 1)), np.zeros(n)
@@ -39,7 +40,7 @@ def descend(s: Floats, seen: Floats, member: Floats, fixed: Floats, state: Seeds
         _enter(s, seen, member, member[k], k, gram, trial)
     loss = _prune(member, gram, swept)
     k, unchanged = random_below(state, m - 1), 0
-    while unchanged < m - 1:
+    while unchanged < m - 1 and count > 0:
         k = k % (m - 1) + 1
         empty, free, gain = gram[k, k] == 0.0, k > len(fixed), 0.0
         _regress(gram, k, swept)
@@ -57,9 +58,9 @@ def descend(s: Floats, seen: Floats, member: Floats, fixed: Floats, state: Seeds
                     best[i] = trial.signs[i] < 0.0
         unchanged += 1
         if swept[m, m] - gain < loss - _TINY and gain > 0.0:
-            loss, unchanged = float(swept[m, m]) - gain, 1
+            loss, unchanged, count = float(swept[m, m]) - gain, 1, count - 1
             _enter(s, seen, member, best, k, gram, trial)
-    return _prune(member, gram, swept)
+    return _prune(member, gram, swept), count == 0
 
 
 @loop

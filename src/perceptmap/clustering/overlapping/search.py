@@ -3,11 +3,12 @@
 import numpy as np
 import scipy
 
-from ...compute import Bools, Floats, checkpoint, child_seeds, run
+from ...compute import Bools, Floats, Seeds, checkpoint, child_seeds, run
 from .kernels import descend
 
 _PATIENCE = 5  # rounds without a better fit, for each cluster, that end a start
 _SLACK = 0.03  # A fit that leaves this much more variance than the best may still be searched on from.
+_CHANGE_WORK = 10**9  # between checkpoints; changing one cluster costs up to (clusters x objects)²
 TIED = 1e-9
 
 
@@ -20,15 +21,21 @@ def search(square: Floats, begin: Bools, n_fixed: int, n_starts: int, seed: int)
     s /= np.sqrt(np.vdot(s, s) / 2)
     fixed = begin[:n_fixed].astype(float)
 
+    def settled(member: Floats, state: Seeds) -> float:
+        unfinished = True
+        while unfinished:
+            checkpoint()
+            loss, unfinished = descend(s, seen, member, fixed, state, max(_CHANGE_WORK // member.size**2, 1))
+        return loss
+
     def start(child: np.uint64) -> tuple[float, Floats]:
         rng, state = np.random.default_rng(child), np.array([child])
         best = current = np.vstack([np.ones(len(s)), begin])
-        least, idle = descend(s, seen, best, fixed, state), 0
+        least, idle = settled(best, state), 0
         while idle < _PATIENCE * (len(begin) - n_fixed + 1) and least > TIED:
-            checkpoint()
             member, idle = current.copy(), idle + 1
             member[rng.integers(1, len(member), 1 + idle % 3)] = 0
-            loss = descend(s, seen, member, fixed, state)
+            loss = settled(member, state)
             if loss < least * (1 + _SLACK):
                 current = member
             if loss < least - TIED:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...base import InputError, quoted
-from ...compute import Ints
+from ...compute import Ints, check_pairs
 from ...data import Panel
 from ...data.dissimilarities import check_size
 from .. import vocabulary as usual
@@ -93,6 +93,7 @@ def read_pair_matrix(sheet: Sheet, columns: Pairs, options: Options) -> Square:
         )
     a, b, objects = _objects(sheet, columns, frozenset())
     check_size(len(objects))
+    check_pairs(len(objects), 32, "A matrix of dissimilarities")
     values = measurements(Block.of(sheet, [columns.value]), options)[:, 0]
     given = ~np.isnan(values)
     square = np.full((len(objects), len(objects)), np.nan)

@@ -12,6 +12,8 @@ from .disparity_kernels import band_within_ties, look_up, rank_within_ties, regr
 from .pair_kernels import BATCH, distances, stress_pass
 from .problem import Problems
 
+_PAUSED = -2
+
 
 class Workspace(NamedTuple):
     """What one evaluation of stress writes to. Threads that share an evaluation each have a `part` of their own."""
@@ -105,19 +107,30 @@ def fit_many(
     stress: Floats,
     steps: Ints,
     converged: Bools,
-) -> None:
-    """Move each `points[s]`, flattened from (dimensions, objects), down the stress of problem `which[s]`."""
+    count: int,
+) -> bool:
+    """Move each `points[s]`, flattened from (dimensions, objects), down the stress of problem `which[s]`.
+
+    `steps[s]` is negative until that is done. After `count` trials the work pauses, and True is returned.
+    """
     q, n = work.x.shape
     per_pair = 2 / problems.targets.shape[1]
     for s in range(len(which)):
         b = which[s]
-        for k in range(len(work.order)):
-            work.order[k] = problems.order[b, k]
-        for k in range(q * n):
-            descent.trial[k], step[k] = points[s, k], problems.steps[b, k % n]
-        restart(descent)
+        if steps[s] >= 0:
+            continue
+        if steps[s] != _PAUSED:
+            for k in range(len(work.order)):
+                work.order[k] = problems.order[b, k]
+            for k in range(q * n):
+                descent.trial[k], step[k] = points[s, k], problems.steps[b, k % n]
+            restart(descent)
         going = True
         while going:
+            if count == 0:
+                steps[s] = _PAUSED
+                return True
+            count -= 1
             for axis in range(q):
                 for i in range(n):
                     work.x[axis, i] = descent.trial[axis * n + i]
@@ -132,3 +145,4 @@ def fit_many(
         for k in range(q * n):
             points[s, k] = descent.best[k]
         steps[s], converged[s] = int(descent.state[STEPS]), descent.state[CONVERGED] > 0
+    return False

@@ -11,11 +11,10 @@ from ...base.choices import Level, Ties
 from ...compute import Floats, Ints
 from ...data.pairs import count_objects
 from .bins import binned
+from .ranks import ranks
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 TIES: tuple[Ties, ...] = get_args(Ties)
-
-_ROUNDING = 1e-12  # Values closer than this, relative to their size, are tied.
 
 
 class Problems(NamedTuple):
@@ -84,7 +83,7 @@ def prepare(
         return _with_basis(ratio, level, np.r_[means, least][None], np.r_[totals, 0.0][None])
     observed = np.where(w > 0, values, np.nan) if w.size else values
     if level == "ordinal":
-        cells, order = _ranks(observed)
+        cells, order = ranks(observed)
         to_sort = ties == "primary" and cells.max(axis=1).min() < pairs - 1
         return ratio._replace(cells=cells, order=order if to_sort else none, n_slots=pairs)
     cells = np.tile(np.arange(pairs, dtype=np.uint32), (count, 1))
@@ -93,7 +92,7 @@ def prepare(
 
 def _with_basis(problems: Problems, level: Level, values: Floats, weights: Floats) -> Problems:
     basis = np.nan_to_num(_lines(values) if level == "interval" else np.stack([*map(_splines, values)]), copy=False)
-    return problems._replace(basis=basis, solvers=_solvers(basis, weights), n_slots=values.shape[1])
+    return problems._replace(basis=basis, solvers=subset_solvers(basis, weights), n_slots=values.shape[1])
 
 
 def _steps(weights: Floats, n: int) -> Floats:
@@ -106,16 +105,6 @@ def _steps(weights: Floats, n: int) -> Floats:
         totals[:, i] += row.sum(axis=1)
         totals[:, i + 1 :] += row
     return np.divide((n - 1) ** 2 / 4, totals, out=np.zeros(totals.shape), where=totals > 0)
-
-
-def _ranks(values: Floats) -> tuple[Ints, Ints]:
-    order = np.argsort(values, axis=1)
-    rising = np.take_along_axis(values, order, axis=1)
-    ranks = np.zeros(values.shape, np.uint32)
-    np.cumsum(~(np.diff(rising) <= _ROUNDING * np.abs(rising[:, 1:])), axis=1, out=ranks[:, 1:])
-    cells = np.empty_like(ranks)
-    np.put_along_axis(cells, order, ranks, axis=1)
-    return cells, order.astype(np.uint32)
 
 
 def _lines(values: Floats) -> Floats:
@@ -133,7 +122,8 @@ def _splines(values: Floats) -> Floats:
     return np.ascontiguousarray(scipy.interpolate.BSpline(knots, np.tri(5), 2)(values).T)
 
 
-def _solvers(basis: Floats, weights: Floats) -> Floats:
+def subset_solvers(basis: Floats, weights: Floats) -> Floats:
+    """What `basis_regression` needs: the inverse cross-products of each subset of the functions."""
     products = (basis * weights[:, None] if weights.size else basis) @ basis.transpose(0, 2, 1)
     subsets = np.array(list(itertools.product([0.0, 1.0], repeat=basis.shape[1])))
     masks = subsets[:, :, None] * subsets[:, None, :]

@@ -1,11 +1,13 @@
 """Run the engine from given starts."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...compute import Bools, Floats, Ints, chunks, run
+from ...compute import Bools, Floats, Ints, chunks, in_slices, run
 from .descent import Stopping, new_descent
+from .disparity_kernels import regress, tally
 from .fit_kernels import evaluate, fit_many, new_workspace
 from .problem import Problems
 from .threaded import fit_on_threads, row_parts
@@ -30,7 +32,7 @@ def solve(problems: Problems, starts: Floats, stopping: Stopping | None = None, 
     rule = stopping or Stopping()
     which = np.arange(count) if len(problems.targets) > 1 else np.zeros(count, np.int64)
     points = _unit_sized(problems, which, starts).reshape(count, q * n)
-    stress, steps, converged = np.empty(count), np.empty(count, np.int64), np.empty(count, np.bool_)
+    stress, steps, converged = np.empty(count), np.full(count, -1), np.empty(count, np.bool_)
 
     if len(problems.targets) == 1 and len(parts := row_parts(problems, count)) > 1:
         for s in range(count):
@@ -39,7 +41,8 @@ def solve(problems: Problems, starts: Floats, stopping: Stopping | None = None, 
 
     def fit(part: slice) -> None:
         space = new_workspace(problems, q), new_descent(q * n), np.empty(q * n)
-        fit_many(problems, which[part], rule, *space, points[part], stress[part], steps[part], converged[part])
+        state = problems, which[part], rule, *space, points[part], stress[part], steps[part], converged[part]
+        in_slices(partial(fit_many, *state), problems.targets.shape[1])
 
     run(fit, chunks(count, min(_PAIRS_PER_CHUNK // problems.targets.shape[1], (count + 1) // 2)), label)
     return Solutions(_as_maps(points, q), stress, steps, converged)
@@ -53,6 +56,16 @@ def disparities(problems: Problems, points: Floats) -> Floats:
     work.x[:] = _unit_sized(problems, np.zeros(1, np.int64), points[None])[0]
     evaluate(problems, 0, work)
     return work.disparities
+
+
+def ordinal_values(d: Floats, weights: Floats, slots: Ints) -> Floats:
+    """Each slot's disparity, from distances and their rising slots. Weights may be empty."""
+    count = int(slots[-1]) + 1
+    tallies = np.empty((2, count))
+    tally(d, weights, slots, tallies)
+    values = tallies[0]  # The regression has read the sums before it writes.
+    regress(tallies, np.empty((0, 0)), np.empty((0, 0, 0)), np.zeros(count, np.int64), np.empty((3, count)), values)
+    return values
 
 
 def _as_maps(points: Floats, n_dims: int) -> Floats:

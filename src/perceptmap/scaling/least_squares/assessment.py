@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ...compute import Floats, Ints, chunks, read_only, run
+from ...compute import Floats, Ints, checkpoint, chunks, patiently, read_only, run
 from ...data.matrix_kernels import row_start
 from ...data.pairs import pair_of
 from ..engine import disparities, prepare
 from ..engine.fit_kernels import stress_one
+from ..engine.ranks import rises, rising_order
+from ..engine.solve import ordinal_values
 from .assessment_kernels import object_errors
 from .model import Model
 
 _WORST = 20
-_SORTED_BY_NUMPY = 2000  # pairs
 
 
 class Assessment(NamedTuple):
@@ -34,7 +35,9 @@ def assess(model: Model, points: Floats) -> Assessment:
     n, values, weights = len(model), model.values, model.known_weights()
     total = weights.sum() if weights.size else len(values)
     unit = math.sqrt((weights @ np.nan_to_num(values) ** 2 if weights.size else values @ values) / total)
-    targets, factor = (values, 1.0) if model.level == "ratio" else (_disparities(model, points), unit)
+    targets, factor = values, 1.0
+    if model.level != "ratio":
+        targets, factor = patiently(_disparities, model, points, size=10 * len(values)), unit
     x, targets = np.ascontiguousarray(points.T * unit), read_only(targets)
 
     def rows(part: slice) -> tuple[float, float, Floats]:
@@ -59,44 +62,20 @@ def assess(model: Model, points: Floats) -> Assessment:
 
 
 def _disparities(model: Model, points: Floats) -> Floats:
-    if model.level != "ordinal" or len(model.values) <= _SORTED_BY_NUMPY:
+    if model.level != "ordinal":
         return disparities(prepare(model.values, model.level, model.ties, model.weights), points)
-    # One evaluation of a large ordinal problem is quickest in sorted order, on vectorised sorts.
+    # A single evaluation is quickest with the pairs laid out in rising order, which needs no workspace by pair.
     d, weights = scipy.spatial.distance.pdist(points), model.known_weights()
-    order = _argsort(np.where(weights > 0, model.values, np.inf) if weights.size else model.values)
+    order = rising_order(np.where(weights > 0, model.values, np.inf) if weights.size else model.values)
     order = order[: np.count_nonzero(weights)] if weights.size else order
-    rising = model.values[order]
-    steps = np.diff(rising, prepend=-1) > 1e-12 * rising
+    steps = rises(model.values[order])
     if model.ties == "primary" and not steps.all():
         tied = np.flatnonzero(~(steps & np.r_[steps[1:], True]))
         pairs = order[tied]
-        order[tied] = pairs[_argsort(np.cumsum(steps[tied]) + d[pairs] / (1.01 * d.max()))]
-    y, w = d[order], weights[order] if weights.size else np.ones(len(order))
-    if model.ties == "secondary":
-        blocks = np.cumsum(steps) - 1
-        totals = np.bincount(blocks, w)
-        fitted = scipy.optimize.isotonic_regression(np.bincount(blocks, w * y) / totals, weights=totals).x[blocks]
-    else:
-        fitted = scipy.optimize.isotonic_regression(y, weights=w).x
+        order[tied] = pairs[rising_order(np.cumsum(steps[tied]) + d[pairs] / (1.01 * d.max()))]
+    slots = np.arange(len(order), dtype=np.uint32) if model.ties == "primary" else steps.cumsum(dtype=np.uint32) - 1
+    checkpoint()
+    fitted = ordinal_values(d[order], weights[order] if weights.size else weights, slots)
     d[:] = 0
-    d[order] = fitted * np.sqrt(w.sum() / (w * fitted @ fitted))
+    d[order] = fitted if model.ties == "primary" else fitted[slots]
     return d
-
-
-def _argsort(values: Floats) -> Ints:
-    """The order of non-negative floats, by sorting their leading bits with the position in the trailing ones.
-
-    Plain sorts use vector instructions and are several times faster. Values that agree in those bits may be left
-    out of order, so any that are get sorted again in full.
-    """
-    low = np.uint64((1 << len(values).bit_length()) - 1)
-    keys = np.abs(values).view(np.uint64) & ~low
-    keys |= np.arange(len(values), dtype=np.uint64)
-    keys.sort()
-    order = (keys & low).view(np.int64)
-    alike = (keys[1:] ^ keys[:-1]) <= low
-    unsure = np.flatnonzero(np.r_[alike, False] | np.r_[False, alike])
-    close = values[order[unsure]]
-    if (close[1:] < close[:-1]).any():
-        order[unsure] = order[unsure][np.argsort(close)]
-    return order

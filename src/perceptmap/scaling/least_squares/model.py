@@ -1,17 +1,19 @@
 """What is to be fitted."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 import scipy
 
 from ...base.choices import Level, Ties
-from ...compute import Floats, Ints
+from ...compute import Floats, Ints, patiently
 from ...data.pairs import among, count_objects
 from ..engine import Problems, prepare
 from ..principal import path_coordinates, principal_coordinates
+
+_BYTES = {"ratio": (8, 48), "interval": (104, 208), "spline": (128, 232), "ordinal": (92, 100)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +59,13 @@ class Model:
         """
         starts = [principal_coordinates(self.values, self.n_dims)]
         if self.has_gaps and np.isnan(self.values).mean() > 0.25:
-            starts.append(path_coordinates(self.values, self.n_dims))
+            starts.append(patiently(path_coordinates, self.values, self.n_dims, size=10 * len(self.values)))
         return np.array(starts)
+
+    def bytes_per_pair(self) -> int:
+        """What a fit allocates at its peak."""
+        complete, weighted = _BYTES[self.level]
+        return (weighted if self.has_gaps or self.weights is not None else complete) + 8 * self.squared
 
     def exact(self) -> Problems:
         """The problem itself."""
@@ -67,6 +74,5 @@ class Model:
     def rough(self, most_bins: int = 1024) -> Problems:
         """The problem in single precision, with its transformation fitted on bins."""
         bins = int(np.clip(len(self.values) // 24, 48, most_bins))
-        return prepare(
-            self.values, self.level, self.ties, self.weights, squared=self.squared, dtype=np.float32, bins=bins
-        )
+        rough = partial(prepare, squared=self.squared, dtype=np.float32, bins=bins)
+        return patiently(rough, self.values, self.level, self.ties, self.weights, size=len(self.values))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ...compute import Floats, Ints
+from ...compute import Floats, Ints, checkpoint
 from ..principal import principal_coordinates, square_form
 
 MAX_OBJECTS = 5000
@@ -50,6 +50,7 @@ def prepare_cells(values: Floats, weights: Floats | None) -> tuple[Cells, float]
     unit = float(np.median(given[given > 0])) if given.any() else 1.0
     scaled = np.minimum(given / unit, _LARGEST).astype(np.float32)
     distinct, which, counts = np.unique(scaled, return_inverse=True, return_counts=True)
+    checkpoint()
     by_pair = np.zeros((3, len(values)), np.float32)
     by_pair[0, seen] = scaled
     by_pair[1, seen] = 1.0 if weights is None else np.sqrt(weights[seen] / np.median(weights[seen]))

@@ -10,7 +10,7 @@ import scipy
 from ...alignment import best_rotation, principal_rotation
 from ...base import InputError, Remedy, Result
 from ...base.choices import RobustMethod
-from ...compute import DEFAULT_SEED, Floats, Ints, threads
+from ...compute import DEFAULT_SEED, Floats, Ints, check_pairs, threads
 from ...data import DissimilaritiesLike, canonical_order, check_choice, check_count, coordinate_frame
 from ...data.pairs import among, pair_of
 from ..inputs import check_mappable, checked_input, pair_weights
@@ -121,6 +121,7 @@ def robust_mds(
     if not 3 <= len(data) <= MAX_OBJECTS:
         raise InputError(f"A robust map needs from 3 to {MAX_OBJECTS:,} objects; got {len(data):,}. Use mds instead.")
     check_count("n_dims", n_dims, 1, min(len(data) - 1, 10))
+    check_pairs(len(data), 112 + 16 * n_dims * (method != "mixture"), "Robust scaling", advice="Use mds instead.")
     order = canonical_order(data.labels)
     labels, values = data.labels[order], among(data.values, order).astype(float)
     shares = None if weights is None else among(pair_weights(weights, data.labels), order)

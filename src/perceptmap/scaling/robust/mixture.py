@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compute import DEFAULT_SEED, Floats, generator
+from ...compute import DEFAULT_SEED, Floats, generator, patiently
 from .cells import Cells, distances, prepare_cells, rank_start
 from .least_squares import least_squares
 from .model_kernels import CONSTANT, FREE, NOISE, WRONG, score
 from .relocation_kernels import new_trials, relocate
-from .run_kernels import Plan
+from .run_kernels import Schedule
 from .runs import SHAPES, Runs, improve, new_runs, new_scratch, new_seeds
 from .search import search
 
@@ -39,15 +39,15 @@ def robust_points(values: Floats, n_dims: int, seed: int = DEFAULT_SEED) -> Floa
 
 def fit_mixture(values: Floats, weights: Floats | None, n_dims: int, seed: int, rounds: int = _ROUNDS) -> Mixture:
     """Fit condensed values, with at most `rounds` rounds of search."""
-    cells, unit = prepare_cells(values, weights)
+    cells, unit = patiently(prepare_cells, values, weights, size=20 * len(values))
     rng = generator(seed, "robust")
     runs = _candidates(cells, n_dims, rounds, rng)
     best = runs.best()
     if _inconclusive(cells, best):
         gain = float(best.scores[0]) / cells.n_judged
         return _judged(cells, unit, _fixed(cells, _pooled(cells, runs), rng))._replace(gain=gain, pooled=True)
-    before = improve(cells, best, Plan(500, 1e-5), rng).points.copy()
-    moved = np.abs(improve(cells, best, Plan(1, 0.0), rng).points - before).max()
+    before = improve(cells, best, Schedule(500, 1e-5), rng).points.copy()
+    moved = np.abs(improve(cells, best, Schedule(1, 0.0), rng).points - before).max()
     fit = _judged(cells, unit, best)._replace(converged=bool(moved < 1e-3))
     if (wider := _wider(cells, best, rng)) is None:
         return fit
@@ -60,7 +60,7 @@ def fit_mixture(values: Floats, weights: Floats | None, n_dims: int, seed: int, 
 
 def judge_map(values: Floats, weights: Floats | None, points: Floats) -> Mixture:
     """The model that best explains condensed values by a map that is held still."""
-    cells, unit = prepare_cells(values, weights)
+    cells, unit = patiently(prepare_cells, values, weights, size=20 * len(values))
     return _judged(cells, unit, _fixed(cells, points / unit, generator(DEFAULT_SEED, "robust")))
 
 
@@ -78,9 +78,9 @@ def _candidates(cells: Cells, n_dims: int, rounds: int, rng: np.random.Generator
             against = cells.part(order, order[:size])
             points = cells.laid_out(np.pad(sample.maps(runs.points), ((0, 0), (0, n - size), (0, 0))))
             for x, model in zip(points, runs.models):
-                relocate(against, x, model, new_seeds(rng, 1), new_trials(n_dims, size))
+                relocate(against, x, model, new_seeds(rng, 1), new_trials(n_dims, size), 0, n)
                 x[:, order] = x[:, :n].copy()
-            return improve(cells, runs._replace(points=points), Plan(30, 1e-3, heat=1.5, polishes=2), rng)
+            return improve(cells, runs._replace(points=points), Schedule(30, 1e-3, heat=1.5, polishes=2), rng)
         size *= 2
     return search(cells, n_dims, rounds, rng)
 
@@ -100,7 +100,7 @@ def _wider(cells: Cells, best: Runs, rng: np.random.Generator) -> Runs | None:
     depth = rng.normal(scale=0.1, size=best.points[:, :1].shape)
     wider = new_runs(np.concatenate([best.points, depth], axis=1), 0.3, wrong)
     wider.models[:, [CONSTANT, FREE]] = best.models[:, [CONSTANT, FREE]]
-    improve(cells, wider, Plan(60, 1e-3, polishes=1), rng)
+    improve(cells, wider, Schedule(60, 1e-3, polishes=1), rng)
     return wider if wider.scores[0] > best.scores[0] + 10 and wider.models[0, WRONG] < wrong / 2 else None
 
 
@@ -119,7 +119,7 @@ def _pooled(cells: Cells, runs: Runs) -> Floats:
 def _fixed(cells: Cells, points: Floats, rng: np.random.Generator, constant: float = 0.0) -> Runs:
     runs = new_runs(cells.laid_out(np.stack([points] * len(SHAPES))), 0.2, 0.2, np.array(SHAPES))
     runs.models[:, CONSTANT] = constant
-    return improve(cells, runs, Plan(100, 1e-4, step=0.0), rng).best()
+    return improve(cells, runs, Schedule(100, 1e-4, step=0.0), rng).best()
 
 
 def _judged(cells: Cells, unit: float, run: Runs) -> Mixture:

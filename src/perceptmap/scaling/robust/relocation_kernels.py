@@ -95,13 +95,13 @@ def _intersect(values: Floats, constant: float, x: Floats, count: int, state: Se
 
 
 @loop
-def relocate(cells: Cells, x: Floats, model: Floats, state: Seeds, trials: Trials) -> None:
-    """Move each point to the best of its trial places, judged against the points that the cells have columns for."""
+def relocate(cells: Cells, x: Floats, model: Floats, state: Seeds, trials: Trials, first: int, last: int) -> None:
+    """Move some points to the best of their trial places, judged against the points that the cells have columns for."""
     shape, noise, constant = model[SHAPE], model[NOISE], np.float32(model[CONSTANT])
     odds = (1 - model[WRONG]) / (model[WRONG] * math.sqrt(2 * math.pi))
     pull = np.float32(0.7 + 1.3 * model[RELATED])  # Even a wrong judgement is taken as a weak hint.
     places, squares, costs = trials.places, trials.costs[0], trials.costs[1]
-    for i in range(len(cells.values)):
+    for i in range(first, last):
         values, count = cells.values[i], 0
         for j in range(len(values)):
             trials.known[count] = j

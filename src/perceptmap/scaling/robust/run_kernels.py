@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compute import Floats, Seeds, loop
+from ...compute import Floats, Seeds, checkpoint, loop
 from .cells import Cells
 from .model_kernels import NOISE, WRONG, score, sweep
 from .relocation_kernels import Trials, relocate
 
 _COOLING = 0.75
+_MOVED = 500  # points relocated between checkpoints
 
 
-class Plan(NamedTuple):
+class Schedule(NamedTuple):
     """What to do with each run."""
 
     sweeps: int  # of descent, at most
@@ -23,7 +24,8 @@ class Plan(NamedTuple):
 
 
 @loop
-def _copy(source: Floats, source_model: Floats, x: Floats, model: Floats) -> None:
+def copy_run(source: Floats, source_model: Floats, x: Floats, model: Floats) -> None:
+    """Copy points and their model."""
     for axis in range(x.shape[0]):
         for j in range(x.shape[1]):
             x[axis, j] = source[axis, j]
@@ -34,7 +36,7 @@ def _copy(source: Floats, source_model: Floats, x: Floats, model: Floats) -> Non
 @loop
 def improve_runs(
     cells: Cells,
-    plan: Plan,
+    schedule: Schedule,
     points: Floats,
     models: Floats,
     scores: Floats,
@@ -44,27 +46,33 @@ def improve_runs(
     scratch: Floats,
     trials: Trials,
 ) -> None:
-    """Carry out the plan on each run's points and model, in place, working in `x` and `model`."""
+    """Carry out the schedule on each run's points and model, in place, working in `x` and `model`."""
+    n = len(cells.values)
     for k in range(len(points)):
         state = seeds[k : k + 1]
-        for attempt in range(plan.polishes + 1):
-            _copy(points[k], models[k], x, model)
+        for attempt in range(schedule.polishes + 1):
+            copy_run(points[k], models[k], x, model)
             if attempt > 0:
                 model[NOISE], model[WRONG] = max(model[NOISE], 0.05), max(model[WRONG], 0.05)
                 for _ in range(2):
-                    relocate(cells, x, model, state, trials)
+                    for first in range(0, n, _MOVED):
+                        checkpoint()
+                        relocate(cells, x, model, state, trials, first, min(first + _MOVED, n))
             else:
-                model[NOISE] *= plan.heat
+                model[NOISE] *= schedule.heat
                 while model[NOISE] > models[k, NOISE]:
                     model[NOISE] = max(model[NOISE] * _COOLING, models[k, NOISE])
-                    relocate(cells, x, model, state, trials)
+                    for first in range(0, n, _MOVED):
+                        checkpoint()
+                        relocate(cells, x, model, state, trials, first, min(first + _MOVED, n))
                     for _ in range(3):
-                        sweep(cells, x, model, plan.step, np.bool_(False), scratch)
-            for _ in range(plan.sweeps):
-                if sweep(cells, x, model, plan.step, np.bool_(True), scratch) < plan.tolerance:
+                        sweep(cells, x, model, schedule.step, np.bool_(False), scratch)
+            for _ in range(schedule.sweeps):
+                checkpoint()
+                if sweep(cells, x, model, schedule.step, np.bool_(True), scratch) < schedule.tolerance:
                     break
             value = score(cells, x, model, scratch, scores[:0])
             if attempt > 0 and not value > scores[k] + 0.01:
                 break
             scores[k] = value
-            _copy(x, model, points[k], models[k])
+            copy_run(x, model, points[k], models[k])

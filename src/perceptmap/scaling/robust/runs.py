@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute import Floats, Ints, Seeds, chunks, run
+from ...compute.jit import interpreted
 from .cells import Cells
 from .relocation_kernels import new_trials
-from .run_kernels import Plan, improve_runs
+from .run_kernels import Schedule, improve_runs
 
 SHAPES = (1.0, 0.25, 0.02)  # From noise of one size to noise nearly in proportion to distance.
 _CELLS_PER_CHUNK = 2000
+_WHOLE_RUNS = 500  # objects; a run of more could outlast a Ctrl-C
 
 
 class Runs(NamedTuple):
@@ -49,14 +51,15 @@ def joined(*parts: Runs) -> Runs:
     return Runs(*map(np.concatenate, zip(*parts)))
 
 
-def improve(cells: Cells, runs: Runs, plan: Plan, rng: np.random.Generator) -> Runs:
-    """Carry out a plan on the runs, in place."""
+def improve(cells: Cells, runs: Runs, schedule: Schedule, rng: np.random.Generator) -> Runs:
+    """Carry out a schedule on the runs, in place."""
     count, q, width = runs.points.shape
     seeds = new_seeds(rng, count)
+    carry_out = improve_runs if len(cells.values) <= _WHOLE_RUNS else interpreted(improve_runs)
 
     def task(part: slice) -> None:
         space = np.empty((q, width), np.float32), np.empty(6), new_scratch(cells), new_trials(q, width)
-        improve_runs(cells, plan, runs.points[part], runs.models[part], runs.scores[part], seeds[part], *space)
+        carry_out(cells, schedule, runs.points[part], runs.models[part], runs.scores[part], seeds[part], *space)
 
     run(task, chunks(count, _CELLS_PER_CHUNK // len(cells.values) ** 2))
     return runs

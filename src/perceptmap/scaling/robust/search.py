@@ -6,13 +6,13 @@ from ...compute import Floats
 from ..principal import principal_coordinates
 from .cells import Cells, distances, rank_start
 from .model_kernels import CONSTANT, FREE, NOISE, SHAPE, WRONG
-from .run_kernels import Plan
+from .run_kernels import Schedule
 from .runs import SHAPES, Runs, improve, joined, new_runs
 
 _ROUND = 8  # runs
 _REPEATS = 4  # Fresh runs that must reach the best score for the search to end early.
-_ANNEAL = Plan(30, 1e-3, heat=9.0)
-_POLISH = Plan(100, 2e-4, polishes=3)
+_ANNEAL = Schedule(30, 1e-3, heat=9.0)
+_POLISH = Schedule(100, 2e-4, polishes=3)
 
 
 def search(cells: Cells, n_dims: int, rounds: int, rng: np.random.Generator) -> Runs:
@@ -75,7 +75,7 @@ def _with_constant(cells: Cells, ranked: Floats, leader: Runs, count: int, rng: 
     """Ratings often start well above zero. Without a constant, all the small ones would pass for errors."""
     constants = np.resize([0.3, 0.6], count)
     annealed = new_runs(_starts(ranked, 1 - constants, 2, rng), 0.1 * (1 - constants), 0.5, constant=constants)
-    improve(cells, annealed, Plan(60, 1e-3, heat=4.5), rng)
+    improve(cells, annealed, Schedule(60, 1e-3, heat=4.5), rng)
     leader.models[:, [NOISE, WRONG]] = leader.models[:, [NOISE, WRONG]].clip(0.05)
     leader.models[:, [SHAPE, CONSTANT, FREE]] = 1, 0, 1
     starts = joined(leader, annealed.best(), new_runs(ranked[None] / 2, 0.2, 0.1, constant=0.5))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compute import Floats, Ints, loop
-from ..engine.descent import Descent, Stopping, advance, restart
+from ..engine.descent import Descent, Stopping, advance
 from ..engine.disparity_kernels import basis_regression, look_up, monotone_regression, rank_within_ties, tally
 
 
@@ -123,8 +123,11 @@ def _group_loss(problem: Problem, work: Workspace, group: int, begin: int, end: 
 
 
 @loop
-def descend(problem: Problem, work: Workspace, n: int, descent: Descent, step: Floats, stopping: Stopping) -> None:
-    """Go down the loss from `descent.trial`."""
-    restart(descent)
-    while advance(descent, evaluate(problem, work, n, descent.trial, descent.gradient), step, stopping):
-        pass
+def descend(
+    problem: Problem, work: Workspace, n: int, descent: Descent, step: Floats, stopping: Stopping, count: int
+) -> bool:
+    """Go on down the loss for `count` trials. Returns whether the descent is unfinished."""
+    for _ in range(count):
+        if not advance(descent, evaluate(problem, work, n, descent.trial, descent.gradient), step, stopping):
+            return False
+    return True

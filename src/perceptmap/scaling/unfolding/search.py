@@ -1,13 +1,14 @@
 """From preferences to the best joint map of several starts. Points are (judges and then objects, dimensions)."""
 
-import itertools
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...compute import Floats, Ints, chunks, generator, run
+from ...compute import Floats, Ints, chunks, generator, in_slices, run
 from ...factoring.decomposition import principal_axes
-from ..engine.descent import CONVERGED, LOSS, Stopping, new_descent
+from ..engine.descent import CONVERGED, LOSS, Stopping, new_descent, restart
+from ..engine.problem import subset_solvers
 from .kernels import Problem, descend, evaluate, new_workspace
 from .preferences import centred_rows, row_ranks
 
@@ -34,7 +35,7 @@ class Model(NamedTuple):
     penalty: float
 
 
-def pose(values: Floats, model: Model) -> Problem:
+def prepare(values: Floats, model: Model) -> Problem:
     """The arrays that the kernels need."""
     groups = values if model.by_row else values.reshape(1, -1)
     known, (count, width) = ~np.isnan(groups), groups.shape
@@ -51,8 +52,7 @@ def pose(values: Floats, model: Model) -> Problem:
         rise /= np.nanmax(rise, axis=1, keepdims=True)
         anchor = 1 + rise * (values.shape[1] - 1)  # On the scale of ranks.
         basis = np.stack([known, np.nan_to_num(rise)], axis=1)
-        subsets = np.array([np.outer(used, used) for used in itertools.product((0, 1), repeat=2)])
-        solvers = np.linalg.pinv((basis @ basis.transpose(0, 2, 1))[:, None] * subsets, hermitian=True)
+        solvers = subset_solvers(basis, known)
     anchor = np.nan_to_num(anchor)
     return Problem(
         known=known.astype(float),
@@ -72,8 +72,8 @@ def search(values: Floats, model: Model, n_dims: int, n_starts: int, seed: int) 
     rng, (n, m) = generator(seed, "unfold"), values.shape
     rows = np.sort(rng.permutation(n)[: max(_SAMPLE, 4 * m)])
     rows = np.union1d(rows, np.isnan(values).argmin(axis=0))  # No object goes unseen.
-    whole = pose(values, model)
-    sample = whole if len(rows) == n else pose(values[rows], model)
+    whole = prepare(values, model)
+    sample = whole if len(rows) == n else prepare(values[rows], model)
     targets = _targets(sample, m)
     starts = _starts(targets, n_dims, n_starts, rng)
     tried = run(lambda start: _descend(sample, len(rows), start, _ROUGH), starts, "Trying starts")
@@ -98,7 +98,7 @@ def search(values: Floats, model: Model, n_dims: int, n_starts: int, seed: int) 
 
 def disparities(values: Floats, model: Model, points: Floats) -> tuple[Floats, Floats]:
     """The distances of a map, and their regression on the preferences. NaN where those are missing."""
-    problem = pose(values, model._replace(penalty=0.0))
+    problem = prepare(values, model._replace(penalty=0.0))
     work, flat = new_workspace(problem), points.T.flatten()
     evaluate(problem, work, len(values), flat, np.empty_like(flat))
     d, fitted = work.d.reshape(problem.known.shape), work.fitted
@@ -112,7 +112,8 @@ def _descend(problem: Problem, n: int, start: Floats, stopping: Stopping) -> Sol
     step = np.tile(known.sum() / 2 / np.r_[known.sum(axis=1), known.sum(axis=0)], start.shape[1])
     apart = start[:n].mean(axis=0) - start[n:].mean(axis=0)
     descent.trial[:] = start.T.ravel() / np.sqrt(np.sum(start[:n].var(axis=0) + start[n:].var(axis=0) + apart**2))
-    descend(problem, new_workspace(problem), n, descent, step, stopping)
+    restart(descent)
+    in_slices(partial(descend, problem, new_workspace(problem), n, descent, step, stopping), 4 * known.size)
     return Solution(descent.state[LOSS], descent.best.reshape(-1, len(start)).T, bool(descent.state[CONVERGED]))
 
 

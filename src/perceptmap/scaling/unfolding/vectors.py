@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...base import Result
 from ...base.choices import Prefer
-from ...compute import Floats
+from ...compute import Floats, checkpoint
 from ...data import TableLike, axis_signs, check_count, dimension_names
 from ...factoring.decomposition import principal_axes
 from .preferences import as_preferences, centred_rows
@@ -110,6 +110,7 @@ def _completed(liking: Floats, n_dims: int) -> tuple[Floats, bool]:
     if not blank.any():
         return filled, True
     for _ in range(_MOST_STEPS):
+        checkpoint()
         level = filled.mean(axis=1, keepdims=True)
         centred = filled - level
         squares, axes = principal_axes(centred, n_dims)
