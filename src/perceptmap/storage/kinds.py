@@ -19,6 +19,7 @@ from ..scaling.indscal import IndscalFit
 from ..scaling.least_squares.result import MdsDiagnostics, MdsFit
 from ..scaling.robust import RobustFit
 from ..scaling.unfolding import UnfoldingFit, VectorFit
+from ..sensory import AttributeTable, Ideal, Liking, Performance, Tastes, Words
 from ..simulation.robust_study import RobustStudy
 from . import arrays
 from .schema import Field, Kind
@@ -76,6 +77,30 @@ _PANELS = {
         | _each(Index, "came went anchors")
         | {"arrows": DataFrame | None, "disparity": float},
     ),
+}
+
+_SENSORY = {
+    "attribute_table": Kind(
+        AttributeTable,
+        {"variable": str, "name": str, "n_judges": int, "ticks": bool}
+        | _each(DataFrame, "tests means bases letters departures p_adjusted"),
+    ),
+    "performance": Kind(Performance, _each(DataFrame, "judges attributes") | {"details": DataFrame | None}),
+    "liking": Kind(
+        Liking,
+        {"n_judges": int, "means": DataFrame, "statistic": float, "p": float, "tastes": Tastes | None}
+        | _each(DataFrame | None, "means_by drivers penalties penalties_by_object backgrounds"),
+    ),
+    "tastes": Kind(
+        Tastes,
+        {"membership": Series, "segments": DataFrame, "means": DataFrame}
+        | _each(float, "explained explained_shuffled p_shuffled p_continuum"),
+    ),
+    "ideal": Kind(
+        Ideal,
+        {"n_judges": int, "profile": Series, "coordinates": DataFrame | None} | _each(DataFrame, "gaps p_adjusted"),
+    ),
+    "words": Kind(Words, _each(DataFrame, "coordinates shares tests")),
 }
 
 _ALIGNMENT = {
@@ -219,4 +244,4 @@ _CLUSTERING = {
     ),
 }
 
-KINDS = _PANELS | _ALIGNMENT | _SCALING | _FACTORING | _CLUSTERING
+KINDS = _PANELS | _SENSORY | _ALIGNMENT | _SCALING | _FACTORING | _CLUSTERING

@@ -1,0 +1,154 @@
+"""What makes the objects differ."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from ....base import counted, listed
+from ....inference import LEVEL
+from ....sensory import AttributeTable
+from ....sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED
+from ....sensory.scores import FEWEST_PEOPLE
+from ...model import Block, Listing, Section
+
+_MOST_TRAITS = 5
+
+
+def findings(table: AttributeTable) -> list[str]:
+    """On how many attributes the objects differ, and on which most."""
+    tested = table.tests.dropna()
+    real = tested[tested["p_adjusted"] <= LEVEL].sort_values("statistic", ascending=False, kind="stable").index
+    if real.empty:
+        return ["No single attribute tells the objects apart by more than sampling error."] * (not tested.empty)
+    count = counted(len(table.tests), "attribute")
+    scope = f"all {count}" if len(real) == len(table.tests) > 1 else f"{len(real):,} of {count}"
+    return [f"The objects differ on {scope}{', most clearly on' if len(real) > 3 else ':'} {listed(real[:3])}."]
+
+
+def section(table: AttributeTable) -> Section:
+    """Strengths and weaknesses, the table with its letters, and the tests."""
+    letters = (
+        "In each row, objects that share no letter really differ, and 'a' is the highest. A row without letters did "
+        "not pass its test."
+        if len(table.means) <= MOST_LETTERED
+        else f"Letters are not given for more than {MOST_LETTERED} objects."
+    )
+    name = "Cochran's Q" if table.ticks else "F"
+    tests = table.tests.sort_values("statistic", ascending=False, kind="stable")
+    blocks: list[Block] = [
+        *findings(table),
+        Listing("strengths", "Strengths and weaknesses", _strengths(table), _strengths_note(table), slide=True),
+        _means("attribute_table", _title(table), table, table.traits, _expectation(table), slide=True),
+    ]
+    if (table.letters != "").any(axis=None) or len(table.means) > MOST_LETTERED:
+        shown = len(table.means) <= MOST_LETTERED
+        blocks.append(
+            _means(
+                "attribute_pairs", "Which objects differ on each attribute", table, table.letters, letters, shown=shown
+            )
+        )
+    blocks += [
+        Listing(
+            "attribute_tests",
+            "Which attributes tell the objects apart",
+            tests,
+            f"{name} of the objects{'' if table.ticks else ' against the variation of judge by object'}. "
+            "The adjusted p allows for the number of attributes.",
+            headings={"statistic": name},
+            verdicts=("Objects differ", "No clear difference"),
+        ),
+        Listing("attribute_cells", "Every object on every attribute", _cells(table), shown=False),
+    ]
+    return Section("What makes the objects differ", blocks)
+
+
+def by_part(tables: Sequence[AttributeTable], prefix: str) -> list[Block]:
+    """The same for the segments, or for the groups of one variable."""
+    if not tables:
+        return []
+    names = [tables[0].variable, "object"]
+    strengths = pd.concat({table.name: _strengths(table) for table in tables}, names=names)
+    note = f"{_strengths_note(tables[0])} A smaller group shows fewer, even if it sees the objects the same way."
+    blocks: list[Block] = [Listing(f"{prefix}_strengths", f"Strengths and weaknesses by {names[0]}", strengths, note)]
+    for number, table in enumerate(tables, 1):
+        title = f"{table.name} ({counted(table.n_judges, 'judge')}): {_title(table).lower()}"
+        blocks.append(
+            _means(f"{prefix}_{number}_attributes", title, table, table.traits, _expectation(table), technical=True)
+        )
+    for name, title, frames in (
+        ("attribute_tests", "Tests of the attributes", {table.name: table.tests for table in tables}),
+        ("attribute_cells", "Every object on every attribute", {table.name: _cells(table) for table in tables}),
+    ):
+        blocks.append(Listing(f"{prefix}_{name}", title, pd.concat(frames, names=["group"]), shown=False))
+    return blocks
+
+
+def backgrounds(table: pd.DataFrame | None, name: str, what: str) -> list[Block]:
+    """Who is in each segment."""
+    if table is None:
+        return []
+    p = table["p_adjusted"].groupby(level="variable", sort=False).first()
+    real = p.index[p <= LEVEL]
+    text = (
+        f"The {what} differ by {listed(real)}."
+        if len(real)
+        else f"The {what} do not clearly differ by {listed(p.index)}."
+    )
+    note = f"Each column adds to 100% within a variable. Groups of fewer than {FEWEST_PEOPLE} are left out."
+    verdicts = ("Segments differ", "No clear difference")
+    return [text, Listing(name, f"Who is in the {what}", table, note, formats="percent", verdicts=verdicts)]
+
+
+def method(table: AttributeTable) -> str:
+    """For the Methods paragraph."""
+    tests = (
+        "Cochran's Q (Cochran-Mantel-Haenszel where judges saw different objects), and pairs by McNemar's statistic "
+        "at Tukey's limit"
+        if table.ticks
+        else "F against the judge-by-object interaction, and pairs by Tukey's test"
+    )
+    return (
+        f"Attributes were tested by {tests}. Holm's method adjusted the tests of attributes, and those of strengths "
+        "and weaknesses."
+    )
+
+
+def _title(table: AttributeTable) -> str:
+    return "Share who ticked each attribute" if table.ticks else "Mean rating on each attribute"
+
+
+def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, note: str, **more: Any) -> Listing:
+    """Attributes in rows, since they are usually the more and have the longer names."""
+    if (table.means.isna() & (table.bases > 0)).any(axis=None):
+        note += f" A figure from fewer than {FEWEST_PEOPLE} judges is left out."
+    return Listing(
+        name, title, table.means.T, note, formats="percent" if table.ticks else "number", marks=marks.T, **more
+    )
+
+
+def _expectation(table: AttributeTable) -> str:
+    if table.ticks and table.means.shape[1] >= FEWEST_FOR_SIZE:
+        return "High and low allow for size: they are against what an object with as many ticks overall would get."
+    return "High and low are against the average of all objects."
+
+
+def _strengths_note(table: AttributeTable) -> str:
+    return f"{_expectation(table)} The most marked come first, and only those beyond sampling error are named."
+
+
+def _strengths(table: AttributeTable) -> pd.DataFrame:
+    ends = {"high_on": table.strengths, "low_on": table.weaknesses}
+    return pd.DataFrame({name: [_named(own) for own in end] for name, end in ends.items()}, table.means.index)
+
+
+def _named(attributes: list[object]) -> str:
+    """Semicolons, since a statement may hold a comma."""
+    more = [f"and {len(attributes) - _MOST_TRAITS} more"] * (len(attributes) > _MOST_TRAITS)
+    return "; ".join([*map(str, attributes[:_MOST_TRAITS]), *more])
+
+
+def _cells(table: AttributeTable) -> pd.DataFrame:
+    parts = {"mean": table.means, "judges": table.bases, "letters": table.letters, "departure": table.departures}
+    index = pd.MultiIndex.from_product([table.means.index, table.means.columns])
+    return pd.DataFrame({k: v.to_numpy().ravel() for k, v in (parts | {"p_adjusted": table.p_adjusted}).items()}, index)

@@ -1,0 +1,53 @@
+"""The ideal product."""
+
+from ....base import counted, listed
+from ....plotting import Supplement
+from ....sensory import Ideal
+from ...model import Block, Listing, Section
+from ...parts import points_table
+
+METHOD = "The ideal was placed on the map without shaping it, and compared with each object by paired tests."
+
+
+def findings(ideal: Ideal) -> list[str]:
+    """The nearest object, and what it lacks."""
+    if (distances := ideal.distances.dropna()).empty:
+        return []
+    gaps = ideal.clear_gaps.loc[distances.index[0]]
+    ends = {"more": gaps[gaps < 0].nsmallest(3), "less": gaps[gaps > 0].nlargest(3)}
+    needs = [f"{word} on {listed(end.index)}" for word, end in ends.items() if len(end)]
+    lack = f"; the ideal scores {', and '.join(needs)}" if needs else ", and no gap between them is clear"
+    return [f"Over all attributes, the object nearest to the ideal is {distances.index[0]}{lack}."]
+
+
+def supplements(ideal: Ideal | None) -> list[Supplement]:
+    """Its mark on the map."""
+    placed = None if ideal is None or ideal.coordinates is None else ideal.coordinates.dropna()
+    return [] if placed is None or placed.empty else [Supplement("Ideal", placed, "ideal")]
+
+
+def section(ideal: Ideal, ticks: bool) -> Section:
+    """Each object's gaps."""
+    order = ideal.distances.index
+    note = "Each object less the same judges' ideal, the nearest object first."
+    blocks: list[Block] = [
+        *findings(ideal),
+        Listing(
+            "ideal_gaps",
+            "Gaps to the ideal",
+            ideal.gaps.loc[order].T,
+            note,
+            slide=True,
+            formats="points" if ticks else "signed",
+            marks=ideal.clear_gaps.loc[order].T,
+        ),
+        Listing(
+            "ideal",
+            "The ideal",
+            ideal.profile.sort_values(ascending=False).to_frame(),
+            formats="percent" if ticks else "number",
+        ),
+    ]
+    if ideal.coordinates is not None:
+        blocks.append(points_table("ideal_coordinates", "The ideal's place", ideal.coordinates.rename_axis("point")))
+    return Section("The ideal", blocks, footnote=f"Base: {counted(ideal.n_judges, 'judge')} who described an ideal.")

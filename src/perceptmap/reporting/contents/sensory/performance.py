@@ -1,0 +1,121 @@
+"""Whether the panel is any good."""
+
+import pandas as pd
+
+from ....base import counted, listed
+from ....inference import LEVEL, holm
+from ....plotting import Heatmap
+from ....sensory import Performance
+from ....sensory.performance import DISAGREES, ERRATIC, REVERSED, UNDISCERNING
+from ...model import Block, Figure, Listing, Section
+
+_MOST_TRAINED = 30  # A larger panel without replicates is taken to be of consumers, who need not agree.
+_MOST_DRAWN = 40
+
+METHOD = (
+    "Each judge's agreement is the correlation with the other judges' means, discrimination comes from a one-way "
+    "analysis of their replicates, and repeatability is the intraclass correlation. The mixed assessor model parted "
+    "use of the scale from disagreement."
+)
+
+_FAULTS = {
+    REVERSED: "Scoring the opposite way to the panel, as if the scales were reversed",
+    DISAGREES: "Far out of line with the panel",
+    UNDISCERNING: "Not shown to tell the objects apart",
+    ERRATIC: "Far less repeatable than the rest",
+}
+
+
+def findings(performance: Performance) -> list[str]:
+    """How good a trained panel is, and who needs attention. Of consumers, only those who reversed the scales."""
+    judges, trained = performance.judges, _is_trained(performance)
+    lines = [_typical(performance)] if performance.replicated else []
+    for fault, words in _FAULTS.items():
+        if len(named := judges.index[judges["verdict"] == fault][::-1]) and (trained or fault == REVERSED):
+            lines.append(f"{words}: {'judge' if len(named) == 1 else 'judges'} {listed(named)}.")
+    if trained and performance.details is not None:
+        cells = performance.details.index[performance.details["reversed"]]
+        if single := [f"judge {j} on {a}" for j, a in cells if judges.loc[j, "verdict"] != REVERSED]:
+            lines.append(f"A single scale seems reversed for {listed(single)}.")
+    return [" ".join(lines)] if lines else []
+
+
+def section(performance: Performance) -> Section:
+    """Judges, best first; where each agrees; and the attributes."""
+    judges, trained = performance.judges, _is_trained(performance)
+    blocks: list[Block] = [*findings(performance)]
+    note = "Agreement is the correlation with the other judges: 1 is perfect, and below 0 is opposed."
+    if performance.replicated:
+        note += (
+            " Discrimination is the share of attributes on which the judge tells the objects apart, and repeatability "
+            "the correlation between their replicates."
+        )
+    else:
+        blocks.append(f"{_typical(performance)} Discrimination and repeatability need replicates, and there are none.")
+    note += (
+        " Level (points above the panel) and scaling (1 is the panel's range) are only use of the scale. Disagreement "
+        "is what remains after them, in points."
+    )
+    table = judges.assign(verdict=judges["verdict"].str.capitalize().replace("", "No fault found"))
+    blocks.append(_listing("performance", "Judges, best first", table, note))
+    if (details := performance.details) is not None:
+        if trained and len(judges) <= _MOST_DRAWN:
+            blocks.append(_grid(performance, details))
+        blocks.append(Listing("performance_details", "Each judge on each attribute", details, shown=False))
+    blocks.append(_by_attribute(performance))
+    return Section("How well the panel performs", blocks, technical=not trained)
+
+
+def _is_trained(performance: Performance) -> bool:
+    return performance.replicated or len(performance.judges) <= _MOST_TRAINED
+
+
+def _typical(performance: Performance) -> str:
+    typical = performance.judges[["discrimination", "agreement", "repeatability"]].median()
+    text = f"The typical judge agrees with the others at a correlation of {typical['agreement']:z.2f}"
+    if performance.replicated:
+        text += (
+            f", repeats their own scores at {typical['repeatability']:z.2f}, and tells the objects apart on "
+            f"{typical['discrimination']:.0%} of the attributes"
+        )
+    return f"{text}."
+
+
+def _grid(performance: Performance, details: pd.DataFrame) -> Figure:
+    rows, columns = performance.judges.index, performance.attributes.index
+    agreement, p = (
+        details[name].unstack().reindex(index=rows, columns=columns) for name in ("agreement", "p_discrimination")
+    )
+    least = performance.attributes["agreement"].nsmallest(2).index
+    note = "Each judge's correlation with the others, best judge first."
+    note += " A dot marks an attribute on which the judge tells the objects apart." * performance.replicated
+    drawing = Heatmap(agreement, "Agreement", p <= LEVEL if performance.replicated else None, centred=True)
+    return Figure(
+        "performance", f"The judges agree least on {listed(least)}", drawing, note, slide=performance.replicated
+    )
+
+
+def _by_attribute(performance: Performance) -> Listing:
+    table = performance.attributes
+    note = "Agreement is that of the median judge."
+    if performance.replicated:
+        faults = {"p_disagreement": "judges disagree", "p_scaling": "ranges differ"}
+        found = pd.DataFrame({words: holm(table[name].to_numpy()) <= LEVEL for name, words in faults.items()})
+        found["not repeatable"] = table["repeatability"].to_numpy() <= 0
+        verdicts = [("; ".join(found.columns[row]) or "no fault found").capitalize() for row in found.to_numpy()]
+        table = table.assign(verdict=verdicts)
+        note += (
+            " Discrimination is the share of judges who tell the objects apart. The interaction of judge and object is "
+            f"parted into scaling and real disagreement; verdicts allow for {counted(len(table), 'attribute')}."
+        )
+    return _listing("performance_attributes", "The panel on each attribute", table, note)
+
+
+def _listing(name: str, title: str, table: pd.DataFrame, note: str) -> Listing:
+    tests = {
+        f"{kind}_{part}": f"{kind.replace('f', 'F')}, {part}"
+        for kind in "fp"
+        for part in ("interaction", "scaling", "disagreement")
+    }
+    formats = {"discrimination": "percent", "level": "signed"} | {key: "p" for key in tests if key[0] == "p"}
+    return Listing(name, title, table.dropna(axis=1, how="all"), note, headings=tests, formats=formats)  # type: ignore[arg-type]

@@ -1,0 +1,74 @@
+"""The judges' own words."""
+
+import pandas as pd
+
+from ....base import listed
+from ....inference import LEVEL
+from ....plotting import Supplement
+from ....sensory import Words
+from ....sensory.scores import FEWEST_PEOPLE
+from ...model import Listing, Section
+from ...parts import points_table
+
+METHOD = (
+    f"Each word that at least {FEWEST_PEOPLE} judges used was placed at the average of the objects that it described, "
+    "and tested by Cochran's Q."
+)
+
+
+def findings(words: Words) -> list[str]:
+    """The words that tell the objects apart."""
+    table = _table(words)
+    if (real := table[table["p_adjusted"] <= LEVEL].head(4)).empty:
+        common = listed(f"'{word}'" for word in words.tests.index[:3])
+        return [f"The judges' commonest words are {common}, but no word clearly belongs to some objects."]
+    said = "; ".join(f"'{word}' is said most of {name}" for word, name in real["used_most_for"].items())
+    return [f"In the judges' own words, {said}."]
+
+
+def supplements(words: Words | None) -> list[Supplement]:
+    """Their marks on the map, the most telling first."""
+    return (
+        []
+        if words is None
+        else [Supplement("Judges' words", words.coordinates.loc[_table(words).index].dropna(), "word")]
+    )
+
+
+def section(words: Words) -> Section:
+    """The words and their tests."""
+    note = (
+        f"Words that at least {FEWEST_PEOPLE} judges used. On the map each stands amid the objects that it describes."
+    )
+    return Section(
+        "In the judges' words",
+        [
+            *findings(words),
+            Listing(
+                "words",
+                "The judges' words",
+                _table(words).drop(columns="df"),
+                note,
+                slide=True,
+                headings={"statistic": "Cochran's Q", "share": "Who said it of that"},
+                verdicts=("Tells objects apart", "No clear difference"),
+            ),
+            Listing(
+                "word_shares",
+                "Share who used each word for each object",
+                words.shares,
+                formats="percent",
+                technical=True,
+            ),
+            points_table("word_coordinates", "The words' places", words.coordinates, "attributes"),
+        ],
+    )
+
+
+def _table(words: Words) -> pd.DataFrame:
+    top = words.shares.max(axis=1)
+    names = [listed(words.shares.columns[row], 3) for row in words.shares.ge(top - 1e-12, axis=0).to_numpy()]
+    table = words.tests.copy()
+    table.insert(1, "used_most_for", names)
+    table.insert(2, "share", top)
+    return table.sort_values("p", kind="stable")

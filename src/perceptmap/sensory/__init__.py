@@ -1,0 +1,21 @@
+"""The answers beside the map: what makes objects differ, how well the panel performs, and what people like."""
+
+from .attributes import AttributeTable
+from .ideal import Ideal
+from .liking import Liking
+from .performance import Performance
+from .study import Readings, read_answers
+from .tastes import Tastes, taste_segments
+from .words import Words
+
+__all__ = [
+    "AttributeTable",
+    "Ideal",
+    "Liking",
+    "Performance",
+    "Readings",
+    "Tastes",
+    "Words",
+    "read_answers",
+    "taste_segments",
+]

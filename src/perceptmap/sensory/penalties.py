@@ -1,0 +1,88 @@
+"""Just-about-right (JAR) scales, and penalty analysis."""
+
+import numpy as np
+import pandas as pd
+
+from ..compute import Floats
+from ..inference import holm
+from .association import pooled
+from .scores import FEWEST_PEOPLE, Scores, crossed, effective_size, filled, ratio, two_sided
+
+SIDES = pd.Index(["too little", "too much"], name="side")
+
+
+def sided_scales(scores: Scores, names: tuple[str, ...]) -> Scores | None:
+    """The `sides` of the named attributes, if there are any."""
+    if not (scales := scores.attributes.isin(names)).any():
+        return None
+    return scores._replace(values=sides(scores.values[scales]), attributes=scores.attributes[scales])
+
+
+def sides(values: Floats) -> Floats:
+    """-1 for too little, 0 for just right and 1 for too much. The scales share their range.
+
+    Just right is the middle category, or the middle fifth of a line.
+    """
+    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    if low < 0:
+        high = max(high, -low)
+        low = -high
+    elif high > 10:
+        low, high = 0.0, 100.0 if high > 15 else 15.0
+    else:  # An end of the scale may have gone unused.
+        low = float(low >= 1 and high <= 9)
+        high = low + 2 * np.ceil((high - low) / 2)
+    gaps = values - (low + high) / 2
+    return np.sign(gaps) * (np.abs(gaps) >= (high - low) / 10)
+
+
+def scale_shares(scales: Scores) -> pd.DataFrame:
+    """By object and attribute, the shares who found too little, just right and too much. The values are `sides`."""
+    totals = np.stack([scales.weights @ (scales.values == side) for side in (-1, 0, 1)], axis=2)
+    enough = (~np.isnan(scales.values)).sum(axis=1) >= min(FEWEST_PEOPLE, len(scales.judges))
+    shares = ratio(totals, totals.sum(axis=2, keepdims=True) * enough[..., None]).transpose(1, 0, 2)
+    index = crossed(scales.objects, scales.attributes)
+    return pd.DataFrame(shares.reshape(-1, 3), index, ["too_little", "just_right", "too_much"])
+
+
+def penalty_tables(scales: Scores, liking: Scores) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The penalties of all objects pooled, and of each object. The values of `scales` are `sides`."""
+    off, right, seen, y = _arrays(scales.values, liking)
+    weights, index = scales.weights, crossed(scales.attributes, SIDES)
+    flat = [array.reshape(len(array), -1, 1) for array in (off, right, seen, y)]
+    overall = _drops(np.repeat(weights, y.shape[2]), *flat)
+    overall = {name: column[:, 0] for name, column in overall.items()}
+    people = np.minimum(off.any(axis=2).sum(axis=1), right.any(axis=2).sum(axis=1))
+    for name in ("mean_drop", "penalty", "p"):
+        overall[name] = np.where(people >= FEWEST_PEOPLE, overall[name], np.nan)
+    by_judge = np.maximum(overall["p"], pooled(off, y, off + right, weights).p)
+    each = {name: column.T.ravel() for name, column in _drops(weights, off, right, seen, y).items()}
+    rows = np.divmod(np.arange(len(scales.objects) * len(index)), len(index))
+    levels = [scales.objects[rows[0]], *(index.get_level_values(k)[rows[1]] for k in (0, 1))]
+    return (
+        pd.DataFrame(overall | {"p_adjusted": holm(by_judge)}, index),
+        pd.DataFrame(each | {"p_adjusted": holm(each["p"])}, pd.MultiIndex.from_arrays(levels)),
+    )
+
+
+def _arrays(sided: Floats, liking: Scores) -> tuple[Floats, Floats, Floats, Floats]:
+    """For each attribute and side: answers on that side, those just right, all that come with a liking; the liking."""
+    sided = np.repeat(np.where(np.isnan(liking.values), np.nan, sided), 2, axis=0)
+    side = np.tile([-1, 1], len(sided) // 2)[:, None, None]
+    return 1.0 * (sided == side), 1.0 * (sided == 0), 1.0 * ~np.isnan(sided), filled(liking.values)
+
+
+def _drops(weights: Floats, off: Floats, right: Floats, seen: Floats, y: Floats) -> dict[str, Floats]:
+    """Mean drops over the middle axis, with the t test of pooled variance at the effective sizes."""
+    totals, sizes = ([of(weights, part) for part in (off, right)] for of in (np.matmul, effective_size))
+    means = [ratio(weights @ (part * y), total) for part, total in zip((off, right), totals)]
+    squares = sum(
+        size * (ratio(weights @ (part * y**2), total) - mean**2).clip(0)
+        for part, total, size, mean in zip((off, right), totals, sizes, means)
+    )
+    freedom = sizes[0] + sizes[1] - 2
+    error = np.sqrt(ratio(squares, freedom) * (ratio(1, sizes[0]) + ratio(1, sizes[1])))
+    enough = np.minimum(off.sum(axis=1), right.sum(axis=1)) >= FEWEST_PEOPLE
+    drop = np.where(enough, means[1] - means[0], np.nan)
+    share = ratio(totals[0], (weights @ seen) * (seen.sum(axis=1) >= FEWEST_PEOPLE))
+    return {"share": share, "mean_drop": drop, "penalty": share * drop, "p": two_sided(ratio(drop, error), freedom)}

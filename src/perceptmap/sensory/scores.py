@@ -1,0 +1,87 @@
+"""Judges' scores as arrays, and the fit of a level for each judge and an effect for each object."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ..compute import Bools, Floats, Ints
+from ..data import Panel
+
+FEWEST_PEOPLE = 5  # No smaller group is reported.
+
+
+class Scores(NamedTuple):
+    """What judges said of objects on shared attributes."""
+
+    values: Floats  # (attributes, judges, objects), NaN where missing
+    weights: Floats
+    attributes: pd.Index
+    judges: pd.Index
+    objects: pd.Index
+    ticks: bool = False
+
+    def of(self, judges: Bools | Ints) -> "Scores":
+        """The scores of some judges."""
+        return self._replace(values=self.values[:, judges], weights=self.weights[judges], judges=self.judges[judges])
+
+    def holding(self, answers: pd.DataFrame) -> "Scores":
+        """Other answers, indexed by judge and object, from the same judges on the same objects."""
+        rows, columns = positions(self.judges, answers.index, 0), positions(self.objects, answers.index, 1)
+        values = np.full((answers.shape[1], len(self.judges) + 1, len(self.objects) + 1), np.nan)
+        values[:, rows, columns] = answers.to_numpy(float, na_value=np.nan).T  # Strangers land in the last places.
+        attributes = answers.columns.rename("attribute")
+        return self._replace(values=np.ascontiguousarray(values[:, :-1, :-1]), attributes=attributes, ticks=False)
+
+
+def scores_of(panel: Panel) -> Scores:
+    """The answers of a panel, in its own order, with weights whose mean is 1."""
+    weights = np.ones(len(panel.judges)) if panel.weights is None else panel.weights.to_numpy() / panel.weights.mean()
+    empty = Scores(np.empty(0), weights, pd.Index([]), panel.judges, panel.objects)
+    return empty.holding(panel.data)._replace(ticks=panel.kind == "checks")
+
+
+def positions(labels: pd.Index, index: pd.Index, level: int) -> Ints:
+    """Where among some labels each entry of one level of an index stands; -1 if nowhere."""
+    assert isinstance(index, pd.MultiIndex)
+    return labels.get_indexer(index.levels[level])[index.codes[level]]
+
+
+def ratio(above: Floats | float, below: Floats | float) -> Floats:
+    """A quotient, which is NaN where the divisor is not positive."""
+    return above / np.where(np.greater(below, 0), below, np.nan)
+
+
+def filled(values: Floats) -> Floats:
+    """With 0 for NaN."""
+    return np.where(np.isnan(values), 0.0, values)
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Sums of products along the last axis."""
+    return np.einsum("...k,...k->...", a, b)
+
+
+def about_own_mean(values: Floats, seen: Floats) -> Floats:
+    """Rows less their means where `seen` is 1, and 0 elsewhere. The values hold no NaN."""
+    counts = np.einsum("...k->...", seen).clip(1)
+    centred = values - (dot(values, seen) / counts)[..., None]
+    centred *= seen
+    return centred
+
+
+def effective_size(weights: Floats, members: Floats) -> Floats:
+    """Kish's effective number of the judges marked in each column of `members`, (..., judges, columns)."""
+    return filled(ratio((weights @ members) ** 2, weights**2 @ members))
+
+
+def two_sided(t: Floats, freedom: Floats | float) -> Floats:
+    """The p of Student's t."""
+    return 2 * scipy.special.stdtr(freedom, -np.abs(t))
+
+
+def crossed(outer: pd.Index, inner: pd.Index) -> pd.MultiIndex:
+    """Every pair of two sets of labels, which keep their order and names."""
+    codes = np.divmod(np.arange(len(outer) * len(inner)), len(inner))
+    return pd.MultiIndex([outer, inner], codes, names=[outer.name, inner.name], verify_integrity=False)  # type: ignore[arg-type, list-item]

@@ -1,0 +1,78 @@
+"""All that a panel's answers say beside its map."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..compute import DEFAULT_SEED
+from ..data import Panel
+from .attributes import AttributeTable, attribute_table, tables_by
+from .backgrounds import parts_of, segment_backgrounds
+from .ideal import Ideal, ideal_product
+from .liking import Liking, Parts, analyze_liking
+from .penalties import scale_shares, sided_scales
+from .performance import Performance, panel_performance
+from .scores import scores_of
+from .two_way import TwoWay
+from .words import Words, place_words
+
+SEGMENT = "segment of the map"  # as a variable, beside those that the user named
+
+
+class Readings(NamedTuple):
+    """The fields that a `PanelStudy` has from here."""
+
+    attributes: AttributeTable | None = None
+    attributes_by: tuple[AttributeTable, ...] = ()
+    backgrounds: pd.DataFrame | None = None
+    panel_performance: Performance | None = None
+    just_about_right: pd.DataFrame | None = None
+    liking: Liking | None = None
+    ideal: Ideal | None = None
+    words: Words | None = None
+
+
+def read_answers(
+    panel: Panel,
+    membership: pd.Series | None = None,
+    coordinates: pd.DataFrame | None = None,
+    place: Callable[[pd.DataFrame], pd.DataFrame | None] = lambda _: None,
+    seed: int = DEFAULT_SEED,
+) -> Readings:
+    """Whatever the panel's data allow.
+
+    `membership` is each judge's segment, missing for one who was set aside. `coordinates` are the objects' places on
+    the map, and `place` puts new profiles there.
+    """
+    everyone, shared = scores_of(panel), panel.kind in ("ratings", "checks")
+    labels = pd.Series(1, panel.judges) if membership is None else membership.reindex(panel.judges)
+    kept = labels.notna().to_numpy() & (everyone.weights > 0)
+    scores, labels = everyone if kept.all() else everyone.of(kept), labels[kept]
+    groups = None if panel.groups is None else panel.groups[kept]
+    parts, scales = _parts(labels, groups), sided_scales(scores, panel.just_about_right)
+
+    found: dict[str, Any] = {"backgrounds": segment_backgrounds(labels, groups, scores.weights)}
+    if shared:
+        found["attributes"] = attribute_table(fit := TwoWay(scores))
+        found["attributes_by"] = tuple(table for name, own in parts.items() for table in tables_by(scores, own, name))
+        if not fit.monadic:
+            whole = fit if kept.all() else TwoWay(everyone)
+            found["panel_performance"] = panel_performance(whole, kept, panel.replicates)
+        if scales is not None:
+            found["just_about_right"] = scale_shares(scales)
+        if panel.ideal is not None:
+            found["ideal"] = ideal_product(scores, panel.ideal, place)
+    if panel.liking is not None and not np.isnan((liking := scores.holding(panel.liking.to_frame())).values).all():
+        found["liking"] = analyze_liking(liking, scores if shared else None, scales, parts, groups, seed)
+    if panel.words is not None and coordinates is not None:
+        found["words"] = place_words(scores, panel.words, coordinates)
+    return Readings(**found)
+
+
+def _parts(labels: pd.Series, groups: pd.DataFrame | None) -> Parts:
+    """The segments and the named groups, where they divide the panel."""
+    named = {str(name): parts_of(column) for name, column in (() if groups is None else groups.items())}
+    parts = {SEGMENT: parts_of(labels, "Segment ")} | named
+    return {name: own for name, own in parts.items() if own and not own[0][1].all()}

@@ -1,0 +1,221 @@
+"""Segments of taste: judges who like the same objects, and whether they are groups or parts of a continuum."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ..base import Record
+from ..compute import DEFAULT_SEED, Floats, Ints, generator, sampled
+from ..data import canonical_order, check_count
+from ..inference import LEVEL
+from .partitions import lloyd, nearest, spread_centres
+from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, filled, ratio
+from .two_way import TwoWay
+
+_MOST_SEGMENTS = 5
+_DRAWS = 20  # of each null, and of the bootstrap
+_STARTS = 40
+_SAMPLE = 600  # judges, for all but the last fit
+
+
+@dataclass(frozen=True, eq=False)
+class Tastes(Record):
+    """Judges divided by what they like.
+
+    Attributes
+    ----------
+    membership : Series
+        Each judge's segment, from 1, largest first. Missing for one who liked all objects alike.
+    segments : DataFrame
+        By segment: `judges`, `share` of the weight, and `stability`, the mean overlap (Jaccard) with its best match
+        when the judges are resampled. Over 0.75 is stable, and under 0.6 is not.
+    means : DataFrame
+        Mean liking, objects by segments. NaN where fewer than five judges gave one.
+    explained, explained_shuffled : float
+        The share of the differences in taste that the segments hold, and what as many would hold if each object's
+        scores were shuffled over the judges.
+    p_shuffled, p_continuum : float
+        Tests of "tastes differ no more than shuffled scores do" and "tastes fill their range without gaps".
+    """
+
+    membership: pd.Series
+    segments: pd.DataFrame
+    means: pd.DataFrame
+    explained: float
+    explained_shuffled: float
+    p_shuffled: float
+    p_continuum: float
+
+    @property
+    def structure(self) -> Literal["groups", "continuum", "none"]:
+        """Distinct groups, a continuum that the segments cut up, or no pattern that shuffled scores lack."""
+        return "none" if self.p_shuffled > LEVEL else "groups" if self.p_continuum <= LEVEL else "continuum"
+
+
+def taste_segments(
+    liking: pd.DataFrame,
+    weights: pd.Series | None = None,
+    *,
+    n_segments: int | Literal["auto"] = "auto",
+    seed: int = DEFAULT_SEED,
+) -> Tastes | None:
+    """Divide judges by k-means of their liking, less each one's own level and spread.
+
+    Parameters
+    ----------
+    liking : DataFrame of shape (n_judges, n_objects)
+        Higher is better liked. NaN is missing.
+    weights : Series, default=None
+        Survey weights by judge.
+    n_segments : int or "auto", default="auto"
+        "auto" is the number of distinct groups, up to five, or two if tastes form a continuum.
+    seed : int, default=DEFAULT_SEED
+        Seed of the starts, the nulls and the bootstrap.
+
+    Returns
+    -------
+    Tastes or None
+        None if there are fewer than three objects, or the judges do not part into segments of at least five.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd
+    >>> sides = np.outer([1] * 30 + [-1] * 20, [2, 1, 0, -1, -2])
+    >>> tastes = taste_segments(pd.DataFrame(5 + sides + np.random.default_rng(0).normal(size=(50, 5))))
+    >>> tastes.segments["judges"].tolist(), tastes.structure
+    ([30, 20], 'groups')
+    """
+    if n_segments != "auto":
+        check_count("n_segments", n_segments, 2, 12, ", or auto")
+    table = liking.iloc[canonical_order(liking.index), canonical_order(liking.columns)]
+    values = table.to_numpy(float, na_value=np.nan)
+    given = np.ones(len(table)) if weights is None else weights.reindex(table.index).to_numpy(float)
+    if table.shape[1] < 3:
+        return None
+    usable = (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)) & (given > 0)
+    if usable.sum() < 2 * FEWEST_PEOPLE:
+        return None
+    scores = Scores(values[None], given, pd.Index(["liking"]), table.index, table.columns).of(usable)
+    seen, w = 1.0 * ~np.isnan(scores.values[0]), scores.weights / scores.weights.mean()
+    rows, sample = _standardized(filled(scores.values[0]), seen, w), sampled(len(w), _SAMPLE, seed)
+    rng, mask = generator(seed, "tastes"), None if seen.all() else seen
+    if not dot(rows, rows).mean() > 1e-12:
+        return None
+
+    count, p_continuum = _gaps(TwoWay(scores.of(sample)).residuals[0], n_segments, rng)
+    while (centres := _centres(rows, w, mask, sample, count, rng)) is None:
+        if count == 2 or n_segments != "auto":
+            return None
+        count, p_continuum = count - 1, 1.0  # The gap only set a few outliers apart.
+    labels, names = nearest(rows, centres, mask), pd.RangeIndex(1, count + 1, name="segment")
+    fits = [TwoWay(scores.of(labels == g)) for g in range(count)]
+    means = np.vstack([np.where(fit.bases >= FEWEST_PEOPLE, fit.means, np.nan) for fit in fits]).T
+    stability = _stability(rows[sample], w[sample], None if mask is None else mask[sample], labels[sample], count, rng)
+    sizes = {"judges": np.bincount(labels), "share": np.bincount(labels, w) / w.sum(), "stability": stability}
+    left = rows - centres[labels] * seen
+    return Tastes(
+        pd.Series(labels + 1, scores.judges, "Int64", "segment").reindex(liking.index).rename_axis("judge"),
+        pd.DataFrame(sizes, names),
+        pd.DataFrame(means, table.columns, names).reindex(liking.columns).rename_axis("object"),
+        float(1 - w @ dot(left, left) / (w @ dot(rows, rows))),
+        *_shuffled(filled(scores.values[0, sample]), w[sample], seen[sample], count, rng),
+        p_continuum,
+    )
+
+
+def _standardized(values: Floats, seen: Floats, weights: Floats) -> Floats:
+    """Each judge's scores with mean 0 and variance 1, less the panel's mean of these."""
+    rows = about_own_mean(values, seen)
+    rows *= filled(np.sqrt(ratio(seen.sum(axis=-1) - 1, dot(rows, rows))))[..., None]
+    return about_own_mean(rows - filled(ratio(weights @ rows, weights @ seen))[..., None, :], seen)
+
+
+def _centres(
+    rows: Floats, weights: Floats, seen: Floats | None, sample: Ints, count: int, rng: np.random.Generator
+) -> Floats | None:
+    """Those of the best partition found whose segments are large enough to report, the largest first."""
+    starts = spread_centres(rows[None, None, sample], count, _STARTS, rng)[0]
+    found, explained = lloyd(rows[sample], weights[None, sample], starts, 50, None if seen is None else seen[sample])
+    for start in np.argsort(-explained.round(8), kind="stable"):
+        centres = lloyd(rows, weights[None], found[start], 100, seen)[0]
+        labels = nearest(rows, centres, seen)
+        if np.bincount(labels, minlength=count).min() >= FEWEST_PEOPLE:
+            return centres[np.argsort(-np.bincount(labels, weights), kind="stable")]
+    return None
+
+
+def _gaps(residuals: Floats, n_segments: int | Literal["auto"], rng: np.random.Generator) -> tuple[int, float]:
+    """The number of segments, and the p of a continuum.
+
+    k groups lie in k - 1 dimensions. So on that many principal axes, k-means of the judges is compared with k-means of
+    an evenly filled box, the flattest that one mode can be, with the same variances. Scores are not standardized here,
+    since that alone would push a continuum out to two poles.
+    """
+    n = len(residuals)
+    places, spreads, _ = np.linalg.svd(residuals - residuals.mean(axis=0), full_matrices=False)
+    spreads = spreads[spreads > 1e-9 * spreads[0]] / (spreads[0] or 1.0)
+    if not len(spreads):
+        return 2 if n_segments == "auto" else n_segments, 1.0
+    places = (places * np.sign(np.sum(places**3, axis=0)))[:, : len(spreads)] * spreads
+    most = int(np.clip(n // (2 * FEWEST_PEOPLE), 2, min(_MOST_SEGMENTS, len(spreads) + 1)))
+    counts, gaps, p = range(2, most + 1) if n_segments == "auto" else [n_segments], [], []
+    for count in counts:
+        data = places[:, : count - 1]
+        null = rng.random((_DRAWS, *data.shape))
+        null -= null.mean(axis=1, keepdims=True)
+        null *= spreads[: count - 1] / np.sqrt(np.einsum("dnk,dnk->dk", null, null))[:, None]
+        closeness = -np.log((1 - _explained(np.concatenate([data[None], null]), np.ones(n), count, rng)).clip(1e-12))
+        gaps.append(closeness[0] - closeness[1:].mean())
+        p.append(min(_beyond(closeness) * len(counts), 1.0))
+    return counts[int(np.argmax(np.where(np.array(p) <= LEVEL, gaps, -np.inf)))], min(p)
+
+
+def _shuffled(
+    values: Floats, weights: Floats, seen: Floats, count: int, rng: np.random.Generator
+) -> tuple[float, float]:
+    """What segments explain when each object's scores are shuffled over its judges, and a test of such scores.
+
+    Its statistic is how far the variance of tastes gathers in a few directions: the sum of their squared shares.
+    """
+    own = about_own_mean(values, seen)
+    order = np.argsort(rng.random((_DRAWS, *seen.T.shape)) - seen.T, axis=2)
+    tables: Floats = np.empty(order.shape)
+    np.put_along_axis(tables, order, np.take_along_axis(own.T, np.argsort(-seen.T, axis=1, kind="stable"), 1), 2)
+    tables = _standardized(np.concatenate([own[None], np.swapaxes(tables, 1, 2)]), seen, weights)
+    explained = _explained(tables[1:6], weights, count, rng, None if seen.all() else seen)
+    narrow = tables if seen.shape[0] > seen.shape[1] else np.swapaxes(tables, 1, 2)
+    products = np.swapaxes(narrow, 1, 2) @ narrow
+    gathered = np.einsum("dkl,dkl->d", products, products) / np.einsum("dkk->d", products).clip(1e-12) ** 2
+    return float(explained.mean()), _beyond(np.log(gathered.clip(1e-12)))
+
+
+def _explained(
+    tables: Floats, weights: Floats, count: int, rng: np.random.Generator, seen: Floats | None = None
+) -> Floats:
+    """The share of each centred table that a short k-means explains. Data and null get the same search."""
+    rows = tables[:, None]
+    explained = lloyd(rows, weights[None], spread_centres(rows, count, 3, rng), 6, seen)[1]
+    return filled(ratio(explained.max(axis=1), dot(tables, tables) @ weights))
+
+
+def _beyond(statistics: Floats) -> float:
+    """The p of the first value as one more draw from the normal distribution of the others."""
+    null = statistics[1:]
+    t = (statistics[0] - null.mean()) / max(null.std(ddof=1) * np.sqrt(1 + 1 / len(null)), 1e-9)
+    return float(scipy.special.stdtr(len(null) - 1, -t))
+
+
+def _stability(
+    rows: Floats, weights: Floats, seen: Floats | None, labels: Ints, count: int, rng: np.random.Generator
+) -> Floats:
+    """Each segment's mean overlap with its best match among those of a bootstrap sample (Hennig 2007)."""
+    draws = rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), _DRAWS) * weights
+    starts = spread_centres(rows[None, None], count, 5 * _DRAWS, rng).reshape(_DRAWS, 5, count, -1)
+    centres, explained = lloyd(rows, draws[:, None, None], starts, 8, seen)
+    again = nearest(rows, centres[np.arange(_DRAWS), explained.round(8).argmax(axis=1)], seen)
+    shared = (np.eye(count)[labels].T * weights) @ np.eye(count)[again]
+    either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=2, keepdims=True) - shared
+    return filled(ratio(shared, either)).max(axis=2).mean(axis=0)
