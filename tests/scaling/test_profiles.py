@@ -27,3 +27,17 @@ def test_the_command_takes_a_table_of_mixed_scales(tmp_path):
     assert command("mds", tmp_path / "table.csv", "--out", tmp_path / "out").exit_code == 0
     fit = pm.load(tmp_path / "out")
     assert_same(fit.coordinates, pm.mds(pm.dissimilarities(pm.read_table(tmp_path / "table.csv"), "gower")).coordinates)
+
+
+@pytest.mark.parametrize("others", [[[3, 4, 0]], [[3, 4, 0], [6, 0, 0], [0, 1, 0]]])
+def test_a_few_rows_among_very_many_identical_ones_are_mapped(others):
+    table = np.vstack([np.zeros((50_000, 3)), others])
+    fit = pm.mds_from_profiles(table)
+    np.testing.assert_allclose(pdist(fit.coordinates[-6:]), pdist(table[-6:]), atol=1e-4)
+    assert "counts once" in fit.notes[-1] and "counts once" in str(fit)
+
+
+def test_very_sparse_pairs_reach_their_exact_map():
+    rng = np.random.default_rng(1)
+    distances = pdist(rng.normal(size=(1000, 2)))
+    assert pm.mds(np.where(rng.random(len(distances)) > 0.012, np.nan, distances)).stress < 1e-4

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..alignment import principal_rotation
+from ..base import Note
 from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks, generator, run, threads
 from ..data import Dissimilarities, TableLike, canonical_order, coordinate_frame
@@ -16,6 +17,7 @@ from .mds import MdsFit, mds
 EXACT_UP_TO = 3000
 _LANDMARKS, _ANCHORS, _ASSESSED = 2000, 700, 2000
 _ROWS = 256
+_MOSTLY = 0.9  # of the landmarks
 
 
 def mds_from_profiles(
@@ -81,7 +83,7 @@ def mds_from_profiles(
             table, metric, standardize=standardize, weights=variable_weights, scales=scales, transform=transform
         )
         options: dict[str, Any] = {"n_dims": n_dims, "level": level, "ties": ties, "seed": seed}
-        fit = mds(_among(rows, slice(None)), **options) if len(rows) <= EXACT_UP_TO else _by_landmarks(rows, options)
+        fit = mds(_among(rows, slice(None)), **options) if len(rows) <= EXACT_UP_TO else _long(rows, options)
     return replace(fit, settings={**fit.settings, "metric": metric, "standardize": standardize})
 
 
@@ -89,9 +91,40 @@ def _among(rows: Measure, objects: Ints | slice) -> Dissimilarities:
     return Dissimilarities(rows.within(objects), rows.labels[objects].rename("object"), rows.notes)
 
 
-def _by_landmarks(rows: Measure, options: dict[str, Any]) -> MdsFit:
+def _long(rows: Measure, options: dict[str, Any]) -> MdsFit:
+    """Where nearly all rows are the same, random landmarks would miss the others. Each profile is then mapped once."""
+    order = generator(options["seed"], "landmarks").permutation(canonical_order(rows.labels))
+    if np.bincount(_profiles(rows.values[order[:_LANDMARKS]])[1]).max() < _MOSTLY * _LANDMARKS:
+        return _by_landmarks(rows, order, options)
+    firsts, kinds = _profiles(rows.values[order])
+    kept = order[np.r_[firsts, np.setdiff1d(np.arange(options["n_dims"] + 2), firsts)]]  # Enough to span the map.
+    few = replace(rows, values=rows.values[kept], labels=rows.labels[kept])
+    fit = mds(_among(few, slice(None)), **options) if len(few) <= EXACT_UP_TO else _long(few, options)
+    note = Note(f"Nearly all rows are the same, so each of the {len(firsts):,} profiles counts once in the map.")
+    places = kinds[order.argsort()]
+    whole = _spread(fit, rows, fit.coordinates.to_numpy()[places], kept)
+    return replace(whole, object_errors=fit.object_errors[places], notes=(*fit.notes, note))
+
+
+def _profiles(values: Floats) -> tuple[Ints, Ints]:
+    """The first row of each distinct profile, and each row's profile."""
+    _, firsts, kinds = np.unique(np.nan_to_num(values, nan=np.inf), True, True, axis=0)
+    return firsts, kinds.ravel()
+
+
+def _spread(part: MdsFit, rows: Measure, points: Floats, objects: Ints) -> MdsFit:
+    """The whole map, with the fit of some of its objects."""
+    errors = np.full(len(rows), np.nan)
+    errors[objects] = part.object_errors
+    sampled, worst = (replace(p, first=objects[p.first], second=objects[p.second]) for p in (part.sampled, part.worst))
+    coordinates = coordinate_frame(points, rows.labels.rename("object"))
+    return replace(
+        part, coordinates=coordinates, object_errors=errors, sample=objects[part.sample], sampled=sampled, worst=worst
+    )
+
+
+def _by_landmarks(rows: Measure, order: Ints, options: dict[str, Any]) -> MdsFit:
     seed, n = options["seed"], len(rows)
-    order = generator(seed, "landmarks").permutation(canonical_order(rows.labels))
     landmarks = mds(_among(rows, order[:_LANDMARKS]), **options)
     unit = landmarks.coordinates.to_numpy().std()
     anchors = landmarks.coordinates.to_numpy() / unit
@@ -109,26 +142,11 @@ def _by_landmarks(rows: Measure, options: dict[str, Any]) -> MdsFit:
     shuffled -= shuffled.mean(axis=0)
     points = np.empty_like(shuffled)
     points[order] = shuffled @ principal_rotation(shuffled)
-    return _assessed(rows, points, order[-_ASSESSED:], landmarks, options)
-
-
-def _assessed(rows: Measure, points: Floats, objects: Ints, landmarks: MdsFit, options: dict[str, Any]) -> MdsFit:
-    """The whole map, with the fit of some of its objects."""
+    objects = order[-_ASSESSED:]
     part = mds(_among(rows, objects), init=points[objects], max_steps=0, **options)
-    errors = np.full(len(rows), np.nan)
-    errors[objects] = part.object_errors
-    sampled, worst = (replace(p, first=objects[p.first], second=objects[p.second]) for p in (part.sampled, part.worst))
     note = (
         f"The map was built from {_LANDMARKS:,} landmarks and sampled pairs. Its stress is that of {len(objects):,} "
         "objects taken at random."
     )
-    return replace(
-        landmarks,
-        coordinates=coordinate_frame(points, rows.labels.rename("object")),
-        stress=part.stress,
-        object_errors=errors,
-        sample=objects[part.sample],
-        sampled=sampled,
-        worst=worst,
-        notes=(*rows.notes, note),
-    )
+    search = {name: getattr(landmarks, name) for name in ("converged", "n_starts", "n_repeats")}
+    return replace(_spread(part, rows, points, objects), notes=(*rows.notes, note), **search)

@@ -5,10 +5,12 @@ stage, and the choice is made late.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from ...alignment import principal_rotation
 from ...compute import Floats, Ints, chunks, generator, run
 from ...data.pairs import between
 from ..engine import Problems, Solutions, Stopping, disparities, solve
@@ -17,6 +19,7 @@ from .placement import Targets, best_sites, place, settle, targets, transformati
 from .search import LOOSE, Found, distinct, explore, in_order
 
 _RACE = LOOSE._replace(relative=3e-4)
+_ROOMY = LOOSE._replace(max_steps=400)
 _FIRST_SAMPLE, _GROWTH = 80, 3.6
 _GUIDES, _ANCHORS = 96, 256  # how many objects place a new one, and suggest a better place for any
 
@@ -31,7 +34,7 @@ def grow(model: Model, order: Ints, n_starts: int | None, finish: Stopping, seed
         problems, fits, tried, repeats = _grown(model, sample, ranks, n_starts, seed)
     else:  # The pairs are so sparse, or so many objects the same, that a sample says nothing.
         problems = model.rough()
-        fits, tried, repeats = in_order(solve(problems, model.classical_starts(), LOOSE, "Scaling")), 1, 1
+        fits, tried, repeats = in_order(solve(problems, _untangled(model, problems), LOOSE, "Scaling")), 1, 1
     for _ in range(3):
         before, points = fits.stress[0], _relocated(problems, fits.points[0], np.flatnonzero(ranks < _ANCHORS), rng)
         fits = solve(problems, points[None], finish, "Scaling")
@@ -40,6 +43,15 @@ def grow(model: Model, order: Ints, n_starts: int | None, finish: Stopping, seed
     if model.level != "ratio" and fits.stress[0] < 0.02:  # So close a fit feels the width of the bins.
         fits = solve(model.rough(16_384), fits.points, finish, "Scaling")
     return Found(fits.points[0], bool(fits.converged[0]), tried, repeats)
+
+
+def _untangled(model: Model, problems: Problems) -> Floats:
+    """The classical starts, and a fit in more dimensions pressed flat: there, points can pass around one another."""
+    points = replace(model, n_dims=model.n_dims + 2).classical_starts()[-1]
+    while points.shape[1] > model.n_dims:
+        points = solve(problems, points[None], _ROOMY, "Scaling").points[0]
+        points = (points @ principal_rotation(points))[:, :-1]
+    return np.concatenate([model.classical_starts(), points[None]])
 
 
 def _grown(
