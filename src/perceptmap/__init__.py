@@ -12,4 +12,4 @@ from .base import Result
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-Result.reporting = partial(import_module, f"{__name__}.reporting")
+Result.showing = partial(import_module, f"{__name__}.running.showing")

@@ -19,7 +19,7 @@ from perceptmap.plotting.render import draw, house_style, to_files
 from perceptmap.plotting.scene import scene_of
 from perceptmap.plotting.style import COLOURS
 from perceptmap.plotting.text import lettering, wrapped
-from tests.reporting.samples import AWKWARD, CROWD, SCRIPTS, cloud, collisions, every_drawing, frame
+from tests.reporting.samples import AWKWARD, CROWD, SCRIPTS, cloud, collisions, every_drawing, frame, layered
 
 
 def texts(svg):
@@ -71,7 +71,7 @@ def test_axes_too_small_for_their_labels_say_so():
 def test_labels_never_overlap_even_on_one_spot(n, seed, spread):
     scene = scene_of(Map(cloud(range(n), seed=seed) * spread))
     sizes = np.random.default_rng(seed).uniform([10, 8], [70, 20], (n, 2))
-    placed = arrange(scene, lambda places: places, lambda shrink: shrink * sizes, np.array([[-250, -200], [250, 200]]))
+    placed = arrange(scene, lambda places: places, sizes, np.array([[-250, -200], [250, 200]]))
     assert np.isfinite(placed.centres).all()
     halves = placed.shrink * sizes / 2
     assert not collisions(np.hstack([placed.centres - halves, placed.centres + halves]))
@@ -108,15 +108,15 @@ def test_the_drawn_ellipse_is_the_shadow_of_the_region():
     shape = np.array([[4, 1, 0.5], [1, 2, 0.2], [0.5, 0.2, 1]])
     points = frame([[1, 2, 3], [0, 0, 0]], ["a", "b"])
     ax, _ = drawn(Map(points, np.stack([shape, shape * np.nan]), axes=(0, 2)), (5, 5))
-    (patch,) = ax.patches
-    edge = patch.get_xy() - [1, 3]
+    (edge,) = np.subtract(ax.collections[0].get_segments(), [1, 3])
     np.testing.assert_allclose((edge @ np.linalg.inv(shape[::2, ::2]) * edge).sum(axis=1), 1)
 
 
 def test_size_shows_the_hidden_dimension():
     points = cloud(list("abcdef"), 3)
     scene = scene_of(Map(points, axes=(0, 2)))
-    assert np.corrcoef(scene.sizes, points["dim2"])[0, 1] == pytest.approx(1) and "dimension 2" in scene.key
+    assert np.corrcoef(scene.dots[0].sizes, points["dim2"])[0, 1] == pytest.approx(1)
+    assert scene.remarks == ["Larger markers lie higher on dimension 2."]
 
 
 def test_a_map_of_one_dimension_claims_no_second():
@@ -159,3 +159,42 @@ def test_a_small_signed_grid_shows_its_values():
 def test_groups_differ_by_marker_as_well_as_colour():
     dots = scene_of(every_drawing(AWKWARD)["map"]).dots
     assert len({group.marker for group in dots}) == len(AWKWARD)
+
+
+@given(st.integers(2, 30), st.integers(0, 99), st.sampled_from([10.0, 30.0, 60.0]))
+def test_no_dot_is_nearer_to_anothers_label_than_to_its_own_unless_a_line_joins_them(n, seed, spread):
+    scene = scene_of(Map(cloud(range(n), seed=seed) * spread))
+    sizes = np.random.default_rng(seed).uniform([10, 10], [70, 11], (n, 2))
+    placed = arrange(scene, lambda places: places, sizes, np.array([[-300, -300], [300, 300]]))
+    apart = np.abs(scene.places[:, None] - placed.centres)
+    joined = np.linalg.norm(placed.leaders[:, 1] - placed.leaders[:, 0], axis=1) > 5
+    for gaps in (apart, (apart - placed.shrink * sizes / 2).clip(0)):
+        assert ((np.linalg.norm(gaps, axis=2).argmin(axis=1) == np.arange(n)) | joined).all()
+
+
+def test_objects_fill_the_frame_whatever_the_arrows_and_regions():
+    points = cloud(list("abcdefgh")) * [3, 1]
+    ax, _ = drawn(Map(points, np.tile(100 * np.eye(2), (8, 1, 1)), frame([[0, 9], [1, 0]], ["up", "on"])), (7, 5))
+    assert np.ptp(points["dim1"]) / np.ptp(ax.get_xlim()) > 0.6
+
+
+def test_every_layer_is_drawn_and_explained():
+    scene = scene_of(layered())
+    lines = {line.name: line for line in scene.lines}
+    np.testing.assert_allclose(lines["Path of C"].places, [[3, 3], [3.5, 2.7], [4, 3]])
+    np.testing.assert_allclose(lines["Drift of E"].places, [[1, 1], [1.5, 1.5]])
+    np.testing.assert_allclose(lines["Contour at 40%"].places[:, 0], 3)
+    assert (lines["sweet"].dashes, lines["odd"].dashes, "flat" in lines) == ("-", "--", False)
+    found = " ".join(texts(to_files(layered())["svg"]))
+    for words in (
+        "(odd)",
+        "fresh",
+        "Ideal",
+        "2024",
+        "40%",
+        "Dimension 1 (60%)",
+        "sweet →",
+        "Of 4 arrows, 1",
+        "who like it",
+    ):
+        assert words in found

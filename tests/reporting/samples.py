@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from perceptmap.base import Result
-from perceptmap.plotting import Bars, Chart, Curve, Heatmap, Map, Tree
+from perceptmap.plotting import Bars, Chart, Curve, Heatmap, Map, Supplement, Surface, Tree
 from perceptmap.reporting import render, view
-from perceptmap.reporting.model import Coordinates, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.model import Coordinates, Evidence, Figure, Listing, Report, Section, describe
 from perceptmap.reporting.parts import coordinates_table, map_figures, points_table
+from perceptmap.running import Viewing
 from perceptmap.storage import write_folder
 from tests.support import P
 
@@ -44,14 +45,15 @@ def every_drawing(labels):
 class Sample(Result):
     kind: str
 
-    def save(self, folder, highlight=None, along=None, mirror=None, **formats):
+    def save(self, folder, **options):
         """The report's files. A sample is no kind that result.json holds."""
-        return write_folder(folder, render(view(self, highlight=highlight, along=along, mirror=mirror), **formats))
+        viewing = Viewing.of(options)
+        return write_folder(folder, render(view(self, **viewing.of_report()), **viewing.of_files()))
 
 
 @describe.register
 def _(sample: Sample) -> Report:
-    return {"brands": _brands, "awkward": _awkward, "crowd": _crowd}[sample.kind]()
+    return {"brands": _brands, "awkward": _awkward, "crowd": _crowd, "layers": _layers}[sample.kind]()
 
 
 def _brands():
@@ -73,15 +75,23 @@ def _brands():
             shapes=["s11", "s12", "s22"],
         ),
         Listing("pair_tests", "Pairs", tests),
-        Listing("pair_tests_segment_1", "Pairs", tests.assign(p_adjusted=0.9)),
         Listing("weights", "Weights", points),
     ]
+    traits = pd.DataFrame({"sweet": [1.5, -1.0], "sour": [-0.5, 0.0]}, ["A", "B"])
+    evidence, blurred = Evidence(tests, traits, {"B": "Judges like it."}), Evidence(tests.assign(p_adjusted=0.9))
     others = [
-        Figure("again", "Again", Map(points[::-1], drawing.regions)),
+        Figure(
+            "again",
+            "Again",
+            Map(points[::-1], drawing.regions),
+            whose="Segment 1",
+            evidence=blurred,
+            footnote="Base: 4 judges.",
+        ),
         Figure("weights", "W", Map(points, fixed=True)),
     ]
     sections = [
-        Section("Map", [*map_figures("map", "A leads", drawing, "Near is alike."), *tables]),
+        Section("Map", [*map_figures("map", "A leads", drawing, "Near is alike.", evidence=evidence), *tables]),
         Section("More", others),
     ]
     return Report("Brands", ["A leads."], "Base: 9 judges.", iter(sections))
@@ -96,6 +106,40 @@ def _awkward():
 
 def _crowd():
     return Report("Crowd", [], "", [Section("Map", [Figure("map", "Forty", Map(cloud(CROWD)))])])
+
+
+def layered():
+    """A map with every layer. The surface rises along the first axis."""
+    points, grid = frame(P, P.index), np.linspace(-1, 7, 9)
+    return Map(
+        points,
+        arrows=frame([[1, 0], [0, 0.9], [-0.5, -0.5], [0.05, 0]], ["sweet", "sour", "odd", "flat"]),
+        most_arrows=3,
+        weak_arrows=["odd"],
+        shares=[0.6, 0.2],
+        paths={"2024": points - [1, 0], "2025": points - [0.5, 0.3], "2026": points},
+        drift=frame([[0.5, 0.5]], ["E"]),
+        supplements=[
+            Supplement("Words", frame([[2, 2], [3, 1.5]], ["fresh", "heavy"]), "word"),
+            Supplement("Ideal", frame([[5, 2.5]], ["Ideal"]), "ideal", 0.1 * np.eye(2)[None]),
+        ],
+        surface=Surface(grid, grid, np.tile(np.linspace(0, 0.8, 9), (9, 1)), "share who like it", percent=True),
+    )
+
+
+def _layers():
+    rates = pd.DataFrame(np.linspace(0, 1, 900).reshape(30, 30)).add_prefix("statement_").rename_axis("object")
+    marks = (rates > 0.9).astype(int) - (rates < 0.1)
+    lifts = pd.DataFrame({"lift": [0.25, -0.1, 0.02]}, ["sweet", "sour", "odd"])
+    long = pd.DataFrame({"share": np.linspace(0, 1, 2500)}).rename_axis("judge")
+    blocks = [
+        Figure("map", "Every layer", layered()),
+        Listing("rates", "Rates", rates, slide=True, formats="percent", marks=marks, labelled=True),
+        Figure("lifts", "Sweet lifts liking", Bars(lifts, "Lift", percent=True, weak=["odd"]), slide=True),
+        Figure("scree", "Scree", Chart([Curve("", [1, 2, 3], [3, 2, 1.5])], "Dimensions", "Stress"), slide=True),
+        Listing("long", "Long", long, technical=True),
+    ]
+    return Report("Layers", ["All is here."], "Base: 9 judges.", [Section("Map", blocks)])
 
 
 def collisions(boxes):

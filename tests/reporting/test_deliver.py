@@ -11,6 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import perceptmap as pm
+from perceptmap.running import Viewing
 from tests.reporting.samples import Sample
 from tests.support import ROOT, D, assert_same, command
 
@@ -89,7 +90,7 @@ def test_plot_draws_the_view_on_the_given_axes():
     ax = Figure().add_subplot()
     assert Sample("brands").plot(ax=ax, highlight="C", mirror="x") is ax
     assert [text.get_text() for text in ax.texts if text.get_fontweight() == "bold"] == ["C"]
-    assert next(line for line in ax.lines if line.get_gid() == "point-2").get_xydata().tolist() == [[-4, 3]]
+    assert next(line for line in ax.lines if line.get_marker() == "D").get_xydata().tolist() == [[-4, 3]]
     with pytest.raises(pm.InputError, match="It has: map, again, weights"):
         Sample("brands").plot("scree")
 
@@ -105,3 +106,25 @@ def test_plain_saving_loads_neither_pyplot_nor_office_libraries(tmp_path):
     pm.mds(D).save(tmp_path)
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
     assert "matplotlib.figure" in loaded and not {"matplotlib.pyplot", "pptx", "xlsxwriter"} & set(loaded)
+
+
+def test_the_title_comes_from_the_files_name_and_is_kept_with_other_words(tmp_path):
+    D.to_csv(file := tmp_path / "soft_drinks-2026.csv")
+    assert command("mds", file, "--out", tmp_path / "a", "--object-noun", "drink").stdout.startswith("Soft drinks 2026")
+    for source, target in ("aa", "ab", "bc"):
+        said = command("report", tmp_path / source, "--out", tmp_path / target).stdout
+        assert said.startswith("Soft drinks 2026") and "6 drinks" in said
+    assert pm.Study.load(tmp_path / "a").viewing.title is None  # Next month's file brings its own.
+    assert command("report", tmp_path / "c", "--out", tmp_path / "d", "--title", "Colas").stdout.startswith("Colas")
+
+
+def test_save_takes_and_documents_every_viewing_option(tmp_path):
+    assert all(
+        re.search(rf"^ +(\w+, )?{name}(, \w+)? :", Sample.__base__.save.__doc__, re.M) for name in Viewing.model_fields
+    )
+    pm.mds(D).save(tmp_path, title="Colas", figures=["svg"], axis_names=("Price", "Taste"))
+    assert (
+        "<h1>Colas</h1>" in (tmp_path / "report.html").read_text() and b"Price" in (tmp_path / "map.svg").read_bytes()
+    )
+    with pytest.raises(pm.InputError, match="Did you mean title"):
+        pm.mds(D).save(tmp_path, titel="Colas")

@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import subprocess
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -11,6 +12,7 @@ import pandas as pd
 import pptx
 import pytest
 
+from perceptmap import InputError
 from perceptmap.plotting import Map
 from perceptmap.reporting import view, workbook
 from perceptmap.reporting.model import Figure, Listing, Report, Section
@@ -28,16 +30,21 @@ def book_of(data):
     return openpyxl.load_workbook(io.BytesIO(data))
 
 
-def slides_of(report):
-    return list(pptx.Presentation(io.BytesIO(to_pptx(listed(report)))).slides)
+def slides_of(report, template=None):
+    """Those after the cover."""
+    return list(pptx.Presentation(io.BytesIO(to_pptx(listed(report), template))).slides)[1:]
 
 
 def chart_of(slide):
     return next(shape for shape in slide.shapes if shape.has_chart)
 
 
+def text_of(slide):
+    return " ".join(shape.text for shape in slide.shapes if shape.has_text_frame)
+
+
 def report_of(*blocks):
-    return Report("Title", [], "", [Section("", blocks)])
+    return Report("Title", ["Found."], "", [Section("", blocks)])
 
 
 def formulas(book):
@@ -49,7 +56,8 @@ def test_every_table_is_a_tidy_sheet_with_all_its_digits():
     sheets = pd.read_excel(io.BytesIO(to_xlsx(report)), sheet_name=None, engine="openpyxl")
     assert list(sheets) == ["Summary", *(table.name for table in report.blocks(Listing))]
     regions = next(table.frame for table in report.blocks(Listing) if table.name == "regions")
-    pd.testing.assert_frame_equal(sheets["regions"].set_index("object"), regions, rtol=1e-14)
+    assert list(sheets["regions"])[:3] == ["Object", "Dimension 1", "Dimension 2"]
+    np.testing.assert_allclose(sheets["regions"].set_index("Object"), regions, rtol=1e-14)
     assert "A leads." in sheets["Summary"].to_numpy()
 
 
@@ -69,10 +77,15 @@ def test_odd_cells_and_names_survive(monkeypatch):
 
 def test_the_deck_has_findings_then_titled_maps_with_a_footnote():
     slides = slides_of(view(Sample("brands"), highlight="A"))
-    assert [slide.shapes.title.text for slide in slides][:3] == ["Brands", "A leads", "Nearest to A are E, D and B"]
+    assert [slide.shapes.title.text for slide in slides][:3] == [
+        "What we found",
+        "A leads",
+        "Nearest to A are E, D and B",
+    ]
     regions = [series.name for series in chart_of(slides[1]).chart.series if series.name.startswith("Region")]
     assert regions == [f"Region of {name}" for name in "ABDE"]
-    assert all("Base: 9 judges." in [s.text for s in slide.shapes if s.has_text_frame] for slide in slides)
+    bases = [re.search(r"Base: (\d) judges", text_of(slide))[1] for slide in slides]
+    assert bases == ["4" if slide.shapes.title.text == "Again" else "9" for slide in slides] and "4" in bases
 
 
 def test_a_map_is_a_native_chart_with_equal_axes():
@@ -102,6 +115,53 @@ def test_a_huge_map_is_sampled_and_says_so():
     assert any("2,000 of the 50,000" in shape.text for shape in slide.shapes if shape.has_text_frame)
 
 
+def test_the_workbook_shows_percentages_and_marks_and_leaves_long_technical_tables_out():
+    book = book_of(to_xlsx(listed(view(Sample("layers")))))
+    low, plain, high = (book["rates"].cell(row, 3) for row in (2, 15, 31))
+    assert [cell.number_format for cell in (low, plain, high)] == ['#,##0%" ▼"', "#,##0%", '#,##0%" ▲"']
+    assert (book["rates"]["C1"].value, low.value) == ("statement_1", pytest.approx(1 / 899))
+    assert "long" not in book and any("2,500 rows are in long.csv" in str(row) for row in book["Summary"].values)
+    tests = list(book_of(to_xlsx(listed(view(Sample("brands")))))["pair_tests"].values)
+    assert [row[-1] for row in (tests[0], *tests[3:6])] == ["Verdict", "Significant", "Not significant", "Not tested"]
+
+
+def test_bars_curves_and_tables_are_native_and_a_wide_table_loses_no_cell():
+    slides = slides_of(view(Sample("layers")))
+    assert not any(shape.element.tag.endswith("pic") for slide in slides for shape in slide.shapes)
+    bars = chart_of(slides[-2]).chart
+    assert (list(bars.plots[0].categories), bars.series[0].values) == (["sweet", "sour", "odd"], (0.25, -0.1, 0.02))
+    tables = [shape for slide in slides for shape in slide.shapes if getattr(shape, "has_table", False)]
+    assert sum("%" in cell.text for shape in tables for cell in shape.table.iter_cells()) == 900
+    assert all(shape.left + shape.width < 960 * 12700 and shape.top + shape.height < 520 * 12700 for shape in tables)
+
+
+@pytest.mark.parametrize("suffix", ["pptx", "potx"])
+def test_a_template_gives_its_master_fonts_and_colours_and_none_of_its_slides(tmp_path, suffix):
+    theirs = pptx.Presentation()  # 4:3
+    theirs.slides.add_slide(theirs.slide_layouts[0]).shapes.title.text = "Last year's secret"
+    theirs.save(plain := io.BytesIO())
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(template := tmp_path / f"brand.{suffix}", "w") as target:
+        for name in source.namelist():
+            part = source.read(name).replace(b'"Calibri"', b'"Georgia"')
+            target.writestr(name, part.replace(b"presentation.main", b"template.main") if suffix == "potx" else part)
+    with zipfile.ZipFile(made := io.BytesIO(to_pptx(listed(view(Sample("brands"), highlight="A")), template))) as deck:
+        parts = {name: deck.read(name) for name in deck.namelist()}
+    assert b"Georgia" in parts["ppt/theme/theme1.xml"] and not any(b"secret" in part for part in parts.values())
+    ours = b"".join(part for name, part in parts.items() if re.match("ppt/(slides|charts)/", name))
+    assert b"schemeClr" in ours and b"srgbClr" not in ours and b"typeface" not in ours
+    for shape in (shape for slide in pptx.Presentation(made).slides for shape in slide.shapes):
+        assert shape.left + shape.width <= theirs.slide_width and shape.top + shape.height <= theirs.slide_height
+        assert not shape.is_placeholder or shape.text
+
+
+def test_a_template_that_is_none_is_refused(tmp_path):
+    (tmp_path / "a.pptx").write_text("text")
+    (tmp_path / "b.pptx").write_bytes(to_xlsx(report_of()))
+    for name, message in (("a", "must be a PowerPoint file"), ("b", "must be a PowerPoint"), ("c", "cannot be opened")):
+        with pytest.raises(InputError, match=message):
+            to_pptx(report_of(), tmp_path / f"{name}.pptx")
+
+
 @pytest.mark.skipif(not (shutil.which("soffice") and shutil.which("pdftotext")), reason="needs LibreOffice and Poppler")
 def test_in_libreoffice_every_label_shows_and_none_collide(tmp_path):
     names, arrows = [f"Brand{k}" for k in range(40)], ["Sweet", "Sour"]
@@ -110,5 +170,5 @@ def test_in_libreoffice_every_label_shows_and_none_collide(tmp_path):
     subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "deck.pptx"], cwd=tmp_path, check=True)
     words = subprocess.check_output(["pdftotext", "-bbox", "deck.pdf", "-"], cwd=tmp_path, text=True)
     found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(Brand\d+|Sweet|Sour)<', words)
-    assert sorted(word[4] for word in found) == sorted(names + arrows)
+    assert {word[4] for word in found} == {*names, *arrows}
     assert not collisions([tuple(map(float, word[:4])) for word in found])

@@ -10,11 +10,12 @@ from perceptmap.plotting import Map
 from perceptmap.plotting.scene import scene_of
 from perceptmap.reporting import view
 from perceptmap.reporting.highlight import highlighted
-from perceptmap.reporting.model import Figure, Listing, Report, Section
-from perceptmap.reporting.parts import coordinates_table
+from perceptmap.reporting.model import Caveat, Figure, Listing, Report, Section
+from perceptmap.reporting.parts import coordinates_table, map_figures
 from perceptmap.reporting.rotation import mirrored, turned
 from perceptmap.reporting.viewing import with_shared_extent
-from tests.reporting.samples import Sample, cloud, frame
+from perceptmap.reporting.vocabulary import Vocabulary
+from tests.reporting.samples import Sample, cloud, frame, layered
 from tests.support import P
 
 BRANDS = Sample("brands")
@@ -86,12 +87,13 @@ def test_axes_with_a_meaning_keep_no_false_title():
 def test_a_highlight_names_the_nearest_and_the_real_gaps():
     report = view(BRANDS, highlight=" a")
     maps, tables = parts(report)
-    assert report.findings[-1] == (
+    assert report.findings[0] == (
         "Nearest to A are E, D and B. It is not told apart from E. Its gap to D, B and C is real: larger than "
         "sampling error. Its gap to F could not be tested."
     )
     assert tables["competitors"]["distance"].tolist() == pytest.approx([2**0.5, 3, 4, 5, 37**0.5])
-    assert not tables["competitors_segment_1"]["real_gap"].any()
+    assert report.findings[1] == "A stands out for sweet. It is low on sour."
+    assert not tables["competitors_again"]["real_gap"].any()
     assert (maps["again"].highlight, maps["again"].rivals, maps["weights"].highlight) == ("A", list("EDB"), None)
 
 
@@ -129,3 +131,70 @@ def test_maps_side_by_side_show_the_same_area():
     pointed = Map(b, arrows=frame([[0, 1]], ["up"]), include=wide.include)
     section = with_shared_extent(Section("", [Figure("a", "", wide), Figure("b", "", pointed)]))
     np.testing.assert_allclose(*(scene_of(figure.drawing).bounds for figure in section.blocks))
+
+
+def test_every_layer_turns_with_the_map():
+    before = layered()
+    after = parts(turned(report_of(before), "sour"))[0]["map"]
+    turn = np.array([[0, -1], [1, 0]])
+    for layer in (
+        lambda m: m.paths["2024"],
+        lambda m: m.drift,
+        lambda m: m.supplements[0].points,
+        lambda m: m.surface.mesh(),
+    ):
+        np.testing.assert_allclose(layer(after), np.asarray(layer(before)) @ turn, atol=1e-12)
+    assert after.titles() == ["Dimension 1, along sour (20%)", "Dimension 2 (60%)"]
+    assert scene_of(after).ends == [("", "sour"), ("sweet", "")]
+
+
+def test_solid_maps_stand_side_by_side_in_the_same_view_and_each_title_is_true_of_its_own():
+    points = frame([[9, 0, 0], [-8, 0, 0], [0, 3, 0], [0, -2, 0], [0, 0, 1]], list("abcde"))
+    figures = [f for name in "xy" for f in map_figures(name, "T", Map(points, include=points.to_numpy()))]
+    blocks = with_shared_extent(Section("", figures)).blocks
+    assert [figure.name for figure in blocks] == ["x", "y", "x_13", "y_13", "x_23", "y_23"]
+    assert blocks[-1].title == "Dimensions 2 and 3: c against d"
+    assert list(turned(Report("", [], "", [Section("", figures)]), "c").blocks(Figure))[2].title.endswith("a against b")
+
+
+def test_a_caveat_stays_before_the_highlight():
+    report = Report("", [Caveat("Beware."), "More."], "", report_of(Map(cloud(list("ab")))).sections)
+    assert highlighted(report, "a").findings == ["Beware.", "Nearest to a is b.", "More."]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("A judge saw an object; Judges' objects", "An assessor saw a company; Assessors' companies"),
+        ("Judge Dredd and Judge 12 are objects", "Judge Dredd and Judge 12 are companies"),
+        ("Column 'judge' holds the judge's name", "Column 'judge' holds the assessor's name"),
+        ("Segment 2 judged objectively, unlike Segment 12", "Young judged objectively, unlike Segment 12"),
+    ],
+)
+def test_our_words_give_way_to_the_users_and_their_labels_stay(ours, theirs):
+    said = Vocabulary({"judge": "assessor", "object": "company"}, ["Old", "Young"], ["Judge Dredd", "Judge 1"])
+    assert said(ours) == theirs
+
+
+def test_names_reach_every_part_of_a_report():
+    report = view(
+        BRANDS,
+        title="Colas",
+        judge_noun="person",
+        object_noun="taxon/taxa",
+        axis_names=["Price"],
+        segment_names=["Young"],
+    )
+    main, again, _ = report.blocks(Figure)
+    assert (report.title, report.subtitle, report.footnote) == ("Colas", "Brands", "Base: 9 people.")
+    assert (again.whose, again.footnote, main.evidence.remarks) == (
+        "Young",
+        "Base: 4 people.",
+        {"B": "People like it."},
+    )
+    assert (main.drawing.titles(), again.drawing.titles()[0]) == (["Price", "Dimension 2"], "Dimension 1")
+    table = next(report.blocks(Listing))
+    assert (table.headings["object"], table.frame.index.name) == ("Taxon", "object")
+    for option in ("axis_names", "segment_names"):
+        with pytest.raises(InputError, match=f"{option} has 3 names"):
+            view(BRANDS, **{option: list("abc")})

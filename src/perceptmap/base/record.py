@@ -1,6 +1,6 @@
 """What can be saved, and what every result can do."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -17,17 +17,9 @@ class Result(Record):
     """A record with a report. Declare it `@dataclass(frozen=True, eq=False, repr=False)`."""
 
     # Reports stand above the methods, which therefore cannot import them. The package's root supplies this.
-    reporting: ClassVar[Callable[[], Any]]
+    showing: ClassVar[Callable[[], Any]]
 
-    def plot(
-        self,
-        figure: str | None = None,
-        *,
-        ax: "Axes | None" = None,
-        highlight: Hashable | None = None,
-        along: Hashable | None = None,
-        mirror: str | None = None,
-    ) -> "Axes":
+    def plot(self, figure: str | None = None, *, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw one figure of the report.
 
         Parameters
@@ -36,28 +28,17 @@ class Result(Record):
             The figure, named as its file is. By default the first.
         ax : matplotlib.axes.Axes, default=None
             Where to draw. By default a new figure.
-        highlight, along, mirror : label or str, default=None
-            As in `save`.
+        **options
+            Those of `save`, from `title` on.
 
         Returns
         -------
         matplotlib.axes.Axes
         """
-        reporting = Result.reporting()
-        return reporting.plot(reporting.view(self, highlight=highlight, along=along, mirror=mirror), figure, ax)
+        return Result.showing().plot(self, figure, ax, options)
 
     def save(
-        self,
-        folder: str | PathLike[str],
-        *,
-        xlsx: bool = False,
-        pptx: bool = False,
-        figures: str | Sequence[str] = "svg",
-        figure_width: float | None = None,
-        highlight: Hashable | None = None,
-        along: Hashable | None = None,
-        mirror: str | None = None,
-        inputs: Iterable[str | PathLike[str]] = (),
+        self, folder: str | PathLike[str], *, inputs: Iterable[str | PathLike[str]] = (), **options: Any
     ) -> list[Path]:
         """Write result.json and the report, as the command does.
 
@@ -65,36 +46,43 @@ class Result(Record):
         ----------
         folder : path
             An earlier run's files there are replaced, and no others.
+        inputs : iterable of paths, default=()
+            Files that must not be replaced, even if an earlier run wrote them.
+        **options
+            The output options of every command, which follow.
+
+        Other Parameters
+        ----------------
         xlsx, pptx : bool, default=False
             Also write report.xlsx and report.pptx.
+        template : path, default=None
+            Write report.pptx with the master, fonts and colours of this .pptx or .potx.
         figures : {"svg", "pdf", "png"} or a sequence of them, default="svg"
             The format of the figure files.
         figure_width : float, default=None
             The width of the figure files in millimetres. Their type keeps its size.
+        title : str, default=None
+            The study's title.
         highlight : label, default=None
             The object that stands out, with its nearest competitors.
         along : label, default=None
             Turn the maps so that this attribute, or object, lies along the first axis.
         mirror : {"x", "y", "z", "xy", ...}, default=None
             The axes to reverse, after any turning.
-        inputs : iterable of paths, default=()
-            Files that must not be replaced, even if an earlier run wrote them.
+        judge_noun, object_noun : str, default=None
+            What to call a judge and an object, in the singular or as "taxon/taxa". By default what the data do.
+        axis_names, segment_names : sequence of str, default=None
+            Names for the map's axes as they are shown, and for the segments or clusters.
 
         Returns
         -------
         list of pathlib.Path
             The files written.
         """
-        reporting = Result.reporting()
-        report = reporting.view(self, highlight=highlight, along=along, mirror=mirror)
-        return reporting.save(
-            self, report, folder, inputs, xlsx=xlsx, pptx=pptx, figures=figures, figure_width=figure_width
-        )
+        return Result.showing().save(self, folder, inputs, options)
 
     def __repr__(self) -> str:
-        reporting = Result.reporting()
-        return reporting.summary(reporting.view(self))
+        return Result.showing().summary(self)
 
     def _repr_html_(self) -> str:
-        reporting = Result.reporting()
-        return reporting.card(reporting.view(self))
+        return Result.showing().card(self)

@@ -98,7 +98,7 @@ def _signs(drawing: Heatmap, shares: Floats, ax: Axes) -> None:
     dark = np.abs(shares) > 0.55
     if _spelled_out(drawing):
         for y, x in np.argwhere(np.isfinite(shares)).tolist():
-            style = lettering("", fontsize=FONT_SIZE - 2, color="w" if dark[y, x] else INK, ha="center", va="center")
+            style = lettering("", fontsize=FONT_SIZE - 1, color="w" if dark[y, x] else INK, ha="center", va="center")
             ax.text(x, y, f"{drawing.values.to_numpy()[y, x]:z.2f}".replace("-", "−"), **style)
         return
     for tone, where in ((INK, ~dark), ("w", dark)):

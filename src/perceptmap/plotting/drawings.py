@@ -82,6 +82,12 @@ class Map:
         """The two coordinates shown. A one-dimensional map lies along the first axis."""
         return np.pad(np.asarray(points, dtype=float), ((0, 0), (0, 1)))[:, self.axes]
 
+    def names(self) -> list[Hashable]:
+        """About what its labels will say, to judge how much room it needs."""
+        names = [*self.points.index[self.labelled()]]
+        names += [] if self.arrows is None else [*self.arrows.index[: self.most_arrows]]
+        return names + [name for s in self.supplements if s.style != "cloud" for name in s.points.index[: s.most]]
+
     def labelled(self) -> list[int]:
         """Positions of the points that get a label."""
         if self.named is None and len(self.points) <= MOST_LABELS:

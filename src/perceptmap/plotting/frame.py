@@ -6,17 +6,22 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from .style import FAINT, FONT_SIZE, MOST_LEGEND_ENTRIES, MUTED
-from .text import lettering, letters, wrapped
+from .text import lettering, letters, paragraph, wrapped
 
-_LETTER = 0.075  # inches
+_LETTER = 0.068  # inches
+
+
+def letters_along(ax: Axes) -> list[int]:
+    """How many letters fit along each axis."""
+    return [max(12, int(pixels / ax.figure.dpi / _LETTER)) for pixels in ax.bbox.size]
 
 
 def finish(ax: Axes, x_title: str = "", y_title: str = "", legend: Sequence[tuple[Artist, object]] = ()) -> None:
     """Title the axes, quieten the frame, and add a legend if anything is named in it."""
-    across, up = (max(12, int(pixels / ax.figure.dpi / _LETTER)) for pixels in ax.bbox.size)
-    ax.set_xlabel(wrapped(x_title, across), **lettering(x_title))
-    ax.set_ylabel(wrapped(y_title, up), **lettering(y_title))
-    ax.tick_params(labelsize=FONT_SIZE - 1, length=0, labelcolor=MUTED)
+    across, up = letters_along(ax)
+    ax.set_xlabel(paragraph(x_title, across), **lettering(x_title))
+    ax.set_ylabel(paragraph(y_title, up), **lettering(y_title))
+    ax.tick_params(labelsize=FONT_SIZE, length=0, labelcolor=MUTED)
     ax.spines[:].set_color(FAINT)
     if 0 < len(legend) <= MOST_LEGEND_ENTRIES:
         names = [wrapped(name, 36) for _, name in legend]
@@ -29,10 +34,10 @@ def finish(ax: Axes, x_title: str = "", y_title: str = "", legend: Sequence[tupl
             ncols=columns,
             loc="lower right",
             bbox_to_anchor=(1, 1),
-            fontsize=FONT_SIZE - 1,
+            fontsize=FONT_SIZE,
             borderaxespad=0.1,
             columnspacing=1.2,
             handletextpad=0.4,
         )
         for text, name in zip(box.get_texts(), names):
-            text.set(text=name, **lettering(name, fontsize=FONT_SIZE - 1))
+            text.set(text=name, **lettering(name, fontsize=FONT_SIZE))

@@ -47,7 +47,9 @@ def draw(drawing: Drawing, ax: Axes | None = None) -> Axes:
 
 def to_files(drawing: Drawing, formats: Sequence[str] = ("svg",), width: float | None = None) -> dict[str, bytes]:
     """The drawing as a file of each format, with real text."""
-    files = {}
+    files: dict[str, bytes] = {}
+    if not formats:
+        return files
     with house_style():
         width, height = size(drawing, width)
         key, under = key_of(drawing, width)

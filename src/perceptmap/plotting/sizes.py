@@ -5,10 +5,12 @@ import pandas as pd
 
 from .charts import MOST_ROWS, column_names
 from .drawings import Bars, Drawing, Heatmap, Map, Tree
+from .scene import bounds_of
 from .style import KEY_SIZE
 from .text import letters, shortened, wrapped
 
 HALF, FULL, WIDEST = 5.0, 7.5, 10.0  # figures that stand in pairs on a page, alone, and crowded
+SMALL = 4.0  # charts, which at this width can be read on a phone
 
 
 def size(drawing: Drawing, width: float | None = None) -> tuple[float, float]:
@@ -17,7 +19,9 @@ def size(drawing: Drawing, width: float | None = None) -> tuple[float, float]:
         case Map():
             paired = drawing.include is not None or drawing.axes != (0, 1)
             width = width or next((w for w in (HALF, FULL)[not paired :] if _crowding(drawing, w) < 0.08), WIDEST)
-            return width, width * (0.4 if drawing.points.shape[1] == 1 else 0.8 if width > HALF else 0.92)
+            across, up = np.ptp(bounds_of(drawing), axis=0)
+            tallest = 0.85 if width > HALF else 1.0
+            return width, 0.75 + (width - 0.7) * float(np.clip(up / across, 0.75 * (width == WIDEST), tallest))
         case Bars():
             rows, columns = drawing.values.shape
             return width or HALF, 0.8 + 0.2 * (columns > 1) + min(rows, MOST_ROWS) * (0.11 + 0.08 * columns)
@@ -28,7 +32,7 @@ def size(drawing: Drawing, width: float | None = None) -> tuple[float, float]:
             return width or natural, 0.2 + under + max(2.0, min(3.2, 0.3 * rows), 0.19 * rows)
         case Tree():
             return width or FULL, 1.0 + 0.14 * min(len(drawing.labels), MOST_ROWS)
-    return width or HALF, 0.9 + 0.5 * (width or HALF)
+    return width or SMALL, 0.9 + 0.52 * (width or SMALL)
 
 
 def _inches(names: pd.Index) -> float:
@@ -51,7 +55,6 @@ def key_of(drawing: Drawing, width: float) -> tuple[list[str], float]:
 
 def _crowding(drawing: Map, width: float) -> float:
     """The share of a map that its labels cover in the smallest type."""
-    names = [*drawing.points.index[drawing.labelled()], *(() if drawing.arrows is None else drawing.arrows.index)]
-    boxes = [wrapped(name).split("\n") for name in names]
+    boxes = [wrapped(name).split("\n") for name in drawing.names()]
     area = sum(0.051 * (max(map(letters, lines)) + 1) * 0.11 * len(lines) for lines in boxes)
     return area / (0.8 * (width - 0.6) ** 2)

@@ -31,6 +31,37 @@ def wrapped(label: object, width: int = 22) -> str:
     return next("\n".join(parts) for narrow in widths if len(parts := textwrap.wrap(text, narrow)) <= lines)
 
 
+def paragraph(text: str, width: int) -> str:
+    """Text in lines of some width. Lines that fit stay as they are."""
+    return "\n".join(textwrap.fill(line, width) for line in printable(text).splitlines())
+
+
+def extent(text: str, size: float, bold: bool = False) -> tuple[float, float]:
+    """The width and height of a text in Matplotlib's font, which is wider than those of browsers and slides."""
+    lines = text.split("\n")
+    return size * (1.14 if bold else 1) * max(sum(map(_advance, line)) for line in lines), 1.2 * size * len(lines)
+
+
+@cache
+def _advance(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Cf"):
+        return 0.0
+    if _OTHER_SCRIPTS.match(character):
+        return 1.0 if letters(character) == 2 else 0.8
+    font = _ruler()
+    return font.load_glyph(font.get_char_index(ord(character))).linearHoriAdvance / 65536 / 100
+
+
+@cache
+def _ruler() -> Any:
+    import matplotlib
+    from matplotlib.ft2font import FT2Font
+
+    font = FT2Font(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf")
+    font.set_size(100, 72)
+    return font
+
+
 def letters(label: object) -> int:
     """A label's width in Latin letters, of which an East Asian one takes two."""
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in str(label))

@@ -1,7 +1,7 @@
 """A table as people read it: headings in words, shares as percentages, and a verdict beside each test."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..inference import LEVEL
+from ..plotting import Bars
 from .model import Format, Listing
-from .tables import decimals, flat, readable
+from .tables import decimals, readable
 
 HIGH, LOW = "▲", "▼"
 
@@ -58,6 +59,14 @@ class Column:
             return int(not self.values.abs().max() >= 0.1) if self.values.notna().any() else 0
         return 0 if self.format == "count" else decimals(self.values)
 
+    def code(self, mark: str = "") -> str:
+        """The same format for a spreadsheet or a chart, with a mark after the number."""
+        after = f'" {mark.replace(chr(34), "")}"' * bool(mark)
+        if self.format == "p":
+            return f'[<0.001]"<0.001"{after};0.000{after}'
+        digits = f"#,##0.{'0' * self.decimals()}".rstrip(".") + "%" * (self.format in ("percent", "points")) + after
+        return f"+{digits};-{digits};{digits}" if self.format in ("signed", "points") else digits
+
     def texts(self) -> list[str]:
         """The cells, without their marks."""
         if self.format is None:
@@ -74,25 +83,53 @@ class Column:
 def columns_of(table: Listing, most_rows: int | None = None) -> list[Column]:
     """The table's columns, its named index first, down to some row."""
     head = table.frame.iloc[:most_rows]
-    frame = flat(head)
-    n_keys = frame.shape[1] - head.shape[1]
+    keys = head.index.names if any(head.index.names) else []
+    named = [
+        *((name, head.index.get_level_values(k).to_series(name=name)) for k, name in enumerate(keys)),
+        *head.items(),
+    ]
     labelled = table.labelled or any(head.columns.names)
     ours = set() if labelled else set(head.columns)
     test = None if ours & _OWN_VERDICTS else next((name for name in ("p_adjusted", "p") if name in ours), None)
     marks = {} if table.marks is None else dict(_aligned(table.marks, head).items())
-    columns = []
-    for k, (name, values) in enumerate(frame.items()):
-        is_key = k < n_keys
+    columns, headings = [], headings_of(table)
+    for k, (name, values) in enumerate(named):
+        is_key = k < len(keys)
         typed = labelled and not is_key
-        heading = table.headings.get(name, _as_typed(name) if typed else _in_words(name))
         signs = [*map(_mark, marks[name])] if name in marks and not is_key else None
-        columns.append(Column(heading, values, None if is_key else _format(table, name, values, typed), signs, is_key))
+        columns.append(
+            Column(headings[name], values, None if is_key else _format(table, name, values, typed), signs, is_key)
+        )
         if name == test and table.verdicts and not is_key and values.notna().any():
             p = values.to_numpy(dtype=float, na_value=np.nan)
             columns.append(
                 Column("Verdict", pd.Series(np.select([p <= LEVEL, p > LEVEL], table.verdicts, "Not tested")))
             )
     return columns
+
+
+def bar_columns(drawing: Bars) -> list[Column]:
+    """The values of each series of bars."""
+    kind: Format = "percent" if drawing.percent else "number"
+    if not drawing.percent and (drawing.values.fillna(0) % 1 == 0).all(axis=None):
+        kind = "count"
+    return [Column(str(name), values, kind) for name, values in drawing.values.items()]
+
+
+def headings_of(table: Listing) -> dict[Any, str]:
+    """By the name of each column, and of each level of the index."""
+    frame, typed = table.frame, table.labelled or any(table.frame.columns.names)
+    headings = {name: _as_typed(name) if typed else _in_words(name) for name in frame.columns}
+    return {name: _in_words(name) for name in frame.index.names} | headings | dict(table.headings)
+
+
+def highlighted_rows(columns: list[Column], highlight: Hashable | None) -> list[bool]:
+    """Which rows are those of the highlighted object."""
+    rows = np.zeros(len(columns[0].values) if columns else 0, dtype=bool)
+    for column in columns if highlight is not None else ():
+        if column.values.name in ("object", "object_a", "object_b"):
+            rows |= column.values.isin([highlight]).to_numpy()
+    return rows.tolist()
 
 
 def key_to_marks(columns: list[Column]) -> str:
@@ -116,6 +153,8 @@ def _as_typed(name: object) -> str:
 
 
 def _in_words(name: object) -> str:
+    if name is None:
+        return "Label"
     if name in _HEADINGS:
         return _HEADINGS[str(name)]
     if not (isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]*", name)):

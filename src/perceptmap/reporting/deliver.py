@@ -1,15 +1,14 @@
 """What a result's own methods hand over to: its summary, one of its figures, all of its files."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from numbers import Real
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..base import InputError, Result, Spelling, as_note, in_python
+from ..base import InputError, Spelling, as_note, in_python
 from ..compute.progress import tracked
-from ..storage import dumps, write_folder
+from ..plotting import Bars, Map
 from .model import Figure, Listing, Report
 from .tables import to_csv
 
@@ -22,7 +21,11 @@ _FORMATS = ("svg", "pdf", "png")
 def summary(report: Report, spell: Spelling = in_python) -> str:
     """The report's title, findings and footnote, and whatever was done to the data."""
     told = [note.worded(spell) for note in map(as_note, report.notes) if note.severity != "detail"]
-    lines = [report.title, *map(_bullet, report.findings), textwrap.fill(report.footnote, 100)]
+    lines = [
+        ": ".join(filter(None, [report.title, report.subtitle])),
+        *map(_bullet, report.findings),
+        textwrap.fill(report.footnote, 100),
+    ]
     return "\n".join(lines + ["", "About the data", *map(_bullet, told)] * bool(told))
 
 
@@ -33,7 +36,7 @@ def _bullet(text: str) -> str:
 def card(report: Report) -> str:
     """The summary and the first figure, as HTML for a notebook."""
     from ..plotting.render import to_files
-    from .html import to_card
+    from .page import to_card
 
     figure = next(report.blocks(Figure), None)
     return to_card(report, figure, to_files(figure.drawing)["svg"] if figure else b"")
@@ -61,14 +64,6 @@ def figure_formats(figures: str | Sequence[str], figure_width: float | None) -> 
     return [kind for kind in _FORMATS if kind in asked]
 
 
-def save(
-    result: Result, report: Report, folder: str | PathLike[str], inputs: Iterable[str | PathLike[str]], **formats: Any
-) -> list[Path]:
-    """Write result.json and the files of the report."""
-    files = render(report, **formats) | {"result.json": dumps(result)}
-    return write_folder(Path(folder).expanduser(), files, map(Path, inputs))
-
-
 def render(
     report: Report,
     *,
@@ -76,16 +71,18 @@ def render(
     pptx: bool = False,
     figures: str | Sequence[str] = "svg",
     figure_width: float | None = None,
+    template: Path | None = None,
 ) -> dict[str, bytes]:
     """The report as a page, tables, figures and, if asked, a workbook and a deck, by the name of each file."""
     from ..plotting.render import to_files
-    from .html import to_html
+    from .page import to_html
 
     formats = figure_formats(figures, figure_width)
     files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Listing)}, {}
     for figure in tracked(drawings := list(report.blocks(Figure)), "Drawing", len(drawings)):
-        drawn = to_files(figure.drawing, ["svg"] if figure_width else list(dict.fromkeys(["svg", *formats])))
-        svgs[figure.name] = drawn["svg"]
+        for_page = ["svg"] * (not isinstance(figure.drawing, Map | Bars))  # The page draws those two itself.
+        drawn = to_files(figure.drawing, for_page if figure_width else list(dict.fromkeys([*for_page, *formats])))
+        svgs[figure.name] = drawn.get("svg", b"")
         if figure_width:
             drawn = to_files(figure.drawing, formats, figure_width / 25.4)
         files |= {f"{figure.name}.{kind}": drawn[kind] for kind in formats}
@@ -93,8 +90,8 @@ def render(
         from .workbook import to_xlsx
 
         files["report.xlsx"] = to_xlsx(report)
-    if pptx:
+    if pptx or template:
         from .slides import to_pptx
 
-        files["report.pptx"] = to_pptx(report)
-    return {"report.html": to_html(report, svgs), **files}
+        files["report.pptx"] = to_pptx(report, template)
+    return {"report.html": to_html(report, svgs, files), **files}

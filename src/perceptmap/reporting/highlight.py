@@ -1,6 +1,6 @@
-"""A report from one brand's point of view: it stands out in every map, with its nearest competitors."""
+"""A report from one brand's point of view: it comes first, and stands out in every map, bar chart and table."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,89 +8,87 @@ import pandas as pd
 
 from ..base import listed
 from ..inference import LEVEL
-from ..plotting import Map
-from .model import Block, Coordinates, Figure, Listing, Report, Section
+from ..plotting import Bars, Map
+from .model import Block, Caveat, Figure, Listing, Report, Section
+from .rivalry import N_RIVALS, Gaps, Rivalry, objects_of
 from .tables import find_label
 
-_RIVALS = 3
-_MOST_LISTED = 100
+_MOST_BARS = 14
 
 
 def highlighted(report: Report, brand: Hashable) -> Report:
-    """Mark the brand in every map, and add a finding and a section on its competitors."""
-    main = report.main_map("highlight")
-    tables = {table.name: table.frame for table in report.blocks(Listing)}
-    # Where a map holds two kinds of point, as in correspondence analysis, a competitor is one of the same kind.
-    listed_objects = (table.frame for table in report.blocks(Coordinates) if table.rows == "objects")
-    objects = next(listed_objects, main.points).index.astype(str)
-    offered = main.points.index.astype(str).isin(objects)
+    """Mark the brand throughout, and add findings and a section on it."""
+    figure, main = report.main_figure("highlight"), report.main_map("highlight")
+    objects, labels = objects_of(report), main.points.index
+    offered = np.ones(len(labels), bool) if objects is None else labels.astype(str).isin(objects)
     offered[main.labelled()] = True
-    brand = main.points.index[offered][find_label(brand, main.points.index[offered], "object")]
-    gaps = _tested(tables["pair_tests"], brand) if "pair_tests" in tables else _distances(main, brand, objects)
+    row = int(np.flatnonzero(offered)[find_label(brand, labels[offered], "object")])
+    brand, rivalry = labels[row], Rivalry(main, figure.evidence, objects)
+    others: list[tuple[Figure, Rivalry, int]] = []
 
     def mark(block: Block) -> Block:
-        if not (isinstance(block, Figure) and isinstance(drawing := block.drawing, Map)) or drawing.fixed:
+        if not isinstance(block, Figure):
             return block
-        if brand not in drawing.points.index:
+        if isinstance(drawing := block.drawing, Bars):
+            return replace(block, drawing=replace(drawing, highlight=brand))
+        if not isinstance(drawing, Map) or drawing.fixed or brand not in drawing.points.index:
             return block
-        rivals = _distances(drawing, brand, objects).index[:_RIVALS].tolist()
+        own, place = Rivalry(drawing, block.evidence, objects), int(drawing.points.index.isin([brand]).argmax())
+        if block.whose and block.name != figure.name and drawing.axes == (0, 1):
+            others.append((block, own, place))
+        if drawing.paths:  # More lines would be taken for moves.
+            return replace(block, drawing=replace(drawing, highlight=brand))
+        rivals = own.labels[own.gaps(place).rows[:N_RIVALS]].tolist()
         note = f"{block.note} Dotted lines join {brand} to its nearest competitors.".strip()
         return replace(block, drawing=replace(drawing, highlight=brand, rivals=rivals), note=note)
 
-    how = "Distances are those of the map, in all of its dimensions. " + (
+    first, *rest = report.changed(mark).sections
+    answer = rivalry.answer(row)
+    lead = [" ".join(answer.pop(topic, "") for topic in ("Nearest rivals", "Real gaps")).strip()]
+    lead += [f"{brand}: {' '.join(answer.values())}".replace(": It ", " ", 1)] if answer else []
+    section = Section(f"{brand} and its competitors", [*_own(rivalry, row), *_elsewhere(brand, others)])
+    findings = sorted([*lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
+    return replace(report, findings=findings, sections=[first, section, *rest], highlight=brand)
+
+
+def _own(rivalry: Rivalry, row: int) -> Iterator[Block]:
+    gaps, brand = rivalry.gaps(row), rivalry.labels[row]
+    table = _table(rivalry, gaps)
+    how = "Distances count every dimension, also those that a flat map cannot show. " + (
         "A gap is real if it exceeds sampling error; one that is not shown to be may still exist."
-        if "real_gap" in gaps
+        if "real_gap" in table
         else "This analysis does not test whether a gap exceeds sampling error."
     )
-    blocks: list[Block] = [Listing("competitors", _nearest(brand, gaps), gaps, how, slide=True)]
-    for name, tests in tables.items():
-        if name.startswith("pair_tests_segment_"):
-            number, within = name.rpartition("_")[2], _tested(tests, brand)
-            blocks.append(f"Segment {number}. {_finding(brand, within)}")
-            blocks.append(
-                Listing(f"competitors_segment_{number}", f"Competitors, segment {number}", within, shown=False)
-            )
-    first, *rest = report.changed(mark).sections
-    sections = [first, Section("Competitors", blocks), *rest]
-    return replace(report, findings=[*report.findings, _finding(brand, gaps)], sections=sections)
+    yield Listing("competitors", rivalry.nearest(row, gaps), table, how, slide=True)
+    if len(traits := rivalry.traits(row)):
+        shown = traits[traits.index.isin(traits.abs().nlargest(_MOST_BARS).index)]
+        ends = [f"highest on {traits.index[0]}"] * bool(traits.iloc[0] > 0)
+        ends += [f"lowest on {traits.index[-1]}"] * bool(traits.iloc[-1] < 0)
+        note = "Only differences that are larger than sampling error are shown."
+        note += f" These are the largest {len(shown)} of {len(traits)}." * (len(shown) < len(traits))
+        bars = Bars(shown.to_frame(str(brand)), rivalry.evidence.unit)
+        yield Figure("highlight_traits", f"Against the others, {brand} is {listed(ends)}", bars, note, slide=True)
 
 
-def _distances(drawing: Map, brand: Hashable, objects: pd.Index) -> pd.DataFrame:
-    points, labels = drawing.points.to_numpy(dtype=float), drawing.points.index
-    own, kind = labels.isin([brand]), labels.astype(str).isin(objects)
-    others = ~own & (kind == kind[own.argmax()])
-    distances = np.linalg.norm(points[others] - points[own.argmax()], axis=1)
-    return pd.DataFrame({"distance": distances}, labels[others].rename("competitor")).nsmallest(
-        _MOST_LISTED, "distance"
-    )
+def _elsewhere(brand: Hashable, others: list[tuple[Figure, Rivalry, int]]) -> Iterator[Block]:
+    """Its rivals in the eyes of each segment and group."""
+    rows = {}
+    for figure, rivalry, row in others:
+        gaps = rivalry.gaps(row)
+        rows[figure.whose] = {"nearest": listed(rivalry.labels[gaps.rows[:N_RIVALS]])}
+        if np.isfinite(gaps.p_adjusted).any():
+            rows[figure.whose]["not_told_apart_from"] = listed(rivalry.labels[gaps.rows[gaps.p_adjusted > LEVEL]], 4)
+            title = f"Competitors, {figure.whose}"
+            yield Listing(f"competitors_{figure.name}", title, _table(rivalry, gaps), shown=False)
+    if rows:
+        table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("map")
+        title = f"The nearest competitors of {brand}, in each map"
+        yield Listing("competitors_by_map", title, table, slide=table["nearest"].nunique() > 1)
 
 
-def _tested(tests: pd.DataFrame, brand: Hashable) -> pd.DataFrame:
-    tests = tests[(tests["object_a"] == brand) | (tests["object_b"] == brand)].dropna(subset="distance")
-    others = pd.Index(tests["object_a"].where(tests["object_a"] != brand, tests["object_b"]), name="competitor")
-    gaps = tests[["distance", "p", "p_adjusted"]].set_axis(others).sort_values("distance", kind="stable")
-    if gaps["p_adjusted"].isna().all():
-        return gaps[["distance"]]
-    return gaps.assign(real_gap=(gaps["p_adjusted"] <= LEVEL).astype("boolean").mask(gaps["p_adjusted"].isna()))
-
-
-def _nearest(brand: Hashable, gaps: pd.DataFrame) -> str:
-    if gaps.empty:
-        return f"{brand} has no competitor in this map"
-    return f"Nearest to {brand} {'is' if len(gaps) == 1 else 'are'} {listed(gaps.index[:_RIVALS])}"
-
-
-def _finding(brand: Hashable, gaps: pd.DataFrame) -> str:
-    sentences = [f"{_nearest(brand, gaps)}."]
-    if "real_gap" in gaps:
-        real = gaps["real_gap"].dropna().astype(bool)
-        if real.all():
-            sentences.append(f"Its gap to every other object{' tested' * (len(real) < len(gaps))} is real.")
-        elif real.any():
-            sentences.append(f"It is not told apart from {listed(real.index[~real])}.")
-            sentences.append(f"Its gap to {listed(real.index[real], 4)} is real: larger than sampling error.")
-        else:
-            sentences.append("None of its gaps is larger than sampling error.")
-        if len(untested := gaps.index[gaps["real_gap"].isna()]):
-            sentences.append(f"Its gap to {listed(untested)} could not be tested.")
-    return " ".join(sentences)
+def _table(rivalry: Rivalry, gaps: Gaps) -> pd.DataFrame:
+    table = pd.DataFrame({"distance": gaps.distance}, rivalry.labels[gaps.rows].rename("competitor"))
+    if np.isnan(gaps.p_adjusted).all():
+        return table
+    real = pd.arrays.BooleanArray(gaps.p_adjusted <= LEVEL, np.isnan(gaps.p_adjusted))
+    return table.assign(p=gaps.p, p_adjusted=gaps.p_adjusted, real_gap=real)

@@ -8,10 +8,10 @@ Contents say "judge", "object", "Segment 1" and "Cluster 1"; `viewing` puts the 
 
 import copy
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import singledispatch
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import pandas as pd
 
@@ -59,6 +59,7 @@ class Evidence:
     pairs: pd.DataFrame | None = None  # object_a, object_b, distance, p, p_adjusted
     traits: pd.DataFrame | None = None  # objects by attributes: how far above or below the rest; 0 if not clearly
     remarks: Mapping[Any, str] = field(default_factory=dict)  # by object: more sentences, as on liking or change
+    unit: str = "Difference from the average"  # of the traits
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,10 @@ class Section:
     footnote: str = ""  # its own base, if that is not the report's
 
 
+class Caveat(str):
+    """A finding that warns against relying on the others. It stays first, whatever is highlighted."""
+
+
 @dataclass(frozen=True, eq=False)
 class Report:
     """Findings in plain sentences, then sections, the first of which opens with the main figure.
@@ -105,6 +110,8 @@ class Report:
     sections: Iterable[Section]
     notes: Sequence[str] = ()  # what was done to the data; the summary prints those that changed them
     nouns: Mapping[str, str] = field(default_factory=dict)  # what the data call a "judge" and an "object"
+    subtitle: str = ""  # Once the user has given a title, ours stands under it.
+    highlight: Hashable | None = None  # Its rows stand out in tables.
 
     def __post_init__(self) -> None:
         if isinstance(self.sections, Iterator):
@@ -118,12 +125,16 @@ class Report:
         """The report with every block passed through a function."""
         return replace(self, sections=[replace(s, blocks=[*map(change, s.blocks)]) for s in self.sections])
 
-    def main_map(self, purpose: str) -> Map:
+    def main_figure(self, purpose: str) -> Figure:
         """The first map of the objects, which is needed for a purpose."""
         for figure in self.blocks(Figure):
             if isinstance(figure.drawing, Map) and not figure.drawing.fixed:
-                return figure.drawing
+                return figure
         raise InputError(f"This result has no map to {purpose}. Leave that option out.")
+
+    def main_map(self, purpose: str) -> Map:
+        """The drawing of the main figure."""
+        return cast(Map, self.main_figure(purpose).drawing)
 
 
 class _Replayed:

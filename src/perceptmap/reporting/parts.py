@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from ..base import as_note
 from ..plotting import Map
 from .model import Coordinates, Figure, Listing, Section
 
@@ -50,17 +51,19 @@ def points_table(
     name: str, title: str, points: pd.DataFrame, rows: Literal["objects", "attributes", "other"] = "other"
 ) -> Coordinates:
     """A table for the data files, in which every column is an axis of the map."""
-    return Coordinates(name, title, points, shown=False, axes=list(points.columns), rows=rows)
+    return Coordinates(
+        name, title, points, shown=False, axes=list(points.columns), rows=rows, technical=rows == "other"
+    )
 
 
 def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequence[str] = ()) -> Section:
-    """The last section: a paragraph to cite, the account of how the data were read, and the settings."""
+    """The last section: a paragraph to cite, which names every change to the data; how they were read; the settings."""
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
-    account = (
-        [Listing("data_notes", "How the data were read", pd.DataFrame({"note": [*map(str, notes)]}))] if notes else []
-    )
-    cited = f"{paragraph} The analysis used perceptmap {version('perceptmap')}."
-    return Section("Methods", [cited, *account, Listing("settings", "Settings", frame, shown=False)])
+    changes = [note.text for note in map(as_note, notes) if note.severity == "change" and not note.option]
+    cited = " ".join([*changes, paragraph, f"The analysis used perceptmap {version('perceptmap')}."])
+    told = pd.DataFrame({"note": [*map(str, notes)]})
+    account = [Listing("data_notes", "How the data were read", told, technical=True)] if notes else []
+    return Section("Methods", [cited, *account, Listing("settings", "Settings", frame, shown=False)], technical=True)
 
 
 def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]:

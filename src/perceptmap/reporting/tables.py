@@ -7,8 +7,6 @@ import pandas as pd
 
 from ..base import InputError, quoted
 
-P_VALUES = ("p", "p_adjusted")
-
 # What a spreadsheet would run. Numbers, and labels of dots and dashes alone, are harmless.
 _FORMULA = re.compile(r"(?![-+]?[\d.]+$|[-.]+$)\s*[=+\-@]|[\t\r]")
 
@@ -35,8 +33,6 @@ def readable(column: pd.Series) -> list[str]:
     if not pd.api.types.is_float_dtype(column):
         return ["" if pd.isna(cell) else str(cell) for cell in column]
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    if str(column.name) in P_VALUES:
-        return ["" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}" for p in values]
     places = decimals(column)
     return ["" if np.isnan(value) else f"{value:z,.{places}f}" for value in values]
 

@@ -1,47 +1,108 @@
 """A report as the user asked to see it. Every rendering starts here, so that all of them agree."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..base import Result
+from ..base import InputError, Result, counted
 from ..plotting import Map
+from ..plotting.scene import region_reach
 from .contents import describe
 from .highlight import highlighted
-from .model import Figure, Report, Section
+from .model import Block, Evidence, Figure, Listing, Report, Section
 from .rotation import mirrored, turned
+from .vocabulary import SEGMENT, Vocabulary, labels_of
 
 
 def view(
-    result: Result, *, highlight: Hashable | None = None, along: Hashable | None = None, mirror: str | None = None
+    result: Result,
+    *,
+    title: str | None = None,
+    highlight: Hashable | None = None,
+    along: Hashable | None = None,
+    mirror: str | None = None,
+    judge_noun: str | None = None,
+    object_noun: str | None = None,
+    axis_names: Sequence[str] = (),
+    segment_names: Sequence[str] = (),
 ) -> Report:
-    """The result's report: turned, then mirrored, with one object highlighted."""
+    """The result's report: turned, then mirrored, with one object highlighted, and in the user's words."""
     report = replace(describe(result), notes=getattr(result, "notes", ()))
+    report = _with_evidence(report)
     if along is not None:
         report = turned(report, along)
     if mirror:
         report = mirrored(report, mirror)
+    if axis_names:
+        report = _with_axis_names(report, axis_names)
     if highlight is not None:
         report = highlighted(report, highlight)
-    return replace(report, sections=map(with_shared_extent, report.sections))
+    if segment_names:
+        _check_segments(report, segment_names)
+    nouns = {**report.nouns, **{ours: own for ours, own in (("judge", judge_noun), ("object", object_noun)) if own}}
+    if nouns or segment_names:
+        report = Vocabulary(nouns, segment_names, labels_of(result)).report(report)
+    if title:
+        report = replace(report, title=title, subtitle=report.title)
+    return replace(report, nouns=nouns, sections=map(with_shared_extent, report.sections))
+
+
+def _with_evidence(report: Report) -> Report:
+    tables = {table.name: table.frame for table in report.blocks(Listing)}
+
+    def add(block: Block) -> Block:
+        if not isinstance(block, Figure) or block.evidence:
+            return block
+        if block.name == "map" and "pair_tests" in tables:
+            return replace(block, evidence=Evidence(tables["pair_tests"]))
+        if (pairs := tables.get(f"pair_tests_{block.name}")) is not None:
+            return replace(block, evidence=Evidence(pairs), whose=block.name.replace("_", " ").title())
+        return block
+
+    return report.changed(add)
+
+
+def _with_axis_names(report: Report, names: Sequence[str]) -> Report:
+    """Only in the views of the main map: a segment's own axes may mean something else."""
+    main = report.main_map("name the axes of")
+    if len(names) > (n_dims := main.points.shape[1]):
+        raise InputError(f"has {len(names)} names, and the map {counted(n_dims, 'dimension')}.", option="axis_names")
+
+    def name(block: Block) -> Block:
+        if isinstance(block, Figure) and isinstance(drawing := block.drawing, Map):
+            points = drawing.points
+            if points.shape == main.points.shape and np.allclose(points, main.points, atol=0, equal_nan=True):
+                return replace(block, drawing=replace(drawing, axis_names=names))
+        return block
+
+    return report.changed(name)
+
+
+def _check_segments(report: Report, names: Sequence[str]) -> None:
+    texts = [*report.findings, *(figure.whose or figure.title for figure in report.blocks(Figure))]
+    texts += [str(name) for table in report.blocks(Listing) for name in table.frame.columns]
+    if len(names) > (count := max(map(int, SEGMENT.findall(" ".join(texts))), default=0)):
+        found = counted(count, "segment") if count else "no segments"
+        raise InputError(f"has {counted(len(names), 'name')}, but there are {found}.", option="segment_names")
 
 
 def with_shared_extent(section: Section) -> Section:
-    """Have maps that stand side by side keep one another's regions in view too."""
+    """Have maps that stand side by side keep one another's regions in view too, and come view by view."""
     maps = {
-        k: (block, block.drawing)
+        k: (block, block.drawing, np.asarray(block.drawing.include))
         for k, block in enumerate(section.blocks)
         if isinstance(block, Figure) and isinstance(block.drawing, Map) and block.drawing.include is not None
     }
     corners = [
-        drawing.points.to_numpy() + sign * np.sqrt(np.nan_to_num(np.diagonal(drawing.regions, 0, 1, 2)).clip(0))
-        for _, drawing in maps.values()
+        drawing.points.to_numpy()
+        + sign
+        * region_reach(np.diagonal(drawing.regions, 0, 1, 2), (np.nanmax(include, 0) - np.nanmin(include, 0)).max())
+        for _, drawing, include in maps.values()
         if drawing.regions is not None
         for sign in (-1, 1)
     ]
     blocks = list(section.blocks)
-    for k, (figure, drawing) in maps.items():
-        include = np.vstack([np.asarray(drawing.include), *corners])
-        blocks[k] = replace(figure, drawing=replace(drawing, include=include))
+    for k, (figure, drawing, include) in zip(maps, sorted(maps.values(), key=lambda entry: entry[1].axes)):
+        blocks[k] = replace(figure, drawing=replace(drawing, include=np.vstack([include, *corners])))
     return replace(section, blocks=blocks)

@@ -2,18 +2,20 @@
 
 import io
 import math
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import xlsxwriter
 
-from ..plotting.style import COLOURS, INK, MUTED
+from ..plotting.style import COLOURS, INK, MUTED, tint
+from .columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
 from .model import Listing, Report
-from .tables import P_VALUES, decimals, flat, readable
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
-_P_VALUE = '[<0.001]"<0.001";0.000'
+_MOST_TECHNICAL = 2000  # rows; a longer technical table is left to its CSV file
 _WIDTH = 110  # of the text on the first sheet, in letters
 
 
@@ -21,16 +23,23 @@ def to_xlsx(report: Report) -> bytes:
     """The workbook. Numbers keep every digit, and text is never a formula or a link."""
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        front = book.add_worksheet("Summary")
+        front, style = book.add_worksheet("Summary"), cache(lambda **look: book.add_format(look))
         entries: list[tuple[str, str]] = []
-        for table in report.blocks(Listing):
-            name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
-            name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
-            frame = flat(table.frame)
-            _table(book, book.add_worksheet(name), frame.iloc[:MOST_ROWS, :MOST_COLUMNS])
-            cut = len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS
-            entries.append((name, f"{table.title}. {table.note}" + cut * f" Only {table.name}.csv has room for all."))
-        _summary(book, front, report, entries)
+        for section in sorted(report.sections, key=lambda section: section.technical):
+            for table in (block for block in section.blocks if isinstance(block, Listing)):
+                about = f"{table.title}. {table.note} {table.footnote or section.footnote}"
+                if (table.technical or section.technical) and len(table.frame) > _MOST_TECHNICAL:
+                    entries.append(("", f"{about} Its {len(table.frame):,} rows are in {table.name}.csv."))
+                    continue
+                name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
+                name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
+                columns = columns_of(table, MOST_ROWS)
+                _table(book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
+                cut = len(table.frame) > MOST_ROWS or len(columns) > MOST_COLUMNS
+                entries.append(
+                    (name, f"{about} {key_to_marks(columns)}" + cut * f" Only {table.name}.csv has room for all.")
+                )
+        _summary(book, front, report, [(name, " ".join(text.split())) for name, text in entries])
     return file.getvalue()
 
 
@@ -43,52 +52,69 @@ def _summary(book: Any, sheet: Any, report: Report, entries: list[tuple[str, str
     sheet.set_column(0, 0, 28)
     sheet.set_column(1, 1, _WIDTH)
     _print_setup(sheet, wide=True)
-    _text(sheet, 0, 0, report.title, style(bold=True, font_size=16, text_wrap=False))
-    _text(sheet, 1, 0, report.footnote, style(font_color=MUTED, text_wrap=False))
+    write_text(sheet, 0, 0, report.title, style(bold=True, font_size=16, text_wrap=False))
+    write_text(
+        sheet,
+        1,
+        0,
+        f"{report.subtitle}. " * bool(report.subtitle) + report.footnote,
+        style(font_color=MUTED, text_wrap=False),
+    )
     sheet.set_row(0, 24)
     parts = [("Findings", [("", finding) for finding in report.findings]), ("Sheets", [("", ""), *entries])]
     parts += [(s.title, [("", text) for text in s.blocks if isinstance(text, str)]) for s in report.sections]
     row = 2
     for title, lines in parts:
         if lines:
-            _text(sheet, row := row + 1, 0, title, heading)
+            write_text(sheet, row := row + 1, 0, title, heading)
         for name, text in lines:
             if name:
                 sheet.write_url(row, 0, f"internal:'{name}'!A1", link, name)
-            _text(sheet, row, 1, text.strip(), plain)
+            write_text(sheet, row, 1, text.strip(), plain)
             sheet.set_row(row, 3 + 15 * max(1, math.ceil(len(text) / _WIDTH)))
             row += 1
 
 
-def _table(book: Any, sheet: Any, frame: pd.DataFrame) -> None:
-    widths = []
-    for k, (name, column) in enumerate(frame.items()):
-        numeric = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
-        look: dict[str, object] = {"align": "right" if numeric else "left", "indent": 1, "valign": "top"}
-        _text(sheet, 0, k, str(name), book.add_format(look | {"bold": True, "bg_color": "#E8EEF3", "bottom": 1}))
-        longest = max(map(len, readable(column.head(200))), default=0)
-        look["text_wrap"] = longest > 70
-        if pd.api.types.is_float_dtype(column):
-            look["num_format"] = _P_VALUE if name in P_VALUES else f"0.{'0' * decimals(column)}".rstrip(".")
-        style = book.add_format(look)
-        widths.append(min(max(longest, len(str(name))) + 6, 80))
+def _table(sheet: Any, columns: list[Column], highlight: Hashable | None, style: Callable[..., Any]) -> None:
+    widths, own = [], highlighted_rows(columns, highlight)
+    for k, column in enumerate(columns):
+        look: dict[str, object] = {"align": "right" if column.format else "left", "indent": 1, "valign": "top"}
+        write_text(sheet, 0, k, column.heading, style(**look, bold=True, bg_color="#E8EEF3", bottom=1, text_wrap=True))
+        longest = max(map(len, replace(column, values=column.values.head(200)).texts()), default=0)
+        longest += max(map(len, column.marks or [""]))
+        widths.append(min(max(longest, min(len(column.heading), 24)) + 6, 80))
         sheet.set_column(k, k, widths[-1])
-        for row, (cell, absent) in enumerate(zip(column.tolist(), column.isna().tolist()), 1):
-            if absent:
-                continue
-            if isinstance(cell, bool | np.bool_):
-                _text(sheet, row, k, "yes" if cell else "no", style)
-            elif isinstance(cell, int | float | np.integer | np.floating) and abs(float(cell)) < (
-                1e15 if isinstance(cell, int) else math.inf
-            ):
-                sheet.write_number(row, k, cell, style)
-            else:  # Also a long id, which as a number would lose its last digits.
-                _text(sheet, row, k, str(cell), style)
+        looks = list(zip(column.marks or [""] * len(own), own))
+        styles = {
+            (mark, bold): style(**look, **_look(column, mark), bold=bold, text_wrap=longest > 70)
+            for mark, bold in dict.fromkeys(looks)
+        }
+        for row, (cell, absent, key) in enumerate(zip(column.values.tolist(), column.values.isna().tolist(), looks), 1):
+            if not absent:
+                _cell(sheet, row, k, cell, styles[key])
+    sheet.set_row(0, 3 + 15 * max((math.ceil(len(c.heading) / (w - 5)) for c, w in zip(columns, widths)), default=1))
     sheet.freeze_panes(1, int(len(widths) > 4))
-    if not frame.empty:
-        sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
+    if own:
+        sheet.autofilter(0, 0, len(own), len(columns) - 1)
     sheet.repeat_rows(0)
     _print_setup(sheet, wide=sum(widths) > 90)
+
+
+def _look(column: Column, mark: str) -> dict[str, str]:
+    """A mark is part of the number's format, so that the cell is still a number."""
+    shade = {"bg_color": tint(COLOURS[mark == LOW], 0.16)} if mark in (HIGH, LOW) else {}
+    return {"num_format": column.code(mark), **shade} if column.format else {}
+
+
+def _cell(sheet: Any, row: int, column: int, cell: object, style: Any) -> None:
+    if isinstance(cell, bool | np.bool_):
+        write_text(sheet, row, column, "yes" if cell else "no", style)
+    elif isinstance(cell, int | float | np.integer | np.floating) and abs(float(cell)) < (
+        1e15 if isinstance(cell, int) else math.inf
+    ):
+        sheet.write_number(row, column, cell, style)
+    else:  # Also a long id, which as a number would lose its last digits.
+        write_text(sheet, row, column, str(cell), style)
 
 
 def _print_setup(sheet: Any, wide: bool) -> None:
@@ -98,8 +124,9 @@ def _print_setup(sheet: Any, wide: bool) -> None:
         sheet.set_landscape()
 
 
-def _text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
+    """Write a text as it is, never as a formula, a link or markup."""
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
     elif text:
         sheet.write_string(row, column, text, style)

@@ -12,6 +12,7 @@ from ..base import InputError, Result
 from ..base.progress import COMPILING, Cancelled, Progress
 from .inputs import SavedResult
 from .study import Study
+from .titles import title_of, with_earlier_words
 
 if TYPE_CHECKING:
     from ..reporting.model import Report
@@ -102,9 +103,10 @@ def _prepare(
     from ..compute import checkpoint, limited
     from ..compute.jit import on_compiling
     from ..compute.progress import stop_on, watched
-    from ..reporting import check_mirror, figure_formats, render, view
+    from ..reporting import render, view
     from ..storage import check_folder, dumps, result_path, write_folder
     from .scheduler import scheduled
+    from .showing import check_viewing
 
     def tell(step: Progress) -> None:
         if progress and not stop.is_set():
@@ -114,10 +116,10 @@ def _prepare(
         checkpoint()
         tell(Progress(label))
 
+    study = with_earlier_words(study)
     viewing, inputs = study.viewing, [*map(result_path, study.paths().values())]
     # What can be refused is refused before the long work.
-    figure_formats(viewing.figures, viewing.figure_width)
-    check_mirror(viewing.mirror or "")
+    check_viewing(viewing)
     in_place = isinstance(study.reading, SavedResult) and _is_among(folder / "result.json", inputs)
     settings = _settings_file(study, folder, in_place)
     kept = ["result.json"] * in_place + ["study.toml"] * (not settings)
@@ -126,7 +128,7 @@ def _prepare(
         "result.json",
         "study.toml",
         *["report.xlsx"] * viewing.xlsx,
-        *["report.pptx"] * viewing.pptx,
+        *["report.pptx"] * bool(viewing.pptx or viewing.template),
     ]
     check_folder(folder, set(names) - set(kept), inputs)
 
@@ -139,8 +141,8 @@ def _prepare(
             result = study.fitting.fit(data)
         stored = {} if in_place else {"result.json": dumps(result)}
         begin("Writing the report")
-        report = view(result, highlight=viewing.highlight, along=viewing.along, mirror=viewing.mirror)
-        files = render(report, **viewing.options("highlight", "along", "mirror")) | stored | settings
+        report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report())
+        files = render(report, **viewing.of_files()) | stored | settings
     return lambda: Outcome(result, report, write_folder(folder, files, inputs, kept))
 
 
@@ -149,7 +151,8 @@ def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, byte
     with suppress(InputError):
         before = Study.load(folder / "study.toml")
         if in_place:  # The result stays, and so must the settings that made it.
-            study = before.changed(**study.viewing.options())
+            by_default = before.viewing.title is None and study.viewing.title == title_of(before)
+            study = before.changed(**study.viewing.options() | ({"title": None} if by_default else {}))
         if before.same_as(study):
             return {}
     return {"study.toml": study.to_toml(folder)}

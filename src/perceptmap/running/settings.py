@@ -93,17 +93,59 @@ class Viewing(Settings):
     xlsx: bool = False
     """Also write the tables as one workbook."""
     pptx: bool = False
-    """Also write a short deck with editable maps."""
+    """Also write a short deck with editable maps, charts and tables."""
+    template: Path | None = None
+    """Write the deck with the master, fonts and colours of this .pptx or .potx."""
     figures: str = "svg"
     """svg, pdf or png; several with commas."""
     figure_width: float | None = None
     """Width of figure files in millimetres, such as 85."""
+    title: str | None = None
+    """The study's title; by default from the name of its file."""
     highlight: str | int | None = None
     """Mark this object and its rivals."""
     along: str | int | None = None
     """Turn the map so that this attribute points right."""
     mirror: str | None = None
     """Reverse these axes: x, y or xy."""
+    judge_noun: str | None = None
+    """What to call a judge, such as respondent; by default what the data do."""
+    object_noun: str | None = None
+    """What to call an object, such as brand; or both forms, as taxon/taxa."""
+    axis_names: str | list[str] | None = None
+    """Names for the map's axes, with commas between."""
+    segment_names: str | list[str] | None = None
+    """Names for the segments or clusters, in their order, with commas between."""
+
+    @field_validator("highlight", "along", "title", mode="before")
+    @classmethod
+    def _as_text(cls, label: object) -> object:
+        return label if label is None else str(label)
+
+    @field_validator("figures", mode="before")
+    @classmethod
+    def _with_commas(cls, formats: object) -> object:
+        return ",".join(map(str, formats)) if isinstance(formats, list | tuple | set) else formats
+
+    @field_validator("judge_noun", "object_noun")
+    @classmethod
+    def _a_word(cls, noun: str | None, info: ValidationInfo) -> str | None:
+        if noun and not noun.partition("/")[0].strip():
+            raise InputError(f"must be a noun in the singular; got {noun!r}.", option=info.field_name)
+        return noun
+
+    def of_files(self) -> dict[str, Any]:
+        """The options that choose the files."""
+        return {name: getattr(self, name) for name in ("xlsx", "pptx", "template", "figures", "figure_width")}
+
+    def of_report(self) -> dict[str, Any]:
+        """The options that change what all the files show."""
+        options = self.options(*self.of_files())
+        for option in ("axis_names", "segment_names"):
+            if isinstance(names := options[option] or [], str):
+                names = [name.strip() for name in names.split("|" if "|" in names else ",")]
+            options[option] = names
+        return options
 
 
 def choices(annotation: object) -> list[str]:

@@ -1,61 +1,54 @@
-"""The slides: findings, then the figures and tables that matter, each titled with its finding."""
+"""The slides: a cover, the findings, then the figures and tables that matter, each titled with its finding."""
 
 import io
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from pptx import Presentation
-from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
+from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
-from ...plotting import Map
+from ...plotting import Bars, Chart, Map
 from ...plotting.render import to_files
 from ...plotting.sizes import size
-from ...plotting.style import INK, MUTED
-from ...plotting.text import printable, shortened
+from ...plotting.style import MUTED
+from ...plotting.text import printable
 from ..model import Figure, Listing, Report, Section
-from ..tables import flat, readable
-from .chart import add_map
-from .lettering import rgb, write
+from .charts import add_bars, add_curves
+from .lettering import Box, fitting, height_of, write
+from .maps import add_map
+from .master import Master
+from .tables import add_table, as_listing, sheets_of
 
-# Left, top, width and height in points, on a slide of 960 by 540.
-_TITLE, _TEXT, _FOOTNOTE = (36, 14, 888, 62), (36, 86, 888, 410), (36, 502, 888, 30)
-_BODY, _NOTE = (36, 78, 696, 424), (744, 96, 180, 400)
-_MOST_ROWS = 12
-_WITH_TEXT, _TITLE_ONLY = 1, 5  # layouts of the template
+_FINDINGS, _NOTES, _FOOTNOTES = 16, 12, 10  # sizes of type
+_BETWEEN = 10  # findings
 
 
-def to_pptx(report: Report) -> bytes:
+def to_pptx(report: Report, template: Path | None = None) -> bytes:
     """The deck."""
-    deck = _blank_deck(report.title)
-    for page, findings in enumerate(_pages(report.findings)):
-        slide = _slide(deck, _WITH_TEXT, report.title + " (continued)" * bool(page), report.footnote)
-        write(frame := slide.placeholders[1].text_frame, "\n".join(findings), 18)
-        for paragraph in frame.paragraphs:
-            paragraph.space_before = Pt(12)
-    for block in (block for section in report.sections for block in _chosen(section)):
-        slide, notes = _slide(deck, _TITLE_ONLY, block.title, report.footnote), [block.note]
-        if isinstance(block, Listing):
-            notes.append(_table(slide, block))
-        elif isinstance(block.drawing, Map):
-            notes += add_map(slide, block.drawing, _BODY)
-        else:
-            _picture(slide, block)
-        _text_box(slide, _NOTE, "\n\n".join(filter(None, notes)), 13)
-    file = io.BytesIO()
-    deck.save(file)
-    return file.getvalue()
+    deck = _Deck(Master(template), report)
+    deck.cover()
+    deck.findings()
+    for section in report.sections:
+        for block in _chosen(section):
+            footnote = block.footnote or section.footnote or report.footnote
+            if isinstance(shown := as_listing(block), Listing):
+                deck.table(shown, footnote)
+            else:
+                deck.figure(shown, footnote)
+    return deck.master.saved(report.title)
 
 
 def _chosen(section: Section) -> Iterator[Figure | Listing]:
     """What asks for a slide; else the maps, but one view only of those side by side, and an opening figure."""
     figures = [block for block in section.blocks if isinstance(block, Figure)]
     for block in section.blocks:
-        if isinstance(block, str) or block.slide is False:
+        if isinstance(block, str) or block.slide is False or (section.technical and not block.slide):
             continue
-        if isinstance(block, Listing) or block.slide:
+        if isinstance(block, Listing):
+            yield from [block] * (not block.frame.empty)
+        elif block.slide:
             yield block
         elif isinstance(block.drawing, Map):
             if block.drawing.include is None or block.drawing.axes == (0, 1):
@@ -64,73 +57,96 @@ def _chosen(section: Section) -> Iterator[Figure | Listing]:
             yield block
 
 
-def _pages(findings: Sequence[str]) -> list[list[str]]:
-    pages: list[list[str]] = [[]]
-    for finding in findings:
-        if pages[-1] and sum(34 + 23 * (len(text) // 90) for text in [*pages[-1], finding]) > _TEXT[3]:
+@dataclass(frozen=True)
+class _Deck:
+    master: Master
+    report: Report
+
+    def cover(self) -> None:
+        _, body = self.master.slide(self.master.cover, self.report.title, with_text=True)
+        if body is not None:
+            text = "\n".join(filter(None, [self.report.subtitle, self.report.footnote])) or " "
+            box = Box(0, 0, body.width / Pt(1), body.height / Pt(1))
+            write(body.text_frame, text, fitting(f"{text}\n", box, 18 * self.master.scale), None)
+
+    def findings(self) -> None:
+        room, points = self._above(self.report.footnote), _FINDINGS * self.master.scale
+        pages = _pages([" ".join(text.split()) for text in self.report.findings], points, room)
+        for page, findings in enumerate(pages):
+            slide, body = self.master.slide(
+                self.master.text, "What we found" + " (continued)" * bool(page), with_text=True
+            )
+            body = body or slide.shapes.add_textbox(*room.lengths())
+            body.left, body.top, body.width, body.height = room.lengths()
+            text, body.text_frame.word_wrap = "\n".join(findings), True
+            write(body.text_frame, text, fitting(text, room, points), None)
+            for paragraph in body.text_frame.paragraphs:
+                paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(_BETWEEN), Pt(0), 1.0
+            self._footnote(slide, self.report.footnote)
+
+    def figure(self, figure: Figure, footnote: str) -> None:
+        slide, _ = self.master.slide(self.master.figure, figure.title)
+        room, notes, drawing = self._above(footnote), [figure.note], figure.drawing
+        box = room._replace(width=0.78 * room.width) if figure.note or isinstance(drawing, Map) else room
+        if isinstance(drawing, Map):
+            notes += add_map(slide, drawing, box, self.master.scale)
+        elif isinstance(drawing, Bars):
+            notes += add_bars(slide, drawing, box, self.master.scale)
+        elif isinstance(drawing, Chart):
+            add_curves(slide, drawing, box, self.master.scale)
+        else:
+            _picture(slide, figure, box)
+        slide.shapes[-1].element.xpath(".//p:cNvPr")[0].set("descr", printable(figure.title))
+        beside = Box(box.left + box.width + 6, box.top + 6, room.width - box.width - 6, box.height - 6)
+        _text_box(slide, beside, "\n\n".join(filter(None, notes)), _NOTES * self.master.scale)
+        self._footnote(slide, footnote)
+
+    def table(self, table: Listing, footnote: str) -> None:
+        room = self._above(f"{table.note} {'mark ' * 30}\n{footnote}")
+        sheets, told = sheets_of(table, self.report.highlight, room, self.master.scale)
+        for number, sheet in enumerate(sheets, 1):
+            slide, _ = self.master.slide(
+                self.master.figure, table.title + f" ({number} of {len(sheets)})" * (len(sheets) > 1)
+            )
+            add_table(slide, sheet, room)
+            self._footnote(slide, f"{table.note} {told}\n{footnote}".strip())
+
+    def _above(self, footnote: str) -> Box:
+        """The room that a footnote leaves."""
+        room = self.master.room
+        needed = height_of(footnote, _FOOTNOTES * self.master.scale, room.width - 15) + 8
+        return room._replace(height=room.height - min(needed, 0.25 * room.height))
+
+    def _footnote(self, slide: Any, footnote: str) -> None:
+        room, taken = self.master.room, self._above(footnote).height
+        box = Box(room.left, room.top + taken, room.width, room.height - taken)
+        _text_box(slide, box, footnote, _FOOTNOTES * self.master.scale, MSO_ANCHOR.BOTTOM)
+
+
+def _pages(findings: Sequence[str], points: float, room: Box) -> list[list[str]]:
+    """As few as hold the findings, and about equally full."""
+    heights = [height_of(text, points, room.width - 45) + _BETWEEN for text in findings]
+    even = sum(heights) / (-(-sum(heights) // (room.height - 10)) or 1)
+    pages: list[list[str]] = []
+    used = float("inf")
+    for text, height in zip(findings, heights):
+        if used >= even or used + height > room.height - 10:
             pages.append([])
-        pages[-1].append(" ".join(finding.split()))
+            used = 0
+        pages[-1].append(text)
+        used += height
     return pages
 
 
-def _blank_deck(title: str) -> Any:
-    """The library's template, widened to 16:9. Slides take their places from its master, as hand-made ones do."""
-    deck: Any = Presentation()
-    deck.slide_width, deck.slide_height = Pt(960), Pt(540)
-    for layout in (deck.slide_master, *deck.slide_layouts):
-        for shape in layout.placeholders:
-            if shape.element.xpath("p:spPr/a:xfrm"):
-                shape.left, shape.width = shape.left * 4 // 3, shape.width * 4 // 3
-    for shape, box in zip(deck.slide_master.placeholders, (_TITLE, _TEXT)):
-        shape.left, shape.top, shape.width, shape.height = map(Pt, box)
-    about = deck.core_properties
-    about.title, about.author, about.last_modified_by, about.comments = printable(title)[:255], "", "", ""
-    about.created = about.modified = datetime.now(UTC)
-    return deck
-
-
-def _slide(deck: Any, layout: int, title: str, footnote: str) -> Any:
-    slide = deck.slides.add_slide(deck.slide_layouts[layout])
-    frame = slide.shapes.title.text_frame
-    write(frame, shortened(title, 260), 24 if len(title) <= 60 else 20 if len(title) <= 150 else 14, bold=True)
-    frame.paragraphs[0].alignment, frame.auto_size = PP_ALIGN.LEFT, MSO_AUTO_SIZE.NONE
-    _text_box(slide, _FOOTNOTE, footnote, 10)
-    return slide
-
-
-def _text_box(slide: Any, box: Sequence[float], text: str, points: float) -> None:
+def _text_box(slide: Any, box: Box, text: str, points: float, anchor: Any = MSO_ANCHOR.TOP) -> None:
     if text:
-        frame = slide.shapes.add_textbox(*map(Pt, box)).text_frame
-        frame.word_wrap = True
-        write(frame, text, points, MUTED)
+        frame = slide.shapes.add_textbox(*box.lengths()).text_frame
+        frame.word_wrap, frame.vertical_anchor = True, anchor
+        write(frame, text, fitting(text, box, points), MUTED)
 
 
-def _picture(slide: Any, figure: Figure) -> None:
-    left, top, room, headroom = _BODY
+def _picture(slide: Any, figure: Figure, box: Box) -> None:
     width, height = size(figure.drawing)
-    scale = min(room / width, headroom / height, 1.6 * 72)
+    scale = min(box.width / width, box.height / height, 1.6 * 72)
     image = io.BytesIO(to_files(figure.drawing, ["png"])["png"])
-    picture = slide.shapes.add_picture(image, Pt(left + (room - scale * width) / 2), Pt(top), Pt(scale * width))
-    picture.element.xpath(".//p:cNvPr")[0].set("descr", printable(figure.title))
-
-
-def _table(slide: Any, table: Listing) -> str:
-    """Add the first rows of a table. Returns a sentence on the rest."""
-    frame = flat(table.frame.head(_MOST_ROWS))
-    columns = [[str(name), *(shortened(cell, 60) for cell in readable(column))] for name, column in frame.items()]
-    letters = [max(map(len, cells)) + 4 for cells in columns]
-    left, top, width = _BODY[0], _BODY[1], min(_BODY[2] - 14, 12 * sum(letters))
-    box = map(Pt, (left + 7, top + 16, width, 29 * (len(frame) + 1)))
-    grid = slide.shapes.add_table(len(frame) + 1, len(columns), *box).table
-    for k, cells in enumerate(columns):
-        grid.columns[k].width = Pt(width * letters[k] / sum(letters))
-        numeric = pd.api.types.is_numeric_dtype(frame.dtypes.iloc[k])
-        for row, text in enumerate(cells):
-            cell = grid.cell(row, k)
-            write(cell.text_frame, text or " ", 13, INK if row else "#FFFFFF", bold=not row)
-            cell.text_frame.paragraphs[0].alignment = PP_ALIGN.RIGHT if numeric else PP_ALIGN.LEFT
-            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            cell.fill.solid()
-            cell.fill.fore_color.rgb = rgb(("#F3F6F9", "#FFFFFF")[row % 2] if row else INK)
-    rest = len(table.frame) - len(frame)
-    return f"{table.name}.csv has {rest:,} more." if rest else ""
+    slide.shapes.add_picture(image, Pt(box.left + (box.width - scale * width) / 2), Pt(box.top), Pt(scale * width))

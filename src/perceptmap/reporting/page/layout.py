@@ -1,0 +1,141 @@
+"""The page: the main map with its switches and answers, the findings, the sections, and the technical part."""
+
+import base64
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from importlib import resources
+from typing import Any
+
+import jinja2
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from ...plotting import Bars, Chart, Map
+from ...plotting.sizes import HALF, size
+from ...plotting.style import FONT_SIZE
+from ..model import Block, Caveat, Figure, Listing, Report, Section
+from ..rivalry import N_RIVALS, Rivalry, objects_of
+from ..vocabulary import singular
+from .maps import Symbols, map_html
+from .tables import bars_of, download_of, table_of
+
+SMALLEST_TYPE = 11.1  # pixels
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+
+
+def to_html(report: Report, svgs: Mapping[str, bytes], files: Mapping[str, bytes]) -> bytes:
+    """The page, given the SVG of each figure that it does not draw itself, and the CSV files, both by name."""
+    maps = [f for f in report.blocks(Figure) if isinstance(f.drawing, Map) and not f.drawing.fixed]
+    main = maps[0] if maps and maps[0] is next(report.blocks(Figure)) else None
+    page = _Page(report, svgs, files, main, objects_of(report))
+    opening = main and page.figure(main, next(iter(report.sections)))
+    waves = [page.figure(figure, Section("", [])) for figure in (_waves(main) if main else ())]
+    sections = [page.section(section) for section in sorted(report.sections, key=lambda section: section.technical)]
+    names: Any = main.drawing.points.index[main.drawing.labelled()] if main and isinstance(main.drawing, Map) else []
+    return (
+        _templates.get_template("report.html")
+        .render(
+            report=report,
+            findings=[(text, isinstance(text, Caveat)) for text in report.findings],
+            main=opening,
+            waves=waves,
+            names=sorted(map(str, names), key=str.casefold),
+            noun=singular(report.nouns.get("object", "object")),
+            sections=[section for section in sections if section["runs"]],
+            downloads=[download_of(table, files) for table in report.blocks(Listing) if not table.shown],
+            symbols=page.symbols.html(),
+            style=_verbatim("report.css"),
+            script=_verbatim("report.js"),
+        )
+        .encode()
+    )
+
+
+def to_card(report: Report, figure: Figure | None, svg: bytes) -> str:
+    """A fragment for a notebook. The figure is an image, so that its ids and styles stay its own."""
+    image = base64.b64encode(svg).decode()
+    return _templates.get_template("card.html").render(report=report, figure=figure, image=image)
+
+
+@dataclass(frozen=True)
+class _Page:
+    report: Report
+    svgs: Mapping[str, bytes]
+    files: Mapping[str, bytes]
+    main: Figure | None
+    objects: pd.Index | None
+    symbols: Symbols = field(default_factory=Symbols)
+
+    def section(self, section: Section) -> dict[str, Any]:
+        blocks = [b for b in section.blocks if b is not self.main and (not isinstance(b, Listing) or b.shown)]
+        shown = [self._block(block, section) for block in blocks]
+        runs = [(kind, list(run)) for (kind, _), run in itertools.groupby(shown, lambda b: (b["kind"], b.get("row")))]
+        return {"title": section.title, "technical": section.technical, "runs": runs}
+
+    def _block(self, block: Block, section: Section) -> dict[str, Any]:
+        if isinstance(block, str):
+            return {"kind": "text", "text": block}
+        if isinstance(block, Figure):
+            return self.figure(block, section)
+        table = table_of(block, self.report.highlight, section.technical)
+        return {"kind": "table", "base": self._base(block, section), **table, **download_of(block, self.files)}
+
+    def figure(self, figure: Figure, section: Section) -> dict[str, Any]:
+        drawing = figure.drawing
+        shown: dict[str, Any] = {"kind": "figure", "figure": figure, "base": self._base(figure, section)}
+        width = size(drawing)[0]
+        if isinstance(drawing, Bars):
+            return shown | {"bars": bars_of(drawing)}
+        if not isinstance(drawing, Map):
+            least = 72 * width * SMALLEST_TYPE / (FONT_SIZE - (not isinstance(drawing, Chart)))
+            svg = _inline(self.svgs[figure.name], figure.name)
+            return shown | {"svg": svg, "least": round(least), "wide": least > 520}
+        shown |= {"map": map_html(drawing, self.symbols), "wide": width > HALF and drawing.include is None}
+        if (
+            self.main
+            and not drawing.fixed
+            and (figure.whose or re.fullmatch(rf"{self.main.name}(_\d\d)?", figure.name))
+        ):
+            plane = "Dimensions {} and {}".format(*np.add(drawing.axes, 1))
+            shown |= {"whose": figure.whose or "All", "plane": plane, "answers": self._answers(drawing, figure)}
+        return shown | {"row": drawing.axes if drawing.include is not None else None}
+
+    def _base(self, block: Figure | Listing, section: Section) -> str:
+        own = block.footnote or section.footnote
+        return own if own != self.report.footnote else ""
+
+    def _answers(self, drawing: Map, figure: Figure) -> list[list[Any]]:
+        rivalry = Rivalry(drawing, figure.evidence, self.objects)
+        return [
+            [
+                str(rivalry.labels[row]),
+                [*map(str, rivalry.labels[rivalry.gaps(row).rows[:N_RIVALS]])],
+                [*rivalry.answer(row).items()],
+            ]
+            for row in drawing.labelled()
+        ]
+
+
+def _waves(main: Figure) -> Iterator[Figure]:
+    """Each wave by itself, in the view of them all."""
+    if isinstance(drawing := main.drawing, Map) and drawing.paths:
+        everything = np.vstack([drawing.points, *drawing.paths.values()])
+        for k, (wave, places) in enumerate(drawing.paths.items(), 1):
+            alone = replace(drawing, points=places.dropna(), paths={}, regions=None, groups=None, include=everything)
+            yield Figure(f"{main.name}-wave-{k}", str(wave), alone, whose=str(wave))
+
+
+def _verbatim(name: str) -> Markup:
+    return Markup((resources.files(__package__) / "templates" / name).read_text("utf-8"))
+
+
+def _inline(svg: bytes, name: str) -> Markup:
+    """The svg element alone, its ids made unique in the page. Matplotlib has escaped the text in it."""
+    element = re.sub(r"<(metadata|style).*?</\1>", "", svg[svg.index(b"<svg") :].decode(), flags=re.S)
+    return Markup(re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1{name}-", tag[0]), element))

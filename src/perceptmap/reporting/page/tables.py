@@ -1,0 +1,80 @@
+"""Tables and bars, ready for the page's template."""
+
+import base64
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup, escape
+
+from ...plotting import Bars
+from ...plotting.style import bar_colours, colour
+from ..columns import HIGH, LOW, Column, bar_columns, columns_of, highlighted_rows, key_to_marks
+from ..model import Listing
+
+_MOST_ROWS, _MOST_COLUMNS = 200, 100
+_OPEN_ROWS = 12  # A table of more than twice as many shows these until it is unfolded.
+_MOST_BYTES = 250_000  # A larger file of a table that is not shown is named, and not carried in the page.
+_PRINTED_LETTERS = 105  # across a sheet of paper, in the usual type
+
+
+def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dict[str, Any]:
+    """The table's first rows, and what must be said of the rest."""
+    everything = columns_of(table, _MOST_ROWS)
+    columns, count = everything[:_MOST_COLUMNS], len(table.frame)
+    texts = [column.texts() for column in columns]
+    rows = zip(highlighted_rows(columns, highlight), zip(*map(_cells, columns, texts)))
+    body = "\n".join(f"<tr{' class=own' * own}>{''.join(cells)}</tr>" for own, cells in rows)
+    cut = [f"These are the first {_MOST_ROWS} of {count:,} rows, and sorting orders only them."] * (count > _MOST_ROWS)
+    cut += [f"These are the first {_MOST_COLUMNS} of {len(everything):,} columns."] * (everything != columns)
+    words = ([*column.heading.split(), *" ".join(cells).split(), ""] for column, cells in zip(columns, texts))
+    letters = sum(3 + 2 * bool(column.marks) + min(24, max(map(len, own))) for column, own in zip(columns, words))
+    return {
+        "table": table,
+        "headings": [(column.heading or "Label", column.format is not None) for column in columns],
+        "body": Markup(body),
+        "count": min(count, _MOST_ROWS),
+        "open_rows": _OPEN_ROWS * (count > 2 * _OPEN_ROWS),
+        "folded": table.technical or (technical and count > _OPEN_ROWS),
+        "note": " ".join(filter(None, [table.note, key_to_marks(columns), *cut])),
+        "fit": min(1.0, _PRINTED_LETTERS / max(letters, 1)),
+    }
+
+
+def _cells(column: Column, texts: list[str]) -> list[str]:
+    if column.is_key:
+        return [f"<th scope=row>{escape(text)}</th>" if text.strip() else "<td></td>" for text in texts]
+    if column.format is None:
+        return [f"<td{' class=long' * (len(text) > 24)}>{escape(text)}</td>" for text in texts]
+    if column.marks is None:
+        return [f"<td class=number>{escape(text)}</td>" for text in texts]
+    tones, width = {HIGH: " high", LOW: " low"}, max(map(len, column.marks), default=0)
+    return [
+        f'<td class="number{tones.get(mark, "")}">{escape(text)}<small style="--n:{width}">{escape(mark)}</small></td>'
+        for text, mark in zip(texts, column.marks)
+    ]
+
+
+def download_of(table: Listing, files: Mapping[str, bytes]) -> dict[str, Any]:
+    """The whole table as a link that holds its file."""
+    name = f"{table.name}.csv"
+    carried = table.shown or len(files[name]) <= _MOST_BYTES
+    link = Markup("data:text/csv;base64," + base64.b64encode(files[name]).decode()) if carried else name
+    return {"title": table.title, "file": name, "link": link, "carried": carried, "rows": len(table.frame)}
+
+
+def bars_of(drawing: Bars) -> dict[str, Any]:
+    """Each bar's start and length, in percent of the room, with its value and colour."""
+    values = np.nan_to_num(drawing.values.to_numpy(dtype=float, na_value=np.nan))
+    low = values.min(initial=0.0)
+    scale = 100 / ((values.max(initial=0.0) - low) or 1.0)
+    columns = bar_columns(drawing)
+    series = [
+        zip((np.minimum(own, 0) - low) * scale, np.abs(own) * scale, column.texts(), bar_colours(drawing, k))
+        for k, (own, column) in enumerate(zip(values.T, columns))
+    ]
+    return {
+        "rows": list(zip(drawing.values.index, drawing.values.index.isin([drawing.highlight]), zip(*series))),
+        "legend": [(column.heading, colour(k)) for k, column in enumerate(columns)] * (len(columns) > 1),
+        "zero": -low * scale,
+    }

@@ -1,0 +1,162 @@
+"""Native tables, in the largest type that fits, and over several slides if none does."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+from xml.sax.saxutils import escape
+
+import numpy as np
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.util import Pt
+
+from ...plotting import Heatmap
+from ...plotting.text import extent, shortened
+from ..columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
+from ..model import Figure, Listing
+from .lettering import Box, height_of
+
+_SIZES = (14, 13, 12, 11, 10, 9)
+_MOST_DOWN, _MOST_ACROSS = 3, 3  # slides
+_MOST_ROWS, _MOST_COLUMNS = 75, 50
+_PAD = 5, 2  # beside and above a cell's text
+_RULE = '<a:solidFill><a:schemeClr val="bg1"><a:lumMod val="85000"/></a:schemeClr></a:solidFill>'
+_NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
+
+
+class Sheet(NamedTuple):
+    """The part of a table that one slide holds. The first of each column's cells is its heading."""
+
+    cells: list[list[str]]
+    numeric: list[bool]
+    own: list[bool]  # by row: highlighted
+    widths: list[float]
+    heights: list[float]
+    size: float
+
+
+def as_listing(block: Figure | Listing) -> Figure | Listing:
+    """A small grid of shaded cells as a table, which can be edited. Anything else stays as it is."""
+    if isinstance(block, Listing) or not isinstance(grid := block.drawing, Heatmap) or grid.values.shape[1] > 12:
+        return block
+    if not grid.centred or len(grid.values) > 40:
+        return block
+    values = grid.values.rename_axis(str(grid.values.index.name or " "))
+    marks = None if grid.marks is None else values.mask(~grid.marks.to_numpy(dtype=bool), 0).map(_dot)
+    return Listing(block.name, block.title, values.round(2), f"{grid.title}. {block.note}", marks=marks, labelled=True)
+
+
+def _dot(value: float) -> str:
+    return "•" * bool(value)
+
+
+def sheets_of(table: Listing, highlight: Hashable | None, room: Box, scale: float) -> tuple[list[Sheet], str]:
+    """The table's parts, and what a reader must be told of them."""
+    everything = columns_of(table, _MOST_ROWS)
+    columns = everything[:_MOST_COLUMNS]
+    cells, own = [*map(_cells, columns)], [False, *highlighted_rows(columns, highlight)]
+    options = []
+    for size in np.multiply(_SIZES, scale).tolist():
+        options.append(_split(columns, cells, own, size, room))
+        if len(options[-1]) == len(options[-1][0]) == 1:
+            break
+    parts = min(options, key=lambda across: sum(map(len, across)))
+    parts = [down[:_MOST_DOWN] for down in parts[:_MOST_ACROSS]]
+    n_keys = sum(column.is_key for column in columns)
+    rows = min(sum(len(sheet.own) - 1 for sheet in down) for down in parts)
+    wide = n_keys + sum(len(down[0].cells) - n_keys for down in parts)
+    cut = [f"{rows} of {len(table.frame):,} rows"] * (rows < len(table.frame))
+    cut += [f"{wide} of {len(everything):,} columns"] * (wide < len(everything))
+    told = f"These are {' and '.join(cut)}; {table.name}.csv has all." * bool(cut)
+    return [sheet for down in parts for sheet in down], f"{key_to_marks(columns)} {told}".strip()
+
+
+def _cells(column: Column) -> list[str]:
+    texts = [shortened(text, 120) for text in column.texts()]
+    return [
+        shortened(column.heading, 60),
+        *(f"{text} {mark}".strip() for text, mark in zip(texts, column.marks or [""] * len(texts))),
+    ]
+
+
+def _split(columns: list[Column], cells: list[list[str]], own: list[bool], size: float, room: Box) -> list[list[Sheet]]:
+    """Sheets across, and for each of those down. Every one has the headings and the columns that name the rows."""
+    needed = [_width(column, size, 0.36 * room.width) for column in cells]
+    keys, groups = [k for k, column in enumerate(columns) if column.is_key], [list[int]()]
+    for k in range(len(keys), len(columns)):
+        if groups[-1] and sum(needed[j] for j in [*keys, *groups[-1], k]) > room.width:
+            groups.append([])
+        groups[-1].append(k)
+    across = []
+    for chosen in ([*keys, *group] for group in groups):
+        stretch = min(1.5, room.width / sum(needed[k] for k in chosen))
+        widths = [needed[k] * stretch for k in chosen]
+        heights = np.max(
+            [
+                [_height(text, size, width, not row) for row, text in enumerate(cells[k])]
+                for k, width in zip(chosen, widths)
+            ],
+            axis=0,
+        )
+        count = 1
+        while (pages := np.array_split(np.arange(1, len(heights)), count)) and count < len(heights) - 1:
+            if max(heights[page].sum() for page in pages) + heights[0] <= room.height:
+                break
+            count += 1
+        across.append(
+            [
+                Sheet(
+                    [[cells[k][row] for row in rows] for k in chosen],
+                    [columns[k].format is not None for k in chosen],
+                    [own[row] for row in rows],
+                    widths,
+                    (heights[rows] * np.clip(room.height / heights[rows].sum(), 1, 1.45)).tolist(),
+                    size,
+                )
+                for rows in ([0, *page.tolist()] for page in pages)
+            ]
+        )
+    return across
+
+
+def _width(cells: list[str], size: float, most: float) -> float:
+    """Headings wrap between words, and so do long cells."""
+    heading = max((extent(word, size, True)[0] for word in cells[0].split()), default=0)
+    body = max((extent(text, size)[0] for text in cells[1:]), default=0) * 1.1
+    return min(max(heading, body, extent(cells[0], size, True)[0] / 2.5), most) + 2 * _PAD[0] + 1
+
+
+def _height(text: str, size: float, width: float, bold: bool) -> float:
+    wraps = bold or len(text) * size > width
+    return (height_of(text, size, width - 2 * _PAD[0], bold) if wraps else 1.2 * size) + 2 * _PAD[1] + 1
+
+
+def add_table(slide: Any, sheet: Sheet, room: Box) -> None:
+    """Add a sheet as a table."""
+    box = Box(room.left + 2, room.top, sum(sheet.widths) - 2, sum(sheet.heights))
+    table = slide.shapes.add_table(1, len(sheet.cells), *box.lengths()).table
+    for column, width in zip(table.columns, sheet.widths):
+        column.width = Pt(width)
+    element, table.horz_banding = table._tbl, False
+    element.xpath("a:tblPr/a:tableStyleId")[0].text = _NO_STYLE
+    element.remove(element.tr_lst[0])
+    for row, texts in enumerate(zip(*sheet.cells)):  # Written as XML, which is far quicker than cell by cell.
+        cells = (_cell(text, sheet.size, right, not row, sheet.own[row]) for text, right in zip(texts, sheet.numeric))
+        element.append(parse_xml(f'<a:tr {nsdecls("a")} h="{Pt(sheet.heights[row])}">{"".join(cells)}</a:tr>'))
+
+
+def _cell(text: str, size: float, right: bool, heading: bool, own: bool) -> str:
+    def solid(name: str, opacity: int = 100) -> str:
+        return f'<a:solidFill><a:schemeClr val="{name}"><a:alpha val="{opacity}000"/></a:schemeClr></a:solidFill>'
+
+    tone = {HIGH: solid("accent1", 22), LOW: solid("accent2", 22)}.get(text[-1:] * right, solid("tx1", 7) * own)
+    font = f'sz="{round(100 * size)}" b="{int(heading or own)}">{solid("bg1" if heading else "tx1")}'
+    run = (
+        f"<a:r><a:rPr {font}</a:rPr><a:t>{escape(text)}</a:t></a:r>" if text else f"<a:endParaRPr {font}</a:endParaRPr>"
+    )
+    ground = solid("tx1") if heading else tone or "<a:noFill/>"
+    (before, after), down = (0, Pt(2 * _PAD[0]))[:: 1 if right else -1], Pt(_PAD[1])
+    return (
+        f'<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn="{"r" if right else "l"}"/>{run}</a:p></a:txBody>'
+        f'<a:tcPr marL="{before}" marR="{after}" marT="{down}" marB="{down}" anchor="ctr">'
+        f'<a:lnB w="6350">{_RULE}</a:lnB>{ground}</a:tcPr></a:tc>'
+    )
