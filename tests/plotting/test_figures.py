@@ -108,7 +108,8 @@ def test_the_drawn_ellipse_is_the_shadow_of_the_region():
     shape = np.array([[4, 1, 0.5], [1, 2, 0.2], [0.5, 0.2, 1]])
     points = frame([[1, 2, 3], [0, 0, 0]], ["a", "b"])
     ax, _ = drawn(Map(points, np.stack([shape, shape * np.nan]), axes=(0, 2)), (5, 5))
-    (edge,) = np.subtract(ax.collections[0].get_segments(), [1, 3])
+    (patch,) = ax.patches
+    edge = patch.get_xy() - [1, 3]
     np.testing.assert_allclose((edge @ np.linalg.inv(shape[::2, ::2]) * edge).sum(axis=1), 1)
 
 
@@ -194,7 +195,7 @@ def test_every_layer_is_drawn_and_explained():
         "40%",
         "Dimension 1 (60%)",
         "sweet →",
-        "Of 4 arrows, 1",
+        "telling 3 of 4",
         "who like it",
     ):
         assert words in found

@@ -32,7 +32,9 @@ def arrow_marks(drawing: Map, bounds: Floats) -> Iterator[Mark]:
         text = f"({wrapped(names[k])})" if weak[k] else wrapped(names[k])
         yield Label(text, tips[k], 1.0, size=FONT_SIZE - 1, colour=MUTED, italic=True, is_arrow=True)
     if len(drawn) < len(names):
-        yield Remark(f"Of {len(names):,} arrows, {len(names) - len(drawn):,} that say less here are left out.")
+        yield Remark(
+            f"Arrows: the most telling {len(drawn)} of {len(names):,}, with {len(names) - len(drawn):,} left out."
+        )
     if weak[drawn].any():
         yield Remark("A dashed arrow, named in brackets, may be chance.")
 

@@ -8,14 +8,14 @@ import scipy
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..compute import Floats
 from .drawings import Bars, Chart, Heatmap, Tree
-from .frame import finish
+from .frame import finish, set_numbers
 from .maps import DENSE
-from .style import FAINT, FONT_SIZE, INK, MUTED, bar_colours, colour, dashes, marker
+from .style import FAINT, FONT_SIZE, INK, bar_colours, colour, dashes, marker
 from .text import lettering, letters, shortened
 
 MOST_ROWS = 120  # More rows or columns than this are too many to name.
@@ -37,8 +37,8 @@ def draw_chart(drawing: Chart, ax: Axes) -> None:
         plain += curve.style in ("line", "steps")
         legend.append((ax.plot(curve.x, curve.y, color=colour(k), **styles[curve.style])[0], curve.name))
     whole = all(np.asarray(curve.x).dtype.kind in "iu" for curve in drawing.curves)
-    _numbers(ax.xaxis, whole)
-    _numbers(ax.yaxis)
+    set_numbers(ax.xaxis, whole)
+    set_numbers(ax.yaxis)
     ax.grid(axis="y", color=FAINT, linewidth=0.5)
     finish(ax, drawing.x_title, drawing.y_title, [entry for entry in legend if entry[1] and len(legend) > 1])
 
@@ -54,7 +54,7 @@ def draw_bars(drawing: Bars, ax: Axes) -> None:
         bars.sticky_edges.x.append(0)
         legend.append((ax.add_collection(bars), name))
     ax.autoscale_view()
-    _numbers(ax.xaxis)
+    set_numbers(ax.xaxis)
     if drawing.percent:
         ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:zg}%")
     ax.grid(axis="x", color=FAINT, linewidth=0.5)
@@ -122,15 +122,10 @@ def draw_tree(drawing: Tree, ax: Axes) -> None:
     if drawing.cut is not None:
         ax.axvline(drawing.cut, color=colour(1), linestyle="--", linewidth=0.9)
     names = [drawing.labels[k] if k < n else f"({drawing.linkage[k - n, 3]:,.0f})" for k in layout["leaves"]]
-    _numbers(ax.xaxis)
+    set_numbers(ax.xaxis)
     finish(ax, drawing.title)
     _names(ax.yaxis, 5 + 10 * np.arange(len(names)), names)
     ax.set(xlim=(0, None), ylim=(10 * len(names), 0))
-
-
-def _numbers(axis: Axis, whole: bool = False) -> None:
-    axis.set_major_locator(MaxNLocator(8 if whole else 5, steps=[1, 2, 5, 10], integer=whole))
-    axis.get_offset_text().set_color(MUTED)
 
 
 def _names(axis: Axis, places: ArrayLike, labels: Iterable[object], **style: Any) -> None:
@@ -139,4 +134,7 @@ def _names(axis: Axis, places: ArrayLike, labels: Iterable[object], **style: Any
     names = [shortened(label, int(np.clip(9 * inches, 16, 44))) for label in labels]
     if len(names) > MOST_ROWS:
         places, names = [], []
-    axis.set_ticks(places, names, **lettering("".join(names), fontsize=FONT_SIZE - 1, **style))
+    axis.set_major_locator(FixedLocator(np.asarray(places).tolist()))
+    axis.set_major_formatter(FixedFormatter([name.replace("$", r"\$") for name in names]))
+    # Every other tick takes its style from the first.
+    axis.majorTicks[0].label1.set(**lettering("".join(names), fontsize=FONT_SIZE - 1, **style) | {"parse_math": True})

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
 
 from .style import FAINT, FONT_SIZE, MOST_LEGEND_ENTRIES, MUTED
 from .text import lettering, letters, paragraph, wrapped
@@ -14,6 +16,12 @@ _LETTER = 0.068  # inches
 def letters_along(ax: Axes) -> list[int]:
     """How many letters fit along each axis."""
     return [max(12, int(pixels / ax.figure.dpi / _LETTER)) for pixels in ax.bbox.size]
+
+
+def set_numbers(axis: Axis, whole: bool = False) -> None:
+    """A few round numbers along an axis, each written in full."""
+    axis.set_major_locator(MaxNLocator(8 if whole else 5, steps=[1, 2, 5, 10], integer=whole))
+    axis.set_major_formatter(lambda value, _: f"{value:z,.10g}".replace("-", "−"))
 
 
 def finish(ax: Axes, x_title: str = "", y_title: str = "", legend: Sequence[tuple[Artist, object]] = ()) -> None:

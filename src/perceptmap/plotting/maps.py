@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import NullLocator
 
 from .drawings import Map
-from .frame import finish, letters_along
+from .frame import finish, letters_along, set_numbers
 from .labels import arrange
 from .marks import Dots, Label, Line, Scene
 from .scene import scene_of
@@ -48,7 +48,9 @@ def draw_map(drawing: Map, ax: Axes, key: Sequence[str] = ()) -> None:
     ax.margins(MARGIN)
     ax.set_aspect("equal", adjustable="datalim")
     for axis, title in zip((ax.xaxis, ax.yaxis), scene.titles):
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]) if title else NullLocator())
+        set_numbers(axis)
+        if not title:
+            axis.set_major_locator(NullLocator())
     room = letters_along(ax)
     x_caption, y_caption = scene.captions(room)
     finish(ax, x_caption, y_caption, legend)
@@ -64,12 +66,15 @@ def _underneath(ax: Axes, text: str, across: float, down: float, **style: Any) -
 
 
 def _lines(lines: Sequence[Line], ax: Axes) -> None:
-    """All lines as one collection, which is many times quicker than an artist for each; and the arrows' heads."""
-    if lines:
+    """Regions, each with an id; the other lines as one collection, which is quicker; and the arrows' heads."""
+    for k, line in enumerate(lines):
+        if line.kind == "region":
+            edge, fill = (line.colour, line.opacity), (line.colour, FILL * line.opacity)
+            ax.add_artist(Polygon(line.places, ec=edge, fc=fill, linewidth=line.width, gid=f"region-{k}"))
+    if lines := [line for line in lines if line.kind != "region"]:
         edges = [(line.colour, line.opacity) for line in lines]
-        fills = [(line.colour, FILL * line.opacity * (line.kind == "region")) for line in lines]
         style: dict[str, Any] = {"linewidths": [li.width for li in lines], "linestyles": [li.dashes for li in lines]}
-        drawn = LineCollection([line.places for line in lines], colors=edges, facecolors=fills, zorder=1.5, **style)
+        drawn = LineCollection([line.places for line in lines], colors=edges, zorder=1.5, **style)
         ax.add_collection(drawn, autolim=False)
     if arrows := [line for line in lines if line.kind == "arrow"]:
         tips, steps = np.array([(line.places[-1], line.places[-1] - line.places[-2]) for line in arrows]).swapaxes(0, 1)

@@ -18,6 +18,7 @@ from matplotlib.transforms import Bbox
 from .charts import draw_bars, draw_chart, draw_grid, draw_tree
 from .drawings import Bars, Chart, Drawing, Heatmap, Map, Tree
 from .maps import draw_map
+from .rulers import Rulers
 from .sizes import key_of, size
 
 _SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "perceptmap", "pdf.fonttype": 42}
@@ -62,6 +63,7 @@ def to_files(drawing: Drawing, formats: Sequence[str] = ("svg",), width: float |
             draw(drawing, ax)
         if (legend := ax.get_legend()) and len(legend.texts) > 2:  # A legend of several rows gets room of its own.
             page.set_figheight(page.get_figheight() + legend.get_window_extent().height / page.dpi - 0.2)
+        Rulers(ax)
         for kind in formats:
             file = io.BytesIO()
             page.savefig(file, format=kind, dpi=200 if kind == "svg" else 300, metadata=_UNDATED[kind])
@@ -88,9 +90,9 @@ class _Page(Figure):
         """Fit the axes, then draw."""
         ax = self.axes[0]
         ax.apply_aspect()
-        around = [*ax.child_axes, ax.get_legend(), *(text for text in ax.texts if isinstance(text, Annotation))]
-        whole = ax.get_tightbbox(renderer, bbox_extra_artists=list(filter(None, around)), for_layout_only=True)
-        assert whole is not None
+        around = [*ax.artists, ax.get_legend(), *(text for text in ax.texts if isinstance(text, Annotation))]
+        boxes = [part.get_window_extent(renderer) for part in around if part and part.get_in_layout()]
+        whole = Bbox.union([*boxes, *filter(None, (inset.get_tightbbox(renderer) for inset in ax.child_axes))])
         margins = (ax.bbox.get_points() - whole.get_points()) / self.bbox.size
         spare = np.array([[0.12, 0.05], [-0.18, -0.08]]) / self.get_size_inches()  # for ticks that the move adds
         ax.set_position(Bbox((margins + spare).clip([[0], [-0.85]], [[0.6, 0.85], [0, 0]]) + np.array([[0], [1]])))

@@ -15,10 +15,13 @@ def title_of(study: Study) -> str | None:
     """The user's title, or else the name of the first file of data, in words: burger_tracker.sav is Burger tracker."""
     if study.viewing.title is not None:
         return study.viewing.title
-    files = [path for _, value in study.reading for path in (value if isinstance(value, list) else [value])]
-    name = next((path.stem for path in files if isinstance(path, Path) and path.suffix and not path.is_dir()), "result")
-    words = " ".join(re.split(r"[_\s]+|(?<!\d)-|-(?!\d)", name)).strip()
-    return None if name == "result" or isinstance(study.reading, SavedResult) else words[:1].upper() + words[1:]
+    given = [value for name, value in study.reading if type(study.reading).model_fields[name].is_required()]
+    files = [path for value in given for path in (value if isinstance(value, list) else [value])]
+    # A folder or a .json is a saved result, whose name says nothing of the study.
+    if not files or (file := Path(files[0])).suffix in ("", ".json") or file.is_dir():
+        return None
+    words = " ".join(re.split(r"[_\s]+|(?<!\d)-|-(?!\d)", file.stem.encode(errors="replace").decode())).strip()
+    return words[:1].upper() + words[1:]
 
 
 def with_earlier_words(study: Study) -> Study:
@@ -27,7 +30,7 @@ def with_earlier_words(study: Study) -> Study:
         return study
     saved = study.reading.saved
     try:
-        before = Study.load(saved if saved.is_dir() else saved.parent)
+        before = Study.load((saved.parent if saved.name == "result.json" else saved) / "study.toml")
     except InputError:
         return study
     words = {name: getattr(before.viewing, name) for name in _WORDS} | {"title": title_of(before)}

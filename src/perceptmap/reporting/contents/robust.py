@@ -10,7 +10,7 @@ from ...base import counted, listed
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.robust import RobustFit
 from ...scaling.robust.mixture import CLEAR_GAIN
-from ..model import Block, Figure, Listing, Report, Section, describe
+from ..model import Block, Caveat, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, points_table
 
 _SHOWN = 25
@@ -43,7 +43,7 @@ def _findings(fit: RobustFit) -> Iterator[str]:
             if len(loose) and fit.gain > CLEAR_GAIN
             else "the judgements are too few, too noisy or too often wrong to single out one map"
         )
-        yield f"Do not rely on this map: {reason}. {remedy}."
+        yield Caveat(f"Do not rely on this map: {reason}. {remedy}.")
     elif len(loose):
         yield f"Do not rely on the place of {listed(loose)}: too few sound judgements are left to fix it."
     if fit.n_outliers:
@@ -97,7 +97,8 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         worst = worst.assign(given=[f"{value:,.6g}" for value in worst["given"]])
         title = f"The {_SHOWN} worst of {fit.n_outliers:,}" if fit.n_outliers > _SHOWN else "Worst first"
         note = "Fitted is what the other judgements imply. Probability is that of the given value being wrong."
-        yield Listing("worst_outliers", title, worst, note)
+        note += " All are in outliers.csv." * (_SHOWN < fit.n_outliers == len(fit.outliers))
+        yield Listing("worst_outliers", title, worst, note, slide=len(worst) <= 12)
     else:
         yield "Every judgement is within the noise of the rest."
     yield Listing("outliers", "Suspect judgements", fit.outliers, shown=False)
@@ -106,17 +107,17 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         leaders = listed(fit.objects.index[fit.objects["suspect"] == counts.iloc[0]], 3)
         bars = Bars(counts[counts > 0].to_frame(), "Suspect judgements")
         yield Figure("outliers_by_object", f"Suspect judgements most often involve {leaders}", bars)
-        yield _departures(fit.outliers)
+        yield _departures(fit.outliers, fit.n_outliers)
     yield Listing("objects", "Judgements by object", fit.objects.rename_axis("object"), shown=False)
 
 
-def _departures(outliers: pd.DataFrame) -> Figure:
+def _departures(outliers: pd.DataFrame, count: int) -> Figure:
     """Wild values would squash the rest, so they are drawn at the edge."""
     reach = outliers["fitted"].max()
     given, ends = outliers["given"].clip(upper=3 * reach), [0, reach]
     curves = [Curve("Suspect judgement", outliers["fitted"], given, "points"), Curve("Agreement", ends, ends, "dashed")]
-    large = int((outliers["given"] > outliers["fitted"]).sum())
-    title = f"Of those listed, {large:,} are too large and {len(outliers) - large:,} too small"
+    large, which = int((outliers["given"] > outliers["fitted"]).sum()), "worst " * (len(outliers) < count)
+    title = f"Of the {len(outliers):,} {which}suspects, {large:,} are too large and {len(outliers) - large:,} too small"
     note = f"Values above {_number(3 * reach)} are drawn at that value." * bool((given < outliers["given"]).any())
     return Figure("outliers_given_and_fitted", title, Chart(curves, "Fitted", "Given"), note)
 
