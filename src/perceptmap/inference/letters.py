@@ -42,21 +42,21 @@ def compact_letters(means: Floats, differ: Bools) -> list[str]:
     A mean that is NaN has no letter, and none has if the alphabet would run out.
     """
     order = np.argsort(-means, kind="stable")[: np.count_nonzero(~np.isnan(means))]
-    alike = ((~differ[np.ix_(order, order)]).astype(object) @ [1 << k for k in range(len(order))]).tolist()
+    rows = np.packbits(~differ[order][:, order], axis=1, bitorder="little")
+    alike = [int.from_bytes(row, "little") for row in map(bytes, rows)]  # Sets of means are the bits of integers.
     unlettered, sets = [bits | 1 << k for k, bits in enumerate(alike)], []
     for k in range(len(order)):
         while unlettered[k]:
-            members, room = [k], alike[k] & ~(1 << k)
+            members, bits, room = [k], 1 << k, alike[k] & ~(1 << k)
             while room:  # First those with whom k shares no letter yet, and of them the highest.
                 wanted = room & unlettered[k] or room
-                members.append(new := (wanted & -wanted).bit_length() - 1)
-                room &= alike[new] & ~(1 << new)
-            bits = sum(1 << member for member in members)
+                members.append((new := wanted & -wanted).bit_length() - 1)
+                bits, room = bits | new, room & alike[members[-1]] & ~new
             for member in members:
                 unlettered[member] &= ~bits
             sets.append(sorted(members))
-    letters = [""] * len(means)
+    letters, places = [""] * len(means), order.tolist()
     for letter, members in zip(ascii_letters, sorted(sets)) if len(sets) <= len(ascii_letters) else ():
-        for member in order[members].tolist():
-            letters[member] += letter
+        for member in members:
+            letters[places[member]] += letter
     return letters

@@ -77,7 +77,7 @@ def attribute_table(fit: TwoWay, variable: str = "", name: str = "All judges", p
     tests, (departures, p) = attribute_tests(fit, parts), _departures(fit, means)
 
     def frame(values: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(values.T, scores.objects, scores.attributes)
+        return pd.DataFrame(values.T, scores.objects, scores.attributes, values.dtype)
 
     return AttributeTable(
         variable,
@@ -95,7 +95,7 @@ def attribute_table(fit: TwoWay, variable: str = "", name: str = "All judges", p
 
 def attribute_tests(fit: TwoWay, parts: int = 1) -> pd.DataFrame:
     """Whether the objects differ on each attribute."""
-    statistic, rank, p = fit.test()
+    statistic, rank, p = fit.test
     columns = {"statistic": statistic, "df": rank.astype(np.int64), "p": p, "p_adjusted": (holm(p) * parts).clip(max=1)}
     return pd.DataFrame(columns, fit.scores.attributes)
 
@@ -108,9 +108,10 @@ def letters(fit: TwoWay, wanted: Bools, level: float) -> np.ndarray:
         gaps = means[:, :, None] - means[:, None]
         variances, freedom = _pair_variances(fit, gaps)
         counts, freedom = (~np.isnan(means)).sum(axis=1), np.broadcast_to(freedom, len(means))
+        beyond = gaps**2 - _rounding(means)[:, None, None] ** 2
         for a in np.flatnonzero(wanted & (counts > 1) & (freedom >= 1)):
             limit = tukey_limit(int(counts[a]), float(f"{freedom[a]:.2g}"), level)
-            found[a] = compact_letters(means[a], gaps[a] ** 2 > limit**2 * variances[a] + _rounding(means[a]) ** 2)
+            found[a] = compact_letters(means[a], beyond[a] > limit**2 * variances[a])
     return found
 
 

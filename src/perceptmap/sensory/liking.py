@@ -41,7 +41,8 @@ class Liking(Record):
     penalties, penalties_by_object : DataFrame or None
         By just-about-right attribute and side, all objects pooled or each alone: the `share` who said so, their
         `mean_drop` in liking from those who said just right, the product of the two (`penalty`), and the textbook t
-        test `p`. `p_adjusted` also allows for the number of tests, and for judges who scored several objects.
+        test `p`. `p_adjusted` tests only complaints with a share of 20% or more, and allows for their number and
+        for each judge's own level of liking.
     tastes : Tastes or None
         The segments of taste.
     backgrounds : DataFrame or None
@@ -65,7 +66,7 @@ def analyze_liking(
 ) -> Liking:
     """From the liking and attributes of the same judges. `scales` are the `sided_scales` among these."""
     fit = TwoWay(liking)
-    statistic, _, p = fit.test()
+    statistic, _, p = fit.test
     by = {
         (variable, name): _means(TwoWay(liking.of(members)), LEVEL / len(own))
         for variable, own in parts.items()
@@ -75,7 +76,7 @@ def analyze_liking(
     if scores is not None:
         drivers = _drivers(scores, liking, scales, fit.monadic)
     if scales is not None:
-        penalties, by_object = penalty_tables(scales, liking)
+        penalties, by_object = penalty_tables(scales, fit)
     table, weights = pd.DataFrame(liking.values[0], liking.judges, liking.objects), liking.weights
     if tastes := taste_segments(table, pd.Series(weights, liking.judges), seed=seed):
         backgrounds = segment_backgrounds(tastes.membership, groups, weights, "Taste ")
@@ -94,7 +95,7 @@ def analyze_liking(
 
 
 def _means(fit: TwoWay, level: float) -> pd.DataFrame:
-    marks = letters(fit, fit.test()[2] <= level, level)[0]
+    marks = letters(fit, fit.test[2] <= level, level)[0]
     columns = {"mean": fit.reported[0], "letters": marks, "judges": fit.bases[0].astype(np.int64)}
     return pd.DataFrame(columns, fit.scores.objects)
 

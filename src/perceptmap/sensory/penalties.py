@@ -5,9 +5,11 @@ import pandas as pd
 
 from ..compute import Floats
 from ..inference import holm
-from .association import pooled
+from .association import lift
 from .scores import FEWEST_PEOPLE, Scores, crossed, effective_size, filled, ratio, two_sided
+from .two_way import TwoWay
 
+COMMON = 0.2  # By custom, a complaint is acted on if a fifth of the answers make it.
 SIDES = pd.Index(["too little", "too much"], name="side")
 
 
@@ -45,24 +47,33 @@ def scale_shares(scales: Scores) -> pd.DataFrame:
     return pd.DataFrame(shares.reshape(-1, 3), index, ["too_little", "just_right", "too_much"])
 
 
-def penalty_tables(scales: Scores, liking: Scores) -> tuple[pd.DataFrame, pd.DataFrame]:
+def penalty_tables(scales: Scores, liking: TwoWay) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The penalties of all objects pooled, and of each object. The values of `scales` are `sides`."""
-    off, right, seen, y = _arrays(scales.values, liking)
+    off, right, seen, y = _arrays(scales.values, liking.scores)
     weights, index = scales.weights, crossed(scales.attributes, SIDES)
     flat = [array.reshape(len(array), -1, 1) for array in (off, right, seen, y)]
-    overall = _drops(np.repeat(weights, y.shape[2]), *flat)
-    overall = {name: column[:, 0] for name, column in overall.items()}
+    overall = {name: column[:, 0] for name, column in _drops(np.repeat(weights, y.shape[2]), *flat).items()}
     people = np.minimum(off.any(axis=2).sum(axis=1), right.any(axis=2).sum(axis=1))
     for name in ("mean_drop", "penalty", "p"):
         overall[name] = np.where(people >= FEWEST_PEOPLE, overall[name], np.nan)
-    by_judge = np.maximum(overall["p"], pooled(off, y, off + right, weights).p)
-    each = {name: column.T.ravel() for name, column in _drops(weights, off, right, seen, y).items()}
+    overall["p_adjusted"] = _adjusted(overall, lift(off, y, off + right, weights, liking.monadic)[1])
+
+    each = _drops(weights, off, right, seen, y)
+    own = each if liking.monadic else _drops(weights, off, right, seen, liking.residuals)
+    each["p_adjusted"] = _adjusted(each, np.where(own["mean_drop"] > 0, own["p"], 1.0))
     rows = np.divmod(np.arange(len(scales.objects) * len(index)), len(index))
     levels = [scales.objects[rows[0]], *(index.get_level_values(k)[rows[1]] for k in (0, 1))]
-    return (
-        pd.DataFrame(overall | {"p_adjusted": holm(by_judge)}, index),
-        pd.DataFrame(each | {"p_adjusted": holm(each["p"])}, pd.MultiIndex.from_arrays(levels)),
+    by_object = pd.DataFrame(
+        {name: column.T.ravel() for name, column in each.items()}, pd.MultiIndex.from_arrays(levels)
     )
+    return pd.DataFrame(overall, index), by_object
+
+
+def _adjusted(drops: dict[str, Floats], within_judges: Floats) -> Floats:
+    """The one-sided test that a common complaint costs liking, also once each judge's own level is taken out."""
+    p = np.maximum(drops["p"], within_judges)
+    p = np.where(drops["mean_drop"] > 0, p / 2, 1 - p / 2)
+    return np.maximum(holm(np.where(drops["share"] >= COMMON, p, np.nan)), drops["p"])
 
 
 def _arrays(sided: Floats, liking: Scores) -> tuple[Floats, Floats, Floats, Floats]:

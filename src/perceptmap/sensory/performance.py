@@ -48,8 +48,8 @@ class Performance(Record):
 
     @property
     def replicated(self) -> bool:
-        """Whether any answer was repeated."""
-        return bool(self.judges["error"].notna().any())
+        """Whether there were replicates to judge by."""
+        return bool(self.judges["repeatability"].notna().any())
 
 
 class _Products(NamedTuple):
@@ -76,8 +76,8 @@ class _Products(NamedTuple):
         return _Products._make([*((part * scales).sum(axis=0) for part in self[:3]), self.rank.sum(axis=0)])
 
 
-def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None) -> Performance:
-    """From the fit of all judges. Only those `kept` set the standard against which each is held."""
+def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None) -> Performance | None:
+    """From the fit of all judges, of whom those `kept` set the standard. None if no judge can be held against it."""
     scores, rank = fit.scores, np.broadcast_to((fit.counts - 1).clip(0), fit.centred.shape[:2])
     own = dot(fit.centred, fit.centred)
     scales = filled(ratio(rank.sum(axis=1), own.sum(axis=1) * fit.varies))[:, None]  # so that units do not matter
@@ -87,6 +87,8 @@ def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None)
     others, cross = _others(fit, standard if (standard > 0).sum() > 1 else fit.weights)
     cells = _Products(own, cross, others, rank)
     overall = cells.pooled(scales)
+    if np.isnan(overall.agreement).all():
+        return None
     levels = ratio(dot(fit.values, fit.seen) - (fit.seen @ filled(fit.means)[..., None])[..., 0], fit.counts)
     absent = np.full(own.shape, np.nan)
     repeated = None if replicates is None else one_way(scores, replicates)

@@ -139,7 +139,7 @@ def _centres(
     """Those of the best partition found whose segments are large enough to report, the largest first."""
     starts = spread_centres(rows[None, None, sample], count, _STARTS, rng)[0]
     found, explained = lloyd(rows[sample], weights[None, sample], starts, 50, None if seen is None else seen[sample])
-    for start in np.argsort(-explained.round(8), kind="stable"):
+    for start in np.unique(-explained.round(8), return_index=True)[1]:
         centres = lloyd(rows, weights[None], found[start], 100, seen)[0]
         labels = nearest(rows, centres, seen)
         if np.bincount(labels, minlength=count).min() >= FEWEST_PEOPLE:
@@ -163,14 +163,23 @@ def _gaps(residuals: Floats, n_segments: int | Literal["auto"], rng: np.random.G
     most = int(np.clip(n // (2 * FEWEST_PEOPLE), 2, min(_MOST_SEGMENTS, len(spreads) + 1)))
     counts, gaps, p = range(2, most + 1) if n_segments == "auto" else [n_segments], [], []
     for count in counts:
-        data = places[:, : count - 1]
-        null = rng.random((_DRAWS, *data.shape))
-        null -= null.mean(axis=1, keepdims=True)
-        null *= spreads[: count - 1] / np.sqrt(np.einsum("dnk,dnk->dk", null, null))[:, None]
-        closeness = -np.log((1 - _explained(np.concatenate([data[None], null]), np.ones(n), count, rng)).clip(1e-12))
-        gaps.append(closeness[0] - closeness[1:].mean())
-        p.append(min(_beyond(closeness) * len(counts), 1.0))
-    return counts[int(np.argmax(np.where(np.array(p) <= LEVEL, gaps, -np.inf)))], min(p)
+        data = places[None, :, : count - 1]
+        fits = _tightness(np.concatenate([data, _boxes(data, _DRAWS, rng)]), count, rng)
+        if 1e-4 < _beyond(fits) < 0.1:  # A close call should not turn on the seed.
+            fits = np.r_[fits, _tightness(_boxes(data, 5 * _DRAWS, rng), count, rng)]
+        gaps.append(fits[0] - fits[1:].mean())
+        p.append(min(_beyond(fits) * len(counts), 1.0))
+    return counts[int(np.argmax(gaps)) if min(p) <= LEVEL else 0], min(p)
+
+
+def _boxes(like: Floats, count: int, rng: np.random.Generator) -> Floats:
+    boxes = rng.random((count, *like.shape[1:]))
+    boxes -= boxes.mean(axis=1, keepdims=True)
+    return boxes * (np.linalg.norm(like, axis=1) / np.sqrt(np.einsum("dnk,dnk->dk", boxes, boxes)))[:, None]
+
+
+def _tightness(tables: Floats, count: int, rng: np.random.Generator) -> Floats:
+    return -np.log((1 - _explained(tables, np.ones(tables.shape[1]), count, rng)).clip(1e-12))
 
 
 def _shuffled(

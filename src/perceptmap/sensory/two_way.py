@@ -85,6 +85,7 @@ class TwoWay:
         inverse = self._design[0]
         return inverse if self._unweighted else inverse @ self._information(self.weights**2) @ inverse
 
+    @cached_property
     def test(self) -> tuple[Floats, Floats, Floats]:
         """Whether the objects differ: the statistic, its degrees of freedom and p. NaN if no judge's scores vary.
 

@@ -5,6 +5,7 @@ from ....plotting import Supplement
 from ....sensory import Ideal
 from ...model import Block, Listing, Section
 from ...parts import points_table
+from .labels import named
 
 METHOD = "The ideal was placed on the map without shaping it, and compared with each object by paired tests."
 
@@ -17,7 +18,7 @@ def findings(ideal: Ideal) -> list[str]:
     ends = {"more": gaps[gaps < 0].nsmallest(3), "less": gaps[gaps > 0].nlargest(3)}
     needs = [f"{word} on {listed(end.index)}" for word, end in ends.items() if len(end)]
     lack = f"; the ideal scores {', and '.join(needs)}" if needs else ", and no gap between them is clear"
-    return [f"Over all attributes, the object nearest to the ideal is {distances.index[0]}{lack}."]
+    return [f"Over all attributes, {named(distances.index[0])} is nearest to the ideal{lack}."]
 
 
 def supplements(ideal: Ideal | None) -> list[Supplement]:

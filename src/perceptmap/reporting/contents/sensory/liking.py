@@ -9,6 +9,7 @@ from ....sensory import Liking
 from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Figure, Listing, Section
 from ...parts import p_value
+from .labels import named
 
 _MOST_BARS = 25
 _LETTERS = "Objects that share no letter really differ, and 'a' is the best liked."
@@ -67,12 +68,12 @@ def _favourite(liking: Liking) -> str:
     means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
     if len(means) < 2 or pd.isna(liking.p):
         return "Liking could not be compared between the objects."
-    (best, worst), (high, low) = means.index[[0, -1]], means["mean"].iloc[[0, -1]]
+    (best, worst), (high, low) = map(named, means.index[[0, -1]]), means["mean"].iloc[[0, -1]]
     if liking.p > LEVEL:
         return f"No object is clearly better liked ({p_value(liking.p)}): means run from {low:.1f} to {high:.1f}."
-    level = [name for name, letters in means["letters"].iloc[1:].items() if "a" in letters]
+    level = [named(name) for name, letters in means["letters"].iloc[1:].items() if "a" in letters]
     lead = f", though not clearly ahead of {listed(level, 4)}" if level else ""
-    return f"The best liked object is {best} ({high:.1f}){lead}; the least liked is {worst} ({low:.1f})."
+    return f"Best liked is {best} (mean {high:.1f}){lead}; least liked is {worst} ({low:.1f})."
 
 
 def _strength(drivers: pd.DataFrame) -> pd.Series:
@@ -86,10 +87,10 @@ def _ends(drivers: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
 
 
 def _drivers(drivers: pd.DataFrame) -> str:
-    def named(attributes: pd.Index) -> str:
+    def worded(attributes: pd.Index) -> str:
         return listed(f"{a} being just right" if drivers.loc[a, "measure"] == "just right" else a for a in attributes)
 
-    parts = [f"{verb} most with {named(end)}" for verb, end in zip(("rises", "falls"), _ends(drivers)) if len(end)]
+    parts = [f"{verb} most with {worded(end)}" for verb, end in zip(("rises", "falls"), _ends(drivers)) if len(end)]
     return f"Liking {', and '.join(parts)}." if parts else "No attribute clearly goes with liking."
 
 

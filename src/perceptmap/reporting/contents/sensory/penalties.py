@@ -6,15 +6,16 @@ import pandas as pd
 from ....inference import LEVEL
 from ....plotting import Bars
 from ....sensory import Liking
+from ....sensory.penalties import COMMON
 from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Figure, Listing, Section
+from .labels import named
 
-_MANY = 0.2  # By custom, a complaint is acted on if a fifth of the judges make it.
 _MOST_BARS = 15
 
 METHOD = (
     "A penalty is the share who found too little, or too much, times their mean drop in liking from those who found it "
-    "just right. Drops were tested by t; the adjusted p also takes judges as the independent units."
+    "just right. Drops were tested by t; for the adjusted p, those of common complaints had also to hold within judges."
 )
 
 _VERDICTS = ("Costs liking", "No clear cost")
@@ -24,16 +25,18 @@ def findings(shares: pd.DataFrame, liking: Liking | None) -> list[str]:
     """The dearest faults or, without liking, the commonest."""
     if liking is None or liking.penalties is None:
         worst = _complaints(shares).nlargest(3)
-        said = "; ".join(f"{side} {a} in {name} ({share:.0%})" for (name, a, side), share in zip(worst.index, worst))
+        said = "; ".join(
+            f"{side} {a} in {named(name)} ({share:.0%})" for (name, a, side), share in zip(worst.index, worst)
+        )
         return [f"The commonest complaints are {said}."] if len(worst) else []
-    real = _dearest(liking.penalties.query("p_adjusted <= @LEVEL and share >= @_MANY")).head(3)
-    if real.empty:
-        return [f"No complaint that {_MANY:.0%} of answers make clearly costs liking."]
+    top = _dearest(liking.penalties.dropna()).head(3)
+    if not (liking.penalties["p_adjusted"] <= LEVEL).any():
+        return [f"No complaint that {COMMON:.0%} of answers make clearly costs liking."]
     said = "; ".join(
-        f"{side} {a} ({row['share']:.0%} of answers, liked {row['mean_drop']:.1f} points less)"
-        for (a, side), (_, row) in zip(real.index, real.iterrows())
+        f"{side} {a} ({share:.0%} of answers, liked {drop:.1f} points less{', though not beyond doubt' * (p > LEVEL)})"
+        for (a, side), share, drop, p in zip(top.index, top["share"], top["mean_drop"], top["p_adjusted"])
     )
-    return [f"The faults that cost most liking: {said}."]
+    return [f"The complaints that cost most liking: {said}."]
 
 
 def section(shares: pd.DataFrame, liking: Liking | None) -> Section:
@@ -44,9 +47,9 @@ def section(shares: pd.DataFrame, liking: Liking | None) -> Section:
     objects, attributes = (shares.index.unique(level) for level in ("object", "attribute"))
     little, right, much = (shares[k].unstack("object").reindex(index=attributes, columns=objects) for k in shares)
     off = np.select(
-        [(much >= _MANY) & (much > little), (little >= _MANY) & (little > much)], [" too much", " too little"], ""
+        [(much >= COMMON) & (much > little), (little >= COMMON) & (little > much)], [" too much", " too little"], ""
     )
-    note = f"Beside each is the commoner complaint, if at least {_MANY:.0%} make it."
+    note = f"Beside each is the commoner complaint, if at least {COMMON:.0%} make it."
     marks = pd.DataFrame(np.char.strip(off), attributes, objects)
     return Section(
         "Too little, or too much",
@@ -63,7 +66,8 @@ def section(shares: pd.DataFrame, liking: Liking | None) -> Section:
 def _penalties(pooled: pd.DataFrame, by_object: pd.DataFrame) -> list[Block]:
     how = (
         "The mean drop is the liking of those who said just right, less that of those who complained. The penalty is "
-        f"the drop times their share. A drop from fewer than {FEWEST_PEOPLE} judges is left out."
+        f"the drop times their share. A drop from fewer than {FEWEST_PEOPLE} judges is left out, and a complaint "
+        f"that under {COMMON:.0%} make gets no verdict."
     )
     table = pooled.sort_values("penalty", ascending=False, kind="stable")
     blocks: list[Block] = []
@@ -72,17 +76,23 @@ def _penalties(pooled: pd.DataFrame, by_object: pd.DataFrame) -> list[Block]:
         bars = Bars(
             drawn[["penalty"]].set_axis(names),
             "Points of mean liking lost",
-            weak=names[drawn["p_adjusted"] > LEVEL].tolist(),
+            weak=names[~(drawn["p_adjusted"] <= LEVEL)].tolist(),
         )
         title = "The largest penalty is for {1} {0}".format(*drawn.index[0])
         blocks.append(
-            Figure("penalties", title, bars, "All objects together. Pale bars are within sampling error.", True)
+            Figure(
+                "penalties",
+                title,
+                bars,
+                "All objects together. Pale bars are rare complaints, or within sampling error.",
+                True,
+            )
         )
-    first = _dearest(by_object[by_object["share"] >= _MANY]).groupby(level="object", sort=False).head(3)
+    first = _dearest(by_object[by_object["share"] >= COMMON]).groupby(level="object", sort=False).head(3)
     first = first.iloc[
         np.argsort(by_object.index.unique("object").get_indexer(first.index.get_level_values(0)), kind="stable")
     ]
-    note = f"For each object, the three largest penalties among the complaints that at least {_MANY:.0%} make."
+    note = f"For each object, the three largest penalties among the complaints that at least {COMMON:.0%} make."
     return [
         *blocks,
         Listing("penalties", "Penalties, all objects together", table, how, verdicts=_VERDICTS),
@@ -102,4 +112,4 @@ def _dearest(penalties: pd.DataFrame) -> pd.DataFrame:
 def _complaints(shares: pd.DataFrame) -> pd.Series:
     sides = shares[["too_little", "too_much"]].set_axis(["too little", "too much"], axis=1).stack()
     assert isinstance(sides, pd.Series)
-    return sides[sides >= _MANY]
+    return sides[sides >= COMMON]

@@ -12,12 +12,6 @@ from ...model import Block, Figure, Listing, Section
 _MOST_TRAINED = 30  # A larger panel without replicates is taken to be of consumers, who need not agree.
 _MOST_DRAWN = 40
 
-METHOD = (
-    "Each judge's agreement is the correlation with the other judges' means, discrimination comes from a one-way "
-    "analysis of their replicates, and repeatability is the intraclass correlation. The mixed assessor model parted "
-    "use of the scale from disagreement."
-)
-
 _FAULTS = {
     REVERSED: "Scoring the opposite way to the panel, as if the scales were reversed",
     DISAGREES: "Far out of line with the panel",
@@ -64,6 +58,14 @@ def section(performance: Performance) -> Section:
         blocks.append(Listing("performance_details", "Each judge on each attribute", details, shown=False))
     blocks.append(_by_attribute(performance))
     return Section("How well the panel performs", blocks, technical=not trained)
+
+
+def method(performance: Performance) -> str:
+    """For the Methods paragraph."""
+    return "A judge's agreement is the correlation of their scores with the other judges' means." + (
+        " Discrimination comes from a one-way analysis of their replicates, and repeatability is the intraclass "
+        "correlation. The mixed assessor model parted use of the scale from disagreement." * performance.replicated
+    )
 
 
 def _is_trained(performance: Performance) -> bool:

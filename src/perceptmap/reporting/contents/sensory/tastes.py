@@ -7,6 +7,7 @@ from ....plotting import Bars
 from ....sensory import Tastes
 from ...model import Block, Figure, Listing
 from ...parts import p_value
+from .labels import named
 
 _STABLE, _UNSTABLE = 0.75, 0.6
 _MOST_BARS = 20
@@ -58,7 +59,9 @@ def blocks(tastes: Tastes) -> list[Block]:
     }[tastes.structure]
     note = "Liking above or below each segment's own average."
     note += f" These are the {_MOST_BARS} most disputed of {len(means)} objects." * (len(means) > _MOST_BARS)
-    title = f"Tastes part most over {listed(disputed[:2])}" if len(disputed) else "Liking by segment of taste"
+    title = (
+        f"Tastes part most over {listed(map(named, disputed[:2]))}" if len(disputed) else "Liking by segment of taste"
+    )
     real, how = tastes.structure != "none", "Stability is how much of a segment comes back in a resample of the judges."
     return [
         *findings(tastes),
@@ -74,7 +77,7 @@ def _leaning(tastes: Tastes, segment: object) -> str:
     """What sets a segment apart from the others, which need not be its favourite."""
     own = tastes.means - tastes.means.mean()
     more, less = _ends(own[segment] - own.drop(columns=[segment]).mean(axis=1))
-    return f"lean to {more} and away from {less}" if more else "have too few scores to describe"
+    return f"lean to {named(more)} and away from {named(less)}" if more else "have too few scores to describe"
 
 
 def _ends(scores: pd.Series) -> tuple[str, str]:
