@@ -28,6 +28,15 @@ class Outcome(NamedTuple):
     files: list[Path]
 
 
+class Prepared(NamedTuple):
+    """A run that is done but for the writing: the content of each file by its name, and the step that writes them."""
+
+    result: Result
+    report: "Report"
+    files: dict[str, bytes]
+    write: Callable[[], list[Path]]
+
+
 def run(
     settings: Study | str | os.PathLike[str],
     progress: Callable[[Progress], None] | None = None,
@@ -71,11 +80,26 @@ def run(
     True
     """
     study, folder = settings if isinstance(settings, Study) else Study.load(settings), Path(out).expanduser()
-    stop, done = Event(), Future[Callable[[], Outcome]]()
+    prepared = prepare(study, folder, progress, cancel, n_jobs=n_jobs, scheduler=scheduler)
+    return Outcome(prepared.result, prepared.report, prepared.write())
+
+
+def prepare(
+    study: Study,
+    folder: Path,
+    progress: Callable[[Progress], None] | None = None,
+    cancel: Event | None = None,
+    *,
+    fitted: Result | None = None,
+    n_jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Prepared:
+    """All of `run` but the writing. Given the result that the study has `fitted` before, it reads and fits nothing."""
+    stop, done = Event(), Future[Prepared]()
 
     def work() -> None:
         try:
-            done.set_result(_prepare(study, folder, progress, stop, n_jobs, scheduler))
+            done.set_result(_prepare(study, folder, progress, stop, fitted, n_jobs, scheduler))
         except BaseException as error:
             done.set_exception(error)
 
@@ -85,7 +109,7 @@ def run(
     try:
         while not (cancel and cancel.is_set()):
             if wait([done], _GLANCE).done and not (cancel and cancel.is_set()):
-                return done.result()()
+                return done.result()
         raise Cancelled
     finally:
         stop.set()
@@ -96,10 +120,10 @@ def _prepare(
     folder: Path,
     progress: Callable[[Progress], None] | None,
     stop: Event,
+    fitted: Result | None,
     n_jobs: int | None,
     scheduler: str | None,
-) -> Callable[[], Outcome]:
-    """Do all the work, and return the step that writes it."""
+) -> Prepared:
     from ..compute import checkpoint, limited
     from ..compute.jit import on_compiling
     from ..compute.progress import stop_on, watched
@@ -130,20 +154,22 @@ def _prepare(
         *["report.xlsx"] * viewing.xlsx,
         *["report.pptx"] * bool(viewing.pptx or viewing.template),
     ]
-    check_folder(folder, set(names) - set(kept), inputs)
+    if fitted is None:
+        check_folder(folder, set(names) - set(kept), inputs)
 
     stop_on(stop)
     with watched(tell), on_compiling(lambda: tell(COMPILING)), limited(n_jobs):
-        begin("Reading")
-        data = study.reading.read()
-        begin("Fitting")
-        with scheduled(scheduler):
-            result = study.fitting.fit(data)
+        if (result := fitted) is None:
+            begin("Reading")
+            data = study.reading.read()
+            begin("Fitting")
+            with scheduled(scheduler):
+                result = study.fitting.fit(data)
         stored = {} if in_place else {"result.json": dumps(result)}
         begin("Writing the report")
         report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report())
         files = render(report, **viewing.of_files()) | stored | settings
-    return lambda: Outcome(result, report, write_folder(folder, files, inputs, kept))
+    return Prepared(result, report, files, lambda: write_folder(folder, files, inputs, kept))
 
 
 def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, bytes]:
