@@ -3,11 +3,13 @@ from .base import InputError
 from .base.progress import Cancelled
 from .clustering import adclus, cluster, describe_clusters, discriminant, validate_clusters
 from .data import Dissimilarities, Panel, Table
-from .factoring import correspondence, fit_vectors, pca
+from .explaining import constrained_mds, constrained_ordination, dispersion_test, fit_metadata, mantel, permanova
+from .factoring import correspondence, fit_vectors, pca, polynomial_factors
 from .panel import analyze_panel, compare
 from .proximity import dissimilarities, from_similarities
 from .reading import read_dissimilarities, read_panel, read_similarities, read_table
 from .running import Study, run
+from .scaling.asymmetric import asymmetric_mds
 from .scaling.classical import classical_mds
 from .scaling.indscal import indscal
 from .scaling.mds import mds
@@ -27,6 +29,14 @@ __all__ = [
     "adclus",
     "analyze_panel",
     "classical_mds",
+    "asymmetric_mds",
+    "constrained_mds",
+    "constrained_ordination",
+    "dispersion_test",
+    "fit_metadata",
+    "mantel",
+    "permanova",
+    "polynomial_factors",
     "cluster",
     "compare",
     "correspondence",

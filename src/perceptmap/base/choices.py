@@ -29,6 +29,14 @@ Association = Literal["correlation", "covariance", "cross-products"]
 Rotation = Literal["varimax", "promax", "oblimin"]
 Side = Literal["variables", "objects"]
 
+# Groups, tests and constraints
+TermOrder = Literal["terms", "margin"]
+Centre = Literal["median", "centroid"]
+Correlation = Literal["pearson", "spearman"]
+Alternative = Literal["greater", "less", "two-sided"]
+Ordination = Literal["dbrda", "rda", "cca"]
+Outline = Literal["confidence", "spread", "none"]
+
 # Clusters
 By = Literal["rows", "columns"]
 Reduction = Literal["components", "mds", "ordinal-mds"]

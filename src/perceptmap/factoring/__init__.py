@@ -2,6 +2,7 @@
 
 from .components import PcaFit, pca
 from .crosstabs import CorrespondenceFit, correspondence
+from .polynomial import PolynomialFit, polynomial_factors
 from .vectors import fit_vectors, vector_directions
 
-__all__ = ["CorrespondenceFit", "PcaFit", "correspondence", "fit_vectors", "pca", "vector_directions"]
+__all__ = ["CorrespondenceFit", "PcaFit", "PolynomialFit", "correspondence", "fit_vectors", "pca", "polynomial_factors", "vector_directions"]

@@ -1,7 +1,7 @@
 """Principal components analysis."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..data import Table, TableLike, as_table, check_choice, check_count, coordi
 from ..data.dissimilarities import labelled_square
 from .decomposition import ROUNDING, constant_note, is_association, labelled_signs, principal_axes
 from .rotation import simple_structure
+from .transforms import transformed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +35,8 @@ class PcaFit(Result):
         The `centre` and `scale` of each variable, and its `variance` after they were applied.
     component_correlations : DataFrame
         The identity, unless the rotation is oblique.
+    extremes : Series or None
+        With a `transform`, what it took from each column of the table: its largest amount or, for "clr", the smallest.
     """
 
     coordinates: pd.DataFrame
@@ -44,6 +47,7 @@ class PcaFit(Result):
     component_correlations: pd.DataFrame
     settings: Mapping[str, object]
     notes: tuple[str, ...]
+    extremes: pd.Series | None = None
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -70,9 +74,13 @@ class PcaFit(Result):
         frame = as_table(table).frame
         if self.coordinates.empty:
             raise InputError("These components come from a matrix without means. Fit them to the table itself.")
-        if len(absent := self.variables.index.difference(frame.columns)):
+        needed = self.variables.index if self.extremes is None else self.extremes.index
+        if len(absent := needed.difference(frame.columns)):
             raise InputError(f"The table has no column {quoted(absent)}, which the components are made from.")
-        values = Table(frame[self.variables.index]).numbers()
+        values = Table(frame[needed]).numbers()
+        if self.extremes is not None:
+            values = transformed(frame[needed], values, str(self.settings["transform"]), self.extremes.to_numpy())[0]
+            values = values[:, needed.get_indexer(self.variables.index)]
         scaled = (values - self.variables["centre"].to_numpy()) / self.variables["scale"].to_numpy()
         return coordinate_frame(scaled @ self.weights.to_numpy(), frame.index)
 
@@ -84,7 +92,8 @@ def pca(
     table: TableLike,
     n_dims: int | None = None,
     *,
-    matrix: Association = "correlation",
+    matrix: Association | None = None,
+    transform: str | None = None,
     rotation: Rotation | None = None,
     kaiser: bool = True,
 ) -> PcaFit:
@@ -96,8 +105,11 @@ def pca(
         Or a symmetric matrix of correlations or covariances, which gives loadings but no scores.
     n_dims : int, default=None
         The components to keep: by default two, or one if the table has no more.
-    matrix : {"correlation", "covariance", "cross-products"}, default="correlation"
-        What is factored. Correlations make the units of the variables irrelevant.
+    matrix : {"correlation", "covariance", "cross-products"}, default=None
+        What is factored. By default correlations, which make the units of the variables irrelevant; after a
+        `transform`, covariances, so that the map keeps the distances that it gives.
+    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin", "clr"}, default=None
+        Applied to amounts first, as in `dissimilarities`.
     rotation : {"varimax", "promax", "oblimin"}, default=None
         Turn the kept components so that each variable loads on few. The last two let components correlate.
     kaiser : bool, default=True
@@ -120,10 +132,17 @@ def pca(
     [0.42, 0.37]
     """
     data = as_table(table)
+    matrix = matrix or ("covariance" if transform else "correlation")
     check_choice("matrix", matrix, get_args(Association))
     check_choice("rotation", rotation, (None, *get_args(Rotation)))
     check_count("n_dims", 2 if n_dims is None else n_dims, 1)
-    given = is_association(data.frame)
+    given, extremes = is_association(data.frame), None
+    if transform:
+        if given:
+            raise InputError("applies to a table, but this is a symmetric matrix. Leave it out.", option="transform")
+        amounts, taken, said = transformed(data.frame, _numbers(data), transform)
+        extremes = pd.Series(taken, data.frame.columns.rename("variable"), name="extreme")
+        data = replace(data, frame=pd.DataFrame(amounts, data.frame.index, data.frame.columns), notes=(*data.notes, *said))
     values, variables, notes = _root(data, matrix) if given else _prepared(data, matrix)
     squares, weights = principal_axes(values, n_dims or 2)
     check_count("n_dims", n_dims or 1, 1, len(squares), " for this table")
@@ -146,8 +165,9 @@ def pca(
         eigenvalues=pd.Series(eigenvalues, dimension_names(len(eigenvalues)), name="eigenvalue"),
         variables=variables,
         component_correlations=pd.DataFrame(np.linalg.inv(turn.T @ turn), names, names),
-        settings={"n_dims": n_dims, "matrix": matrix, "rotation": rotation, "kaiser": kaiser},
+        settings={"n_dims": n_dims, "matrix": matrix, "rotation": rotation, "kaiser": kaiser, "transform": transform},
         notes=data.notes + notes,
+        extremes=extremes,
     )
 
 

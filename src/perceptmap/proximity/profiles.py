@@ -12,6 +12,7 @@ from ..base import InputError, quoted
 from ..compute import Floats
 from ..data import Dissimilarities, TableLike, as_table, check_choice
 from ..data.dissimilarities import check_size
+from ..factoring.transforms import TRANSFORMS
 from . import matching, quantities
 from .measures import Measure
 from .scales import Scales
@@ -54,7 +55,8 @@ def dissimilarities(
     metric : str, default="euclidean"
         For numbers: "euclidean", "sqeuclidean", "manhattan", "minkowski", "chebyshev", "canberra"; in component
         space, "components" and "mahalanobis"; for the shape of a profile, "covariance", "correlation" and "cosine".
-        For amounts: "bray-curtis", "jensen-shannon". For categories: "matching", "jaccard", "dice", "ochiai",
+        For amounts: "bray-curtis", "jensen-shannon", and for compositions "aitchison".
+        For categories: "matching", "jaccard", "dice", "ochiai",
         "sokal-sneath", "russell-rao", "rogers-tanimoto", "yule". For mixed scales: "gower", "mixed".
     standardize : bool, default=False
         Give every variable mean 0 and standard deviation 1 first. Measures of mixed scales never depend on units.
@@ -63,7 +65,7 @@ def dissimilarities(
     scales : mapping, default=None
         "interval", "ordinal", "nominal" or "asymmetric" for variables whose type does not tell. Numbers are
         interval, ordered categoricals ordinal, and the rest nominal.
-    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin"}, default=None
+    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin", "clr"}, default=None
         Applied to amounts before anything else.
     n_components : int, default=None
         The leading components that "components" and "mahalanobis" keep; by default all.
@@ -119,7 +121,7 @@ def measure(
                 f"does not apply to the metric '{name}', only to {quoted(_ONLY_FOR[option])}.", option=option
             )
     scales, transform, n_components, p = map(own.get, _ONLY_FOR)
-    check_choice("transform", transform, (None, *quantities.TRANSFORMS))
+    check_choice("transform", transform, (None, *TRANSFORMS))
     if p is not None and not p > 0:
         raise InputError(f"p must be above 0; got {p!r}.")
     _check_named(data.frame.columns, scales or (), "scales")

@@ -11,30 +11,13 @@ from ..base import InputError, Remedy, quoted
 from ..compute import Bools, Floats
 from ..data import Table, check_count
 from ..factoring.decomposition import ROUNDING, check_amounts, constant_note, principal_axes, varies
+from ..factoring.transforms import transformed
 from .measures import Compare, Measure
 
 _DIFFERENCES = ("euclidean", "sqeuclidean", "manhattan", "minkowski", "chebyshev", "components", "mahalanobis")
 _SHAPES = ("covariance", "correlation", "cosine")
 _AMOUNTS = ("bray-curtis", "jensen-shannon")
-METRICS = (*_DIFFERENCES, *_SHAPES, *_AMOUNTS, "canberra")
-
-
-def _shares(values: Floats) -> Floats:
-    return values / values.sum(axis=1, keepdims=True)
-
-
-def _wisconsin(values: Floats) -> Floats:
-    return _shares(values / np.where(values.any(axis=0), values.max(axis=0), 1))
-
-
-TRANSFORMS: dict[str, Callable[[Floats], Floats]] = {
-    "sqrt": np.sqrt,
-    "log": np.log1p,
-    "shares": _shares,
-    "hellinger": lambda values: np.sqrt(_shares(values)),
-    "wisconsin": _wisconsin,
-    "sqrt-wisconsin": lambda values: _wisconsin(np.sqrt(values)),
-}
+METRICS = (*_DIFFERENCES, *_SHAPES, *_AMOUNTS, "canberra", "aitchison")
 
 
 def quantity_measure(
@@ -48,14 +31,19 @@ def quantity_measure(
     p: float | None,
 ) -> Measure:
     """One of `METRICS`. Weights are folded into the values wherever that is possible."""
-    values, notes = _numbers(frame), []
-    if transform or metric in _AMOUNTS:
-        check_amounts(frame, values, transform or metric)
-        if metric in _AMOUNTS or transform not in ("sqrt", "log"):
-            refuse_rows(frame.index, ~values.any(axis=1), f"every value is 0, so {transform or metric} is undefined")
+    values, notes = _numbers(frame), list[str]()
+    if metric == "aitchison":
+        if transform not in (None, "clr") or standardize:
+            raise InputError("does not apply to Aitchison's distance. Leave it out.", option="standardize" if standardize else "transform")
+        metric, transform = "euclidean", "clr"
+    if metric in _AMOUNTS:
+        if transform == "clr":
+            remedy = Remedy("For a composition", metric="aitchison", transform=None)
+            raise InputError(f"{metric} needs amounts, which log-ratios are not.", remedy)
+        check_amounts(frame, values, metric)
+        refuse_rows(frame.index, ~values.any(axis=1), f"every value is 0, so {metric} is undefined")
     if transform:
-        values = TRANSFORMS[transform](values)
-        notes.append(f"The values were given the {transform} transformation.")
+        values, _, notes = transformed(frame, values, transform)
     if standardize and metric in _AMOUNTS:
         raise InputError(
             f"{metric} needs amounts, which standardizing makes negative.",

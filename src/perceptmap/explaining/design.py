@@ -1,0 +1,125 @@
+"""From metadata and a formula to the columns of a linear model."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..base import InputError, Note, counted, quoted
+from ..compute import Bools, Floats, Ints
+from ..data import TableLike, canonical_order
+from ..factoring.outside import categories, codes, column_named, is_categorical, matched, typed
+from .formulas import Term, parse, term_name
+
+_ALIASED = 1e-9  # What is left of a unit column that the earlier ones already hold.
+_MOST_CODES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The objects that have every variable, in canonical order, and the model's terms."""
+
+    variables: pd.DataFrame
+    rows: Ints  # the position of each among all the objects
+    terms: Sequence[Term]
+    conditions: Sequence[Term]
+    strata: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def factors(self) -> list[Hashable]:
+        """The categorical variables that are terms by themselves."""
+        return [term[0] for term in self.terms if len(term) == 1 and is_categorical(self.variables[term[0]])]
+
+    def among(self, kept: Bools) -> Self:
+        """The design of some of the objects."""
+        return replace(self, variables=self.variables[kept], rows=self.rows[kept], strata=self.strata[kept])
+
+    def as_given(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A table by object, back in the order of the input."""
+        return frame.iloc[np.argsort(self.rows)].rename_axis("object")
+
+    def columns(self, term: Term) -> Floats:
+        """The product of the term's quantities, within each combination of its categories."""
+        cells, product = np.zeros(len(self), np.intp), np.ones(len(self))
+        for name in term:
+            if is_categorical(column := self.variables[name]):
+                cells = np.unique(cells * len(self) + codes(column), return_inverse=True)[1]
+            else:
+                product = product * column.to_numpy()
+        return (cells[:, None] == np.arange(cells.max() + 1)) * product[:, None]
+
+    def bases(self, *sets: Sequence[Term], roots: Floats | None = None) -> list[Floats]:
+        """Orthonormal columns for what each set of terms adds to those before. The first holds the constant too.
+
+        `roots` are the square roots of the objects' weights.
+        """
+        roots = np.ones(len(self)) if roots is None else roots
+        held, ends = roots[:, None] / np.linalg.norm(roots), []
+        for terms in sets:
+            for term in terms:
+                held = np.hstack([held, added_columns(held, self.columns(term) * roots[:, None])])
+            ends.append(held.shape[1])
+        return np.split(held, ends[:-1], axis=1)
+
+    def is_between_strata(self, term: Term) -> bool:
+        """Whether no shuffle within the strata can change the term."""
+        first = np.unique(self.strata, return_index=True, return_inverse=True)
+        columns = self.columns(term)
+        return bool((columns == columns[first[1][first[2]]]).all())
+
+
+def added_columns(held: Floats, columns: Floats) -> Floats:
+    """An orthonormal basis of what the columns add to those held."""
+    columns = columns / np.maximum(np.linalg.norm(columns, axis=0), 1e-300)
+    for _ in range(2):  # The second pass removes the rounding error of the first.
+        columns = columns - held @ (held.T @ columns)
+    vectors, sizes, _ = np.linalg.svd(columns, full_matrices=False)
+    return vectors[:, sizes > _ALIASED]
+
+
+def design_of(
+    data: TableLike | pd.Series, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str]
+) -> Design:
+    """The design for some objects. Those with a gap in a variable of the model are left out, with a note."""
+    frame = matched(data, labels, notes)
+    terms, conditions, factors = parse(formula, frame)
+    variables = typed(frame[[*dict.fromkeys(name for term in [*conditions, *terms] for name in term)]], factors, notes)
+    blocks = pd.Series("", labels, dtype="category").cat.codes.to_numpy(dtype=np.intp)
+    if strata is not None:
+        blocks = codes(categories(frame[column_named(strata, frame, "strata")], notes))
+    gaps = variables.isna().any(axis=1).to_numpy() | (blocks < 0)
+    if gaps.any():
+        lacking = quoted([*variables.columns[variables.isna().any()], *[strata] * bool((blocks < 0).any())])
+        if (~gaps).sum() < 3:
+            raise InputError(f"Fewer than three objects have a value for {lacking}. Fill the gaps, or leave it out.")
+        notes.append(Note(f"Left out {counted(gaps.sum(), 'object')} with a gap in {lacking}: {quoted(labels[gaps])}."))
+    rows = canonical_order(labels)
+    rows = rows[~gaps[rows]]
+    design = Design(variables.iloc[rows], rows, terms, conditions, blocks[rows])
+    _check(design, notes)
+    return design
+
+
+def _check(design: Design, notes: list[str]) -> None:
+    for name, column in design.variables.items():
+        levels = column.nunique()
+        if levels < 2:
+            raise InputError(f"'{name}' is the same for every object, so it can explain nothing. Leave it out.")
+        if is_categorical(column) and levels == len(design):
+            raise InputError(f"'{name}' is different for every object, so it forms no groups. Leave it out.")
+        if not is_categorical(column) and 2 < levels <= min(_MOST_CODES, len(design) / 2) and not (column % 1).any():
+            advice = f"If its {levels} values are codes of groups, write factor({name}) in the formula."
+            notes.append(Note(f"'{name}' was taken as a quantity. {advice}"))
+    if between := [term_name(term) for term in design.terms if design.is_between_strata(term)]:
+        notes.append(
+            Note(
+                f"{quoted(between)} does not vary within the strata, so shuffling within them cannot test it. To test "
+                "it, average the objects of each stratum and leave the strata out.",
+                severity="warning",
+            )
+        )

@@ -1,0 +1,219 @@
+"""Anderson's (2006) test of whether groups are equally spread: PERMDISP, or betadisper."""
+
+import itertools
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ..base import InputError, Note, Result, quoted
+from ..base.choices import Centre
+from ..compute import DEFAULT_SEED, Floats, Ints, checkpoint, threads
+from ..data import Dissimilarities, Table, check_choice
+from ..factoring.outside import categories, codes, column_named, matched
+from ..inference import holm
+from ..inference.strata import enough_for, permuted, share_as_large
+from .design import Design, design_of
+from .inputs import Response, check_complete, check_permutations, compared
+from .terms import Shuffles
+from .variation import MatrixVariation
+
+MOST_PAIRED = 20  # groups
+LEAST_SIZE = 3  # Two objects are always equally far from their centre.
+_SPLIT_UP_TO = 1500  # objects
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DispersionTest(Result):
+    """Whether some groups are more varied than others.
+
+    Attributes
+    ----------
+    f : float
+        The F ratio of `distances` between the groups.
+    f_adjusted, p : float
+        The same after allowing for the sizes of the groups, and its permutation p-value.
+    distances : Series
+        From each object to the centre of its group.
+    membership : Series
+        Each object's group.
+    groups : DataFrame
+        Each group's `size`, `mean_distance`, and `spread`, which is that mean after allowing for its size.
+    pairwise : DataFrame
+        `group_a`, `group_b`, the `difference` in spread, `p` and Holm's `p_adjusted`, for up to 20 groups.
+    """
+
+    f: float
+    f_adjusted: float
+    p: float
+    distances: pd.Series
+    membership: pd.Series
+    groups: pd.DataFrame
+    pairwise: pd.DataFrame
+    settings: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+
+def dispersion_test(
+    dissimilarities: Response,
+    groups: pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | pd.DataFrame | Table,
+    *,
+    group_by: Hashable | None = None,
+    centre: Centre = "median",
+    n_permutations: int = 999,
+    seed: int = DEFAULT_SEED,
+    n_jobs: int | None = None,
+) -> DispersionTest:
+    """Test whether groups differ in how far their objects lie from their centres.
+
+    Parameters
+    ----------
+    dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or a table
+        A table's rows are compared as by `permanova`.
+    groups : Series, mapping, DataFrame or sequence of shape (n_objects,)
+        Each object's group, matched by label. A plain sequence is in the order of the objects.
+    group_by : label, default=None
+        The column of groups, if `groups` is a table of several.
+    centre : {"median", "centroid"}, default="median"
+        The spatial median is the less moved by outlying objects.
+    n_permutations : int, default=999
+        Shuffles of the residuals.
+    seed : int, default=1
+        Seed of the shuffles.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    DispersionTest
+        `f`, `p`, each object's `distances`, each of the `groups`' spread, and `pairwise` tests.
+
+    References
+    ----------
+    Anderson, M. J. (2006). Distance-based tests for homogeneity of multivariate dispersions. Biometrics.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
+    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv").frame
+    >>> pm.dispersion_test(plants, sites["Land use"]).groups["size"].to_dict()
+    {'Fertilized': 12, 'Grazed': 12, 'Mown': 12}
+    """
+    check_choice("centre", centre, get_args(Centre))
+    check_permutations(n_permutations)
+    with threads(n_jobs):
+        data = compared(dissimilarities)
+        check_complete(data)
+        notes = list(data.notes)
+        column = _groups(groups, group_by, data.labels, notes)
+        design = design_of(categories(column, notes), ".", data.labels, None, notes)
+        found = spread_of(data, design, design.factors[0], centre, Shuffles(n_permutations, seed), notes)
+    if found is None:
+        raise InputError(f"Spread can be compared only between groups of {LEAST_SIZE} objects or more.")
+    return found
+
+
+def spread_of(
+    data: Dissimilarities, design: Design, factor: Hashable, centre: Centre, shuffles: Shuffles, notes: list[str]
+) -> DispersionTest | None:
+    """The test for one factor of a design, or None if fewer than two of its groups are large enough."""
+    column = design.variables[factor].cat.remove_unused_categories()
+    groups, names = codes(column), column.cat.categories.rename("group")
+    sizes = np.bincount(groups)
+    if (large := sizes >= LEAST_SIZE).sum() < 2:
+        return None
+    if not large.all():
+        notes = [*notes, Note(f"Too small for their spread to be tested: {quoted(names[~large])}.")]
+    distances = _to_centres(MatrixVariation.of(data, design.rows).products, groups, centre)
+    # A centre is drawn to the objects that it is made from, so a small group would seem tight.
+    adjusted = distances * np.sqrt(sizes / np.maximum(sizes - 1, 1))[groups]
+    spread = np.bincount(groups, adjusted) / sizes
+
+    def test(among: Ints, count: int) -> tuple[float, float, float]:
+        kept = np.isin(groups, among)
+        own = np.unique(groups[kept], return_inverse=True)[1]
+        f, f_adjusted = (float(_f_ratios(values[kept][None], own)[0]) for values in (distances, adjusted))
+        residuals = (adjusted - spread[groups])[kept]
+        null = permuted(lambda o: _f_ratios(residuals[o], own), 0 * own, count, shuffles.seed, 250_000 // len(own))
+        return f, f_adjusted, share_as_large(np.r_[f_adjusted, null[1:]], 1e-9)
+
+    pairs = list(itertools.combinations(np.flatnonzero(large), 2)) if large.sum() <= MOST_PAIRED else []
+    p = np.array([test(np.array(pair), enough_for(len(pairs), shuffles.number))[2] for pair in pairs])
+    pairwise = pd.DataFrame(
+        [(names[a], names[b], spread[a] - spread[b]) for a, b in pairs], columns=["group_a", "group_b", "difference"]
+    )
+    objects = design.as_given(pd.DataFrame({"distance": distances, "group": column.astype(str)}))
+    return DispersionTest(
+        *test(np.flatnonzero(large), shuffles.number),
+        distances=objects["distance"],
+        membership=objects["group"],
+        groups=pd.DataFrame(
+            {"size": sizes, "mean_distance": np.bincount(groups, distances) / sizes, "spread": spread}, names
+        ),
+        pairwise=pairwise.assign(p=p, p_adjusted=holm(p)),
+        settings={"group_by": str(factor), "centre": centre, "n_permutations": shuffles.number, "seed": shuffles.seed},
+        notes=tuple(notes),
+    )
+
+
+def _groups(groups: Any, group_by: Hashable | None, labels: pd.Index, notes: list[str]) -> pd.Series:
+    if isinstance(groups, pd.DataFrame | Table):
+        frame = matched(groups, labels, notes)
+        if group_by is None and frame.shape[1] > 1:
+            raise InputError(f"must name the column of groups: one of {quoted(frame.columns, 30)}.", option="group_by")
+        return frame[frame.columns[0] if group_by is None else column_named(group_by, frame, "group_by")]
+    if isinstance(groups, pd.Series | Mapping):
+        column = pd.Series(groups)
+    elif np.shape(groups) == (len(labels),):
+        column = pd.Series(groups, labels)
+    else:
+        raise InputError(f"must hold a group for each of the {len(labels):,} objects.", option="groups")
+    return matched(column.rename("Group" if column.name is None else column.name), labels, notes).iloc[:, 0]
+
+
+def _to_centres(products: Floats, groups: Ints, centre: Centre) -> Floats:
+    """Each object's distance from its group's centre. Overwrites `products`.
+
+    Dissimilarities that are not Euclidean have real and imaginary axes. Each kind has its own median, and the squared
+    distance on the imaginary ones is subtracted. A large matrix is not split so, which would take cubic time.
+    """
+    members = [np.flatnonzero(groups == g) for g in range(groups.max() + 1)]
+    squares, steps = np.zeros(len(groups)), 2000 * (centre == "median")
+    if not steps or len(groups) > _SPLIT_UP_TO:
+        for rows in members:
+            squares[rows] = _squares_to_median(products[np.ix_(rows, rows)], min(steps, 50), 1e-2)
+    else:
+        values, vectors = scipy.linalg.eigh(products.T, overwrite_a=True, check_finite=False)
+        for sign, rows in itertools.product((1, -1), members):
+            axes = sign * values > 1e-12 * values[-1]
+            points = vectors[np.ix_(rows, axes)] * np.sqrt(sign * values[axes])
+            squares[rows] += sign * _squares_to_median(points @ points.T, steps, 1e-14)
+    return np.sqrt(squares.clip(0))
+
+
+def _squares_to_median(products: Floats, steps: int, floor: float) -> Floats:
+    """Weiszfeld's steps from the centroid, on scalar products. A square counts as at least `floor` of their mean."""
+    weights, before = np.full(len(products), 1 / len(products)), np.inf
+    for _ in range(steps + 1):
+        checkpoint()
+        image = products @ weights
+        squares = np.diagonal(products) - 2 * image + weights @ image
+        if not (mean := np.abs(squares).mean()) > 0 or np.abs(squares - before).max() < 1e-9 * mean:
+            break
+        weights, before = np.maximum(squares, floor * mean) ** -0.5, squares
+        weights /= weights.sum()
+    return squares
+
+
+def _f_ratios(values: Floats, groups: Ints) -> Floats:
+    """One-way F for each row. Differences of the size of rounding error are none."""
+    sizes, noise = np.bincount(groups), 1e-14 * np.vecdot(values, values) + 1e-300
+    values = values - values.mean(axis=1, keepdims=True)
+    sums = np.add.reduceat(values[:, np.argsort(groups, kind="stable")], np.cumsum(sizes) - sizes, axis=1)
+    between = (sums**2 / sizes).sum(axis=1)
+    within = np.maximum(np.vecdot(values, values) - between, noise)
+    return np.where(between > noise, between, 0) / (len(sizes) - 1) / (within / (len(groups) - len(sizes)))

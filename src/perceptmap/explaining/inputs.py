@@ -1,0 +1,67 @@
+"""Dissimilarities from a matrix or a table, and the checks that the tests share."""
+
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..base import InputError, Note, Remedy, quoted
+from ..data import Dissimilarities, DissimilaritiesLike, Table, as_dissimilarities, as_table, check_count
+from ..data.pairs import pair_of
+from ..factoring.decomposition import is_association
+from ..factoring.transforms import is_community
+from ..proximity import dissimilarities
+
+Response: TypeAlias = DissimilaritiesLike | Table
+
+MOST_PERMUTATIONS = 1_000_000
+
+
+def is_matrix(given: Response) -> bool:
+    """Whether the input is meant as dissimilarities, and not as objects by variables."""
+    if isinstance(given, Table | Dissimilarities):
+        return isinstance(given, Dissimilarities)
+    shape = np.shape(given)
+    if len(shape) != 2 or shape[0] != shape[1]:
+        return len(shape) != 2
+    if not isinstance(given, pd.DataFrame) or isinstance(given.columns, pd.RangeIndex):
+        return True
+    return set(map(str, given.index)) == set(map(str, given.columns)) or is_association(given)
+
+
+def compared(
+    given: Response, metric: str | None = None, transform: str | None = None, standardize: bool = False
+) -> Dissimilarities:
+    """A matrix as it stands, or a table's rows compared. A note names a metric that the user did not."""
+    if is_matrix(given):
+        for option, value in (("metric", metric), ("transform", transform), ("standardize", standardize)):
+            if value:
+                raise InputError("does not apply to a matrix. Leave it out.", option=option)
+        return as_dissimilarities(given)  # type: ignore[arg-type]
+    table = as_table(given)  # type: ignore[arg-type]
+    why = ""
+    if metric is None:
+        if not all(dtype.kind in "biuf" for dtype in table.frame.dtypes):
+            metric, why = "gower", ", since not every column holds numbers"
+        elif is_community(table.frame) and not standardize and transform not in ("clr", "hellinger"):
+            metric, why = "bray-curtis", ", since the table holds amounts with many zeros, as of species"
+        else:
+            metric, why = "euclidean", " on the values" + " as they stand" * (not standardize and not transform)
+    found = dissimilarities(table, metric, transform=transform, standardize=standardize)
+    said = f"Objects were compared by the {metric} metric{why}."
+    return replace(found, notes=(*found.notes, Note(said, Remedy("For another", metric=...)) if why else said))
+
+
+def check_complete(data: Dissimilarities) -> None:
+    """Refuse a matrix with a gap, or with nothing in it."""
+    if np.isnan(size := data.values @ data.values):
+        pair = quoted(data.labels[np.array(pair_of(int(np.isnan(data.values).argmax()), len(data)))])
+        raise InputError(f"This method needs every pair, but that of {pair} is missing. Supply it, or leave one out.")
+    if size == 0:
+        raise InputError("Every dissimilarity is 0, so there are no differences to explain.")
+
+
+def check_permutations(n_permutations: int) -> None:
+    """Refuse a number of permutations that is negative, or past all need."""
+    check_count("n_permutations", n_permutations, 0, MOST_PERMUTATIONS)

@@ -1,0 +1,213 @@
+"""Mantel's test, and the partial Mantel test."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ..base import InputError, Note, Result, counted, quoted
+from ..base.choices import Alternative, Correlation
+from ..compute import DEFAULT_SEED, Floats, Ints, chunks, sampled, threads
+from ..data import Dissimilarities, canonical_order, check_choice
+from ..data.labels import match_labels
+from ..data.pairs import between, pair_of, position_of
+from ..factoring.outside import categories, codes, matched
+from ..inference.strata import permuted, share_as_large
+from .inputs import Response, check_complete, check_permutations, compared
+from .kernels import cross_products
+
+_SHOWN = 2000  # pairs that a result keeps for its figure
+_ROUNDING = 5e-7  # of a correlation summed in single precision
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MantelTest(Result):
+    """How closely two matrices agree.
+
+    Attributes
+    ----------
+    r, p : float
+        The correlation over all pairs, partial if there is a control, and its permutation p-value.
+    plain_r : float
+        The correlation without the control.
+    chance : float
+        The value that 5% of the shuffles pass: in size, for a two-sided test.
+    n_objects : int
+    pairs : DataFrame
+        Up to 2,000 pairs at random, with their values in the `first` and `second` matrix.
+    """
+
+    r: float
+    p: float
+    plain_r: float
+    chance: float
+    n_objects: int
+    pairs: pd.DataFrame
+    settings: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+
+def mantel(
+    a: Response,
+    b: Response,
+    control: Response | None = None,
+    *,
+    method: Correlation = "pearson",
+    alternative: Alternative = "greater",
+    strata: pd.Series | Mapping[Hashable, Hashable] | None = None,
+    n_permutations: int = 999,
+    seed: int = DEFAULT_SEED,
+    n_jobs: int | None = None,
+) -> MantelTest:
+    """Test whether objects that differ in one matrix also differ in another.
+
+    Parameters
+    ----------
+    a, b : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or a table
+        Matched by label; objects that are not in both are left out. A table's rows are compared as by `permanova`.
+    control : like `a`, default=None
+        A third matrix to hold constant, for the partial test.
+    method : {"pearson", "spearman"}, default="pearson"
+        Correlate the values, or their ranks.
+    alternative : {"greater", "less", "two-sided"}, default="greater"
+        The correlations that count as agreement.
+    strata : Series or mapping, default=None
+        Each object's block. Objects are shuffled only within it.
+    n_permutations : int, default=999
+        Shuffles of the objects of `a`.
+    seed : int, default=1
+        Seed of the shuffles.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    MantelTest
+        `r` and `p`.
+
+    References
+    ----------
+    Mantel, N. (1967). The detection of disease clustering and a generalized regression approach. Cancer Research.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
+    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv").frame
+    >>> pm.mantel(plants, pm.dissimilarities(sites[["Moisture"]])).p
+    0.001
+    """
+    check_choice("method", method, get_args(Correlation))
+    check_choice("alternative", alternative, get_args(Alternative))
+    check_permutations(n_permutations)
+    with threads(n_jobs):
+        matrices = [compared(given) for given in (a, b, control) if given is not None]
+        notes = [*dict.fromkeys(note for matrix in matrices for note in matrix.notes)]
+        labels, rows = _shared(matrices, notes)
+        blocks = np.zeros(len(labels), np.intp)
+        if strata is not None:
+            blocks = codes(categories(matched(pd.Series(strata), labels, notes).iloc[:, 0], notes))
+            if (blocks < 0).any():
+                raise InputError(f"has no value for {quoted(labels[blocks < 0])}. Give each a block.", option="strata")
+        count = len(labels) * (len(labels) - 1) // 2
+        shown = sampled(count, _SHOWN, seed)
+        pairs = pd.DataFrame(dict(zip(("object_a", "object_b"), (labels[side] for side in pair_of(shown, len(labels))))))
+        units = []
+        for name, matrix, own in zip(("first", "second", "control"), matrices, rows):
+            values = _in_order(matrix, own)
+            pairs[name] = values[shown]
+            units.append(_standardized(_ranked(values) if method == "spearman" else values, name))
+        del matrices, values
+        plain = r = float(units[0] @ units[1])
+        if control is not None:
+            for k in (0, 1):
+                units[k] = _standardized(scipy.linalg.blas.daxpy(units[2], units[k], a=-units[k] @ units[2]), "", 1.0)
+            r = float(units[0] @ units[1])
+        null = _shuffled(units, blocks, n_permutations, seed)
+    null = {"greater": null, "less": -null, "two-sided": np.abs(null)}[alternative]
+    chance = float(np.quantile(null[1:], 0.95)) if n_permutations else np.nan
+    return MantelTest(
+        r=float(np.clip(r, -1, 1)),
+        p=share_as_large(null, _ROUNDING),
+        plain_r=float(np.clip(plain, -1, 1)),
+        chance=-chance if alternative == "less" else chance,
+        n_objects=len(labels),
+        pairs=pairs,
+        settings={"method": method, "alternative": alternative, "partial": control is not None}
+        | {"strata": strata is not None, "n_permutations": n_permutations, "seed": seed},
+        notes=tuple(notes),
+    )
+
+
+def _shared(matrices: list[Dissimilarities], notes: list[str]) -> tuple[pd.Index, list[Ints]]:
+    """The objects of all the matrices in canonical order, and where each matrix has them."""
+    labels = next((m.labels for m in matrices if not isinstance(m.labels, pd.RangeIndex)), matrices[0].labels)
+    if any(isinstance(m.labels, pd.RangeIndex) for m in matrices) and len({len(m) for m in matrices}) > 1:
+        raise InputError("The matrices differ in size, and one has no labels to match its objects by.")
+    order = canonical_order(labels)
+    rows = [order if isinstance(m.labels, pd.RangeIndex) else match_labels(labels[order], m.labels) for m in matrices]
+    kept = np.all(np.array(rows) >= 0, axis=0)
+    odd = [*dict.fromkeys(label for m, own in zip(matrices, rows) for label in m.labels.delete(own[kept]))]
+    if kept.sum() < 4 or kept.sum() < min(map(len, matrices)) / 2:
+        lack = f" Not in all of them: {quoted(odd)}." if odd else ""
+        raise InputError(f"The matrices share only {counted(kept.sum(), 'object')}, which is too few to test.{lack}")
+    if odd:
+        notes.append(Note(f"Left out, as not in every matrix: {quoted(odd)}.", severity="warning"))
+    return labels[order][kept], [own[kept] for own in rows]
+
+
+def _in_order(matrix: Dissimilarities, rows: Ints) -> Floats:
+    """A copy of the pairs of some objects, made without the square."""
+    n, given = len(rows), matrix.values.astype(float, copy=False)
+    check_complete(matrix)
+    if np.array_equal(rows, np.arange(len(matrix))):
+        return given.copy()
+    values = np.empty(n * (n - 1) // 2)
+    for part in chunks(n - 1, 64):
+        strip, at = between(given, rows[part], rows[part.start + 1 :]), position_of(part.start, part.start + 1, n)
+        upper = strip[~np.tri(*strip.shape, -1, dtype=bool)]
+        values[at : at + len(upper)] = upper
+    return values
+
+
+def _ranked(values: Floats) -> Floats:
+    """Ranks in place of the values, with the mean rank for ties. SciPy's `rankdata` holds six copies at once."""
+    order = np.argsort(values).astype(np.uint32)
+    rising = values[order]
+    for part in chunks(len(values), 1 << 16):  # Values that differ by rounding error are ties.
+        ends = (np.searchsorted(rising, rising[part] * (1 + e), side) for e, side in ((-1e-13, "left"), (1e-13, "right")))  # type: ignore[call-overload]
+        values[order[part]] = sum(ends)
+    return values
+
+
+def _standardized(values: Floats, name: str, size: float | None = None) -> Floats:
+    """Centred and of length 1, in place."""
+    size = size or float(np.linalg.norm(values))
+    values -= values.mean()
+    if not (length := np.linalg.norm(values)) > 1e-10 * size:
+        raise InputError(
+            f"All pairs of the {name} matrix are equal, so it correlates with nothing."
+            if name
+            else "The control accounts for the whole of one matrix, so nothing is left to correlate. Leave it out."
+        )
+    values /= length
+    return values
+
+
+def _shuffled(units: list[Floats], strata: Ints, count: int, seed: int) -> Floats:
+    """The correlation as it stands and for each shuffle of the first matrix. Empties `units`, to free their memory."""
+    others = [units.pop(1).astype(np.float32) for _ in units[1:]]
+    square = scipy.spatial.distance.squareform(units.pop().astype(np.float32), checks=False)
+
+    def correlation(orders: Ints) -> Floats:
+        narrow, sums = orders.astype(np.uint16), np.zeros((2, len(orders)))
+        inverses = np.empty_like(narrow)
+        np.put_along_axis(inverses, orders, np.arange(len(square), dtype=np.uint16), axis=1)
+        for other, out in zip(others, sums):
+            cross_products(other, square, narrow, inverses, out)
+        return sums[0] / np.sqrt(np.maximum(1 - sums[1] ** 2, 1e-12))
+
+    return permuted(correlation, strata, count, seed, max(64_000 // len(square), 4))

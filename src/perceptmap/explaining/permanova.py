@@ -1,0 +1,167 @@
+"""Permutational multivariate analysis of variance."""
+
+import itertools
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from ..base import Result
+from ..base.choices import TermOrder
+from ..compute import DEFAULT_SEED, Floats, threads
+from ..data import Dissimilarities, TableLike, check_choice, coordinate_frame
+from ..data.pairs import among
+from ..inference import holm
+from ..inference.strata import enough_for
+from ..scaling.classical import classical_mds
+from .design import Design, design_of
+from .dispersion import MOST_PAIRED, DispersionTest, spread_of
+from .inputs import Response, check_complete, check_permutations, compared
+from .terms import Shuffles, term_table, term_test
+from .variation import MatrixVariation
+
+_PAIRWISE = ["term", "group_a", "group_b", "r2", "f", "p", "p_adjusted"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Permanova(Result):
+    """How much of the differences between objects each term accounts for.
+
+    `pairwise`, `dispersion` and `coordinates` are computed when first needed, and saved with the result.
+
+    Attributes
+    ----------
+    table : DataFrame
+        `df`, `ss`, `r2`, `f` and `p` for each term, then for "Residual" and "Total".
+    marginal_r2 : Series
+        Each term's share after all the others. It differs from the table's where terms overlap.
+    variables : DataFrame
+        The variables of the model, for the objects that were tested.
+    """
+
+    table: pd.DataFrame
+    marginal_r2: pd.Series
+    variables: pd.DataFrame
+    settings: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+    @cached_property
+    def pairwise(self) -> pd.DataFrame:
+        """For each factor of up to 20 groups, the model fitted to each pair alone, with Holm's `p_adjusted`."""
+        rows = []
+        with threads(None):
+            for data, design, factor in self._factors():
+                column = design.variables[factor].cat.remove_unused_categories()
+                pairs = list(itertools.combinations(column.cat.categories, 2))
+                if len(column.cat.categories) > MOST_PAIRED:
+                    continue
+                shuffles = self._shuffles._replace(number=enough_for(len(pairs), self._shuffles.number))
+                tests = [
+                    term_test(MatrixVariation.of(data, part.rows), part, (factor,), self.settings["by"], shuffles)
+                    for part in (design.among(column.isin(pair).to_numpy()) for pair in pairs)
+                ]
+                adjusted: Floats = holm(np.array([test.p for test in tests]))
+                rows += [(str(factor), *pair, t.r2, t.f, t.p, p) for pair, t, p in zip(pairs, tests, adjusted)]
+        return pd.DataFrame(rows, columns=_PAIRWISE)
+
+    @cached_property
+    def dispersion(self) -> tuple[DispersionTest, ...]:
+        """The dispersion test of each factor, in the order of the terms."""
+        with threads(None):
+            return tuple(filter(None, (spread_of(*source, "median", self._shuffles, []) for source in self._factors())))
+
+    @cached_property
+    def coordinates(self) -> pd.DataFrame | None:
+        """The first two principal coordinates, to show the groups on. The tests use all dimensions."""
+        if "_source" not in vars(self):
+            return None
+        data, design = vars(self)["_source"]
+        if len(design) < len(data):
+            rows = np.sort(design.rows)
+            data = Dissimilarities(among(data.values, rows), data.labels[rows])
+        return coordinate_frame(classical_mds(data).coordinates.to_numpy(), self.variables.index)
+
+    @property
+    def _shuffles(self) -> Shuffles:
+        return Shuffles(self.settings["n_permutations"], self.settings["seed"])
+
+    def _factors(self) -> list[tuple[Dissimilarities, Design, Hashable]]:
+        """None in a result that was loaded, which holds no matrix."""
+        source = vars(self).get("_source")
+        return [(source[0], source[1], factor) for factor in source[1].factors] if source else []
+
+
+def permanova(
+    dissimilarities: Response,
+    data: TableLike | pd.Series,
+    formula: str = ".",
+    *,
+    by: TermOrder = "terms",
+    strata: Hashable | None = None,
+    n_permutations: int = 999,
+    seed: int = DEFAULT_SEED,
+    n_jobs: int | None = None,
+) -> Permanova:
+    """Test whether groups, and other variables, account for the differences between objects.
+
+    Parameters
+    ----------
+    dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or a table
+        A table's rows are compared by Bray-Curtis if it holds amounts with many zeros, by Gower if it holds
+        categories, and otherwise by Euclidean distance. For another metric, use `dissimilarities` first.
+    data : Table, DataFrame or Series of shape (n_objects, n_variables)
+        The metadata, matched by label. Objects with a gap in a variable of the model are left out.
+    formula : str, default="."
+        The terms, as in "Land use * Moisture". `factor(x)` takes numbers as groups, `Condition(x)` removes x
+        without testing it, and a dot is every column. The text is never run as code.
+    by : {"terms", "margin"}, default="terms"
+        Test each term after those before it, or after all others but the interactions that contain it.
+    strata : label, default=None
+        A column of blocks or subjects. Objects are shuffled only within them.
+    n_permutations : int, default=999
+        Shuffles for each term.
+    seed : int, default=1
+        Seed of the shuffles.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    Permanova
+        The `table` of terms, `pairwise` tests, and the `dispersion` test of each factor.
+
+    References
+    ----------
+    Anderson, M. J. (2001). A new method for non-parametric multivariate analysis of variance. Austral Ecology.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
+    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv")
+    >>> pm.permanova(plants, sites, "Land use + Moisture", by="margin").table["df"].to_dict()
+    {'Land use': 2, 'Moisture': 1, 'Residual': 32, 'Total': 35}
+    """
+    check_choice("by", by, get_args(TermOrder))
+    check_permutations(n_permutations)
+    with threads(n_jobs):
+        given = compared(dissimilarities)
+        check_complete(given)
+        notes = list(given.notes)
+        design = design_of(data, formula, given.labels, strata, notes)
+        variation = MatrixVariation.of(given, design.rows)
+        table = marginal = term_table(variation, design, by, Shuffles(n_permutations, seed), notes)
+        if by == "terms" and len(design.terms) > 1:
+            marginal = term_table(variation, design, "margin", Shuffles(0, seed), [])
+    result = Permanova(
+        table=table,
+        marginal_r2=marginal["r2"].iloc[-2 - len(design.terms) : -2],
+        variables=design.as_given(design.variables),
+        settings={"formula": formula, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed},
+        notes=tuple(notes),
+    )
+    vars(result)["_source"] = given, design
+    return result

@@ -1,0 +1,123 @@
+"""Metadata: what is known of the objects besides their dissimilarities, as quantities and categories."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+
+from ..base import InputError, Note, Place, counted, quoted
+from ..compute import Ints
+from ..data import TableLike, as_table
+from ..data.labels import match_labels
+
+
+def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str], *, gaps: bool = False) -> pd.DataFrame:
+    """The metadata's row for each object. With `gaps`, a few objects may have none, and get empty cells.
+
+    The labels may be the index or any one column. Only objects that have no labels are matched by position.
+    """
+    table = as_table(metadata.to_frame() if isinstance(metadata, pd.Series) else metadata)
+    frame, rows = _by_best_key(table.frame, labels)
+    notes += [note for note in table.notes if "left out" in note.casefold() or "missing" in note]
+    if (rows < 0).any() and isinstance(labels, pd.RangeIndex) and len(frame) == len(labels):
+        rows = np.arange(len(labels))
+    if (absent := rows < 0).any():
+        spare = frame.index.delete(rows[~absent])
+        lack = f"The metadata have no row for {quoted(labels[absent])}"
+        lack += f", and their rows {quoted(spare)} match no object" if len(spare) else ""
+        if not gaps or absent.mean() > 0.5 or isinstance(frame.index, pd.RangeIndex):
+            raise InputError(
+                f"{lack}. Rows are matched by label: give each object one, with empty cells if need be.",
+                place=Place(object=str(labels[absent][0])),
+            )
+        notes.append(Note(f"{lack}. Such objects are mapped, but take no part in the tests.", severity="warning"))
+    elif len(frame) > len(labels):
+        notes.append(f"The metadata have {counted(len(frame) - len(labels), 'row')} of other objects.")
+    return frame.reset_index(drop=True).reindex(rows).set_axis(labels)
+
+
+def column_named(name: Hashable, frame: pd.DataFrame, option: str | None = None) -> Hashable:
+    """A column as the user typed it."""
+    if (k := match_labels([name], frame.columns)[0]) < 0:
+        start = "names" if option else "There is no"
+        aside = ", which is not in the metadata" if option else " in the metadata"
+        raise InputError(f"{start} '{name}'{aside}. The columns are {quoted(frame.columns, 30)}.", option=option)
+    return frame.columns[k]
+
+
+def variable(column: pd.Series, notes: list[str]) -> pd.Series:
+    """A column as floats if it holds quantities, and otherwise as categories."""
+    column = column.infer_objects()
+    if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.is_bool_dtype(column):
+        return categories(column, notes)
+    if column.dtype.kind in "mM":
+        return (column - column.min()) / pd.Timedelta(days=1)
+    if not pd.api.types.is_numeric_dtype(column):
+        column = column.mask(column.astype(str).str.strip() == "")
+    values = pd.Series(pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan), column.index)
+    stray = column.notna() & ~np.isfinite(values)
+    if not stray.any():
+        return values.rename(column.name)
+    if np.isinf(values).any() or values.nunique() > max(column[stray].nunique(), min(8, values.count() / 2)):
+        raise InputError(
+            f"'{column.name}' holds numbers, but '{column[stray].iloc[0]}' for '{stray.idxmax()}'. Correct that cell, "
+            "or leave it empty if it is missing.",
+            place=Place(column=str(column.name), object=str(stray.idxmax())),
+        )
+    return categories(column, notes)
+
+
+def categories(column: pd.Series, notes: list[str]) -> pd.Series:
+    """A column as categories of text, in an order that does not depend on that of the rows."""
+    levels = column.astype("category").cat.remove_unused_categories().cat
+    texts = [str(int(x)) if isinstance(x, float) and x.is_integer() else str(x).strip() for x in levels.categories]
+    spelled: dict[str, str] = {}
+    # Single letters keep their case, and so do genotypes such as AA, Aa and aa, unless a spelling is a rare slip.
+    counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(texts))
+    names = list(texts)
+    for k in np.argsort(-counts, kind="stable"):
+        usual = spelled.setdefault(" ".join(texts[k].casefold().split()), texts[k])
+        slip = counts[k] == 1 < counts[texts.index(usual)] if usual != texts[k] else False
+        if not isinstance(column.dtype, pd.CategoricalDtype) and (len(usual) > 2 or slip):
+            names[k] = usual
+    if merged := [text for text, name in zip(texts, names) if text != name]:
+        notes.append(Note(f"In '{column.name}', {quoted(merged)} joined the group spelled alike but for letter case."))
+    if "NA" in names:
+        notes.append(Note(f"In '{column.name}', NA was taken as a group. If it means missing, empty those cells."))
+    cells = np.array([*(name or None for name in names), None], dtype=object)[levels.codes]
+    return pd.Series(pd.Categorical(cells, [*dict.fromkeys(filter(None, names))]), column.index, name=column.name)
+
+
+def is_categorical(column: pd.Series) -> bool:
+    """Whether a column that `variable` gave holds categories."""
+    return isinstance(column.dtype, pd.CategoricalDtype)
+
+
+def codes(column: pd.Series) -> Ints:
+    """Categories as 0, 1, 2, ... with none unused, and -1 where empty."""
+    return column.cat.remove_unused_categories().cat.codes.to_numpy(dtype=np.intp)
+
+
+def typed(frame: pd.DataFrame, factors: Iterable[Hashable], notes: list[str]) -> pd.DataFrame:
+    """Every column as quantities or categories. The `factors` are categories even if they hold numbers."""
+    factors = set(factors)
+    columns = [(categories if name in factors else variable)(column, notes) for name, column in frame.items()]
+    return pd.concat(columns, axis=1).set_axis(frame.columns, axis=1)
+
+
+def _by_best_key(frame: pd.DataFrame, labels: pd.Index) -> tuple[pd.DataFrame, Ints]:
+    """The frame indexed by whatever names the most objects. Rows that are merely counted yield to a column."""
+    rows = match_labels(labels, frame.index)
+    counted_rows = isinstance(frame.index, pd.RangeIndex) or (
+        frame.index.name == "object" and [*map(str, frame.index)] == [str(k + 1) for k in range(len(frame))]
+    )
+    if isinstance(labels, pd.RangeIndex) or ((rows >= 0).all() and not counted_rows):
+        return frame, rows
+    best, most = (frame, rows), (rows >= 0).sum() - 0.5 * counted_rows
+    for k, (name, column) in enumerate(frame.items()):
+        # A later column of ranks may hold the same numbers as the labels by chance.
+        if column.is_unique and not (k and (rows >= 0).all() and name != labels.name):
+            found = match_labels(labels, column)
+            if (found >= 0).sum() > max(most, len(labels) / 2) and frame.shape[1] > 1:
+                best, most = (frame.set_index(name), found), (found >= 0).sum()
+    return best
