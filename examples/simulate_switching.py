@@ -21,4 +21,6 @@ DRINKS = {  # its place, its buyers, and its pull
 values, rng = np.array([*DRINKS.values()]), np.random.default_rng(1982)
 odds = np.exp(values[:, 3] - 1.3 * cdist(values[:, :2], values[:, :2])) * values[:, 2] / 11_000 * (1 - np.eye(9))
 counts = rng.multinomial(values[:, 2].astype(int), odds + np.diag(1 - odds.sum(axis=1)))
-pd.DataFrame(counts, pd.Index(DRINKS, name="from"), [*DRINKS]).to_csv(Path(__file__).with_name("simulated_switching.csv"))
+pd.DataFrame(counts, pd.Index(DRINKS, name="from"), [*DRINKS]).to_csv(
+    Path(__file__).with_name("simulated_switching.csv")
+)

@@ -16,6 +16,7 @@ from tests.support import D, P
 SAVED = Path(__file__).parent / "saved"
 TABLE = pd.DataFrame(np.random.default_rng(0).integers(1, 20, (12, 4)), list("abcdefghijkl"), list("wxyz"))
 HALVES = [1] * 6 + [2] * 6
+KNOWN = pd.DataFrame({"half": [*"AAAAAABBBBBB"], "depth": np.arange(12.0) ** 2 % 7 + 0.5}, TABLE.index)
 
 
 def study(seed=1):
@@ -27,6 +28,14 @@ def study(seed=1):
 
 EXAMPLES = {
     "adclus": lambda: pm.adclus(10 - D, 2),
+    "asymmetric_mds": lambda: pm.asymmetric_mds(D + np.triu(D) / 5),
+    "constrained_mds": lambda: pm.constrained_mds(TABLE, KNOWN),
+    "constrained_ordination": lambda: pm.constrained_ordination(TABLE, KNOWN, method="cca"),
+    "dispersion_test": lambda: pm.dispersion_test(TABLE, HALVES),
+    "mantel_test": lambda: pm.mantel(D, D**2),
+    "metadata_map": lambda: pm.fit_metadata(pm.pca(TABLE), KNOWN, species=TABLE),
+    "permanova": lambda: pm.permanova(TABLE, KNOWN),
+    "polynomial_factors": lambda: pm.polynomial_factors(TABLE, degree=2),
     "classical_mds": lambda: pm.classical_mds(D),
     "cluster_profiles": lambda: pm.describe_clusters(TABLE, HALVES),
     "cluster_validation": lambda: pm.validate_clusters(TABLE, HALVES),

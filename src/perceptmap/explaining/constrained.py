@@ -174,6 +174,7 @@ def constrained_ordination(
     if isinstance(variation, TableVariation) and columns is not None:
         scores = variation.values.T @ shown / columns.to_numpy()[:, None]
         species = coordinate_frame(scores, columns.index.rename("species"))
+        species = species.iloc[np.argsort(-columns.to_numpy(), kind="stable")]
     elif table is not None and is_community(table.frame):
         species = species_scores(coordinates, table.frame.iloc[design.rows])
     divisor, residual = len(design) - 1 if method == "rda" else 1, terms.iloc[-2]
@@ -224,7 +225,7 @@ def _of_table(
     if transform:
         values, _, said = transformed(frame, values, transform)
         notes += said
-    kept = values.any(axis=0) if method == "cca" else varies(values)
+    kept = np.count_nonzero(values, axis=0) > 0 if method == "cca" else varies(values)
     notes += constant_note(frame.columns, kept)
     if method == "cca":
         check_amounts(frame, values, "CCA")
@@ -247,7 +248,11 @@ def _axis_tests(
     """Each axis after those before it (Legendre, Oksanen and ter Braak 2011). None is surer than an earlier one."""
     tests = [
         part_test(
-            variation, [np.hstack([removed, axes[:, :k]]), axes[:, k:], axes[:, :0]], design.strata, shuffles, first_axis=True
+            variation,
+            [np.hstack([removed, axes[:, :k]]), axes[:, k:], axes[:, :0]],
+            design.strata,
+            shuffles,
+            first_axis=True,
         )
         for k in range(count)
     ]

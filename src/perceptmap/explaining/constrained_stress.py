@@ -138,8 +138,12 @@ def constrained_mds(
     sizes, lengths = np.linalg.norm(centred, axis=0).clip(1e-300), np.linalg.norm(points, axis=0)
     return ConstrainedMdsFit(
         coordinates=design.as_given(coordinate_frame(points, labels)),
-        coefficients=coordinate_frame(np.linalg.lstsq(centred / sizes, points, 1e-9)[0] / sizes[:, None], effects.columns),
-        arrows=correlations(design, points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf), np.ones((len(points), 1))),
+        coefficients=coordinate_frame(
+            np.linalg.lstsq(centred / sizes, points, 1e-9)[0] / sizes[:, None], effects.columns
+        ),
+        arrows=correlations(
+            design, points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf), np.ones((len(points), 1))
+        ),
         stress=fit.stress,
         free_stress=min(free.stress, fit.stress),
         converged=converged,

@@ -141,7 +141,7 @@ def spread_of(
         null = permuted(lambda o: _f_ratios(residuals[o], own), 0 * own, count, shuffles.seed, 250_000 // len(own))
         return f, f_adjusted, share_as_large(np.r_[f_adjusted, null[1:]], 1e-9)
 
-    pairs = list(itertools.combinations(np.flatnonzero(large), 2)) if large.sum() <= MOST_PAIRED else []
+    pairs = list(itertools.combinations(np.flatnonzero(large).tolist(), 2)) if large.sum() <= MOST_PAIRED else []
     p = np.array([test(np.array(pair), enough_for(len(pairs), shuffles.number))[2] for pair in pairs])
     pairwise = pd.DataFrame(
         [(names[a], names[b], spread[a] - spread[b]) for a, b in pairs], columns=["group_a", "group_b", "difference"]
@@ -172,7 +172,7 @@ def _groups(groups: Any, group_by: Hashable | None, labels: pd.Index, notes: lis
         column = pd.Series(groups, labels)
     else:
         raise InputError(f"must hold a group for each of the {len(labels):,} objects.", option="groups")
-    return matched(column.rename("Group" if column.name is None else column.name), labels, notes).iloc[:, 0]
+    return matched(column.to_frame("Group" if column.name is None else column.name), labels, notes).iloc[:, 0]
 
 
 def _to_centres(products: Floats, groups: Ints, centre: Centre) -> Floats:

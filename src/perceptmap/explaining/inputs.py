@@ -11,7 +11,7 @@ from ..data import Dissimilarities, DissimilaritiesLike, Table, as_dissimilariti
 from ..data.pairs import pair_of
 from ..factoring.decomposition import is_association
 from ..factoring.transforms import is_community
-from ..proximity import dissimilarities
+from ..proximity import default_metric, dissimilarities
 
 Response: TypeAlias = DissimilaritiesLike | Table
 
@@ -42,12 +42,12 @@ def compared(
     table = as_table(given)  # type: ignore[arg-type]
     why = ""
     if metric is None:
-        if not all(dtype.kind in "biuf" for dtype in table.frame.dtypes):
-            metric, why = "gower", ", since not every column holds numbers"
+        if default_metric(table, transform=transform) == "gower":
+            metric, why = "gower", ", since the table has categories or empty cells"
         elif is_community(table.frame) and not standardize and transform not in ("clr", "hellinger"):
             metric, why = "bray-curtis", ", since the table holds amounts with many zeros, as of species"
         else:
-            metric, why = "euclidean", " on the values" + " as they stand" * (not standardize and not transform)
+            metric, why = "euclidean", " on the values as they stand" * (not standardize and not transform)
     found = dissimilarities(table, metric, transform=transform, standardize=standardize)
     said = f"Objects were compared by the {metric} metric{why}."
     return replace(found, notes=(*found.notes, Note(said, Remedy("For another", metric=...)) if why else said))

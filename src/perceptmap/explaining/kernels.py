@@ -32,7 +32,7 @@ def cross_products(pairs: Floats, square: Floats, orders: Ints, inverses: Ints, 
     for k in range(n):
         row = square[k]
         for b in range(len(orders)):
-            i = np.int64(inverses[b, k])
+            i = int(inverses[b, k])
             later, values, total = orders[b, i + 1 :], pairs[row_start(n, i) :], np.float32(0)
             for j in range(len(later)):
                 total += values[j] * row[later[j]]

@@ -10,7 +10,7 @@ import scipy
 
 from ..base import InputError, Note, Result, counted, quoted
 from ..base.choices import Alternative, Correlation
-from ..compute import DEFAULT_SEED, Floats, Ints, chunks, sampled, threads
+from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, chunks, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
 from ..data.labels import match_labels
 from ..data.pairs import between, pair_of, position_of
@@ -107,14 +107,17 @@ def mantel(
         matrices = [compared(given) for given in (a, b, control) if given is not None]
         notes = [*dict.fromkeys(note for matrix in matrices for note in matrix.notes)]
         labels, rows = _shared(matrices, notes)
-        blocks = np.zeros(len(labels), np.intp)
+        check_pairs(len(labels), 12 + 8 * len(matrices), "Mantel's test")
+        blocks: Ints = np.zeros(len(labels), np.intp)
         if strata is not None:
             blocks = codes(categories(matched(pd.Series(strata), labels, notes).iloc[:, 0], notes))
             if (blocks < 0).any():
                 raise InputError(f"has no value for {quoted(labels[blocks < 0])}. Give each a block.", option="strata")
         count = len(labels) * (len(labels) - 1) // 2
         shown = sampled(count, _SHOWN, seed)
-        pairs = pd.DataFrame(dict(zip(("object_a", "object_b"), (labels[side] for side in pair_of(shown, len(labels))))))
+        pairs = pd.DataFrame(
+            dict(zip(("object_a", "object_b"), (labels[side] for side in pair_of(shown, len(labels)))))
+        )
         units = []
         for name, matrix, own in zip(("first", "second", "control"), matrices, rows):
             values = _in_order(matrix, own)
@@ -168,7 +171,7 @@ def _in_order(matrix: Dissimilarities, rows: Ints) -> Floats:
     values = np.empty(n * (n - 1) // 2)
     for part in chunks(n - 1, 64):
         strip, at = between(given, rows[part], rows[part.start + 1 :]), position_of(part.start, part.start + 1, n)
-        upper = strip[~np.tri(*strip.shape, -1, dtype=bool)]
+        upper = strip[~np.tri(len(strip), strip.shape[1], -1, dtype=bool)]
         values[at : at + len(upper)] = upper
     return values
 
@@ -178,8 +181,8 @@ def _ranked(values: Floats) -> Floats:
     order = np.argsort(values).astype(np.uint32)
     rising = values[order]
     for part in chunks(len(values), 1 << 16):  # Values that differ by rounding error are ties.
-        ends = (np.searchsorted(rising, rising[part] * (1 + e), side) for e, side in ((-1e-13, "left"), (1e-13, "right")))  # type: ignore[call-overload]
-        values[order[part]] = sum(ends)
+        first = rising.searchsorted(rising[part] * (1 - 1e-13))
+        values[order[part]] = first + rising.searchsorted(rising[part] * (1 + 1e-13), "right")
     return values
 
 

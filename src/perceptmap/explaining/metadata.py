@@ -166,7 +166,9 @@ def species_scores(points: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
     check_amounts(frame, amounts, "placing species")
     totals = amounts.sum(axis=0)
     kept = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    return coordinate_frame((amounts[:, kept] / totals[kept]).T @ points.to_numpy(), frame.columns[kept].rename("species"))
+    return coordinate_frame(
+        (amounts[:, kept] / totals[kept]).T @ points.to_numpy(), frame.columns[kept].rename("species")
+    )
 
 
 def _usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd.DataFrame:
@@ -177,7 +179,9 @@ def _usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd
         try:
             column = (categories if name in factors else variable)(cells, said)
         except InputError as error:
-            notes.append(Note(f"Left out one column of the metadata: {error.text}", severity="warning", place=error.place))
+            notes.append(
+                Note(f"Left out one column of the metadata: {error.text}", severity="warning", place=error.place)
+            )
             continue
         if column.nunique() < 2:
             constant.append(name)

@@ -42,7 +42,9 @@ class Test(NamedTuple):
     chance: float = np.nan
 
 
-def term_table(variation: Variation, design: Design, by: TermOrder, shuffles: Shuffles, notes: list[str]) -> pd.DataFrame:
+def term_table(
+    variation: Variation, design: Design, by: TermOrder, shuffles: Shuffles, notes: list[str]
+) -> pd.DataFrame:
     """df, ss, r2, f and p for each term, then for the residual and the total."""
     removed, model = design.bases(design.conditions, design.terms, roots=variation.roots)
     total, n = variation.total, len(design)
@@ -66,7 +68,9 @@ def term_table(variation: Variation, design: Design, by: TermOrder, shuffles: Sh
 
 def test_table(rows: Sequence[tuple[str, Test]], name: str) -> pd.DataFrame:
     """Named tests as a table."""
-    return pd.DataFrame([test for _, test in rows], pd.Index([row[0] for row in rows], name=name)).drop(columns="chance")
+    return pd.DataFrame([test for _, test in rows], pd.Index([row[0] for row in rows], name=name)).drop(
+        columns="chance"
+    )
 
 
 def term_test(variation: Variation, design: Design, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
@@ -80,7 +84,9 @@ def term_test(variation: Variation, design: Design, term: Term, by: TermOrder, s
     if design.is_between_strata(term):
         shuffles = shuffles._replace(number=0)
     one_way = [*design.conditions, *design.terms] == [(name,) for name in design.factors[:1]]
-    return part_test(variation, bases, design.strata, shuffles, groups=codes(design.variables[term[0]]) if one_way else None)
+    return part_test(
+        variation, bases, design.strata, shuffles, groups=codes(design.variables[term[0]]) if one_way else None
+    )
 
 
 def part_test(
@@ -113,7 +119,12 @@ def part_test(
     if not shuffles.number:
         return Test(tested_df, ss, ss / total, f, np.nan)
 
-    if groups is not None and isinstance(variation, MatrixVariation) and df >= _FEW_GROUPS and len(whole) > _FEW_OBJECTS:
+    if (
+        groups is not None
+        and isinstance(variation, MatrixVariation)
+        and df >= _FEW_GROUPS
+        and len(whole) > _FEW_OBJECTS
+    ):
         shares = _one_way(variation, groups, strata, shuffles)
     else:
         form, roots = variation.form_without(bases[0], left), variation.roots

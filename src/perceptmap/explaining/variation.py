@@ -9,7 +9,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from ..compute import Floats, Ints, chunks, run
+from ..compute import Floats, Ints, check_pairs, chunks, run
 from ..data import Dissimilarities
 from ..data.pairs import between
 
@@ -29,6 +29,7 @@ class MatrixVariation:
     @classmethod
     def of(cls, data: Dissimilarities, rows: Ints) -> Self:
         """Gower's centred matrix of some of the objects."""
+        check_pairs(len(rows), 22, "The test")
         squares = np.empty((len(rows), len(rows)))
         values = data.values.astype(float, copy=False)
 
@@ -97,7 +98,7 @@ class TableVariation:
     def form_without(self, basis: Floats, unit: float) -> Form:
         """The products of what a model leaves, divided by `unit`, in single precision."""
         left = (self.values - basis @ (basis.T @ self.values)) / np.sqrt(unit)
-        left = (np.linalg.qr(left.T, "r").T if left.shape[1] > len(left) else left).astype(np.float32)
+        left = (np.linalg.qr(left.T).R.T if left.shape[1] > len(left) else left).astype(np.float32)
 
         def form(sets: Floats) -> Floats:
             images = (sets.reshape(-1, len(left)) @ left).reshape(*sets.shape[:2], -1).astype(float)

@@ -5,4 +5,13 @@ from .crosstabs import CorrespondenceFit, correspondence
 from .polynomial import PolynomialFit, polynomial_factors
 from .vectors import fit_vectors, vector_directions
 
-__all__ = ["CorrespondenceFit", "PcaFit", "PolynomialFit", "correspondence", "fit_vectors", "pca", "polynomial_factors", "vector_directions"]
+__all__ = [
+    "CorrespondenceFit",
+    "PcaFit",
+    "PolynomialFit",
+    "correspondence",
+    "fit_vectors",
+    "pca",
+    "polynomial_factors",
+    "vector_directions",
+]

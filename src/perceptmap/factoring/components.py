@@ -142,7 +142,9 @@ def pca(
             raise InputError("applies to a table, but this is a symmetric matrix. Leave it out.", option="transform")
         amounts, taken, said = transformed(data.frame, _numbers(data), transform)
         extremes = pd.Series(taken, data.frame.columns.rename("variable"), name="extreme")
-        data = replace(data, frame=pd.DataFrame(amounts, data.frame.index, data.frame.columns), notes=(*data.notes, *said))
+        data = replace(
+            data, frame=pd.DataFrame(amounts, data.frame.index, data.frame.columns), notes=(*data.notes, *said)
+        )
     values, variables, notes = _root(data, matrix) if given else _prepared(data, matrix)
     squares, weights = principal_axes(values, n_dims or 2)
     check_count("n_dims", n_dims or 1, 1, len(squares), " for this table")

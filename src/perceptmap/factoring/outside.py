@@ -57,7 +57,7 @@ def variable(column: pd.Series, notes: list[str]) -> pd.Series:
     values = pd.Series(pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan), column.index)
     stray = column.notna() & ~np.isfinite(values)
     if not stray.any():
-        return values.rename(column.name)
+        return pd.Series(values, name=column.name)
     if np.isinf(values).any() or values.nunique() > max(column[stray].nunique(), min(8, values.count() / 2)):
         raise InputError(
             f"'{column.name}' holds numbers, but '{column[stray].iloc[0]}' for '{stray.idxmax()}'. Correct that cell, "

@@ -36,8 +36,8 @@ class PolynomialFit(Result):
     validation : DataFrame
         For each `degree`, and for one more linear factor: the share `r2` of held-out values that was predicted, the
         `gain` on the linear model, and its `standard_error`.
-    components, fitted_components : DataFrame
-        The objects, and their places on the fitted curve or surface, in the plane of two principal components.
+    components, curve : DataFrame
+        In the plane of two principal components: the objects, and points along the first factor.
     """
 
     coordinates: pd.DataFrame
@@ -47,7 +47,7 @@ class PolynomialFit(Result):
     linear_r2: float
     validation: pd.DataFrame
     components: pd.DataFrame
-    fitted_components: pd.DataFrame
+    curve: pd.DataFrame
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
 
@@ -139,6 +139,7 @@ def polynomial_factors(
     back, objects = np.argsort(order), data.frame.index.rename("object")
     plane = axes[:, :2] * labelled_signs(y @ axes[:, :2], objects[order])
     errors, totals = ((y - surface.fitted) ** 2).sum(axis=0), (y**2).sum(axis=0)
+    steps = np.outer(np.linspace(scores[:, 0].min(), scores[:, 0].max(), 100), np.eye(n_dims)[0])
     terms = [
         " ".join(f"dim{a + 1}" + f"^{k}" * (k > 1) for a, k in Counter(term).items()) or "constant"
         for term in powers(n_dims, chosen)
@@ -151,7 +152,7 @@ def polynomial_factors(
         linear_r2=float(squares[:n_dims].sum() / totals.sum()),
         validation=validation,
         components=coordinate_frame((y @ plane)[back], objects),
-        fitted_components=coordinate_frame((surface.fitted @ plane)[back], objects),
+        curve=coordinate_frame(monomials(steps, chosen) @ surface.coefficients @ plane, pd.RangeIndex(len(steps))),
         settings={"n_dims": n_dims, "degree": chosen, "validated": degree is None, "standardize": standardize}
         | {"seed": seed},
         notes=data.notes + notes,

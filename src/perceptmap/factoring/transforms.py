@@ -49,7 +49,7 @@ def transformed(
 
 def check_filled(labels: pd.Index, values: Floats, method: str) -> None:
     """Name the rows in which nothing was found."""
-    if (empty := ~values.any(axis=1)).any():
+    if len(empty := np.flatnonzero(~values.any(axis=1))):
         raise InputError(
             f"Row {quoted(labels[empty])}: every value is 0, so {method} is undefined. Leave it out.",
             place=Place(object=str(labels[empty][0])),

@@ -54,7 +54,7 @@ def fit_vectors(
     points, frame = places.numbers()[order], matched(variables, labels, []).iloc[order]
     masses = np.ones(len(order)) if weights is None else matched(weights, labels, []).to_numpy(float)[order, 0]
     shares: Callable[..., Floats]
-    values: Floats | Ints
+    values: np.ndarray
     found = np.full((frame.shape[1], points.shape[1] + 2), np.nan)
     for row, (_, cells) in zip(found, frame.items()):
         column = variable(cells, [])

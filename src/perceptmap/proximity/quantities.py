@@ -1,6 +1,5 @@
 """Distance-type measures, for variables that are all numbers."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -34,7 +33,10 @@ def quantity_measure(
     values, notes = _numbers(frame), list[str]()
     if metric == "aitchison":
         if transform not in (None, "clr") or standardize:
-            raise InputError("does not apply to Aitchison's distance. Leave it out.", option="standardize" if standardize else "transform")
+            raise InputError(
+                "does not apply to Aitchison's distance. Leave it out.",
+                option="standardize" if standardize else "transform",
+            )
         metric, transform = "euclidean", "clr"
     if metric in _AMOUNTS:
         if transform == "clr":

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from . import inputs
-from .analyses import clusters, panels, saved, scaling, tables
+from .analyses import clusters, explaining, panels, saved, scaling, tables
 from .settings import Fitting, Reading
 
 
@@ -19,10 +19,16 @@ ANALYSES = {
     "compare": Analysis(inputs.SavedWaves, panels.Compare),
     "mds": Analysis(inputs.MatrixOrTableFile, scaling.Mds),
     "robust": Analysis(inputs.MatrixFile, scaling.Robust),
+    "asymmetric": Analysis(scaling.DirectedFile, scaling.Asymmetric),
     "indscal": Analysis(inputs.PanelFile, panels.Indscal),
     "pca": Analysis(inputs.TableFile, tables.Pca),
+    "polynomial": Analysis(inputs.TableFile, tables.Polynomial),
     "ca": Analysis(inputs.TableFile, tables.Correspondence),
     "unfold": Analysis(inputs.TableFile, tables.Unfold),
+    "permanova": Analysis(inputs.MatrixOrTableFile, explaining.Permanova),
+    "dispersion": Analysis(inputs.MatrixOrTableFile, explaining.Dispersion),
+    "mantel": Analysis(explaining.TwoFiles, explaining.Mantel),
+    "constrained": Analysis(inputs.MatrixOrTableFile, explaining.Constrained),
     "cluster": Analysis(inputs.MatrixOrTableFile, clusters.Cluster),
     "adclus": Analysis(inputs.SimilarityFile, clusters.Adclus),
     "report": Analysis(inputs.SavedResult, saved.Report),

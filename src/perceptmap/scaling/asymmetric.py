@@ -160,7 +160,10 @@ def _is_similarity(square: Floats, said: bool | None, notes: list[str]) -> bool:
     if said is not None:
         return said
     diagonal, rest = np.diagonal(square), square[~np.eye(len(square), dtype=bool)]
-    remedies = Remedy("If these count moves, as in brand switching", counts=True), Remedy("For other similarities", similarity=True)
+    remedies = (
+        Remedy("If these count moves, as in brand switching", counts=True),
+        Remedy("For other similarities", similarity=True),
+    )
     if np.isnan(diagonal).all():
         raise InputError(
             "The matrix has no diagonal to tell whether large values mean close or far.",
@@ -178,7 +181,11 @@ def _are_counts(square: Floats) -> bool:
     """Ratings are whole numbers too, but they have one value all along their diagonal, or none, and a low top."""
     totals, diagonal = np.nansum(square, axis=1), np.nan_to_num(np.diagonal(square))
     whole = np.nanmin(square) >= 0 and not np.nansum(square % 1)
-    return bool(whole and totals.max() > 1.5 * totals.min() and (np.ptp(diagonal) > diagonal.min() / 2 or np.nanmax(square) > 100))
+    return bool(
+        whole
+        and totals.max() > 1.5 * totals.min()
+        and (np.ptp(diagonal) > diagonal.min() / 2 or np.nanmax(square) > 100)
+    )
 
 
 def _relative(square: Floats, labels: pd.Index, notes: list[str]) -> Floats:

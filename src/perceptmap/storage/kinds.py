@@ -9,11 +9,14 @@ from collections.abc import Mapping
 from pandas import DataFrame, Index, Series
 
 from ..alignment import GpaFit, ProcrustesFit
+from ..base import Result
 from ..clustering import AdclusFit, ArnoldTest, Clustering, ClusterProfiles, ClusterValidation, Discriminant
 from ..data import Panel
-from ..factoring import CorrespondenceFit, PcaFit
+from ..explaining import ConstrainedFit, ConstrainedMdsFit, DispersionTest, MantelTest, MetadataFit, Permanova
+from ..factoring import CorrespondenceFit, PcaFit, PolynomialFit
 from ..inference import Regions
 from ..panel import Comparison, ConsensusMap, GroupComparison, PanelStudy
+from ..scaling.asymmetric import AsymmetricFit
 from ..scaling.classical import ClassicalFit
 from ..scaling.indscal import IndscalFit
 from ..scaling.least_squares.result import MdsDiagnostics, MdsFit
@@ -151,6 +154,13 @@ _SCALING = {
         | _RUN,
         {"constant": str | None, "eigenvalues": str},
     ),
+    "asymmetric_mds": Kind(
+        AsymmetricFit,
+        {"symmetric": MdsFit, "drift": DataFrame, "gains": Series, "pairs": DataFrame}
+        | _each(float, "asymmetric_share ranked_share")
+        | _RUN,
+        {"level": str, "seed": int},
+    ),
     "indscal": Kind(
         IndscalFit,
         _each(DataFrame, "coordinates weights") | {"stress_per_judge": Series} | _SEARCH | _RUN,
@@ -186,9 +196,16 @@ _FACTORING = {
     "pca": Kind(
         PcaFit,
         _each(DataFrame, "coordinates loadings weights variables component_correlations")
-        | {"eigenvalues": Series}
+        | {"eigenvalues": Series, "extremes": Series | None}
         | _RUN,
         {"n_dims": int, "matrix": str, "rotation": str | None, "kaiser": bool},
+    ),
+    "polynomial_factors": Kind(
+        PolynomialFit,
+        _each(DataFrame, "coordinates coefficients validation components curve")
+        | {"communalities": Series, "r2": float, "linear_r2": float}
+        | _RUN,
+        {"degree": int, "validated": bool, "standardize": bool},
     ),
     "correspondence": Kind(
         CorrespondenceFit,
@@ -196,6 +213,58 @@ _FACTORING = {
         | _each(float, "total_inertia chi_square p")
         | {"inertias": Series, "residuals": DataFrame | None, "degrees_of_freedom": int}
         | _RUN,
+    ),
+}
+
+_SHUFFLED = {"n_permutations": int, "seed": int}
+
+_EXPLAINING = {
+    "metadata_map": Kind(
+        MetadataFit,
+        {"map": Result, "regions": tuple[Regions, ...], "species": DataFrame | None}
+        | _each(DataFrame, "vectors factors groups")
+        | _RUN,
+        {"outline": str, "n_permutations": int},
+    ),
+    "permanova": Kind(
+        Permanova,
+        {
+            "table": DataFrame,
+            "marginal_r2": Series,
+            "variables": DataFrame,
+            "pairwise": Field(DataFrame, cached=True),
+            "dispersion": Field(tuple[DispersionTest, ...], cached=True),
+            "coordinates": Field(DataFrame | None, cached=True),
+        }
+        | _RUN,
+        _each(str, "formula by") | _SHUFFLED,
+    ),
+    "dispersion_test": Kind(
+        DispersionTest,
+        _each(float, "f f_adjusted p")
+        | _each(Series, "distances membership")
+        | _each(DataFrame, "groups pairwise")
+        | _RUN,
+        _each(str, "group_by centre") | _SHUFFLED,
+    ),
+    "mantel_test": Kind(
+        MantelTest,
+        _each(float, "r p plain_r chance") | {"n_objects": int, "pairs": DataFrame} | _RUN,
+        _each(str, "method alternative") | {"partial": bool} | _SHUFFLED,
+    ),
+    "constrained_ordination": Kind(
+        ConstrainedFit,
+        _each(DataFrame, "coordinates fitted table axis_tests arrows variables")
+        | _each(Series, "eigenvalues explained")
+        | _each(float, "r2 r2_adjusted f p")
+        | {"species": DataFrame | None}
+        | _RUN,
+        _each(str, "method formula by") | _SHUFFLED,
+    ),
+    "constrained_mds": Kind(
+        ConstrainedMdsFit,
+        _each(DataFrame, "coordinates coefficients arrows variables") | {"free_stress": float} | _SEARCH | _RUN,
+        _each(str, "formula level"),
     ),
 }
 
@@ -244,4 +313,4 @@ _CLUSTERING = {
     ),
 }
 
-KINDS = _PANELS | _SENSORY | _ALIGNMENT | _SCALING | _FACTORING | _CLUSTERING
+KINDS = _PANELS | _SENSORY | _ALIGNMENT | _SCALING | _FACTORING | _EXPLAINING | _CLUSTERING

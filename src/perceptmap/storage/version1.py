@@ -36,7 +36,8 @@ _KINDS = {
 
 # What each class has gained since, as it stands in a result that was made without it.
 _GAINED: dict[str, dict[str, Any]] = {
-    "Panel": dict.fromkeys(["replicates", "liking", "ideal", "words", "waves"]) | {"just_about_right": (), "nouns": {}}
+    "PcaFit": {"extremes": None},
+    "Panel": dict.fromkeys(["replicates", "liking", "ideal", "words", "waves"]) | {"just_about_right": (), "nouns": {}},
 }
 
 

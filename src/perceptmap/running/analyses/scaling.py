@@ -9,7 +9,9 @@ import perceptmap as pm
 
 from ...base import InputError, Remedy, Result
 from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
+from ..inputs import DataFile
 from ..settings import Dims, Fitting, Seed
+from .metadata import Mapping, read_metadata
 
 LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
 TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
@@ -18,7 +20,7 @@ _ON_PAIRS = "loss", "weights", "sammon", "init", "n_starts"  # These need the ma
 _ON_TABLES = "metric", "standardize", "transform"
 
 
-class Mds(Fitting):
+class Mds(Mapping):
     """Map a matrix of dissimilarities, or the rows of a table."""
 
     n_dims: Dims = 2
@@ -47,22 +49,29 @@ class Mds(Fitting):
     standardize: bool = False
     """Give a table's variables equal variance."""
     transform: str | None = None
-    """Of a table: sqrt, log, hellinger, wisconsin, ..."""
+    """Of a table: sqrt, log, hellinger, wisconsin, clr, ..."""
     seed: Seed = DEFAULT_SEED
 
     @model_validator(mode="after")
     def _without_conflicts(self) -> Self:
         if self.classical:
-            self.refuse("classical scaling", *_ON_PAIRS, "level", "match", "vectors")
+            self.refuse("classical scaling", *_ON_PAIRS, "level", "match")
         elif self.constant:
             raise InputError(
                 "does not apply to a fit by stress.", Remedy("For classical scaling", classical=True), option="constant"
             )
+        if self.metadata:
+            self.refuse("a map with metadata, which are fitted as arrows too", "vectors")
         if self.sammon:
             self.refuse("Sammon's map, which has weights of its own", "weights")
         return self
 
-    def fit(self, data: Any) -> Result:
+    def amounts(self, data: Any) -> Any:
+        from ...factoring.transforms import is_community
+
+        return data if isinstance(data, pm.Table) and is_community(data.frame) else None
+
+    def map(self, data: Any) -> Result:
         common = {name: getattr(self, name) for name in ("n_dims", "level", "ties", "seed")}
         if isinstance(data, pm.Dissimilarities):
             self.refuse("a matrix", *_ON_TABLES)
@@ -75,7 +84,8 @@ class Mds(Fitting):
                 return self._finished(pm.mds_from_profiles(data, **rows, **common))
             data = pm.dissimilarities(data, **rows)
         if self.classical:
-            return pm.classical_mds(data, self.n_dims, constant=self.constant)
+            fit = pm.classical_mds(data, self.n_dims, constant=self.constant)
+            return pm.fit_metadata(fit, read_metadata(self.vectors), seed=self.seed) if self.vectors else fit
         weights: Any = pm.read_similarities(self.weights) if self.weights else "sammon" if self.sammon else None
         start = pm.read_table(self.init) if self.init else None
         return self._finished(
@@ -84,10 +94,15 @@ class Mds(Fitting):
 
     def _finished(self, fit: Any) -> Result:
         fit = fit.matched_to(pm.read_table(self.match)) if self.match else fit
-        return fit.with_vectors(pm.read_table(self.vectors)) if self.vectors else fit
+        if not self.vectors:
+            return fit
+        outside = read_metadata(self.vectors)
+        if all(dtype.kind in "iuf" for dtype in outside.frame.dtypes):
+            return fit.with_vectors(outside)
+        return pm.fit_metadata(fit, outside, seed=self.seed)
 
 
-class Robust(Fitting):
+class Robust(Mapping):
     """Map a matrix in which some judgements may be wrong, and list those."""
 
     n_dims: Dims = 2
@@ -97,9 +112,35 @@ class Robust(Fitting):
     """A matrix of each judgement's precision; 0 is missing."""
     seed: Seed = DEFAULT_SEED
 
-    def fit(self, data: Any) -> Result:
+    def map(self, data: Any) -> Result:
         weights = pm.read_similarities(self.weights) if self.weights else None
-        return pm.robust_mds(data, weights=weights, **self.options("weights"))
+        return pm.robust_mds(data, weights=weights, **self.map_options("weights"))
+
+
+class DirectedFile(DataFile):
+    """A square matrix, with both of its triangles."""
+
+    def read(self) -> Any:
+        table = pm.read_table(self.file, **self.options("file"))
+        table.frame.attrs["notes"] = table.notes
+        return table.frame
+
+
+class Asymmetric(Mapping):
+    """Map a matrix whose triangles differ, such as brand switching, with arrows for the drift."""
+
+    n_dims: Dims = 2
+    similarity: bool | None = None
+    """Whether large values mean close; by default the diagonal tells."""
+    counts: bool | None = None
+    """The cells count moves, so allow for the objects' sizes; by default if they look it."""
+    level: Level | None = None
+    """What the map must keep; by default ordinal, or interval for few objects."""
+    ties: TiesRule = "primary"
+    seed: Seed = DEFAULT_SEED
+
+    def map(self, data: Any) -> Result:
+        return pm.asymmetric_mds(data, **self.map_options())
 
 
 class RobustSimulation(Fitting):

@@ -9,18 +9,21 @@ import perceptmap as pm
 from ...base import Result
 from ...base.choices import DEFAULT_SEED, Association, Conditionality, Prefer, Rotation, Side, UnfoldingLevel
 from ..settings import Dims, Fitting, Seed
+from .metadata import Mapping
 from .scaling import TiesRule
 
 Supplementary = Annotated[list[str], Field(description="Place it without letting it shape the map.")]
 
 
-class Pca(Fitting):
+class Pca(Mapping):
     """Sum up a table of objects by variables in principal components."""
 
     n_dims: int | None = None
     """Components to keep; by default 2."""
     matrix: Association | None = None
-    """What is factored; by default correlation."""
+    """What is factored; by default correlation, or covariance after a transformation."""
+    transform: str | None = None
+    """Of amounts: sqrt, log, hellinger, wisconsin, clr, ..."""
     rotation: Rotation | None = None
     """Turn the components to make them easier to name."""
     kaiser: bool = True
@@ -33,18 +36,19 @@ class Pca(Fitting):
     def _without_conflicts(self) -> Self:
         if self.nonmetric:
             self.refuse("a nonmetric map, which has no loadings to rotate", "rotation")
+            self.refuse("a nonmetric map", "transform")
         return self
 
-    def fit(self, data: Any) -> Result:
+    def map(self, data: Any) -> Result:
         if self.nonmetric:
             n_dims = 2 if self.n_dims is None else self.n_dims
             return pm.nonmetric_factoring(data, n_dims, by=self.nonmetric, association=self.matrix, seed=self.seed)
         return pm.pca(
-            data, self.n_dims, matrix=self.matrix or "correlation", rotation=self.rotation, kaiser=self.kaiser
+            data, self.n_dims, matrix=self.matrix, transform=self.transform, rotation=self.rotation, kaiser=self.kaiser
         )
 
 
-class Correspondence(Fitting):
+class Correspondence(Mapping):
     """Map a crosstab, such as brands by statements, by correspondence analysis."""
 
     n_dims: int | None = None
@@ -52,8 +56,23 @@ class Correspondence(Fitting):
     supplementary_rows: Supplementary = []
     supplementary_columns: Supplementary = []
 
-    def fit(self, data: Any) -> Result:
-        return pm.correspondence(data, **self.options())
+    def map(self, data: Any) -> Result:
+        return pm.correspondence(data, **self.map_options())
+
+
+class Polynomial(Mapping):
+    """Sum up a table in factors of which the variables are curves, where components would give a horseshoe."""
+
+    n_dims: int = 1
+    """Number of factors."""
+    degree: int | None = None
+    """Of the polynomials; by default cross-validation chooses."""
+    standardize: bool = True
+    """Give the variables equal variance."""
+    seed: Seed = DEFAULT_SEED
+
+    def map(self, data: Any) -> Result:
+        return pm.polynomial_factors(data, **self.map_options())
 
 
 class Unfold(Fitting):

@@ -1,0 +1,63 @@
+"""The options that put metadata on a map."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+import perceptmap as pm
+
+from ...base import InputError, Result
+from ...base.choices import DEFAULT_SEED, Outline
+from ..settings import Fitting
+
+Permutations = Annotated[int, Field(description="Shuffles for each test.")]
+
+
+def read_metadata(path: Path) -> Any:
+    """A table of what is known of the objects."""
+    return pm.read_table(path)
+
+
+class Mapping(Fitting):
+    """A map, on which metadata may be shown."""
+
+    metadata: Path | None = None
+    """Groups and quantities, by object, to show on the map and test."""
+    group_by: str | None = None
+    """The column of the metadata that colours the points."""
+    factors: list[str] = []
+    """A column of the metadata whose numbers are codes of groups."""
+    outline: Outline = "confidence"
+    """A confidence region for each group's centroid, or the hull of its spread."""
+    species: Path | None = None
+    """Amounts, by object, whose columns are placed on the map."""
+    n_permutations: Permutations = 999
+
+    @model_validator(mode="after")
+    def _with_metadata(self) -> Self:
+        if not self.metadata and (given := self.changed("group_by", "factors", "outline", "n_permutations")):
+            raise InputError("needs a file of metadata.", option=given[0])
+        return self
+
+    def map(self, data: Any) -> Result:
+        """The map alone."""
+        raise NotImplementedError
+
+    def map_options(self, *without: str) -> dict[str, Any]:
+        """The options that are not about metadata, as keyword arguments."""
+        return self.options(*Mapping.model_fields, *without)
+
+    def amounts(self, data: Any) -> Any:
+        """The table whose columns are placed beside metadata, if the user names none."""
+        return None
+
+    def fit(self, data: Any) -> Result:
+        if not self.metadata and not self.species:
+            return self.map(data)
+        metadata = read_metadata(self.metadata) if self.metadata else None
+        species = pm.read_table(self.species) if self.species else self.amounts(data)
+        options = {name: getattr(self, name) for name in ("group_by", "factors", "outline", "n_permutations")}
+        return pm.fit_metadata(
+            self.map(data), metadata, species=species, seed=getattr(self, "seed", DEFAULT_SEED), **options
+        )
