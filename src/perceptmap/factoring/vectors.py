@@ -1,6 +1,7 @@
 """Outside variables on a map: quantities as directions (property fitting), and categories as groups."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd

@@ -57,7 +57,7 @@ def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
         yield Section("Who gains", blocks)
     yield from list(plain.sections)[1:-1]
     method = (
-        f"The matrix of {counted(len(fit.coordinates), 'object')} was split into a symmetric and a skew-symmetric part. "
+        f"The matrix of {counted(len(fit.coordinates), 'object')} was split into symmetric and skew-symmetric parts. "
         f"The first was scaled at the {fit.settings['level']} level (stress-1 {fit.stress:.4f}, seed "
         f"{fit.settings['seed']}), and the second drawn as drift vectors (Borg and Groenen 2005)."
     )
