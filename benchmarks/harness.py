@@ -15,13 +15,13 @@ QUICK = "--quick" in sys.argv
 DATA = Path(__file__).parents[2] / "shared" / "data"  # Public data sets, where they are at hand.
 
 
-def timed(call, repeats=5, budget=3.0):
+def timed(call, repeats=5, budget=3.0, clock=time.perf_counter):
     """The median seconds of a call, after one to warm up, and its result. Repeats stop when the budget is spent."""
     seconds, result = [], call()
     while len(seconds) < (1 if QUICK else repeats) and sum(seconds) < budget:
-        started = time.perf_counter()
+        started = clock()
         result = call()
-        seconds.append(time.perf_counter() - started)
+        seconds.append(clock() - started)
     return float(np.median(seconds)), result
 
 

@@ -1,6 +1,5 @@
 """Outside variables on a map: quantities as directions (property fitting), and categories as groups."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
