@@ -16,7 +16,7 @@ PLANTS = (
 rng = np.random.default_rng(1987)
 plants, plots = PLANTS.split(), pd.Index([f"P{k + 1:02}" for k in range(36)], name="plot")
 farm, use, wetness = np.arange(36) // 9, np.arange(36) % 3, rng.uniform(-1, 1, 36)
-logs = 2 - (wetness[:, None] - np.linspace(-1.3, 1.3, 24)) ** 2 / 0.9
+logs = 2.2 - (wetness[:, None] - np.linspace(-1.3, 1.3, 24)) ** 2 / 0.5
 logs += rng.normal(0, 0.75, (3, 24))[use] + rng.normal(0, 0.2, (4, 24))[farm] + rng.normal(0, 0.35, logs.shape)
 sites = {
     "Land use": np.array(["Grazed", "Mown", "Fertilized"])[use],

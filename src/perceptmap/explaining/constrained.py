@@ -46,7 +46,8 @@ class ConstrainedFit(Result):
     arrows : DataFrame, quantities by dimensions
         Correlations with the fitted scores.
     species : DataFrame or None, columns of the table by dimensions
-        Loadings for RDA, principal coordinates for CCA, and weighted averages for dbRDA of amounts.
+        Loadings for RDA, principal coordinates for CCA, and weighted averages for dbRDA of amounts. Those that
+        contribute most come first; for dbRDA, the most abundant.
     variables : DataFrame
         The variables of the model, for the objects that were mapped.
     """
@@ -172,8 +173,9 @@ def constrained_ordination(
     shown, coordinates = shown * signs, coordinate_frame(points * signs / roots, labels)
     species = None
     if isinstance(variation, TableVariation) and columns is not None:
-        scores = variation.values.T @ shown / columns.to_numpy()[:, None]
-        species = coordinate_frame(scores, columns.index.rename("species"))
+        loadings = variation.values.T @ shown
+        species = coordinate_frame(loadings / columns.to_numpy()[:, None], columns.index.rename("species"))
+        species = species.iloc[np.argsort(-np.linalg.norm(loadings, axis=1), kind="stable")]
         species = species.iloc[np.argsort(-columns.to_numpy(), kind="stable")]
     elif table is not None and is_community(table.frame):
         species = species_scores(coordinates, table.frame.iloc[design.rows])

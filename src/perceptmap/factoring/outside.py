@@ -52,13 +52,15 @@ def variable(column: pd.Series, notes: list[str]) -> pd.Series:
         return categories(column, notes)
     if column.dtype.kind in "mM":
         return (column - column.min()) / pd.Timedelta(days=1)
-    if not pd.api.types.is_numeric_dtype(column):
+    if text := not pd.api.types.is_numeric_dtype(column):
         column = column.mask(column.astype(str).str.strip() == "")
     values = pd.Series(pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan), column.index)
     stray = column.notna() & ~np.isfinite(values)
-    if not stray.any():
+    # Whole numbers that were made text, and repeat, are the names of groups.
+    if not stray.any() and not (text and not (values % 1).any() and 0 < values.nunique() <= values.count() / 2):
         return pd.Series(values, name=column.name)
-    if np.isinf(values).any() or values.nunique() > max(column[stray].nunique(), min(8, values.count() / 2)):
+    mostly_numbers = values.nunique() > max(column[stray].nunique(), min(8, values.count() / 2))
+    if stray.any() and (mostly_numbers or np.isinf(values).any()):
         raise InputError(
             f"'{column.name}' holds numbers, but '{column[stray].iloc[0]}' for '{stray.idxmax()}'. Correct that cell, "
             "or leave it empty if it is missing.",

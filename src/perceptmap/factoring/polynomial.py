@@ -13,9 +13,11 @@ from ..compute import DEFAULT_SEED, Floats, generator, run, threads
 from ..data import TableLike, as_table, canonical_order, check_count, coordinate_frame
 from .decomposition import constant_note, labelled_signs, principal_axes, varies
 from .surfaces import Surface, best_surface, held_out_errors, monomials, powers, refined
+from .transforms import transformed
 
 MOST_DEGREE = 4
 _SAMPLE, _FOLDS = 400, 5  # Starts and degrees are compared on this many objects.
+_NEGLIGIBLE = 0.005  # share of the variance, which is not worth another degree
 _PER_TERM = 4  # objects, at least, for each coefficient of a variable
 
 
@@ -70,6 +72,7 @@ def polynomial_factors(
     n_dims: int = 1,
     *,
     degree: int | None = None,
+    transform: str | None = None,
     standardize: bool = True,
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
@@ -83,8 +86,10 @@ def polynomial_factors(
     n_dims : int, default=1
         Factors, up to 3.
     degree : int, default=None
-        Of the polynomials, up to 4. By default the lowest whose cross-validation is within a standard error of the
-        best, and 1 unless a curve beats the straight model by two.
+        Of the polynomials, up to 4. By default the lowest whose cross-validation is about as good as the best,
+        and 1 unless a curve beats the straight model by two standard errors.
+    transform : str, default=None
+        Applied to amounts first, as in `dissimilarities`. The polynomials are then of the transformed values.
     standardize : bool, default=True
         Give the variables equal variance.
     seed : int, default=1
@@ -113,8 +118,11 @@ def polynomial_factors(
     """
     data = as_table(table)
     order = canonical_order(data.frame.index)
-    values = data.numbers()[order]
-    notes = constant_note(data.frame.columns, kept := varies(values))
+    values, said = data.numbers(), list[str]()
+    if transform:
+        values, _, said = transformed(data.frame, values, transform)
+    values = values[order]
+    notes = (*said, *constant_note(data.frame.columns, kept := varies(values)))
     values, names = values[:, kept], data.frame.columns[kept].rename("variable")
     if len(names) < 2 or len(values) < 10:
         raise InputError("Polynomial factors need at least ten objects and two variables that vary.")
@@ -131,7 +139,7 @@ def polynomial_factors(
         degrees = range(1, max(degree or 0, min(most, 5 - n_dims)) + 1)
         validation, chosen = _validated(sample, [(n_dims, d) for d in degrees] + [(n_dims + 1, 1)])
         chosen = degree or chosen
-        found = refined(y, best_surface(sample, n_dims, chosen)) if chosen > 1 else None
+        found = refined(y, best_surface(sample, n_dims, chosen), 6) if chosen > 1 else None
     scores = _oriented(y @ axes[:, :n_dims] if found is None else found.scores, y, data.frame.index[order])
     surface = Surface.through(y, scores, chosen)
     coefficients = surface.coefficients * scale
@@ -154,7 +162,7 @@ def polynomial_factors(
         components=coordinate_frame((y @ plane)[back], objects),
         curve=coordinate_frame(monomials(steps, chosen) @ surface.coefficients @ plane, pd.RangeIndex(len(steps))),
         settings={"n_dims": n_dims, "degree": chosen, "validated": degree is None, "standardize": standardize}
-        | {"seed": seed},
+        | {"transform": transform, "seed": seed},
         notes=data.notes + notes,
     )
 
@@ -172,7 +180,7 @@ def _validated(y: Floats, models: list[tuple[int, int]]) -> tuple[pd.DataFrame, 
 
     gain, error = against(0)
     lead, doubt = against(best := int(gain[:-1].argmax()))
-    near = (lead + doubt >= 0) & (gain > 2 * error)
+    near = (lead + doubt >= -_NEGLIGIBLE) & (gain > 2 * error)
     columns = {"r2": 1 - errors.mean(axis=1), "gain": gain, "standard_error": error}
     table = pd.DataFrame(models, columns=["factors", "degree"]).assign(**columns)
     return table, models[int(near.argmax())][1] if near[: best + 1].any() else 1

@@ -25,9 +25,7 @@ class Surface(NamedTuple):
     def through(cls, y: Floats, scores: Floats, degree: int) -> Self:
         """The best surface for given scores."""
         terms = monomials(scores, degree)
-        products = terms.T @ terms
-        products.flat[:: len(products) + 1] = np.diagonal(products) * (1 + 1e-12) + 1e-30
-        fitted = terms @ (coefficients := np.linalg.solve(products, terms.T @ y))
+        fitted = terms @ (coefficients := _solved(terms.T @ terms, terms.T @ y))
         return cls(scores, fitted, coefficients, degree, float(((y - fitted) ** 2).sum()))
 
 
@@ -46,18 +44,22 @@ def monomials(scores: Floats, degree: int) -> Floats:
 
 
 def best_surface(y: Floats, n_dims: int, degree: int) -> Surface:
-    """From the principal components, and from the cloud unrolled along its near neighbours."""
-    linear = np.linalg.svd(y - y.mean(axis=0), full_matrices=False).U[:, :n_dims] * np.sqrt(len(y))
+    """From the leading principal components less any one, and from the cloud unrolled along its near neighbours."""
+    linear = np.linalg.svd(y - y.mean(axis=0), full_matrices=False).U[:, : n_dims + 1] * np.sqrt(len(y))
     if degree == 1:
-        return Surface.through(y, linear, 1)
-    starts = [linear, _unrolled(y, n_dims)]
-    return refined(y, min((_descended(y, start, degree, 30) for start in starts), key=lambda s: s.loss), 40)
+        return Surface.through(y, linear[:, :n_dims], 1)
+    starts = [linear[:, axes] for axes in itertools.combinations(range(linear.shape[1]), n_dims)]
+    found = [_descended(y, start, degree, 30) for start in (*starts, _unrolled(y, n_dims))]
+    return refined(y, min(found, key=lambda s: s.loss * _steepness(s) ** (n_dims / max(y.shape[1] - n_dims, 1))))
 
 
-def refined(y: Floats, surface: Surface, steps: int = 300) -> Surface:
+def refined(y: Floats, surface: Surface, rounds: int = 1) -> Surface:
     """Descend from each object's nearest place on a surface. That frees an object caught on the wrong arm."""
     nearest = [scipy.spatial.distance.cdist(y[part], surface.fitted).argmin(axis=1) for part in chunks(len(y), 2000)]
-    return _descended(y, surface.scores[np.concatenate(nearest)], surface.degree, steps)
+    scores = surface.scores[np.concatenate(nearest)]
+    for _ in range(rounds):
+        scores = (surface := _descended(y, scores, surface.degree, 40)).scores
+    return surface
 
 
 def held_out_errors(known: Floats, new: Floats, n_dims: int, degree: int) -> Floats:
@@ -90,19 +92,44 @@ def _derivatives(n_dims: int, degree: int) -> Floats:
 
 
 def _descended(y: Floats, start: Floats, degree: int, steps: int) -> Surface:
-    """Variable projection: the coefficients are solved for, so the descent is over the scores alone."""
+    """Variable projection: the coefficients are solved for, so the descent is over the scores alone.
+
+    With free scores, plain least squares heaps the objects together and lets the curve swing far out between the
+    heaps. So the loss is what it would be on average if each score were off by as much as the residuals imply, which
+    adds the squared slopes. That term vanishes with the residuals.
+    """
+    start = (start - start.mean(axis=0)) / start.std(axis=0).clip(1e-12)
+    (n, n_dims), slopes, first = start.shape, _derivatives(start.shape[1], degree), Surface.through(y, start, degree)
+    doubt = first.loss * n_dims / max(y.shape[1] - n_dims, 1) / max(_steepness(first), 1e-300)
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         checkpoint()
-        surface = Surface.through(y, flat.reshape(start.shape), degree)
-        pulls = (surface.fitted - y) @ surface.coefficients.T
-        slopes = monomials(surface.scores, degree) @ _derivatives(start.shape[1], degree)
-        return surface.loss, 2 * (slopes * pulls).sum(axis=2).T.ravel()
+        scores = flat.reshape(start.shape)
+        terms, centred = monomials(scores, degree), scores - scores.mean(axis=0)
+        products = terms.T @ terms
+        errors = np.tensordot(doubt / n * centred.T @ centred, slopes, 1)
+        coefficients = _solved(products + (slopes.mT @ products @ errors).sum(axis=0), terms.T @ y)
+        residuals, squares = terms @ coefficients - y, coefficients @ coefficients.T
+        bends = (slopes @ squares @ errors.mT).sum(axis=0)
+        pulls = residuals @ coefficients.T + terms @ bends
+        crossed = np.tensordot(products @ slopes @ squares, slopes, ((1, 2), (1, 2)))
+        gradient = (terms @ slopes * pulls).sum(axis=2).T + doubt / n * centred @ crossed
+        return float(np.vdot(residuals, residuals) + np.vdot(products, bends)), 2 * gradient.ravel()
 
-    start = (start - start.mean(axis=0)) / start.std(axis=0).clip(1e-12)
     options = {"maxiter": steps, "ftol": 1e-8}
     found = scipy.optimize.minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options=options)
     return Surface.through(y, found.x.reshape(start.shape), degree)
+
+
+def _steepness(surface: Surface) -> float:
+    """The sum of the squared slopes at the objects, for scores of variance 1."""
+    scores = surface.scores
+    slopes = monomials(scores, surface.degree) @ _derivatives(scores.shape[1], surface.degree) @ surface.coefficients
+    return float(np.vdot(np.cov(scores.T, bias=True), np.tensordot(slopes, slopes, ((1, 2), (1, 2)))))
+
+
+def _solved(products: Floats, right: Floats) -> Floats:
+    return np.linalg.solve(products + np.diag(1e-12 * np.diagonal(products) + 1e-30), right)
 
 
 def _unrolled(y: Floats, n_dims: int) -> Floats:

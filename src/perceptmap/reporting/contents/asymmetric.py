@@ -22,8 +22,8 @@ def _(fit: AsymmetricFit) -> Report:
             f"{a} to {b} ({there:g}, but {back:g} back)" for a, b, there, back in fit.pairs.head(3).to_numpy()
         )
         findings = [
-            f"{fit.asymmetric_share:.1%} of the variation between pairs is asymmetric. The map shows the rest, and its "
-            "arrows this.",
+            f"{fit.asymmetric_share:.1%} of the variation between pairs is asymmetric. The arrows show that part, and "
+            "the map the rest.",
             f"The others lean most toward {listed(fit.gains[fit.gains > 0].nlargest(3).index) or 'none'}, and away "
             f"from {listed(fit.gains[fit.gains < 0].nsmallest(3).index) or 'none'}. One such ranking accounts for "
             f"{fit.ranked_share:.0%} of the asymmetry, where noise would give about {2 / n:.0%}.",
@@ -35,10 +35,10 @@ def _(fit: AsymmetricFit) -> Report:
 def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
     radius, longest = (np.linalg.norm(points, axis=1).max() for points in (fit.coordinates, fit.drift))
     drawing = Map(fit.coordinates, drift=fit.drift * (_LONGEST * radius / longest) if longest else None)
-    title = f"The drift is toward {fit.gains.idxmax()}" if len(fit.pairs) else "Nothing drifts"
+    title = f"The others lean most toward {fit.gains.idxmax()}" if len(fit.pairs) else "Nothing drifts"
     note = (
-        "Objects that lie close are alike. An arrow points to where its object leans: to those that it loses to, or is "
-        "mistaken for, more than the reverse. Only the arrows' relative lengths count."
+        "Objects that lie close are alike. An arrow shows the net flow through its object: toward those that it "
+        "loses to or is mistaken for, and away from those that it gains from. Only the arrows' relative lengths count."
     )
     tables = coordinates_table(fit.coordinates), points_table("drift", "Drift", fit.drift)
     yield Section("The map", [*map_figures("map", title, drawing, note), *tables])

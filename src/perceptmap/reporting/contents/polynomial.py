@@ -77,7 +77,7 @@ def _sections(fit: PolynomialFit) -> Iterator[Section]:
     method = (
         f"The {'standardized ' * fit.settings['standardize']}variables were fitted as polynomials of degree "
         f"{fit.degree} ({how}) in {counted(fit.coordinates.shape[1], 'factor')}, by least squares over scores and "
-        "coefficients (after McDonald 1962 and Carroll 1969)."
+        "coefficients (after McDonald 1962 and Carroll 1969), allowing for the scores' uncertainty."
     )
     yield method_section(method, fit.settings, fit.notes)
 

@@ -12,6 +12,7 @@ from ...base.choices import DEFAULT_SEED, Alternative, Centre, Correlation, Leve
 from ..inputs import MatrixOrTableFile
 from ..settings import Dims, Fitting, Seed
 from .metadata import Permutations, read_metadata
+from .scaling import Standardize, Transform
 
 Metadata = Annotated[Path, Field(description="Groups and quantities, with a row for each object. Required.")]
 Formula = Annotated[str, Field(description="The terms, as in 'Soil + Depth * Use'. A dot is every column.")]
@@ -23,8 +24,6 @@ Metric = Annotated[
         description="How a table's rows are compared; by default bray-curtis for species, gower if mixed, or euclidean."
     ),
 ]
-Transform = Annotated[str | None, Field(description="Of a table: sqrt, log, hellinger, wisconsin, clr, ...")]
-Standardize = Annotated[bool, Field(description="Give a table's variables equal variance.")]
 
 _ON_TABLES = "metric", "transform", "standardize"
 

@@ -15,6 +15,8 @@ from .metadata import Mapping, read_metadata
 
 LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
 TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
+Transform = Annotated[str | None, Field(description="Of a table: sqrt, log, hellinger, wisconsin, clr, ...")]
+Standardize = Annotated[bool, Field(description="Give a table's variables equal variance.")]
 
 _ON_PAIRS = "loss", "weights", "sammon", "init", "n_starts"  # These need the matrix of all pairs.
 _ON_TABLES = "metric", "standardize", "transform"
@@ -46,10 +48,8 @@ class Mds(Mapping):
     """In classical scaling, make the data Euclidean first."""
     metric: str | None = None
     """How the rows of a table are compared; by default euclidean, or gower with categories or empty cells."""
-    standardize: bool = False
-    """Give a table's variables equal variance."""
-    transform: str | None = None
-    """Of a table: sqrt, log, hellinger, wisconsin, clr, ..."""
+    standardize: Standardize = False
+    transform: Transform = None
     seed: Seed = DEFAULT_SEED
 
     @model_validator(mode="after")

@@ -10,7 +10,7 @@ from ...base import Result
 from ...base.choices import DEFAULT_SEED, Association, Conditionality, Prefer, Rotation, Side, UnfoldingLevel
 from ..settings import Dims, Fitting, Seed
 from .metadata import Mapping
-from .scaling import TiesRule
+from .scaling import TiesRule, Transform
 
 Supplementary = Annotated[list[str], Field(description="Place it without letting it shape the map.")]
 
@@ -22,8 +22,7 @@ class Pca(Mapping):
     """Components to keep; by default 2."""
     matrix: Association | None = None
     """What is factored; by default correlation, or covariance after a transformation."""
-    transform: str | None = None
-    """Of amounts: sqrt, log, hellinger, wisconsin, clr, ..."""
+    transform: Transform = None
     rotation: Rotation | None = None
     """Turn the components to make them easier to name."""
     kaiser: bool = True
@@ -67,6 +66,7 @@ class Polynomial(Mapping):
     """Number of factors."""
     degree: int | None = None
     """Of the polynomials; by default cross-validation chooses."""
+    transform: Transform = None
     standardize: bool = True
     """Give the variables equal variance."""
     seed: Seed = DEFAULT_SEED

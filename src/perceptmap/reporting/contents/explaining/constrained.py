@@ -13,7 +13,7 @@ from ....plotting import Map
 from ....plotting.drawings import Supplement
 from ...model import Block, Coordinates, Listing, Report, Section, describe
 from ...parts import coordinates_table, map_figures, method_section, p_value, points_table, search_findings
-from .shared import MOST_NAMED, factors_of, grouped, order_of, shuffled, term_findings, terms_table
+from .shared import MOST_NAMED, factors_of, grouped, order_of, shuffled, term_findings, terms_table, tested_terms
 
 _METHODS = {
     "dbrda": ("Distance-based redundancy analysis", "McArdle and Anderson 2001"),
@@ -48,7 +48,9 @@ def _ordination(fit: ConstrainedFit) -> Report:
 def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     rank, n_dims = len(fit.eigenvalues), fit.coordinates.shape[1]
     titles = [f"{'Constrained' if a < rank else 'Unconstrained'} axis {a + 1}" for a in range(n_dims)]
-    drawing = replace(_map(fit.coordinates, fit.arrows, fit.variables), axis_titles=titles, shares=fit.explained)
+    terms = ":".join(["", *tested_terms(fit.table).index, ""])
+    tested = fit.variables[[name for name in fit.variables if f":{name}:" in terms]]  # not the conditions
+    drawing = replace(_map(fit.coordinates, fit.arrows, tested), axis_titles=titles, shares=fit.explained)
     note = "Objects lie where their own data place them. An arrow points to where its variable is high."
     tables = [coordinates_table(fit.coordinates), points_table("fitted", "Fitted coordinates", fit.fitted)]
     tables += [points_table("arrows", "Correlations with the axes", fit.arrows, "attributes")] * bool(len(fit.arrows))
@@ -56,8 +58,7 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
         tables.append(points_table("species", "Species scores", fit.species, "attributes"))
         places = fit.species
         if fit.settings["method"] == "rda":
-            reach = np.linalg.norm(places, axis=1)
-            places = places.iloc[np.argsort(-reach)] * (np.linalg.norm(fit.coordinates, axis=1).max() / reach.max())
+            places = places * (np.linalg.norm(fit.coordinates, axis=1).max() / np.linalg.norm(places, axis=1).max())
         words = Supplement("Species", places.head(_MOST_SPECIES), "word")
         drawing = replace(drawing, supplements=[*drawing.supplements, words])
         note += f" The {len(words.points)} leading species lie toward the objects that have most of them."
