@@ -36,6 +36,8 @@ values <- list(
     strata = adonis(bray ~ Slope, strata = sites$Farm),
     gaps = adonis(part ~ Moisture + pH, data = sites[known, ])
   ),
+  conditional_p = sapply(c(bray ~ Slope + Condition(Nitrogen + Land.use + Moisture), bray ~ Nitrogen + Condition(Slope + Land.use + Moisture)),
+                         function(formula) anova(dbrda(formula, sites), permutations = 9999)$`Pr(>F)`[1]),
   dispersion = list(median = spread("median"), centroid = spread("centroid")),
   mantel = list(
     pearson = correlation(mantel(bray, slope, permutations = 9999)),

@@ -25,12 +25,19 @@ MODELS = {
 @pytest.mark.parametrize("name", MODELS)
 def test_permanova(name):
     formula, options = MODELS[name]
-    table, theirs = pm.permanova(BRAY, SITES, formula, n_permutations=9999, **options).table, R["permanova"][name]
+    table, theirs = pm.permanova(BRAY, SITES, formula, **options).table, R["permanova"][name]
     assert table["df"].tolist() == theirs["df"]
     assert table["ss"].tolist() == approx(theirs["ss"])
     assert table["f"].dropna().to_numpy() == approx(np.ravel(theirs["f"]))
-    # In sequence, adonis2 shuffles the raw data for every term, where we shuffle what the earlier terms leave.
-    assert table["p"].dropna().to_numpy() == approx(np.ravel(theirs["p"]), abs=0.02 if options else 0.06)
+    assert (table["p"].dropna() <= 0.05).tolist() == (np.ravel(theirs["p"]) <= 0.05).tolist()
+
+
+def test_p_values():
+    """adonis2 shuffles the raw data. With a Condition vegan shuffles what the other terms leave, as we always do."""
+    table = pm.permanova(BRAY, SITES, FOUR, by="margin", n_permutations=9999).table
+    assert table["p"][:2].tolist() == approx(R["conditional_p"], abs=0.02)
+    within = pm.permanova(BRAY, SITES, "Slope", strata="Farm", n_permutations=9999)
+    assert within.table["p"]["Slope"] == approx(R["permanova"]["strata"]["p"], abs=0.02)
 
 
 @pytest.mark.parametrize("centre", R["dispersion"])

@@ -83,7 +83,7 @@ def test_a_command_and_its_study_file_give_what_the_library_gives(file, line, ex
     [
         ("mds d.csv --classical --level ordinal", "--level does not apply to classical scaling"),
         ("mds d.csv --classical --starts 3", "--starts does not apply to classical scaling"),
-        ("mds d.csv --classical --vectors p.csv", "--vectors does not apply to classical scaling"),
+        ("mds d.csv --classical --match p.csv", "--match does not apply to classical scaling"),
         ("mds d.csv --constant lingoes", "For classical scaling, use --classical."),
         ("mds d.csv --sammon --weights d.csv", "--weights does not apply to Sammon's map"),
         ("mds d.csv --metric cityblock", "--metric does not apply to a matrix"),

@@ -11,7 +11,6 @@ import scipy
 from ..base import InputError, Note, Result, counted, quoted
 from ..base.choices import Alternative, Correlation
 from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, chunks, sampled, threads
-from ..compute.memory import check_pairs
 from ..data import Dissimilarities, canonical_order, check_choice
 from ..data.labels import match_labels
 from ..data.pairs import between, pair_of, position_of
@@ -108,7 +107,6 @@ def mantel(
         matrices = [compared(given) for given in (a, b, control) if given is not None]
         notes = [*dict.fromkeys(note for matrix in matrices for note in matrix.notes)]
         labels, rows = _shared(matrices, notes)
-        check_pairs(len(labels), 8 * len(matrices) + (14 if method == "spearman" else 4), "Mantel's test")
         check_pairs(len(labels), 12 + 8 * len(matrices), "Mantel's test")
         blocks: Ints = np.zeros(len(labels), np.intp)
         if strata is not None:

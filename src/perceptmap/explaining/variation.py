@@ -10,7 +10,6 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from ..compute import Floats, Ints, check_pairs, chunks, run
-from ..compute.memory import check_pairs
 from ..data import Dissimilarities
 from ..data.pairs import between
 
@@ -31,7 +30,6 @@ class MatrixVariation:
     def of(cls, data: Dissimilarities, rows: Ints) -> Self:
         """Gower's centred matrix of some of the objects."""
         check_pairs(len(rows), 22, "The test")
-        check_pairs(len(rows), 25, "A test of a matrix")
         squares = np.empty((len(rows), len(rows)))
         values = data.values.astype(float, copy=False)
 

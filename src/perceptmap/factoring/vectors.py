@@ -1,6 +1,6 @@
 """Outside variables on a map: quantities as directions (property fitting), and categories as groups."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
