@@ -13,7 +13,7 @@ import perceptmap as pm
 
 from .harness import QUICK, show
 
-RUNS, TEST = 100 if QUICK else 1000, {"n_permutations": 99, "n_jobs": 1}
+RUNS, TEST = 100 if QUICK else 4000, {"n_permutations": 99, "n_jobs": 1}
 
 
 def counts(rng, n, *effects, totals=0.3):
@@ -46,6 +46,18 @@ def one_way(rng):
 
 def margin(rng):
     data = confounded(rng)
+    y = rng.lognormal(size=(30, 8)) + 2 * np.outer(data["x"], rng.normal(size=8))
+    return pm.permanova(pdist(y), data, "g + x", by="margin", **TEST).table["p"]["g"]
+
+
+def unrelated_margin(rng):
+    data = groups(6, 10, 14).assign(x=rng.normal(size=30))
+    return pm.permanova(bray(rng, 30, data["x"]), data, "g + x", by="margin", **TEST).table["p"]["g"]
+
+
+def curved_margin(rng):
+    """The counts follow the quantity on a log scale, so a straight term leaves some of its effect to the groups."""
+    data = confounded(rng)
     return pm.permanova(bray(rng, 30, data["x"]), data, "g + x", by="margin", **TEST).table["p"]["g"]
 
 
@@ -66,8 +78,8 @@ def pairwise(rng):
     return pm.permanova(bray(rng, 24), groups(6, 8, 10), "g", **TEST).pairwise["p_adjusted"].min()
 
 
-def dispersion(*sizes):
-    return lambda rng: pm.dispersion_test(bray(rng, sum(sizes)), groups(*sizes), **TEST).p
+def dispersion(*sizes, centre="median"):
+    return lambda rng: pm.dispersion_test(bray(rng, sum(sizes)), groups(*sizes), centre=centre, **TEST).p
 
 
 def shifted_dispersion(rng):
@@ -119,13 +131,16 @@ def fitted(rng):
 
 CASES = {
     "PERMANOVA, groups of 3, 5, 6 and 6": one_way,
-    "PERMANOVA by margin, groups confounded with a real effect": margin,
+    "PERMANOVA by margin, beside a real effect": unrelated_margin,
+    "PERMANOVA by margin, groups confounded with a straight effect": margin,
+    "PERMANOVA by margin, groups confounded with a curved effect (not in the model)": curved_margin,
     "PERMANOVA, an interaction beside real main effects": interaction,
     "PERMANOVA within strata that differ": strata,
     "PERMANOVA, any of three pairs": pairwise,
     "Dispersion, three groups of 10": dispersion(10, 10, 10),
     "Dispersion, groups of 3, 5, 6 and 6": dispersion(3, 5, 6, 6),
     "Dispersion, groups of 5, 10 and 30": dispersion(5, 10, 30),
+    "Dispersion from centroids, groups of 3, 5, 6 and 6": dispersion(3, 5, 6, 6, centre="centroid"),
     "Dispersion, groups whose centres differ": shifted_dispersion,
     "Mantel, Pearson": mantel("pearson"),
     "Mantel, Spearman": mantel("spearman"),

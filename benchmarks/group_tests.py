@@ -28,7 +28,7 @@ def seconds(call):
 def study(n, n_groups=4, seed=0):
     """A labelled square of Bray-Curtis dissimilarities, and metadata."""
     rng, labels = np.random.default_rng(seed), [f"site {k}" for k in range(n)]
-    data = pd.DataFrame({"g": rng.integers(n_groups, size=n).astype(str), "x": rng.normal(size=n)}, labels)
+    data = pd.DataFrame({"g": pd.Categorical(rng.integers(n_groups, size=n)), "x": rng.normal(size=n)}, labels)
     return pd.DataFrame(squareform(np.nan_to_num(matrix("species", n, seed))), labels, labels), data
 
 

@@ -29,7 +29,7 @@ def test_permanova(name):
     assert table["df"].tolist() == theirs["df"]
     assert table["ss"].tolist() == approx(theirs["ss"])
     assert table["f"].dropna().to_numpy() == approx(np.ravel(theirs["f"]))
-    assert (table["p"].dropna() <= 0.05).tolist() == (np.ravel(theirs["p"]) <= 0.05).tolist()
+    assert (table["p"].dropna() <= 0.002).tolist() == (np.ravel(theirs["p"]) <= 0.002).tolist()
 
 
 def test_p_values():

@@ -143,7 +143,7 @@ def constrained_ordination(
     with threads(n_jobs):
         variation: Variation
         if method == "dbrda":
-            given = compared(response, metric, transform, standardize)
+            given = compared(response, metric, transform, standardize, asked_by="metric")
             check_complete(given)
             notes = list(given.notes)
             design = design_of(data, formula, given.labels, strata, notes)

@@ -10,7 +10,7 @@ import pandas as pd
 from ..base import InputError, Note, counted, quoted
 from ..compute import Bools, Floats, Ints
 from ..data import TableLike, canonical_order
-from ..factoring.outside import categories, codes, column_named, is_categorical, matched, typed
+from ..factoring.outside import categories, codes, column_named, is_categorical, matched, typed, usable
 from .formulas import Term, parse, term_name
 
 _ALIASED = 1e-9  # What is left of a unit column that the earlier ones already hold.
@@ -86,8 +86,11 @@ def design_of(
     data: TableLike | pd.Series, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str]
 ) -> Design:
     """The design for some objects. Those with a gap in a variable of the model are left out, with a note."""
-    frame = matched(data, labels, notes)
-    terms, conditions, factors = parse(formula, frame)
+    frame = offered = matched(data, labels, notes)
+    if isinstance(formula, str) and formula.strip() == "." and frame.shape[1] > 1:
+        offered = frame.drop(columns=[] if strata is None else [column_named(strata, frame, "strata")])
+        offered = usable(typed(offered, (), notes), set(), notes)
+    terms, conditions, factors = parse(formula, offered)
     variables = typed(frame[[*dict.fromkeys(name for term in [*conditions, *terms] for name in term)]], factors, notes)
     blocks = pd.Series("", labels, dtype="category").cat.codes.to_numpy(dtype=np.intp)
     if strata is not None:
@@ -102,6 +105,7 @@ def design_of(
     rows = rows[~gaps[rows]]
     design = Design(variables.iloc[rows], rows, terms, conditions, blocks[rows])
     _check(design, notes)
+    notes[:] = dict.fromkeys(notes)
     return design
 
 

@@ -78,7 +78,7 @@ def dispersion_test(
     group_by : label, default=None
         The column of groups, if `groups` is a table of several.
     centre : {"median", "centroid"}, default="median"
-        The spatial median is the less moved by outlying objects.
+        The spatial median is the less moved by outlying objects, and its test holds its level better.
     n_permutations : int, default=999
         Shuffles of the residuals.
     seed : int, default=1
@@ -137,8 +137,13 @@ def spread_of(
         kept = np.isin(groups, among)
         own = np.unique(groups[kept], return_inverse=True)[1]
         f, f_adjusted = (float(_f_ratios(values[kept][None], own)[0]) for values in (distances, adjusted))
-        residuals = (adjusted - spread[groups])[kept]
-        null = permuted(lambda o: _f_ratios(residuals[o], own), 0 * own, count, shuffles.seed, 250_000 // len(own))
+        if centre == "median":
+            residuals = (adjusted - spread[groups])[kept]
+            null = permuted(lambda o: _f_ratios(residuals[o], own), 0 * own, count, shuffles.seed, 250_000 // len(own))
+        else:
+            null = _regrouped(
+                MatrixVariation.of(data, design.rows[kept]).products, own, shuffles._replace(number=count)
+            )
         return f, f_adjusted, share_as_large(np.r_[f_adjusted, null[1:]], 1e-9)
 
     pairs = list(itertools.combinations(np.flatnonzero(large).tolist(), 2)) if large.sum() <= MOST_PAIRED else []
@@ -173,6 +178,28 @@ def _groups(groups: Any, group_by: Hashable | None, labels: pd.Index, notes: lis
     else:
         raise InputError(f"must hold a group for each of the {len(labels):,} objects.", option="groups")
     return matched(column.to_frame("Group" if column.name is None else column.name), labels, notes).iloc[:, 0]
+
+
+def _regrouped(products: Floats, groups: Ints, shuffles: Shuffles) -> Floats:
+    """F for shuffles of the objects less their centroids, with new centroids each time. Overwrites `products`.
+
+    Distances to one centroid rise and fall together, so shuffling those would find too much in small groups.
+    """
+    sizes = np.bincount(groups)
+    members, stretch = np.eye(len(sizes))[groups], np.sqrt(sizes / (sizes - 1))[groups]
+    for side in (products, products.T):
+        means = (members / sizes).T @ side
+        for row, group, factor in zip(side, groups, stretch):
+            row[:] = (row - means[group]) * factor
+
+    def ratios(orders: Ints) -> Floats:
+        weights = (members / sizes)[np.argsort(orders)].mT
+        images = (weights.reshape(-1, len(groups)) @ products).reshape(weights.shape)
+        to_centre = images[np.arange(len(orders))[:, None], groups, orders]
+        squares = np.diagonal(products)[orders] - 2 * to_centre + np.vecdot(images, weights)[:, groups]
+        return _f_ratios(np.sqrt(squares.clip(0)) * stretch, groups)
+
+    return permuted(ratios, 0 * groups, *shuffles, 250_000 // members.size)
 
 
 def _to_centres(products: Floats, groups: Ints, centre: Centre) -> Floats:

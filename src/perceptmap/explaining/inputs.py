@@ -31,9 +31,17 @@ def is_matrix(given: Response) -> bool:
 
 
 def compared(
-    given: Response, metric: str | None = None, transform: str | None = None, standardize: bool = False
+    given: Response,
+    metric: str | None = None,
+    transform: str | None = None,
+    standardize: bool = False,
+    *,
+    asked_by: str = "",
 ) -> Dissimilarities:
-    """A matrix as it stands, or a table's rows compared. A note names a metric that the user did not."""
+    """A matrix as it stands, or a table's rows compared.
+
+    A note names a metric that the user did not, and the caller's option for another, `asked_by`, if it has one.
+    """
     if is_matrix(given):
         for option, value in (("metric", metric), ("transform", transform), ("standardize", standardize)):
             if value:
@@ -50,7 +58,8 @@ def compared(
             metric, why = "euclidean", " on the values as they stand" * (not standardize and not transform)
     found = dissimilarities(table, metric, transform=transform, standardize=standardize)
     said = f"Objects were compared by the {metric} metric{why}."
-    return replace(found, notes=(*found.notes, Note(said, Remedy("For another", metric=...)) if why else said))
+    remedies = [Remedy("For another", **{asked_by: ...})] if asked_by else []
+    return replace(found, notes=(*found.notes, Note(said, *remedies) if why else said))
 
 
 def check_complete(data: Dissimilarities) -> None:

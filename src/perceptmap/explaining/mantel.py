@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Note, Result, counted, quoted
+from ..base import InputError, Note, Result, as_note, counted, quoted
 from ..base.choices import Alternative, Correlation
 from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, chunks, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
@@ -19,6 +19,7 @@ from ..inference.strata import permuted, share_as_large
 from .inputs import Response, check_complete, check_permutations, compared
 from .kernels import cross_products
 
+_NAMES = "first", "second", "control"
 _SHOWN = 2000  # pairs that a result keeps for its figure
 _ROUNDING = 5e-7  # of a correlation summed in single precision
 
@@ -105,7 +106,7 @@ def mantel(
     check_permutations(n_permutations)
     with threads(n_jobs):
         matrices = [compared(given) for given in (a, b, control) if given is not None]
-        notes = [*dict.fromkeys(note for matrix in matrices for note in matrix.notes)]
+        notes = [_of(name, note) for name, matrix in zip(_NAMES, matrices) for note in matrix.notes]
         labels, rows = _shared(matrices, notes)
         check_pairs(len(labels), 12 + 8 * len(matrices), "Mantel's test")
         blocks: Ints = np.zeros(len(labels), np.intp)
@@ -119,7 +120,7 @@ def mantel(
             dict(zip(("object_a", "object_b"), (labels[side] for side in pair_of(shown, len(labels)))))
         )
         units = []
-        for name, matrix, own in zip(("first", "second", "control"), matrices, rows):
+        for name, matrix, own in zip(_NAMES, matrices, rows):
             values = _in_order(matrix, own)
             pairs[name] = values[shown]
             units.append(_standardized(_ranked(values) if method == "spearman" else values, name))
@@ -143,6 +144,13 @@ def mantel(
         | {"strata": strata is not None, "n_permutations": n_permutations, "seed": seed},
         notes=tuple(notes),
     )
+
+
+def _of(name: str, note: str) -> str:
+    """A note that says which matrix it is about."""
+    note = as_note(note)
+    text = note.text if note.option else f"{name.title()} matrix: {note.text}"
+    return Note(text, *note.remedies, severity=note.severity, option=note.option, place=note.place)
 
 
 def _shared(matrices: list[Dissimilarities], notes: list[str]) -> tuple[pd.Index, list[Ints]]:

@@ -7,13 +7,13 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Result, quoted
+from ..base import InputError, Result
 from ..base.choices import Outline
 from ..compute import DEFAULT_SEED
 from ..data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
 from ..factoring import CorrespondenceFit, fit_vectors
 from ..factoring.decomposition import check_amounts
-from ..factoring.outside import categories, codes, column_named, is_categorical, matched, variable
+from ..factoring.outside import codes, column_named, is_categorical, matched, usable
 from ..inference import Regions, holm, hotelling_limit
 from ..inference.strata import enough_for
 from .inputs import check_permutations
@@ -117,7 +117,7 @@ def fit_metadata(
         frame = matched(metadata, points.index, notes, gaps=True)
         group_by = None if group_by is None else column_named(group_by, frame, "group_by")
         named = [column_named(name, frame, "factors") for name in ([factors] if isinstance(factors, str) else factors)]
-        variables = _usable(frame, {group_by, *named}, notes)
+        variables = usable(frame, {group_by, *named}, notes)
     elif species is None or group_by is not None:
         raise InputError("must be given.", option="metadata")
     kinds = np.array([is_categorical(column) for _, column in variables.items()], bool)
@@ -169,29 +169,3 @@ def species_scores(points: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
     return coordinate_frame(
         (amounts[:, kept] / totals[kept]).T @ points.to_numpy(), frame.columns[kept].rename("species")
     )
-
-
-def _usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd.DataFrame:
-    """The columns that can be fitted. One that cannot is named in a note, and stops nothing."""
-    columns, constant, unique = {}, [], []
-    for name, cells in frame.items():
-        said: list[str] = []
-        try:
-            column = (categories if name in factors else variable)(cells, said)
-        except InputError as error:
-            notes.append(
-                Note(f"Left out one column of the metadata: {error.text}", severity="warning", place=error.place)
-            )
-            continue
-        if column.nunique() < 2:
-            constant.append(name)
-        elif is_categorical(column) and column.nunique() > 0.75 * column.count():
-            unique.append(name)
-        else:
-            columns[name] = column
-            notes += said
-    for names, why in ((constant, "the same for every object"), (unique, "text that forms no groups")):
-        notes += [Note(f"Left out of the metadata, as {why}: {quoted(names)}.")] if names else []
-    if not columns:
-        raise InputError(f"No column of the metadata can be fitted to the map. They are {quoted(frame.columns)}.")
-    return pd.DataFrame(columns)

@@ -116,7 +116,7 @@ def permanova(
         The metadata, matched by label. Objects with a gap in a variable of the model are left out.
     formula : str, default="."
         The terms, as in "Land use * Moisture". `factor(x)` takes numbers as groups, `Condition(x)` removes x
-        without testing it, and a dot is every column. The text is never run as code.
+        without testing it, and a dot is every column that can be tested. The text is never run as code.
     by : {"terms", "margin"}, default="terms"
         Test each term after those before it, or after all others but the interactions that contain it.
     strata : label, default=None

@@ -107,6 +107,32 @@ def typed(frame: pd.DataFrame, factors: Iterable[Hashable], notes: list[str]) ->
     return pd.concat(columns, axis=1).set_axis(frame.columns, axis=1)
 
 
+def usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd.DataFrame:
+    """The columns that can be fitted, typed. One that cannot is named in a note, and stops nothing."""
+    columns, constant, unique = {}, [], []
+    for name, cells in frame.items():
+        said: list[str] = []
+        try:
+            column = (categories if name in factors else variable)(cells, said)
+        except InputError as error:
+            notes.append(
+                Note(f"Left out one column of the metadata: {error.text}", severity="warning", place=error.place)
+            )
+            continue
+        if column.nunique() < 2:
+            constant.append(name)
+        elif is_categorical(column) and column.nunique() > 0.75 * column.count():
+            unique.append(name)
+        else:
+            columns[name] = column
+            notes += said
+    for names, why in ((constant, "the same for every object"), (unique, "text that forms no groups")):
+        notes += [Note(f"Left out of the metadata, as {why}: {quoted(names)}.")] if names else []
+    if not columns:
+        raise InputError(f"No column of the metadata can be used. They are {quoted(frame.columns)}.")
+    return pd.DataFrame(columns)
+
+
 def _by_best_key(frame: pd.DataFrame, labels: pd.Index) -> tuple[pd.DataFrame, Ints]:
     """The frame indexed by whatever names the most objects. Rows that are merely counted yield to a column."""
     rows = match_labels(labels, frame.index)

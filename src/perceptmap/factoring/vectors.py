@@ -1,11 +1,9 @@
 """Outside variables on a map: quantities as directions (property fitting), and categories as groups."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
-from ..compute import DEFAULT_SEED, Floats, Ints, generator
+from ..compute import DEFAULT_SEED, Floats, generator
 from ..data import TableLike, as_table, canonical_order, check_count
 from ..inference import permutation_p, shuffles
 from .outside import codes, is_categorical, matched, variable
@@ -53,7 +51,6 @@ def fit_vectors(
     order = canonical_order(labels := places.frame.index)
     points, frame = places.numbers()[order], matched(variables, labels, []).iloc[order]
     masses = np.ones(len(order)) if weights is None else matched(weights, labels, []).to_numpy(float)[order, 0]
-    shares: Callable[..., Floats]
     values: np.ndarray
     found = np.full((frame.shape[1], points.shape[1] + 2), np.nan)
     for row, (_, cells) in zip(found, frame.items()):
@@ -94,7 +91,7 @@ def _direction(points: Floats, column: Floats, weights: Floats) -> tuple[Floats 
     return slopes / (np.linalg.norm(slopes) or 1.0), np.sum((slopes @ x) ** 2) / (y @ y)
 
 
-def _along_axes(points: Floats, weights: Floats, values: Floats) -> Floats:
+def _along_axes(points: Floats, weights: Floats, values: np.ndarray) -> Floats:
     """The share of each row of values that centred points account for. The weights add to 1."""
     left, spread, _ = np.linalg.svd(points * np.sqrt(weights)[:, None], full_matrices=False)
     basis = left[:, spread > 1e-9 * spread[0]] * np.sqrt(weights)[:, None]
@@ -102,8 +99,8 @@ def _along_axes(points: Floats, weights: Floats, values: Floats) -> Floats:
     return ((values @ basis) ** 2).sum(axis=1) / (values**2 @ weights)
 
 
-def _between_groups(points: Floats, weights: Floats, groups: Ints) -> Floats:
-    """The share of centred points' variance that lies between the groups of each row."""
-    cells = (groups + (groups[0].max() + 1) * np.arange(len(groups))[:, None]).ravel()
-    sizes, *sums = (np.bincount(cells, np.tile(weights * x, len(groups))) for x in (1, *points.T))
-    return (np.square(sums).sum(axis=0) / sizes).reshape(len(groups), -1).sum(axis=1) / (weights @ points**2).sum()
+def _between_groups(points: Floats, weights: Floats, values: np.ndarray) -> Floats:
+    """The share of centred points' variance that lies between the groups in each row of codes."""
+    cells = (values + (values[0].max() + 1) * np.arange(len(values))[:, None]).ravel()
+    sizes, *sums = (np.bincount(cells, np.tile(weights * x, len(values))) for x in (1, *points.T))
+    return (np.square(sums).sum(axis=0) / sizes).reshape(len(values), -1).sum(axis=1) / (weights @ points**2).sum()

@@ -34,7 +34,7 @@ def _compared(data: Any, settings: Fitting, prefix: str = "") -> Any:
     names = [prefix + name for name in _ON_TABLES]
     if isinstance(data, pm.Dissimilarities):
         settings.refuse("a matrix", *names)
-    return compared(data, *(getattr(settings, name) for name in names))
+    return compared(data, *(getattr(settings, name) for name in names), asked_by=names[0])
 
 
 class Permanova(Fitting):

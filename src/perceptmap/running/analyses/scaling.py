@@ -1,5 +1,6 @@
 """Maps of one matrix."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -7,7 +8,7 @@ from pydantic import Field, model_validator
 
 import perceptmap as pm
 
-from ...base import InputError, Remedy, Result
+from ...base import InputError, Note, Remedy, Result
 from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
 from ..inputs import DataFile
 from ..settings import Dims, Fitting, Seed
@@ -80,6 +81,9 @@ class Mds(Mapping):
 
             rows = {name: getattr(self, name) for name in _ON_TABLES}
             rows["metric"] = self.metric or default_metric(data, transform=self.transform)
+            if not self.metric and not self.transform and self.amounts(data) is not None:
+                advice = Remedy("For species, whose shared absences say little", metric="bray-curtis")
+                data = replace(data, notes=(*data.notes, Note("Rows were compared by Euclidean distance.", advice)))
             if not self.classical and not self.changed(*_ON_PAIRS):
                 return self._finished(pm.mds_from_profiles(data, **rows, **common))
             data = pm.dissimilarities(data, **rows)
