@@ -70,7 +70,7 @@ def alarms(rng, ticks, design):
         sized = replace(draw(rng, True, np.geomspace(2, 0.4, OBJECTS), **design), liking=None)
         return row | {"Strengths of unequal brands": any_found(read_answers(sized).attributes.p_adjusted)}
     scales = read_answers(replace(draw(rng, False, **design), just_about_right=tuple(range(ATTRIBUTES)))).liking
-    honest = read_answers(replace(draw(rng, False, effect=0.7, **design), liking=None)).panel_performance
+    honest = read_answers(replace(draw(rng, False, effect=0.7, **design), liking=None)).performance
     return row | {
         "Penalties": any_found(scales.penalties),
         "Penalties by object": any_found(scales.penalties_by_object),

@@ -5,7 +5,7 @@ from .clustering import adclus, cluster, describe_clusters, discriminant, valida
 from .data import Dissimilarities, Panel, Table
 from .explaining import constrained_mds, constrained_ordination, dispersion_test, fit_metadata, mantel, permanova
 from .factoring import correspondence, fit_vectors, pca, polynomial_factors
-from .panel import analyze_panel, compare
+from .panel import analyze_panel, compare, track
 from .proximity import dissimilarities, from_similarities
 from .reading import read_dissimilarities, read_panel, read_similarities, read_table
 from .running import Study, run
@@ -59,6 +59,7 @@ __all__ = [
     "read_table",
     "robust_mds",
     "run",
+    "track",
     "unfold",
     "validate_clusters",
     "vector_model",

@@ -6,7 +6,7 @@ from scipy import stats
 
 import perceptmap as pm
 from perceptmap.inference import holm
-from perceptmap.panel.published import overlap_p_values
+from perceptmap.panel.paper import overlap_p_values
 from tests.support import P
 
 

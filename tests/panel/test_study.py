@@ -93,13 +93,14 @@ def test_careless_judges_are_named_with_the_reason_and_a_minority_is_kept():
     assert study.membership.isna().tolist() == [True] * 3 + [False] * 21
     for reason, words in zip(study.judges.set_aside, ["same answers", "one score", "neither agreement"]):
         assert words in reason
-    assert pm.analyze_panel(cube, n_boot=0, screen=False).membership.isna().sum() == 1
+    assert pm.analyze_panel(cube, n_boot=0, screen=False).membership.notna().all()
+    assert pm.analyze_panel(cube, model="procrustes", n_boot=0, screen=False).membership.isna().sum() == 1
 
 
 def test_random_answers_give_no_shared_map_and_nobody_is_blamed():
-    study = pm.analyze_panel(np.random.default_rng(1).integers(1, 8, (20, 10, 9)), n_boot=0)
-    assert study.membership.notna().all()
-    assert "No shared map" in repr(study)
+    studies = [pm.analyze_panel(np.random.default_rng(k).integers(1, 8, (20, 10, 9)), n_boot=0) for k in range(40)]
+    assert np.mean([study.membership.isna().mean() for study in studies]) < 0.005
+    assert sum("No shared map" in repr(study) for study in studies) >= 36
 
 
 @pytest.mark.parametrize("preset", ["calibrated", "paper"])

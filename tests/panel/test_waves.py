@@ -42,3 +42,74 @@ def test_the_command_compares_saved_results_and_keeps_them(tmp_path):
     assert_same(pm.load(tmp_path / "out"), pm.compare(pm.load(old), pm.load(new)))
     assert command("compare", old, new, "--out", new).exit_code == 2
     assert pm.load(new).overall.n_judges == 40
+
+
+def tracker(n=120, seed=0, same_people=False):
+    """Three waves of ratings. B rises on w in the last, and all objects fall on z from the second."""
+    rng = np.random.default_rng(seed)
+    truth, habits, frames = 4 + np.random.default_rng(5).normal(size=(6, 4)), rng.normal(size=(n, 6, 4)), {}
+    for k, name in enumerate(["spring", "summer", "autumn"]):
+        habits = habits if same_people else rng.normal(size=habits.shape)
+        cube = truth + habits + 0.4 * rng.normal(size=habits.shape)
+        cube[..., 3] -= 0.6 * (k > 0)
+        cube[:, 1, 0] += (0.35 if same_people else 1.2) * (k == 2)
+        index = pd.MultiIndex.from_product([[f"r{j}" for j in range(n)], list("ABCDEF")])
+        frames[name] = pd.DataFrame(cube.reshape(-1, 4), index, list("wxyz"))
+    return {name: pm.Panel("ratings", frame) for name, frame in frames.items()}
+
+
+@pytest.mark.parametrize("same_people", [False, True])
+def test_a_tracker_tells_a_brands_move_from_the_categorys(same_people):
+    found = pm.track(tracker(same_people=same_people))
+    assert found.waves.tolist() == ["spring", "summer", "autumn"]
+    assert found.moves.index[found.moves.moved].tolist() == ["B"]
+    cells, shifts = found.contrasts.attributes, found.contrasts.shifts.query("p_adjusted <= 0.05")
+    assert set(zip(cells.second, cells.object, cells.attribute)) == {("autumn", "B", "w")}
+    assert set(shifts.query("attribute == 'z'")["first"]) == {"spring"}
+    np.testing.assert_allclose(shifts.query("attribute == 'z'").difference, -0.6, atol=0.15)
+    assert "B is higher on w in autumn" in " ".join(repr(found).split())
+
+
+def test_one_file_of_waves_gives_what_several_do(tmp_path):
+    rows = pd.concat({k: panel.data for k, panel in enumerate(tracker(40).values(), 1)}, names=["wave"]).round(2)
+    rows.to_csv(tmp_path / "all.csv")
+    for k in (1, 2, 3):
+        rows.loc[k].to_csv(tmp_path / f"{k}.csv")
+    command("track", tmp_path / "all.csv", "--out", tmp_path / "one")
+    command("track", *(tmp_path / f"{k}.csv" for k in (1, 2, 3)), "--out", tmp_path / "several")
+    command("run", tmp_path / "several", "--out", tmp_path / "again")
+    command("panel", tmp_path / "all.csv", "--out", tmp_path / "study")
+    one, study = pm.load(tmp_path / "one"), pm.load(tmp_path / "study")
+    for other in (pm.load(tmp_path / "several"), pm.load(tmp_path / "again"), study.tracking, pm.track(study)):
+        pd.testing.assert_frame_equal(other.moves, one.moves)
+    assert study.overall.n_judges == 40
+    np.testing.assert_allclose(one.coordinates, study.overall.coordinates)
+
+
+def test_an_object_at_the_floor_of_the_scale_does_not_move_when_the_rest_fall():
+    def panel(fall, seed):
+        truth = np.array([[5, 5, 2], [5, 3, 4], [4.5, 2, 5], [0, 4, 4], [5.5, 5, 5], [5, 2, 2]]) - [fall, 0, 0]
+        return pm.Panel.from_array((truth + np.random.default_rng(seed).normal(size=(300, 6, 3))).round().clip(1, 7))
+
+    found = pm.track([panel(0, 0), panel(1, 1)])
+    assert not found.moves.moved.any()
+    assert found.contrasts.shifts.query("p_adjusted <= 0.05").attribute.tolist() == [0]
+
+
+def test_labels_match_in_any_case_and_another_scale_is_no_move():
+    old, new, _ = tracker().values()
+    stretched = pm.Panel("ratings", 10 * new.data.rename(str.lower, level="object").rename(columns=str.upper))
+    found = pm.track([old, stretched])
+    assert len(found.moves) == 6
+    assert not found.moves.moved.any()
+    assert "same scale" in " ".join(found.notes)
+
+
+def test_a_paper_study_is_compared_on_its_own_map():
+    old, new = (pm.analyze_panel(panel, preset="paper", n_boot=0) for panel in [*tracker(20).values()][:2])
+    assert pm.procrustes(new.overall.coordinates, pm.compare(old, new).coordinates).disparity < 1e-12
+
+
+def test_one_wave_is_refused():
+    with pytest.raises(pm.InputError, match="two waves or more"):
+        pm.track(tracker(10)["spring"])

@@ -16,7 +16,7 @@ def tastings(judges=10):
 
 
 def performance(panel, membership=None):
-    return read_answers(panel, membership).panel_performance
+    return read_answers(panel, membership).performance
 
 
 def test_the_analyses_of_variance_match_r():

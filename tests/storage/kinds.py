@@ -40,7 +40,7 @@ EXAMPLES = {
     "cluster_profiles": lambda: pm.describe_clusters(TABLE, HALVES),
     "cluster_validation": lambda: pm.validate_clusters(TABLE, HALVES),
     "clustering": lambda: pm.cluster(TABLE, "ward", 2, test=True, n_draws=19),
-    "wave_comparison": lambda: pm.compare(study(), study(2)),
+    "tracking": lambda: pm.compare(study(), study(2)),
     "consensus_map": lambda: study().overall,
     "correspondence": lambda: pm.correspondence(TABLE),
     "discriminant": lambda: pm.discriminant(TABLE, HALVES),

@@ -107,7 +107,7 @@ def procrustes(
 
 def best_rotation(source: Floats, target: Floats) -> Floats:
     """The rotation or reflection that takes centred `source` nearest to `target`, or a stack of them."""
-    left, _, right = np.linalg.svd(np.swapaxes(source, -1, -2) @ target)
+    left, _, right = np.linalg.svd(np.swapaxes(source, -1, -2) @ target, full_matrices=False)
     return left @ right
 
 

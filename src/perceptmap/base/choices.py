@@ -9,6 +9,7 @@ Layout = Literal["long", "respondents", "objects", "pairs", "matrices"]
 PanelKind = Literal["ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"]
 
 # Panels
+PanelModel = Literal["auto", "pca", "cva", "ca", "statis", "mfa", "procrustes"]
 Preset = Literal["calibrated", "paper"]
 JudgeLevel = Literal["auto", "ordinal", "interval", "ratio", "classical", "robust"]
 

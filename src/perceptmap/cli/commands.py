@@ -53,6 +53,8 @@ def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
     options = given(values)
     running, stored = _running(options), Study.load(study)
     names = [name for name, field in type(stored.reading).model_fields.items() if field.is_required()]
+    if files and names and isinstance(getattr(stored.reading, names[0]), list):
+        options[names[0]], files = [*files], ()
     if files and len(files) != len(names):
         raise InputError(f"This study reads {' and '.join(names).upper() or 'no file'}; got {len(files)} in its place.")
     _finish(stored.changed(**dict(zip(names, files)), **options), running)

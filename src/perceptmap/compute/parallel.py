@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from functools import cache
+from functools import cache, partial
 from threading import Event
 from typing import TypeVar
 
@@ -84,7 +84,9 @@ def replicate(task: Callable[[T], R], items: Sequence[T], label: str = "") -> li
     if joblib is None or getattr(joblib.parallel.get_active_backend(prefer="threads")[0], "uses_threads", False):
         return run(task, items, label)
     parallel = joblib.Parallel(n_jobs=_n_jobs.get() or -1, return_as="generator")
-    return list(tracked(parallel(joblib.delayed(task)(item) for item in items), label, len(items)))
+    # Dask would scatter a large argument to one worker, and lose it with that worker.
+    calls = (joblib.delayed(partial(task, item))() for item in items)
+    return list(tracked(parallel(calls), label, len(items)))
 
 
 def _workers() -> int:

@@ -2,7 +2,7 @@
 
 from .bootstrap import bootstrap, resampled_weights
 from .multiplicity import LEVEL, holm, max_statistic_p
-from .permutation import count_p_value, permutation_p, shuffles
+from .permutation import count_p_value, fitted_p, permutation_p, sequential_p, shuffles
 from .regions import Regions, hotelling_limit
 
 __all__ = [
@@ -10,10 +10,12 @@ __all__ = [
     "Regions",
     "bootstrap",
     "count_p_value",
+    "fitted_p",
     "holm",
     "hotelling_limit",
     "max_statistic_p",
     "permutation_p",
     "resampled_weights",
+    "sequential_p",
     "shuffles",
 ]

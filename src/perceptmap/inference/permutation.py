@@ -1,8 +1,9 @@
 """Permutation and Monte Carlo tests."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from ..compute import Floats, Ints, checkpoint, chunks
@@ -28,3 +29,22 @@ def shuffles(n: int, count: int, rng: np.random.Generator, cells: int = 1_000_00
     for part in chunks(count, cells // n):
         checkpoint()
         yield rng.permuted(np.tile(np.arange(n), (part.stop - part.start, 1)), axis=1)
+
+
+def sequential_p(observed: float, draw: Callable[[int], Floats]) -> float:
+    """A Monte Carlo p-value that draws only as many null statistics as it takes to tell it from about 3%."""
+    null = np.empty(0)
+    for count, plainly_null in ((24, 5), (75, 8), (300, 0)):
+        checkpoint()
+        null = np.r_[null, draw(count)]
+        if (as_large := (null >= observed).sum()) >= plainly_null or (as_large == 0 and len(null) >= 99):
+            break
+    return float(permutation_p(observed, null))
+
+
+def fitted_p(observed: float, null: Floats) -> float:
+    """The p-value of a sum of squares, under the gamma distribution that has the mean and variance of some draws."""
+    mean, variance = null.mean(), null.var(ddof=1) * (1 + 3 / len(null))
+    if variance <= 1e-18 * mean**2:
+        return float(observed <= mean * (1 + 1e-9))
+    return float(scipy.special.gammaincc(mean**2 / variance, observed * mean / variance))

@@ -1,7 +1,17 @@
-"""The panel method (MDSvarext): screen, judges' maps, consensus, segments, regions, pair tests."""
+"""Panel studies: a model of the judges' answers, and segments, regions, tests, groups and waves over it."""
 
 from .analyze import analyze_panel
-from .results import ConsensusMap, GroupComparison, PanelStudy
-from .waves import Comparison, compare
+from .contrasts import Contrasts
+from .results import ConsensusMap, GroupComparison, PanelStudy, Tracking
+from .waves import compare, track
 
-__all__ = ["Comparison", "ConsensusMap", "GroupComparison", "PanelStudy", "analyze_panel", "compare"]
+__all__ = [
+    "ConsensusMap",
+    "Contrasts",
+    "GroupComparison",
+    "PanelStudy",
+    "Tracking",
+    "analyze_panel",
+    "compare",
+    "track",
+]

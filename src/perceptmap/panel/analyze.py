@@ -1,28 +1,29 @@
-"""The panel method from end to end: screen, judges' maps, consensus, segments, regions, tests."""
+"""A panel study from end to end: screen, map, segments, regions, tests, groups, waves."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..alignment import principal_rotation
-from ..alignment.generalized import in_order_of, labelled
-from ..alignment.stack import stacked
-from ..base import InputError, quoted
-from ..base.choices import JudgeLevel, Preset, Ties
-from ..compute import DEFAULT_SEED, threads
+from ..base import InputError, Note, Place, Remedy, quoted
+from ..base.choices import JudgeLevel, PanelModel, Preset, Ties
+from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Panel, check_choice, check_count
 from ..reading import read_panel
-from ..scaling.engine import TIES
-from .account import attribute_notes, judge_table
-from .answers import Answers, answers
+from . import mdsvarext
 from .groups import check_groups, compare_groups
-from .judge_maps import judge_maps, randomly_turned
 from .maps import Mapper
-from .recipes import Calibrated, Published, Ticks
+from .models import Model, Procrustes, Published, chosen_model
+from .paper import PaperMapper, published_segments
+from .preparation import Prepared
 from .results import PanelStudy
-from .screen import Screening, screen_judges, unusable
+from .screen import agreement, careless, unusable
+from .segments import Segmentation, segment
+from .segments.indices import model_indices
+from .tracking import tracked
 
 _FEWEST_JUDGES = 2
 
@@ -30,6 +31,7 @@ _FEWEST_JUDGES = 2
 def analyze_panel(
     panel: Panel | pd.DataFrame | ArrayLike,
     *,
+    model: PanelModel = "auto",
     n_dims: int = 2,
     segments: int | Literal["auto"] = "auto",
     n_boot: int | None = None,
@@ -40,29 +42,56 @@ def analyze_panel(
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
 ) -> PanelStudy:
-    """Map a panel's judgements, find its segments, and say which differences are real (MDSvarext).
+    """Map a panel's judgements, find its segments, and say which differences are real.
 
     Parameters
     ----------
-    panel
-        A Panel, or anything that `read_panel` reads with no options.
-    n_dims
-        2 or 3.
-    segments
+    panel : Panel, DataFrame, or array-like of shape (n_judges, n_objects, n_attributes)
+        A Panel, or anything that `read_panel` reads with no options. If it has several waves, the study is of the last,
+        and its `tracking` holds them all.
+    model : {"auto", "pca", "cva", "ca", "statis", "mfa", "procrustes"}, default="auto"
+        "auto" takes principal components of the means for ratings, correspondence analysis for ticks, MDSvarext
+        ("procrustes") for sortings and sparse distances, and otherwise STATIS.
+    n_dims : {2, 3}, default=2
+        Dimensions of the map.
+    segments : "auto" or int, default="auto"
         "auto" keeps the panel whole unless there is evidence of segments. A number forces that many.
-    n_boot
+    n_boot : int, default=None
         Bootstrap replicates: 1,000, or 10,000 with the paper's preset. 0 gives no regions.
-    preset
-        "paper" runs the published recipe, which splits every panel and draws regions that are too small.
-    level, ties
-        How each judge is mapped. "auto" is ordinal where a judge has enough objects for that, and ratio otherwise.
-        "robust" resists mistyped cells in directly rated dissimilarities.
-    screen
+    preset : {"calibrated", "paper"}, default="calibrated"
+        "paper" runs MDSvarext as published, which splits every panel and draws regions that are too small.
+    level : {"auto", "ordinal", "interval", "ratio", "classical", "robust"}, default="auto"
+        How MDSvarext maps each judge; any but "auto" chooses that model. "auto" is ordinal where a judge has enough
+        objects, and ratio otherwise. "robust" resists mistyped cells in directly rated dissimilarities.
+    ties : {"primary", "secondary"}, default="primary"
+        In a judge's ordinal map, "secondary" keeps equal dissimilarities equal.
+    screen : bool, default=True
         Whether to set careless judges aside. The paper's preset never does.
+    seed : int, default=1
+        Seed of the random numbers.
+    n_jobs : int, default=None
+        Threads to use; by default every core.
+
+    Returns
+    -------
+    PanelStudy
+        With `overall`, `segments`, `membership` and `groups`. Printing it gives the findings.
+
+    References
+    ----------
+    Cardoso-Junior and Scarpel (2012), for MDSvarext.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> study = pm.analyze_panel(pm.read_panel("examples/simulated_risks.csv"))
+    >>> study.settings["model"], [segment.n_judges for segment in study.segments]
+    ('pca', [8, 6])
     """
     given = panel if isinstance(panel, Panel) else read_panel(panel)  # type: ignore[arg-type]
     published = preset == "paper"
     settings: dict[str, Any] = {
+        "model": "procrustes" if model == "auto" and (published or level != "auto") else model,
         "preset": preset,
         "n_dims": n_dims,
         "segments": segments,
@@ -74,13 +103,39 @@ def analyze_panel(
     }
     _check(given, settings)
     with threads(n_jobs):
-        return _analyze(given, settings)
+        *earlier, (name, last) = by_wave(given, "").items()
+        if not earlier:
+            return _analyze(given, settings)
+        _check(last, settings)
+        study = _analyze(last, settings)
+        studies = {wave: study_of_wave(wave, part, study.settings) for wave, part in earlier} | {name: study}
+        note = Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'.")
+        vars(study).update(panel=given, tracking=tracked(studies, name), notes=(*study.notes, note))
+        return study
+
+
+def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
+    """A panel for each wave, oldest first. One that has no waves gets the `name`."""
+    if panel.waves is None:
+        return {name: panel}
+    waves = panel.waves["wave"]
+    return {str(wave): panel.of_judges(waves.index[waves == wave]) for wave in waves.cat.categories}
+
+
+def study_of_wave(name: str, panel: Panel, options: Mapping[str, Any]) -> PanelStudy:
+    """As much of a study as tracking needs."""
+    try:
+        return analyze_panel(replace(panel, groups=None), **{**options, "segments": 1, "n_boot": 0})
+    except InputError as error:
+        text = error.text if error.option else f"In '{name}': {error.text}"
+        raise InputError(text, *error.remedies, option=error.option, place=error.place) from None
 
 
 def _check(panel: Panel, settings: dict[str, Any]) -> None:
-    check_choice("preset", settings["preset"], get_args(Preset))
-    check_choice("level", settings["level"], get_args(JudgeLevel))
-    check_choice("ties", settings["ties"], TIES)
+    for option, choices in (("model", PanelModel), ("preset", Preset), ("level", JudgeLevel), ("ties", Ties)):
+        check_choice(option, settings[option], get_args(choices))
+    if settings["model"] != "procrustes" and settings["preset"] == "paper":
+        raise InputError("must be procrustes under the paper's preset. Leave one of the two out.", option="model")
     check_count("n_dims", settings["n_dims"], 2, 3)
     if settings["segments"] != "auto":
         check_count("segments", settings["segments"], 1, 12, ", or auto")
@@ -95,63 +150,136 @@ def _check(panel: Panel, settings: dict[str, Any]) -> None:
 
 
 def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
-    n_dims, seed, published = settings["n_dims"], settings["seed"], settings["preset"] == "paper"
-    panel = given.canonical()
-    everyone = answers(panel)
-    screening = _screen(panel, everyone, settings)
-    kept = screening.reasons == ""
-    used = everyone.of(kept)
-
-    maps = judge_maps(used, n_dims, settings["level"], settings["ties"], seed, published=published)
-    stack = stacked(randomly_turned(maps.points, seed), used.weights)
-    kind = Published if published else Ticks if panel.kind == "checks" else Calibrated
-    whole = kind.align(used, stack, n_dims)
-    frame = principal_rotation(whole.points)
-    whole = whole._replace(points=whole.points @ frame, aligned=whole.aligned @ frame)
-    recipe = kind(used, stack, whole, seed)
-    alignment = labelled(whole, np.eye(n_dims), stack.weights, panel.judges[kept], panel.objects, {"scale": published})
-
-    wanted = None if settings["segments"] == "auto" else settings["segments"]
-    labels, indices, split_p = recipe.segments(wanted)
+    prepared, roster = _screened(given, settings)
+    model, settings, panel = prepared.model(), dict(prepared.settings), prepared.panel
+    _check_placed(model, panel.objects)
+    wanted, cached = None if settings["segments"] == "auto" else settings["segments"], {}
+    if isinstance(model, Published):
+        found, cached["indices"] = published_segments(model, wanted)
+    else:
+        found = segment(model, wanted)
+    labels = found.segments.labels
     if (k := labels.max() + 1) != (wanted or k):
-        raise InputError(f"The judges' maps do not fall into {wanted} distinct segments. Ask for fewer.")
+        raise InputError(f"The judges' answers do not fall into {wanted} distinct segments. Ask for fewer.")
 
-    shared = panel.data.columns if panel.kind in ("ratings", "checks") else panel.data.columns[:0]
-    mapper = Mapper(recipe, panel.objects, given.objects, shared.rename("attribute"), settings["n_boot"])
-    total = stack.weights.sum()
-    found = mapper.maps(np.zeros_like(labels), ["All judges"], total)
-    found += mapper.maps(labels, [f"Segment {g + 1}" for g in range(k)], total) if k > 1 else []
-    overall, *parts = mapper.adjusted(found)
-    variables = () if panel.groups is None else panel.groups[kept].items()
-
-    return PanelStudy(
+    kind = PaperMapper if isinstance(model, Published) else Mapper
+    mapper = kind(model, panel.objects, given.objects, prepared.attributes, settings["n_boot"])
+    models = [model.refit(model.weights * (labels == g)) for g in range(k)] if k > 1 else []
+    names = [f"Segment {g + 1}" for g in range(len(models))]
+    maps = [mapper.map_of(model, "All judges", model.weights.sum())]
+    overall, *parts = mapper.adjusted(maps + (mapper.maps_of(models, names, found.segments) if models else []))
+    agreements, agreement_p = agreement(prepared.answers, settings["seed"])
+    columns = {"agreement": agreements} | ({} if found.continuum is None else {"continuum": found.continuum})
+    own = pd.DataFrame({"segment": pd.array(labels + 1, "Int64")} | columns, prepared.judges)
+    roster = roster.join(own)[["segment", *roster, *columns]].reindex(given.judges)
+    variables = () if panel.groups is None else panel.groups.loc[prepared.judges].items()
+    study = PanelStudy(
         overall=overall,
         segments=tuple(parts) or (overall,),
-        judges=judge_table(panel, everyone, screening, labels, maps, alignment).reindex(given.judges),
-        alignment=in_order_of(given, alignment),
-        indices=indices,
-        agreement_p=screening.agreement_p,
-        split_p=split_p,
+        roster=roster,
+        agreement_p=np.nan if isinstance(model, Published) else agreement_p,
+        split_p=found.p,
+        verdict=found.verdict,
+        contrasts=mapper.contrasts(models, names) if models else None,
+        continuum=None if found.continuum is None else _continuum(model, found.continuum, panel.objects),
         groups=tuple(compare_groups(mapper, column) for _, column in variables),
+        tracking=None,
         panel=given,
+        method=" ".join(filter(None, [model.method(), _segment_method(found, settings), mapper.method()])),
         settings=settings,
-        notes=given.notes + screening.notes + attribute_notes(panel, used),
+        notes=given.notes + prepared.notes + _attribute_notes(prepared),
     )
+    if isinstance(model, Procrustes):
+        cached |= mdsvarext.judges_and_alignment(prepared, model, roster, overall.coordinates)
+        cached["indices"] = cached["indices"] if "indices" in cached else model_indices(model, wanted)
+    vars(study).update(cached)
+    return study
 
 
-def _screen(panel: Panel, everyone: Answers, settings: dict[str, Any]) -> Screening:
-    screening = Screening(unusable(everyone), np.nan, ())
-    usable = screening.reasons == ""
-    if usable.sum() >= _FEWEST_JUDGES and settings["preset"] != "paper":
-        tested = screen_judges(everyone.of(usable), settings["screen"], settings["seed"])
-        screening.reasons[usable] = tested.reasons
-        screening = tested._replace(reasons=screening.reasons)
-    kept = screening.reasons == ""
+def _screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.DataFrame]:
+    """The judges who are kept, with the model settled; and what is known of each judge so far."""
+    everyone = Prepared.of(given, settings)
+    answers, panel = everyone.answers, everyone.panel
+    everyone = replace(everyone, settings={**settings, "model": chosen_model(settings["model"], answers)})
+    reasons = unusable(answers, not everyone.model_class.needs_attributes)
+    if settings["screen"] and (usable := reasons == "").sum() >= _FEWEST_JUDGES:
+        reasons[usable] = careless(answers.of(usable), settings["seed"])
+    kept = reasons == ""
     if kept.sum() < (needed := max(_FEWEST_JUDGES, 1 if settings["segments"] == "auto" else settings["segments"])):
-        lost = [f" Judge '{judge}' {why}." for judge, why in zip(panel.judges[~kept][:5], screening.reasons[~kept])]
+        lost = [f" Judge '{judge}' {why}." for judge, why in zip(panel.judges[~kept][:5], reasons[~kept])]
         have = f"only {quoted(panel.judges[kept])}" if kept.any() else "none"
         raise InputError(
             f"This analysis needs at least {needed} usable judges, but the panel has {have}.{''.join(lost)}"
         )
-    panel.check_linked(everyone.seen[kept])
-    return screening
+    counts = answers.seen.sum(axis=1)
+    if (
+        2 * (counts[kept] == 1).sum() < counts[kept].sum()
+    ):  # Otherwise each object has its own sample, and needs no link.
+        panel.check_linked(answers.seen[kept])
+    weights = answers.weights if panel.weights is None else panel.weights.to_numpy()
+    roster = pd.DataFrame({"set_aside": reasons, "weight": weights, "objects": counts}, panel.judges)
+    return everyone.keeping(kept), roster
+
+
+def _check_placed(model: Model, objects: pd.Index) -> None:
+    if (absent := np.isnan(model.points[:, 0])).any():
+        raise InputError(
+            f"No usable judge gave {quoted(objects[absent])} any answer or tick, so it has no place on the map.",
+            Remedy("To map the others", drop=[str(name) for name in objects[absent]]),
+            place=Place(object=str(objects[absent][0])),
+        )
+    if not np.ptp(model.points, axis=0).any():
+        raise InputError("All objects have the same answers on average, so there is nothing to map.")
+
+
+def _continuum(model: Model, places: Floats, objects: pd.Index) -> pd.DataFrame:
+    """Distances among the third of the judges at either end, as multiples of each end's typical distance."""
+    (first, second), ends = np.triu_indices(len(objects), 1), {}
+    for name, members in (
+        ("low", places <= np.quantile(places, 1 / 3)),
+        ("high", places >= np.quantile(places, 2 / 3)),
+    ):
+        distances = model.refit(model.weights * members).spectrum.distances[first, second]
+        ends[name] = distances / np.sqrt(np.nanmean(distances**2))
+    pairs = pd.DataFrame({"object_a": objects[first], "object_b": objects[second]} | ends).dropna()
+    order = np.argsort((pairs["high"] - pairs["low"]).to_numpy().round(9), stable=True)
+    return pairs.iloc[order if len(order) <= 8 else np.r_[order[:4], order[-4:]]].reset_index(drop=True)
+
+
+def _segment_method(found: Segmentation, settings: Mapping[str, Any]) -> str:
+    k = found.segments.labels.max() + 1
+    if settings["preset"] == "paper":
+        choice = (
+            "fixed in advance"
+            if found.verdict == "forced"
+            else "chosen by connectivity, Dunn's index and the silhouette"
+        )
+        return f"Judges were clustered by k-means on the aligned maps, with k = {k} {choice}."
+    if found.verdict in ("forced", "untested"):
+        return f"Judges were divided by k-means into {k} segments, fixed in advance." * bool(k > 1)
+    return (
+        "Segments were accepted only on evidence of a valley between groups of judges, or of a shared pattern of "
+        f"disagreement that was no continuum; {'none' if k == 1 else k} were found."
+    )
+
+
+def _attribute_notes(prepared: Prepared) -> tuple[str, ...]:
+    """Attributes that tell nothing, and ratings that were missing."""
+    answers, notes = prepared.answers, list[str]()
+    if not answers.shared:
+        return ()
+    varies = np.fmax.reduce(answers.cube, axis=(0, 1)) > np.fmin.reduce(answers.cube, axis=(0, 1))
+    if not varies.all():
+        notes.append(
+            Note(f"Skipped, since no judge told objects apart by them: {quoted(prepared.attributes[~varies], 20)}.")
+        )
+    if varies.sum() == 1:
+        notes.append(
+            Note(
+                "With one attribute the map is a line. If it is liking, unfold gives a preference map.",
+                severity="warning",
+            )
+        )
+    if gaps := int((np.isnan(answers.cube) & answers.seen[..., None] & varies).sum()):
+        notes.append(f"{gaps:,} of the ratings are missing. The judges' other ratings were used as they are.")
+    return tuple(notes)

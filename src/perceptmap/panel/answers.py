@@ -1,6 +1,7 @@
-"""Each judge's answers, of whatever kind, as dissimilarities between objects."""
+"""A panel as arrays, judges first."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,35 +11,77 @@ from ..data import Panel
 from ..proximity.judges import judge_distances
 
 
-class Answers(NamedTuple):
-    """A panel as arrays, judges first."""
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """What each judge said, and what follows from the kind of answer. No model or test asks for the kind itself."""
 
     kind: PanelKind
-    cube: Floats  # (judges, objects, columns), as given
-    distances: Floats  # (judges, objects, objects), NaN where unknown; see `_sized` for their scale
-    seen: Bools  # (judges, objects)
+    cube: Floats  # (judges, objects, columns), NaN where missing
     weights: Floats
+    units: Floats | float = 1.0  # what each column has been divided by
+
+    @classmethod
+    def from_panel(cls, panel: Panel) -> "Answers":
+        """With weights that average 1."""
+        weights = np.ones(len(panel.judges)) if panel.weights is None else panel.weights.to_numpy()
+        return cls(panel.kind, panel.cube(), weights / weights.mean())
 
     def of(self, judges: Bools | Ints) -> "Answers":
         """The answers of some judges."""
-        return Answers(self.kind, self.cube[judges], self.distances[judges], self.seen[judges], self.weights[judges])
+        part = Answers(self.kind, self.cube[judges], self.weights[judges], self.units)
+        vars(part).update({name: vars(self)[name][judges] for name in ("seen", "distances") if name in vars(self)})
+        return part
 
     @property
-    def has_attributes(self) -> bool:
-        """Whether columns are attributes, be they shared or each judge's own."""
-        return self.kind in ("ratings", "checks", "free-choice")
+    def shared(self) -> bool:
+        """Whether the columns are attributes that mean the same to all judges."""
+        return self.kind in ("ratings", "checks")
 
+    @property
+    def ticked(self) -> bool:
+        """Whether they are check-all-that-apply (CATA) or pick-any answers."""
+        return self.kind == "checks"
 
-def answers(panel: Panel) -> Answers:
-    """Distances between objects, sized so that no judge counts for more by using the scale widely."""
-    cube = panel.cube()
-    distances = judge_distances(panel.kind, cube)
-    diagonal = np.arange(cube.shape[1])
-    seen = np.asarray(~np.isnan(distances).all(axis=2))
-    sized = _sized(distances, seen)
-    sized[:, diagonal, diagonal] = np.where(seen, 0.0, np.nan)
-    weights = np.ones(len(cube)) if panel.weights is None else panel.weights.to_numpy() / panel.weights.mean()
-    return Answers(panel.kind, cube, sized, seen, weights)
+    @property
+    def scored(self) -> bool:
+        """Whether they are scores on attributes, be these shared or each judge's own."""
+        return self.kind in ("ratings", "free-choice")
+
+    @property
+    def sorted(self) -> bool:
+        """Whether they are free sortings."""
+        return self.kind == "sorting"
+
+    @property
+    def direct(self) -> bool:
+        """Whether they are rated dissimilarities."""
+        return self.kind == "dissimilarities"
+
+    @property
+    def own_dimensions(self) -> int:
+        """How many dimensions a sheet or a sorting spans as it stands; 0 for answers that must be scaled."""
+        if self.sorted:
+            return int((np.diff(np.sort(self.cube[..., 0], axis=1)) > 0).sum(axis=1).max())  # groups less one
+        return self.cube.shape[2] if self.kind == "coordinates" else 0
+
+    @cached_property
+    def seen(self) -> Bools:
+        """(judges, objects)."""
+        return np.asarray(~np.isnan(self.cube).all(axis=2)) if self.shared else self.compared
+
+    @property
+    def compared(self) -> Bools:
+        """(judges, objects): those that have a distance to some other."""
+        return ~np.isnan(np.diagonal(self.distances, axis1=1, axis2=2))
+
+    @cached_property
+    def distances(self) -> Floats:
+        """(judges, objects, objects), NaN where unknown, sized so that no judge counts for more by a wide scale."""
+        distances = judge_distances(self.kind, self.cube)
+        compared, diagonal = np.asarray(~np.isnan(distances).all(axis=2)), np.arange(self.cube.shape[1])
+        sized = _sized(distances, compared)
+        sized[:, diagonal, diagonal] = np.where(compared, 0.0, np.nan)
+        return sized
 
 
 def _sized(distances: Floats, seen: Bools) -> Floats:
@@ -54,44 +97,3 @@ def _sized(distances: Floats, seen: Bools) -> Floats:
     trust = (seen.sum(axis=1) - 2).clip(0) / max(seen.shape[1] - 2, 1)
     sizes = np.where(own > 0, own, 1.0) ** trust * typical ** (1 - trust)
     return (distances / sizes[:, None, None]).round(9)  # Rounding makes equal distances ties, in any units.
-
-
-def mean_answers(cube: Floats, weights: Floats) -> Floats:
-    """Weighted means over the judges who answered, for one row of weights or several. NaN where none did."""
-    totals, bases = (np.tensordot(weights, part, 1) for part in (np.nan_to_num(cube), ~np.isnan(cube)))
-    return totals / np.where(bases > 0, bases, np.nan)
-
-
-def mean_squares(distances: Floats, weights: Floats) -> Floats:
-    """The panel's mean squared distance for each pair; for a pair that no one compared, the mean of all."""
-    totals, bases = np.tensordot(weights, np.nan_to_num(distances**2), 1), np.tensordot(weights, distances >= 0, 1)
-    means = np.divide(totals, bases, out=np.full(totals.shape, totals.sum() / bases.sum()), where=bases > 0)
-    np.fill_diagonal(means, 0)
-    return means
-
-
-def own_products(squares: Floats, seen: Bools) -> Floats:
-    """Squared distances, double-centred over each judge's own objects and flattened. NaN counts as 0."""
-    mask = seen[:, :, None] & seen[:, None]
-    products = np.where(mask, np.nan_to_num(squares), 0.0)
-    counts = seen.sum(axis=1)[:, None, None]
-    for axis in (1, 2):
-        products -= products.sum(axis=axis, keepdims=True) / counts * mask
-    return -0.5 * products.reshape(-1, seen.shape[1] ** 2)
-
-
-def departures(answers: Answers) -> Floats:
-    """How each judge's scalar products depart from the panel's. Distances between rows compare judges without
-    turning any map. For a judge who saw only some objects, a difference in size alone does not count.
-    """
-    pooled = mean_squares(answers.distances, answers.weights)
-    return without_size(own_products(answers.distances**2 - pooled, answers.seen), pooled, answers.seen)
-
-
-def without_size(products: Floats, pooled: Floats, seen: Bools) -> Floats:
-    """Rows of `own_products` less their part along the pooled map, for judges who saw only some objects."""
-    partial = ~seen.all(axis=1)
-    along = own_products(pooled, seen[partial])
-    along /= np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-12)
-    products[partial] -= along * (products[partial] * along).sum(axis=1, keepdims=True)
-    return products

@@ -1,86 +1,138 @@
-"""Consensus maps of sets of judges, with their regions and tests."""
+"""Maps of sets of judges, with their regions and tests, under any model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
+from ..alignment import best_rotation
 from ..alignment.stack import centred
 from ..compute import Bools, Floats, Ints
 from ..data import coordinate_frame, dimension_names
+from ..data.pairs import position_of
 from ..factoring import vector_directions
-from ..inference import Regions
-from ..scaling.principal import square_form
-from .answers import mean_answers
-from .recipes import Calibrated
-from .regions import judge_bases
+from ..inference import Regions, holm
+from .contrasts import Contrasts, Side, contrast, tabulated
+from .models import Model
+from .pair_tests import Members, pair_p_values
+from .regions import bootstrap_regions
 from .results import ConsensusMap
+from .segments import Segments
+
+Uncertainty = tuple[Floats, Floats]  # covariances and limits, by object
 
 
 @dataclass(frozen=True)
 class Mapper:
     """Makes maps that match the whole panel's. Arrays are in canonical order, and results in the user's."""
 
-    recipe: Calibrated
+    model: Model
     canonical_objects: pd.Index
     objects: pd.Index
     attributes: pd.Index  # in canonical order; empty unless judges share them
     n_boot: int
 
-    def of(self, judges: Bools) -> "Mapper":
-        """A mapper for some of the judges."""
-        return replace(self, recipe=self.recipe.of(judges))
+    def map_of(self, model: Model, name: str, total_weight: float) -> ConsensusMap:
+        """The map of judges who were not chosen by their answers. Its p-values are not yet adjusted."""
+        centre = self.turned(model)
+        [regions] = self._regions([model], centre[None], None)
+        return self._map(model, name, total_weight, centre, regions, self._p_values(model, centre, regions))
 
-    def maps(self, labels: Ints, names: list[str], total_weight: float) -> list[ConsensusMap]:
-        """A map for each segment of `labels`. Their p-values are not yet adjusted."""
-        recipe, k = self.recipe, len(names)
-        centres, aligned = zip(*(recipe.of(labels == g).centre() for g in range(k)))
-        found = recipe.regions(labels, np.array(centres), self.n_boot) if self.n_boot else None
-        p = recipe.p_values(labels, np.array(centres), found)
-        order, bases = self.canonical_objects.get_indexer(self.objects), judge_bases(recipe.stack, labels, k)[0]
-        maps = []
-        for g, name in enumerate(names):
-            coordinates, weights = (
-                coordinate_frame(centres[g][order], self.objects),
-                recipe.stack.weights * (labels == g),
-            )
-            arrows, profiles = self._attributes(weights, order, coordinates)
-            maps.append(
-                ConsensusMap(
-                    name=name,
-                    n_judges=int((labels == g).sum()),
-                    share=float(weights.sum() / total_weight),
-                    agreement=_agreement(centres[g], aligned[g], weights[labels == g]),
-                    coordinates=coordinates,
-                    bases=pd.Series(bases[g, order].astype(int), self.objects, name="base"),
-                    regions=Regions(coordinates, *(part[g, order] for part in found)) if found else None,
-                    pair_tests=self._pair_tests(p[g], order, centres[g]),
-                    arrows=arrows,
-                    profiles=profiles,
-                )
-            )
+    def maps_of(self, models: Sequence[Model], names: Sequence[str], segments: Segments) -> list[ConsensusMap]:
+        """The maps of segments, which are found afresh in each replicate and for each test."""
+        centres, maps = np.array([*map(self.turned, models)]), []
+        for g, regions in enumerate(self._regions(models, centres, segments)):
+            p = self._p_values(models[g], centres[g], regions, partial(_members, segments, g))
+            maps.append(self._map(models[g], names[g], self.model.weights.sum(), centres[g], regions, p))
         return maps
 
     def adjusted(self, maps: list[ConsensusMap]) -> list[ConsensusMap]:
         """The maps with all their pair tests as one family, so that 5% bounds any false difference in any of them."""
-        rows = self.recipe.adjust(np.array([m.pair_tests["p"] for m in maps]))
+        rows = self._adjusted(np.array([m.pair_tests["p"].to_numpy() for m in maps]))
         return [replace(m, pair_tests=m.pair_tests.assign(p_adjusted=row)) for m, row in zip(maps, rows)]
 
-    def _pair_tests(self, p: Floats, order: Ints, points: Floats) -> pd.DataFrame:
-        first, second = np.triu_indices(len(order), 1)
-        columns = {"object_a": self.objects[first], "object_b": self.objects[second]}
-        distances = np.linalg.norm(points[order[first]] - points[order[second]], axis=1)
-        return pd.DataFrame(columns | {"distance": distances, "p": square_form(p)[order[first], order[second]]})
+    def contrasts(self, models: Sequence[Model], names: Sequence[str]) -> Contrasts:
+        """The first of two against the second, or the rest against each of more."""
+        people, everyone = np.arange(len(self.model.weights)), sum(model.weights for model in models)
+        sides = [Side(name, model, people) for model, name in zip(models, names)]
+        if len(sides) == 2:
+            return tabulated([contrast(*sides)], self.canonical_objects, self.attributes)
+        rests = [Side("the rest", self.model.refit(everyone - model.weights), people) for model in models]
+        return tabulated([*map(contrast, rests, sides)], self.canonical_objects, self.attributes)
 
-    def _attributes(self, weights: Floats, order: Ints, coordinates: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-        means = mean_answers(self.recipe.answers.cube[..., : len(self.attributes)], weights)[order]
-        directions, r2 = vector_directions(coordinates.to_numpy(), means)
-        columns = [*dimension_names(coordinates.shape[1]), "r2"]
-        arrows = pd.DataFrame(np.column_stack([directions, r2]), self.attributes, columns)
-        return arrows, pd.DataFrame(means, self.objects, self.attributes)
+    def turned(self, model: Model) -> Floats:
+        """A model's map, turned to match the whole panel's."""
+        if model is self.model:
+            return model.points
+        known = ~np.isnan(model.points[:, 0])
+        own, target, points = centred(model.points[known]), self.model.points[known], model.points.copy()
+        points[known] = own @ best_rotation(own, target) + target.mean(axis=0)
+        return points
+
+    def method(self) -> str:
+        """How regions were drawn and pairs tested."""
+        regions = (
+            f"The 95% confidence regions come from {self.n_boot:,} bootstrap samples of judges, each mapped afresh, "
+            "with Hotelling's small-sample limit. "
+        )
+        return regions * bool(self.n_boot) + (
+            "Pairs of objects were compared in all dimensions, by Hotelling's test along four axes found with the pair "
+            "merged and by Student's tests of single features, with Holm's correction over all pairs in all maps."
+        )
+
+    def _regions(
+        self, models: Sequence[Model], centres: Floats, segments: Segments | None
+    ) -> Sequence[Uncertainty | None]:
+        if not self.n_boot:
+            return [None] * len(models)
+        weights, assign = (segments.weights, segments.under) if segments else (models[0].weights, None)
+        return bootstrap_regions(models, centres, weights, assign, self.n_boot)
+
+    def _p_values(
+        self, model: Model, centre: Floats, regions: Uncertainty | None, members: Members | None = None
+    ) -> Floats:
+        return pair_p_values(model, self.model.weights if members else model.weights, members)
+
+    def _adjusted(self, p: Floats) -> Floats:
+        return holm(p)
+
+    @cached_property
+    def _order(self) -> Ints:
+        return self.canonical_objects.get_indexer(self.objects)
+
+    @cached_property
+    def _pairs(self) -> tuple[dict[str, pd.Index], Ints, Ints]:
+        first, second = np.triu_indices(len(self.objects), 1)
+        low, high = np.sort([self._order[first], self._order[second]], axis=0)
+        return {"object_a": self.objects[first], "object_b": self.objects[second]}, low, high
+
+    def _map(
+        self, model: Model, name: str, total: float, centre: Floats, regions: Uncertainty | None, p: Floats
+    ) -> ConsensusMap:
+        order, (names, low, high), members = self._order, self._pairs, model.weights > 0
+        coordinates, count = coordinate_frame(centre[order], self.objects), len(self.attributes)
+        means, features = (model.means.values, model.estimate.values) if count else np.empty((2, len(order), 0))
+        directions, r2 = vector_directions(centre, features)
+        distances = {
+            "distance": np.linalg.norm(centre[low] - centre[high], axis=1),
+            "full_distance": model.spectrum.distances[low, high],
+        }
+        return ConsensusMap(
+            name=name,
+            n_judges=int(members.sum()),
+            share=float(model.weights.sum() / total),
+            agreement=model.agreement(),
+            coordinates=coordinates,
+            explained=pd.Series(model.explained(centre), coordinates.columns, name="explained"),
+            bases=pd.Series(model.answers.seen[members].sum(axis=0)[order], self.objects, name="base"),
+            regions=Regions(coordinates, *(part[order] for part in regions)) if regions else None,
+            pair_tests=pd.DataFrame(names | distances | {"p": p[position_of(low, high, len(order))]}),
+            arrows=pd.DataFrame(np.c_[directions, r2], self.attributes, [*dimension_names(centre.shape[1]), "r2"]),
+            profiles=pd.DataFrame(means[order] * model.answers.units, self.objects, self.attributes),
+        )
 
 
-def _agreement(points: Floats, aligned: Floats, weights: Floats) -> float:
-    """The share of the variation in judges' aligned maps that their consensus holds."""
-    held, whole = (np.nansum(centred(maps) ** 2, axis=(1, 2)) for maps in (points + 0 * aligned, aligned))
-    return float(weights @ held / (weights @ whole))
+def _members(segments: Segments, g: int, first: Ints, second: Ints) -> Bools:
+    return segments.blind_to(first, second) == g

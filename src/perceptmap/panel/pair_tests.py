@@ -1,79 +1,93 @@
-"""Which objects differ."""
+"""Which objects differ, in any dimension of the data."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import scipy
 
-from ..alignment.kernels import converge, own_start
-from ..alignment.stack import Stack, centred
-from ..compute import Bools, Floats, Ints, Seeds, child_seeds, chunks, run
+from ..compute import Bools, Floats, Ints, chunks, run
+from ..inference.differences import N_AXES, difference_p, moderated
+from .models import Model
 from .regions import FEWEST_JUDGES
-from .segment_kernels import improve, match
-from .ticks import leading_axes
 
-_STARTS = 6
+Members: TypeAlias = Callable[[Ints, Ints], Bools]  # For some pairs, the judges to test each on: (pairs, judges).
+
+_APART = 0.1  # the share of a pair's error rate that goes to the test of its own distance
 
 
-def pair_p_values(differences: Callable[[Ints, Seeds], list[Floats]], stack: Stack, seed: int) -> Floats:
-    """Hotelling's test of each pair in each set of differences, (sets, pairs); NaN where too few judges saw both.
+def pair_p_values(model: Model, weights: Floats, members: Members | None = None) -> Floats:
+    """In condensed order; NaN for an object with too small a base.
 
-    `differences(pair, state)` gives, for each set, the weighted differences z of the judges who saw both objects,
-    as (dimensions, judges). It must choose nothing by the pair's order, so that under the null z is as likely as -z.
+    A segment was chosen by its answers, so it is tested on the `members` that it would have without each pair's
+    difference, at their own `weights`.
     """
-    pairs = np.column_stack(np.triu_indices(len(stack.maps), 1))
-    seeds = child_seeds(seed, "pairs", len(pairs))
+    values, influence, sizes, landmarks = model.estimate
+    (first, second), testable = np.triu_indices(len(values), 1), sizes >= FEWEST_JUDGES / 2
+    testable &= model.answers.seen[model.weights > 0].sum(axis=0) >= FEWEST_JUDGES
+    if testable.sum() < 2:
+        return np.full(len(first), np.nan)
+    known, inverse = ~np.isnan(values), 1 / np.where(testable, sizes, np.inf)
+    centred = np.nan_to_num(values - np.nansum(values, axis=0) / known.sum(axis=0).clip(1))
+    # (objects, judges, features), in units near 1. Residuals are smaller than errors by a degree of freedom.
+    parts = influence.transpose(1, 0, 2) * (weights[:, None] / np.sqrt(1 - inverse)[:, None, None])
+    unit = np.sqrt((centred**2).mean() + (parts**2).sum(axis=1).mean()) or 1.0
+    centred, parts = centred / unit, parts / unit
+    pooled, products = _pooled(parts[testable] * (model.weights > 0)[:, None], inverse[testable]), centred.T @ centred
 
-    def test(part: slice) -> list[list[Floats]]:
-        found = (differences(pairs[t], seeds[t : t + 1]) for t in range(len(pairs))[part])
-        return [[(x := np.vstack([z, np.ones(z.shape[1])])) @ x.T for z in segments] for segments in found]
+    def test(chunk: slice) -> Floats:
+        a, b = first[chunk], second[chunk]
+        counts = known[a] & known[b]
+        if landmarks is not None:  # An object's distance to itself differs from the other's, whatever they are.
+            counts &= (landmarks != a[:, None]) & (landmarks != b[:, None])
+        gaps: Floats = centred[a] - centred[b]
+        shares: Floats = parts[a] - parts[b]
+        both = counts[:, :, None] & counts[:, None]
+        merged = (products - gaps[:, :, None] * gaps[:, None] / 2) * both
+        if members:
+            chosen = members(a, b)
+            gaps, shares = _moved(gaps, shares, chosen, weights, float(weights @ (model.weights > 0)))
+        factor = inverse[a] + inverse[b]
+        own, shared = shares.transpose(0, 2, 1) @ shares, factor[:, None, None] * pooled
+        covariances, df = moderated(own * both, shared * both, 2 / factor.clip(1e-12) - 1)
+        return difference_p(gaps * counts, covariances, df, np.linalg.eigh(merged)[1][..., -N_AXES:])
 
-    sums = np.concatenate(run(test, chunks(len(pairs), int(np.clip(3e5 // stack.maps.size, 1, 50))), "Testing pairs"))
-    products, totals, m = sums[..., :-1, :-1], sums[..., :-1, -1], sums[..., -1, -1]
-    spread, axes = np.linalg.eigh(products)
-    used = spread > np.maximum(1e-10 * spread[..., -1:], 1e-12)
-    # With raw cross-products, Hotelling's T² becomes a share that follows a beta distribution.
-    share = (np.einsum("tga,tgab->tgb", totals, axes) ** 2 / np.where(used, spread, np.inf)).sum(axis=-1)
-    q, m = np.maximum(used.sum(axis=-1), 1), np.where(m >= FEWEST_JUDGES, m, np.nan)
-    # It is given one degree of freedom less: differences are flatter than normal, which shows in small panels.
-    return scipy.special.betainc((m - q - 1) / 2, q / 2, (1 - share / m).clip(0, 1)).T
-
-
-def blind_segments(stack: Stack, labels: Ints, k: int, n_dims: int, pair: Ints, state: Seeds) -> tuple[Stack, Ints]:
-    """The maps with both objects of a pair at their midpoint, and the segments found afresh in those."""
-    both = stack.seen[pair].prod(axis=0) if len(stack.seen) else 1.0
-    merged, found = stack._replace(maps=stack.maps.copy()), np.zeros(len(labels), np.int64)
-    merged.maps[pair] += (stack.maps[pair[::-1]] - stack.maps[pair]) * both / 2
-    if k > 1:
-        improve(*merged, _STARTS, state, np.inf, np.empty((k, len(stack.maps), n_dims)), found)
-        match(found, labels, stack.weights, k)
-    return merged, found
-
-
-def map_differences(stack: Stack, merged: Stack, members: Bools, pair: Ints, n_dims: int) -> Floats:
-    """Some judges' differences within a pair, each turned as their merged map turns to their consensus."""
-    if not members.any():
-        return np.empty((n_dims, 0))
-    own, centre = merged if members.all() else merged.of(members), np.empty((len(stack.maps), n_dims))
-    rotations = np.empty((stack.maps.shape[1], n_dims, len(own.weights)))
-    own_start(*own, centre)
-    converge(*own, np.empty(0), 1e-8, centre, rotations)
-    gaps = (stack.maps[pair[0]] - stack.maps[pair[1]])[:, members] * own.weights
-    turned = np.einsum("aj,abj->bj", gaps, rotations)
-    return turned[:, own.seen[pair].prod(axis=0) > 0] if len(own.seen) else turned
+    size = int(np.clip(400_000 // parts[0].size, 1, 500))
+    p = np.concatenate(run(test, chunks(len(first), size), "Testing pairs"))
+    if landmarks is not None and not members:
+        p = np.fmin(p / (1 - _APART), _apart_p(model.answers.distances, model.weights) / _APART).clip(max=1)
+    return np.where(testable[first] & testable[second], p, np.nan)
 
 
-def profile_differences(ratings: Floats, known: Floats, weights: Floats, pair: Ints, n_dims: int) -> Floats:
-    """Judges' differences in their ratings of a pair, along the leading axes of the merged mean ratings.
+def _pooled(parts: Floats, inverse: Floats) -> Floats:
+    """The covariance of one judge's error on one object, as the average pair shows it."""
+    departures = (parts - parts.mean(axis=0)).reshape(-1, parts.shape[2])
+    return departures.T @ departures / (inverse.sum() * (1 - 1 / len(parts)))
 
-    `ratings` and `known` are (objects, judges, attributes) and 0 where missing. Judges of weight 0 are left out.
+
+def _moved(gaps: Floats, shares: Floats, chosen: Bools, weights: Floats, total: float) -> tuple[Floats, Floats]:
+    """Each pair's difference among its own chosen judges, and their parts in its error."""
+    own = chosen * weights
+    growth = total / own.sum(axis=1).clip(0.5 * total)
+    shares = shares * (chosen * growth[:, None])[..., None]
+    step = shares.sum(axis=1)
+    return gaps + step, shares - (own * growth[:, None] / total)[..., None] * step[:, None]
+
+
+def _apart_p(distances: Floats, weights: Floats) -> Floats:
+    """Whether judges put a pair farther apart than they put either from the rest.
+
+    Two objects that span a dimension of their own are equally far from all others, so only this tells them apart.
     """
-    both = known[pair[0]] * known[pair[1]]
-    gaps, totals, bases = (
-        (ratings[pair[0]] - ratings[pair[1]]) * both * weights[:, None],
-        weights @ ratings,
-        weights @ known,
-    )
-    totals[pair] += np.outer([-0.5, 0.5], gaps.sum(axis=0))
-    axes = leading_axes(centred(totals / np.where(bases > 0, bases, np.nan)), n_dims)
-    return (gaps[weights * both.sum(axis=1) > 0] @ axes).T
+    (first, second), others = np.triu_indices(distances.shape[1], 1), (~np.isnan(distances)).sum(axis=2) - 2
+    gaps, totals = distances[:, first, second], np.nansum(distances, axis=2)
+    rest = others[:, first] + others[:, second]
+    excess = gaps - (totals[:, first] + totals[:, second] - 2 * gaps) / np.where(rest > 0, rest, np.nan)
+    used = weights[:, None] * ~np.isnan(excess)
+    sizes, excess = used.sum(axis=0) ** 2 / (used**2).sum(axis=0).clip(1e-300), np.nan_to_num(excess)
+    used /= used.sum(axis=0).clip(1e-300)
+    means, df = (used * excess).sum(axis=0), (sizes - 1).clip(1)
+    variances, units = (used**2 * (excess - means) ** 2).sum(axis=0) * sizes / df, 1 / sizes.clip(1)
+    pooled = variances.sum() / units.sum() * units
+    variances, df = moderated(variances[:, None, None], pooled[:, None, None], df)
+    return scipy.special.stdtr(df, -means / np.sqrt(variances[:, 0, 0]).clip(1e-7))

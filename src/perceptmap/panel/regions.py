@@ -1,77 +1,71 @@
-"""Calibrated regions: everything that was chosen from the data is chosen again."""
+"""Calibrated regions: the judges are resampled, and whatever was chosen from the data is chosen again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import scipy
 
 from ..alignment import best_rotation
-from ..alignment.stack import Stack, centred
+from ..alignment.kernels import turn
+from ..alignment.stack import centred
 from ..compute import Floats, Ints, Seeds, child_seeds
 from ..inference import LEVEL, bootstrap, hotelling_limit, resampled_weights
-from .resampling_kernels import refit_segments
+from .models import Model
 
 FEWEST_JUDGES = 5
-_REPLICATE_STARTS = 2  # beside the one from the segments found
-
-
-class Uncertainty(NamedTuple):
-    """Regions by segment and object; NaN where there is none."""
-
-    covariances: Floats
-    limits: Floats
 
 
 def bootstrap_regions(
-    resampler: Callable[[Seeds], Floats], stack: Stack, labels: Ints, centres: Floats, n_boot: int, seed: int
-) -> Uncertainty:
-    """Regions about `centres`, (segments, objects, dimensions), from a function that gives such maps for seeds."""
-    seeds = child_seeds(seed, f"bootstrap of {len(centres)}", n_boot)
-    errors = bootstrap(partial(_errors, resampler, centres), seeds, int(np.clip(1e6 // stack.maps.size, 5, 125)))
-    bases, effective = judge_bases(stack, labels, len(centres))
-    q, counts = centres.shape[2], (~np.isnan(errors[..., 0])).sum(axis=0)
-    drawn = (bases >= FEWEST_JUDGES) & (effective > q + 0.5) & (counts > q)
-    m = np.where(drawn, _sample_sizes(effective, stack.weights, labels), np.nan)
-    filled = np.nan_to_num(errors).transpose(1, 2, 0, 3)
-    scatter = filled.transpose(0, 1, 3, 2) @ filled / np.maximum(counts, 1)[..., None, None]
-    reach = (filled @ np.linalg.inv(scatter + 1e-14 * np.eye(q)) * filled).sum(axis=3)
-    # Replicates that jump to another arrangement have heavier tails than the normal limit allows for.
-    tails = np.maximum(np.quantile(reach, 1 - LEVEL, axis=2) / scipy.special.chdtri(q, LEVEL), 1)
-    limits = tails * hotelling_limit(q, m)
-    return Uncertainty(scatter * (m / (m - 1))[..., None, None], limits)
+    models: Sequence[Model], centres: Floats, weights: Floats, assign: Callable[[Floats], Ints] | None, n_boot: int
+) -> list[tuple[Floats, Floats]]:
+    """For each model, the covariance and limit of each object's region about `centres`; NaN where there is none.
 
-
-def _sample_sizes(effective: Floats, weights: Floats, labels: Ints) -> Floats:
-    """The sample size in Hotelling's limit: the segment's, less as far as an object was seen less than is typical.
-
-    Resampling already pays for a design in which every object has a small base.
+    `assign` gives the segments under each row of weights, if the models are those of segments.
     """
-    whole = (np.bincount(labels, weights) ** 2 / np.bincount(labels, weights**2))[:, None]
-    inverse = 1 / np.maximum(effective, 1)
-    return 1 / (1 / whole + (inverse - np.median(inverse, axis=1, keepdims=True)).clip(0))
+    (_, p, q), cube, centres = centres.shape, models[0].answers.cube, np.ascontiguousarray(centres)
+    seeds = child_seeds(models[0].options.seed, f"bootstrap of {len(models)}", n_boot)
+    for model in models:  # What a model keeps for its replicates is computed once, and not by each thread or worker.
+        model.replicates(model.weights[None])
+    at_once = int(np.clip(min(3e7 // cube.size, 1e6 // p**2), 10, 250))
+    errors = bootstrap(partial(_errors, models, centres, weights, assign), seeds, at_once).transpose(1, 2, 3, 0)
+    regions = []
+    for model, own in zip(models, errors):
+        counts, own = (~np.isnan(own[:, 0])).sum(axis=1), np.nan_to_num(own)
+        seen = model.answers.seen * model.weights[:, None]
+        sizes = seen.sum(axis=0) ** 2 / (seen**2).sum(axis=0).clip(1e-300)
+        drawn = ((seen > 0).sum(axis=0) >= FEWEST_JUDGES) & (sizes > q + 0.5) & (counts > q)
+        m = np.where(drawn, sizes, np.nan)
+        scatter = own @ own.transpose(0, 2, 1) / counts.clip(1)[:, None, None]
+        reach = np.einsum("iab,iab->ib", np.linalg.inv(scatter + 1e-14 * np.eye(q)) @ own, own)
+        # Replicates that jump to another arrangement have heavier tails than the normal limit allows for.
+        tails = np.maximum(np.quantile(reach, 1 - LEVEL, axis=1) / scipy.special.chdtri(q, LEVEL), 1)
+        regions.append((scatter * (m / (m - 1))[:, None, None], tails * hotelling_limit(q, m)))
+    return regions
 
 
-def replicate_maps(stack: Stack, labels: Ints, centres: Floats, seeds: Seeds) -> Floats:
-    """For each seed, resample the judges, and segment and align them afresh."""
-    states, maps = seeds.copy(), np.full((len(seeds), *centres.shape), np.nan)
-    draws = resampled_weights(stack.weights, states)
-    refit_segments(stack.maps, stack.seen, draws, labels, centres, _REPLICATE_STARTS, states, maps)
-    return maps
+def _errors(
+    models: Sequence[Model], centres: Floats, weights: Floats, assign: Callable[[Floats], Ints] | None, seeds: Seeds
+) -> Floats:
+    """(replicates, models, objects, dimensions): departures from the centres, NaN where an object has no judge."""
+    draws = np.zeros((len(seeds), len(weights)))
+    draws[:, weights > 0] = resampled_weights(weights[weights > 0], seeds.copy())
+    labels, errors = assign(draws) if assign else 0, np.full((len(seeds), *centres.shape), np.nan)
+    for g, (model, centre) in enumerate(zip(models, centres)):
+        own = draws * (labels == g)
+        if (filled := own.any(axis=1)).any():
+            errors[filled, g] = _departures(model.replicates(own[filled]), centre)
+    return errors
 
 
-def _errors(resampler: Callable[[Seeds], Floats], centres: Floats, seeds: Seeds) -> Floats:
-    """Each replicate's departure from the centres once turned onto them, NaN where it has no judge for an object."""
-    maps = resampler(seeds)
-    known = ~np.isnan(maps + centres)
-    maps, targets = (np.nan_to_num(centred(np.where(known, points, np.nan))) for points in (maps, centres))
-    return np.where(known, maps @ best_rotation(maps, targets) - targets, np.nan)
-
-
-def judge_bases(stack: Stack, labels: Ints, k: int) -> tuple[Floats, Floats]:
-    """By segment and object: how many judges saw it, and how many equally weighted ones they are worth (Kish)."""
-    seen = stack.seen if len(stack.seen) else np.ones(stack.maps.shape[::2])
-    members = labels == np.arange(k)[:, None]
-    bases, totals, squares = (members * stack.weights**power @ seen.T for power in (0, 1, 2))
-    return bases, totals**2 / np.maximum(squares, 1e-300)
+def _departures(maps: Floats, centre: Floats) -> Floats:
+    """Each map less the centre, once it has been moved and turned onto it."""
+    if np.isnan(maps.sum() + centre.sum()):
+        known = ~np.isnan(maps + centre)
+        maps, targets = (np.nan_to_num(centred(np.where(known, points, np.nan))) for points in (maps, centre))
+        return np.where(known, maps @ best_rotation(maps, targets) - targets, np.nan)
+    stack, target, (count, _, q) = np.ascontiguousarray(maps.transpose(1, 2, 0)), centred(centre), maps.shape
+    stack -= stack.mean(axis=0)
+    rotations = np.empty((q, q, count))
+    turn(stack, target, rotations, np.empty(count), np.empty((q, 2 * q)))
+    return np.einsum("iaj,abj->ibj", stack, rotations).transpose(2, 0, 1) - target

@@ -9,31 +9,40 @@ import pandas as pd
 
 from ..alignment import GpaFit
 from ..base import Record, Result
-from ..data import Panel
+from ..compute import threads
+from ..data import Panel, coordinate_frame
 from ..inference import Regions
-from .judge_maps import scree
+from ..sensory import Liking, Readings, read_answers
+from . import mdsvarext
+from .contrasts import Contrasts
+from .preparation import Prepared
+from .segments.indices import model_indices
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ConsensusMap(Result):
-    """The average map of some judges, turned to match the whole panel's.
+    """The map of some judges, turned to match the whole panel's.
 
     Attributes
     ----------
-    share
+    share : float
         Of the panel's weight.
-    agreement
-        The share of the variation in these judges' maps that their consensus holds.
-    bases
+    agreement : float
+        The share of the variation in these judges' answers, or under MDSvarext their maps, that they have in common.
+    coordinates : DataFrame of objects by dimensions
+    explained : Series by dimension
+        Each axis's share of all the variation between objects.
+    bases : Series by object
         How many judges saw each object.
-    regions
+    regions : Regions or None
         None without replicates.
-    pair_tests
-        object_a, object_b, distance, p, p_adjusted. A pair that too few judges saw has NaN for both.
-    arrows
-        For each attribute, the unit direction in which it rises, and its `r2` with the map.
-    profiles
-        Mean ratings, objects by attributes. Like `arrows`, empty unless judges share attributes.
+    pair_tests : DataFrame
+        object_a, object_b, `distance` on the map, `full_distance` in all dimensions, p, p_adjusted. A pair that too few
+        judges saw has NaN for the last two.
+    arrows : DataFrame by attribute
+        The unit direction in which each rises, and its `r2` with the map.
+    profiles : DataFrame of objects by attributes
+        Mean ratings, or tick rates. Like `arrows`, empty unless judges share attributes.
     """
 
     name: str
@@ -41,6 +50,7 @@ class ConsensusMap(Result):
     share: float
     agreement: float
     coordinates: pd.DataFrame
+    explained: pd.Series
     bases: pd.Series
     regions: Regions | None
     pair_tests: pd.DataFrame
@@ -50,11 +60,76 @@ class ConsensusMap(Result):
 
 @dataclass(frozen=True, eq=False)
 class GroupComparison(Record):
-    """The maps of groups that the user named, and a permutation test of whether they differ."""
+    """The maps of groups that the user named, a permutation test of whether they differ, and where they do."""
 
     variable: str
     p: float
     maps: tuple[ConsensusMap, ...]
+    contrasts: Contrasts | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tracking(Result):
+    """Waves on one map.
+
+    Attributes
+    ----------
+    paths : DataFrame by wave and object
+        Each wave's map, turned and resized to match on the objects that did not move.
+    moves : DataFrame by object
+        For each object in both the first wave and the last: its move along each dimension, and its `distance`. Then the
+        least `p` and `p_adjusted` of its changes, from one wave to the next or from the first to the last, and whether
+        it `moved` by more than sampling error. Those three are missing unless the waves have judges.
+    contrasts : Contrasts or None
+        Each of those changes, the attributes on which objects moved, and shifts of the whole category.
+    anchors : Index
+        The objects that never moved.
+    arrows : DataFrame or None
+        The directions of the attributes, if there are any.
+    disparity : float
+        Procrustes m² between the first map and the last.
+    bases : DataFrame by wave, or None
+        `judges`, and how many of them were `paired` with themselves in the wave before.
+    """
+
+    paths: pd.DataFrame
+    moves: pd.DataFrame
+    contrasts: Contrasts | None
+    anchors: pd.Index
+    arrows: pd.DataFrame | None
+    disparity: float
+    bases: pd.DataFrame | None
+    nouns: Mapping[str, str]
+    notes: tuple[str, ...]
+
+    @property
+    def waves(self) -> pd.Index:
+        """Their names, in order."""
+        return self.paths.index.unique("wave")
+
+    def wave(self, name: object) -> pd.DataFrame:
+        """One wave's map."""
+        return self.paths[self.paths.index.get_level_values("wave") == name].droplevel("wave")
+
+    @property
+    def coordinates(self) -> pd.DataFrame:
+        """The last wave's map."""
+        return self.wave(self.waves[-1])
+
+    @property
+    def previous(self) -> pd.DataFrame:
+        """The first wave's map."""
+        return self.wave(self.waves[0])
+
+    @property
+    def came(self) -> pd.Index:
+        """Objects in the last wave but not in the first."""
+        return self.coordinates.index.difference(self.previous.index, sort=False)
+
+    @property
+    def went(self) -> pd.Index:
+        """Objects in the first wave but not in the last."""
+        return self.previous.index.difference(self.coordinates.index, sort=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,44 +138,112 @@ class PanelStudy(Result):
 
     Attributes
     ----------
-    overall, segments
-        The whole panel's map, and one map for each segment, largest first. An undivided panel is one segment.
-    judges
-        By judge: segment, why they were set aside, weight, objects seen, kind of fit, stress, agreement with the
-        overall map (`rv`) and share of the residual.
-    alignment
-        The generalized Procrustes analysis of the judges' maps.
-    indices
-        Connectivity, Dunn and silhouette by method and number of segments.
-    agreement_p, split_p
+    overall : ConsensusMap
+    segments : tuple of ConsensusMap
+        Largest first. An undivided panel is one segment.
+    roster : DataFrame by judge
+        Segment, why they were set aside, weight, objects seen, and the correlation of their answers with the others'
+        (`agreement`). If judges differ along a continuum, their place on it.
+    agreement_p, split_p : float
         Tests of "judges share no map" and "judges disagree independently". NaN where not run.
-    groups
-        One comparison for each grouping variable of the panel.
+    verdict : str
+        On segments: "distinct", "overlapping", "continuum", "none", or "forced" by the settings; or, where the design
+        could show only opposed groups or none, "limited" or "untested".
+    contrasts : Contrasts or None
+        The objects and attributes on which the segments differ.
+    continuum : DataFrame or None
+        The pairs of objects whose distance changes most along the continuum, at its `low` and `high` ends.
+    groups : tuple of GroupComparison
+        One for each grouping variable of the panel.
+    tracking : Tracking or None
+        If the `panel` has several waves. All else is then of the last.
+    method : str
+        What was done. `settings["model"]` names the model.
     """
 
     overall: ConsensusMap
     segments: tuple[ConsensusMap, ...]
-    judges: pd.DataFrame
-    alignment: GpaFit
-    indices: pd.DataFrame
+    roster: pd.DataFrame
     agreement_p: float
     split_p: float
+    verdict: str
+    contrasts: Contrasts | None
+    continuum: pd.DataFrame | None
     groups: tuple[GroupComparison, ...]
+    tracking: Tracking | None
     panel: Panel
+    method: str
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
 
     @property
     def membership(self) -> pd.Series:
         """Each judge's segment, from 1; missing for a judge who was set aside."""
-        return self.judges["segment"]
+        return self.roster["segment"]
+
+    @cached_property
+    def readings(self) -> Readings:
+        """What the answers say beside the map: `attributes`, by segment and group too, the `ideal`, judges' `words`,
+        and the next three. Computed when first needed, and saved with the study.
+        """
+        prepared, overall = self._prepared, self.overall.coordinates
+
+        def place(profiles: pd.DataFrame) -> pd.DataFrame:
+            points = prepared.model().place(profiles.reindex(columns=prepared.attributes).to_numpy())
+            return coordinate_frame(points, profiles.index)
+
+        with threads(None):
+            return read_answers(prepared.given, self.membership, overall, place, self.settings["seed"])
+
+    @property
+    def attribute_tests(self) -> pd.DataFrame | None:
+        """By attribute: whether the objects differ on it. None unless judges share attributes."""
+        return None if (table := self.readings.attributes) is None else table.tests
+
+    @property
+    def performance(self) -> pd.DataFrame | None:
+        """By judge: discrimination, agreement and repeatability. None unless judges share attributes and objects."""
+        return None if (found := self.readings.performance) is None else found.judges
+
+    @property
+    def liking(self) -> Liking | None:
+        """Mean liking, its `drivers`, `penalties` and segments of `tastes`. None if the panel holds no liking."""
+        return self.readings.liking
+
+    @cached_property
+    def judges(self) -> pd.DataFrame:
+        """By judge: segment, `set_aside`, weight and objects; and of their own map, its kind of `fit`, its stress, its
+        `rv` with the consensus and its share of the residual. Under a model without such maps, they are made now.
+        """
+        vars(self).update(self._mdsvarext())
+        return self.judges
+
+    @cached_property
+    def alignment(self) -> GpaFit:
+        """The generalized Procrustes analysis of the judges' own maps, turned to match the overall map."""
+        vars(self).update(self._mdsvarext())
+        return self.alignment
+
+    @cached_property
+    def indices(self) -> pd.DataFrame:
+        """Connectivity, Dunn and silhouette by method and number of segments."""
+        wanted = self.settings["segments"]
+        return model_indices(self._prepared.model(), None if wanted == "auto" else wanted)
 
     @cached_property
     def judge_scree(self) -> pd.DataFrame | None:
-        """The `scree` of the report, saved with the study. None if no judge's map has a stress."""
-        return None if self.judges["stress"].isna().all() else self.scree()
+        """The `scree` of the report, saved with the study. None unless the map rests on judges' scaled maps."""
+        scaled = self.settings["model"] == "procrustes" and self.judges["stress"].notna().any()
+        return self.scree() if scaled else None
 
     def scree(self, max_dims: int = 5) -> pd.DataFrame:
         """The mean and quartiles of the judges' stress by number of dimensions. Computed on each call."""
-        kept = self.membership.dropna().index
-        return scree(self.panel, kept, max_dims, self.settings)
+        return mdsvarext.scree(self._prepared, max_dims)
+
+    @property
+    def _prepared(self) -> Prepared:
+        panel = self.panel if self.tracking is None else self.panel.of_judges(self.roster.index)
+        return Prepared.of(panel, self.settings).keeping(self.membership.dropna().index)
+
+    def _mdsvarext(self) -> dict[str, Any]:
+        return mdsvarext.judges_and_alignment(self._prepared, None, self.roster, self.overall.coordinates)

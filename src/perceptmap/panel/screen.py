@@ -1,102 +1,144 @@
-"""Which judges to set aside, and whether the panel agrees on anything."""
+"""Which judges to set aside, and whether the panel agrees on anything.
+
+Each rule compares a judge with the rest of their own panel, so that a weak signal condemns no one.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from ..alignment.stack import centred
-from ..compute import Bools, Floats, Ints, child_seeds, chunks, run
-from ..inference import count_p_value, permutation_p
+from ..compute import Bools, Floats, Ints, checkpoint, generator, sampled
+from ..inference import LEVEL, fitted_p, permutation_p
 from .answers import Answers
-from .screen_kernels import lacks_structure, shuffled_agreement
-from .ticks import tick_agreement
 
-N_PERMUTATIONS = 1000
-_LEVEL = 0.05
-_FEWEST_OBJECTS = 6  # With fewer, honest judges fail the tests.
-_MOST_FAILING = 0.3
+_SHUFFLES = 199
+_RARE = 0.002  # how seldom the rest of the panel would answer so
 
 TOO_FEW = "compared fewer than two objects"
+NO_ANSWERS = "gave no answers"
 FLAT = "gave all objects the same answers"
 NO_WEIGHT = "has a weight of 0"
 STRAIGHT = "gave one score on all attributes for most objects"
 RANDOM = "showed neither agreement with the panel nor a pattern of their own"
 
 
-class Screening(NamedTuple):
-    """The outcome of the screen."""
+class Agreement(NamedTuple):
+    """How far judges agree."""
 
-    reasons: np.ndarray  # by judge; "" for one who is kept
-    agreement_p: float  # against judges who label objects at random
-    notes: tuple[str, ...]
+    by_judge: Floats  # the correlation of each judge's answers with the others' mean; NaN if theirs do not vary
+    p: float  # against judges who label objects at random
 
 
-def unusable(answers: Answers) -> np.ndarray:
-    """Why no map can use a judge; "" for the others."""
-    counts, flat = answers.seen.sum(axis=1), ~(answers.distances > 0).any(axis=(1, 2))
-    if answers.kind in ("dissimilarities", "sorting"):
-        pairs = answers.distances[:, *np.triu_indices(answers.seen.shape[1], 1)]
+def unusable(answers: Answers, by_distances: bool) -> np.ndarray:
+    """Why a model cannot use a judge; "" for the others. A model of means can use any answer at all."""
+    if not by_distances:
+        reasons = np.select([~answers.seen.any(axis=1), answers.weights == 0], [NO_ANSWERS, NO_WEIGHT], "")
+        return reasons.astype(object)
+    counts, flat = answers.compared.sum(axis=1), ~(answers.distances > 0).any(axis=(1, 2))
+    if answers.direct or answers.sorted:
+        pairs = answers.distances[:, *np.triu_indices(answers.cube.shape[1], 1)]
         flat |= (np.fmax.reduce(pairs, axis=1) == np.fmin.reduce(pairs, axis=1)) & (counts > 3)
     return np.select([counts < 2, flat, answers.weights == 0], [TOO_FEW, FLAT, NO_WEIGHT], "").astype(object)
 
 
-def screen_judges(answers: Answers, exclude: bool, seed: int) -> Screening:
-    """Test usable judges. A judge who only disagrees is kept, since they may belong to a minority segment."""
-    reasons = np.full(len(answers.seen), "", object)
-    if answers.kind == "checks":  # A few ticks cannot tell a careless judge from an honest one.
-        return Screening(reasons, tick_agreement(answers.cube, N_PERMUTATIONS, seed), ())
-    judge_p, panel_p = _agreement(answers, seed)
-    if not exclude:
-        return Screening(reasons, panel_p, ())
-    notes = []
-    for reason, failing in ((STRAIGHT, _straight_lining(answers)), (RANDOM, _random(answers, judge_p, seed))):
-        if failing.mean() <= _MOST_FAILING:
-            reasons[failing & (reasons == "")] = reason
-        else:
-            notes.append(
-                f"{failing.sum():,} of {len(failing):,} judges failed a check ({reason}). So many point to weak "
-                "differences between the objects rather than to careless judges, so all were kept."
-            )
-    return Screening(reasons, panel_p, tuple(notes))
+def careless(answers: Answers, seed: int) -> np.ndarray:
+    """Why a judge is taken to be careless; "" for the others.
+
+    One who only disagrees is kept, since they may be of a minority. Ticks, sheets and sortings are too few or too free
+    to tell a careless judge from an honest one.
+    """
+    if not answers.scored:
+        return np.full(len(answers.cube), "", object)
+    failing = [_flat(answers), _straight_lining(answers), _random(answers, generator(seed, "screen"))]
+    return np.select(failing, [FLAT, STRAIGHT, RANDOM], "").astype(object)
+
+
+def agreement(answers: Answers, seed: int) -> Agreement:
+    """Of each judge, and of the panel. The test uses a sample of a large panel."""
+    patterns, rng = _Patterns(answers), generator(seed, "agreement")
+    varied = np.flatnonzero(patterns.varies)
+    some = varied[sampled(len(varied), max(min(500, 500_000 // patterns.values[0].size), 10), seed)]
+    if len(some) < 2:
+        return Agreement(patterns.agreements, np.nan)
+    draws = int(np.clip(1e6 // (len(some) * patterns.values[0].size), 24, 99))
+    null = np.array([(patterns.shuffled(some, rng).sum(axis=0) ** 2).sum() for _ in range(draws)])
+    return Agreement(patterns.agreements, fitted_p((patterns.values[some].sum(axis=0) ** 2).sum(), null))
+
+
+class _Patterns:
+    """Each judge's ratings or distances, centred and of unit length."""
+
+    def __init__(self, answers: Answers) -> None:
+        self._seen, self._square = answers.seen, not answers.shared
+        given = answers.cube if answers.shared else answers.distances + np.diag(np.full(answers.seen.shape[1], np.nan))
+        values, known = self._centred(given), ~np.isnan(given)
+        lengths = np.linalg.norm(values, axis=(1, 2), keepdims=True)
+        self.varies = lengths[:, 0, 0] > 1e-9 * np.abs(np.nan_to_num(given)).max(axis=(1, 2))
+        self.values = values / np.where(self.varies[:, None, None], lengths, np.inf)
+        others = (self.values.sum(axis=0) - self.values) / (known.sum(axis=0) - known).clip(1)
+        others = self._centred(np.where(known, others, np.nan))
+        self.others = others / np.linalg.norm(others, axis=(1, 2), keepdims=True).clip(1e-12)
+        self.agreements = np.where(self.varies, np.einsum("jia,jia->j", self.values, self.others), np.nan)
+
+    def shuffled(self, judges: Ints, rng: np.random.Generator) -> Floats:
+        """The patterns of some judges, each with the objects that they saw in a random order."""
+        checkpoint()
+        unseen, rows = ~self._seen[judges], np.arange(len(judges))[:, None]
+        orders = np.empty(unseen.shape, np.intp)
+        orders[rows, np.argsort(unseen, axis=1, kind="stable")] = np.argsort(rng.random(unseen.shape) + unseen, axis=1)
+        moved = self.values[judges[:, None], orders]
+        return moved.transpose(0, 2, 1)[rows, orders] if self._square else moved
+
+    def _centred(self, given: Floats) -> Floats:
+        return np.nan_to_num(centred(given.reshape(len(given), -1, 1) if self._square else given)).reshape(given.shape)
+
+
+def _flat(answers: Answers) -> Bools:
+    """By chance, a judge gives all objects one score on an attribute as often as the rest of the panel does."""
+    rated = (~np.isnan(answers.cube)).sum(axis=1) > 1
+    same = rated & (np.fmax.reduce(answers.cube, axis=1) == np.fmin.reduce(answers.cube, axis=1))
+    return (same == rated).all(axis=1) & _is_rare(same.sum(axis=1), rated.sum(axis=1))
 
 
 def _straight_lining(answers: Answers) -> Bools:
-    if answers.kind not in ("ratings", "free-choice"):
-        return np.zeros(len(answers.cube), bool)
-    one_score = np.fmax.reduce(answers.cube, axis=2) == np.fmin.reduce(answers.cube, axis=2)
-    one_score &= (~np.isnan(answers.cube)).sum(axis=2) >= 4
-    return one_score.sum(axis=1) >= 0.8 * answers.seen.sum(axis=1)
+    rated = (~np.isnan(answers.cube)).sum(axis=2) >= 4
+    counts = (rated & (np.fmax.reduce(answers.cube, axis=2) == np.fmin.reduce(answers.cube, axis=2))).sum(axis=1)
+    return (counts >= 0.8 * answers.seen.sum(axis=1)) & _is_rare(counts, rated.sum(axis=1))
 
 
-def _random(answers: Answers, agreement_p: Floats, seed: int) -> Bools:
-    failing = (agreement_p > _LEVEL) & (answers.seen.sum(axis=1) >= _FEWEST_OBJECTS) & answers.has_attributes
-    failing &= (~np.isnan(answers.cube)).any(axis=1).sum(axis=1) >= 3
-    states = child_seeds(seed, "structure", len(failing))
+def _is_rare(counts: Ints, chances: Ints) -> Bools:
+    """Whether so many events in so many chances are rare at the rate of the judges who have fewer than chances."""
+    ordinary = counts < chances
+    if ordinary.sum() < 0.7 * (chances > 0).sum():  # So many point to the objects or the scale, not to the judges.
+        return np.zeros(len(counts), bool)
+    rate = (counts[ordinary].sum() + 1) / (chances[ordinary].sum() + 2)
+    # People differ in this more than coins do, so each event counts as half of one.
+    return np.asarray(scipy.special.betainc(counts / 2, (chances - counts) / 2 + 1, rate) <= _RARE) & (counts > 0)
 
-    def test(judges: Ints) -> None:
-        for j, block in zip(judges, np.nan_to_num(centred(answers.cube[judges]))):
-            columns = np.ascontiguousarray(block[answers.seen[j]][:, block.any(axis=0)].T)
-            failing[j] = lacks_structure(columns, N_PERMUTATIONS, _LEVEL, states[j : j + 1])
 
-    suspects = np.flatnonzero(failing)
-    run(test, [suspects[part] for part in chunks(len(suspects), 8)], "Screening judges")
+def _random(answers: Answers, rng: np.random.Generator) -> Bools:
+    """Far below the panel in agreement, no better than shuffled in either direction, and with unrelated attributes."""
+    patterns, failing = _Patterns(answers), np.zeros(len(answers.cube), bool)
+    tested = (
+        patterns.varies & (answers.seen.sum(axis=1) >= 4) & ((~np.isnan(answers.cube)).any(axis=1).sum(axis=1) >= 3)
+    )
+    if tested.sum() < 5:
+        return failing
+    fisher = np.arctanh(patterns.agreements.clip(-0.999, 0.999))
+    middle, upper = np.quantile(fisher[tested], [0.5, 0.8413])  # The upper half is free of careless judges.
+    spread = max(upper - middle, 1 / np.sqrt(np.median((patterns.values[tested] != 0).sum(axis=(1, 2)))))
+    for j in np.flatnonzero(tested & (fisher < middle - 3 * spread)):
+        null = (patterns.shuffled(np.full(_SHUFFLES, j), rng) * patterns.others[j]).sum(axis=(1, 2))
+        if permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
+            failing[j] = _structure_p(np.nan_to_num(centred(answers.cube[j][answers.seen[j]])), rng) > LEVEL
     return failing
 
 
-def _agreement(answers: Answers, seed: int) -> tuple[Floats, float]:
-    """P-values of each judge's correlation with the others, and of the panel's mean correlation."""
-    n, p = answers.seen.shape
-    pairs = np.where(np.eye(p, dtype=bool), np.nan, answers.distances).reshape(n, -1, 1)
-    profiles = np.nan_to_num(centred(pairs)).reshape(n, p, p)
-    profiles /= np.maximum(np.linalg.norm(profiles, axis=(1, 2), keepdims=True), 1e-6)
-    total, seeds = profiles.sum(axis=0), child_seeds(seed, "agreement", N_PERMUTATIONS)
-
-    def shuffle(part: slice) -> tuple[Ints, Floats]:
-        as_good, sums = np.zeros(n, np.int64), np.zeros((part.stop - part.start, p, p))
-        shuffled_agreement(profiles, answers.seen, total, seeds[part], as_good, sums)
-        return as_good, (sums**2).sum(axis=(1, 2))
-
-    size = int(np.clip(2e7 // profiles.size, 5, 100))
-    counts, strengths = zip(*run(shuffle, chunks(N_PERMUTATIONS, size), "Screening judges"))
-    panel_p = permutation_p((total**2).sum() / 2, np.concatenate(strengths))
-    return count_p_value(np.sum(counts, axis=0), N_PERMUTATIONS), float(panel_p)
+def _structure_p(columns: Floats, rng: np.random.Generator) -> float:
+    """How often a judge's attributes, each shuffled over the objects, go together as much as they do."""
+    columns = columns[:, columns.any(axis=0)]
+    tables = np.concatenate([columns[None], rng.permuted(np.tile(columns, (_SHUFFLES, 1, 1)), axis=1)])
+    structure = ((tables.transpose(0, 2, 1) @ tables) ** 2).sum(axis=(1, 2))
+    return float(permutation_p(structure[0], structure[1:]))

@@ -1,89 +1,107 @@
-"""One wave of a study against the last."""
+"""Tracking: what changed from wave to wave."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from ..alignment import procrustes
-from ..base import InputError, Result, quoted
+from ..base import InputError, Remedy, Result
+from ..base.choices import PanelModel
 from ..compute import DEFAULT_SEED
-from ..data import canonical_order, coordinate_frame
-from ..inference import LEVEL
-from .moves import move_p_values
-from .results import PanelStudy
+from ..data import Panel
+from ..reading import read_panel
+from .analyze import by_wave, study_of_wave
+from .results import PanelStudy, Tracking
+from .tracking import tracked
+
+Wave = Result | Panel | pd.DataFrame
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Result):
-    """A new map turned and resized to match an old one.
+def track(
+    waves: Panel | pd.DataFrame | Sequence[Wave] | Mapping[str, Wave],
+    *,
+    model: PanelModel = "auto",
+    n_dims: int = 2,
+    screen: bool = True,
+    seed: int = DEFAULT_SEED,
+) -> Tracking:
+    """Put any number of waves on one map, and say which objects moved, on what, and how the whole category shifted.
 
-    Attributes
+    Objects and attributes are matched by label, and respondents who are in several waves are paired. The chance of any
+    false alarm in the whole tracker is at most 5%.
+
+    Parameters
     ----------
-    coordinates, previous
-        The new map and the old.
-    moves
-        For each object in both: the move along each dimension, its `distance`, `p`, `p_adjusted` (for all objects), and
-        whether it `moved` by more than sampling error. The last three are missing unless both are panel studies.
-    came, went
-        Objects in only the new map, and in only the old.
-    anchors
-        The objects on which the maps were matched: those that did not move.
-    arrows
-        The old map's attribute directions, if it has any.
+    waves : Panel or DataFrame with waves, or a sequence or mapping of panels or results
+        Oldest first. A mapping's keys name the waves. Results other than panel studies are matched, but not tested.
+    model : {"auto", "pca", "cva", "ca", "statis", "mfa", "procrustes"}, default="auto"
+        As in `analyze_panel`, like the next three. They are for panels: a study keeps its own settings.
+    n_dims : {2, 3}, default=2
+        Dimensions of the map.
+    screen : bool, default=True
+        Whether to set careless judges aside.
+    seed : int, default=1
+        Seed of the random numbers.
+
+    Returns
+    -------
+    Tracking
+        With `paths` on the map of the last wave, `moves` by object, and `contrasts` by attribute.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> panels = [pm.read_panel(f"examples/simulated_{name}.csv") for name in ("risks", "risks_wave2")]
+    >>> moves = pm.track(panels).moves
+    >>> moves.index[moves["moved"]].tolist()
+    ['Asbestos']
     """
+    given = [waves] if isinstance(waves, Panel | pd.DataFrame | Result | str) else waves
+    named = given.items() if isinstance(given, Mapping) else ((f"Wave {k}", own) for k, own in enumerate(given, 1))
+    found: dict[str, Result] = {}
+    notes: dict[str, None] = {}
+    for name, own in named:
+        own = own.panel if isinstance(own, PanelStudy) and own.tracking else own
+        if isinstance(own, Result):
+            parts = {str(name): own}
+        else:
+            panel = own if isinstance(own, Panel) else read_panel(own)
+            options = {"model": model, "n_dims": n_dims, "screen": screen, "seed": seed}
+            parts = {wave: study_of_wave(wave, part, options) for wave, part in by_wave(panel, str(name)).items()}
+            notes |= dict.fromkeys(panel.notes)
+        if repeated := [wave for wave in parts if wave in found]:
+            raise InputError(f"Two waves are called '{repeated[0]}'. Give each its own name.")
+        found |= parts
+    if len(found) < 2:
+        raise InputError(
+            "Tracking takes two waves or more, but there is only one. Give a file for each wave.",
+            Remedy("If a column holds the waves", wave=...),
+        )
+    tracking = tracked(found, [*found][-1])
+    return replace(tracking, notes=(*notes, *tracking.notes))
 
-    coordinates: pd.DataFrame
-    previous: pd.DataFrame
-    moves: pd.DataFrame
-    came: pd.Index
-    went: pd.Index
-    anchors: pd.Index
-    arrows: pd.DataFrame | None
-    disparity: float
 
+def compare(old: Result, new: Result, *, seed: int = DEFAULT_SEED) -> Tracking:
+    """Match a new map to an old one: `track` for two results, drawn on the old map.
 
-def compare(old: Result, new: Result, *, seed: int = DEFAULT_SEED) -> Comparison:
-    """Compare two results that have a map, matching objects by label. A panel study stands for its overall map.
+    Parameters
+    ----------
+    old, new : results that have a map
+        Moves are tested if both are panel studies, each under its own model.
+    seed : int, default=1
+        Has no effect, since the tests draw no random numbers.
 
-    The test takes the two panels to be independent samples. For the same judges asked twice it is conservative.
+    Returns
+    -------
+    Tracking
+        With `coordinates`, `previous`, `moves`, `came` and `went`.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> old = pm.analyze_panel(pm.read_panel("examples/simulated_risks.csv"))
+    >>> new = pm.analyze_panel(pm.read_panel("examples/simulated_risks_wave2.csv"))
+    >>> pm.compare(old, new).moves["distance"].idxmax()
+    'Asbestos'
     """
-    before, after = _map(old, "old"), _map(new, "new")
-    if before.shape[1] != after.shape[1]:
-        raise InputError(
-            f"The old map has {before.shape[1]} dimensions and the new {after.shape[1]}. Refit one of them."
-        )
-    shared = after.index[after.index.isin(before.index)]
-    if len(shared) <= max(before.shape[1], 2):
-        raise InputError(
-            f"The maps share too few objects to be matched: {quoted(before.index, 4)} against {quoted(after.index, 4)}."
-        )
-    p = adjusted = np.full(len(shared), np.nan)
-    anchors = shared
-    if isinstance(old, PanelStudy) and isinstance(new, PanelStudy):
-        ordered = shared[canonical_order(shared)]
-        p, adjusted, matched = (part[ordered.get_indexer(shared)] for part in move_p_values(old, new, ordered, seed))
-        anchors = shared[matched.astype(bool)]
-    fit = procrustes(before.loc[anchors], after, n_permutations=0)
-    shifts, moved = (
-        fit.coordinates.loc[shared] - before.loc[shared],
-        pd.arrays.BooleanArray(adjusted <= LEVEL, np.isnan(p)),
-    )
-    return Comparison(
-        coordinates=fit.coordinates,
-        previous=before,
-        moves=shifts.assign(distance=np.linalg.norm(shifts, axis=1), p=p, p_adjusted=adjusted, moved=moved),
-        came=after.index.difference(shared, sort=False),
-        went=before.index.difference(shared, sort=False),
-        anchors=anchors,
-        arrows=getattr(old.overall if isinstance(old, PanelStudy) else old, "arrows", None),
-        disparity=procrustes(before, after, n_permutations=0).disparity,
-    )
-
-
-def _map(result: Result, which: str) -> pd.DataFrame:
-    """Coordinates, labelled by text so that 7 and "7" match."""
-    coordinates = getattr(result.overall if isinstance(result, PanelStudy) else result, "coordinates", None)
-    if not isinstance(coordinates, pd.DataFrame):
-        raise InputError(f"The {which} result ({type(result).__name__}) has no map to compare.")
-    return coordinate_frame(coordinates.to_numpy(), coordinates.index.astype(str).rename("object")).dropna()
+    return tracked({"Last wave": old, "This wave": new}, "Last wave")

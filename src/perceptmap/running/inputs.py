@@ -69,6 +69,21 @@ class PanelFile(DataFile):
         return pm.read_panel(self.file, **self.options("file"))
 
 
+class WaveFiles(PanelFile):
+    """The waves of a tracker."""
+
+    file: list[Path]  # type: ignore[assignment]
+    """One file with a column of waves, or a file or an earlier run's folder for each wave, oldest first."""
+
+    def read(self) -> Any:
+        names = [(path.parent if path.name == "result.json" else path).resolve().stem for path in self.file]
+        waves = [
+            pm.load(path) if path.is_dir() or path.suffix == ".json" else pm.read_panel(path, **self.options("file"))
+            for path in self.file
+        ]
+        return dict(zip(names, waves)) if len(set(names)) == len(names) else waves
+
+
 class MatrixFile(DataFile):
     """Dissimilarities."""
 

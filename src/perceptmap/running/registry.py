@@ -16,6 +16,7 @@ class Analysis(NamedTuple):
 
 ANALYSES = {
     "panel": Analysis(inputs.PanelFile, panels.Panel),
+    "track": Analysis(inputs.WaveFiles, panels.Track),
     "compare": Analysis(inputs.SavedWaves, panels.Compare),
     "mds": Analysis(inputs.MatrixOrTableFile, scaling.Mds),
     "robust": Analysis(inputs.MatrixFile, scaling.Robust),

@@ -1,5 +1,6 @@
 """Typed settings. Each field is an option of the command line and a key of study.toml, and its docstring the help."""
 
+from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
@@ -10,6 +11,13 @@ from ..base import InputError, Result
 
 Dims = Annotated[int, Field(description="Number of dimensions.")]
 Seed = Annotated[int, Field(description="Seed of the random numbers.")]
+
+
+def with_paths(value: object, change: Callable[[Path], object]) -> Any:
+    """An option's value, with each path in it changed."""
+    if isinstance(value, list):
+        return [with_paths(item, change) for item in value]
+    return change(value) if isinstance(value, Path) else value
 
 
 class Settings(BaseModel):
@@ -34,7 +42,7 @@ class Settings(BaseModel):
     @field_validator("*")
     @classmethod
     def _from_home(cls, value: object) -> object:
-        return value.expanduser() if isinstance(value, Path) else value
+        return with_paths(value, Path.expanduser)
 
     @classmethod
     def _refusal(cls, errors: ValidationError) -> InputError:
@@ -68,7 +76,8 @@ class Settings(BaseModel):
 
     def paths(self) -> dict[str, Path]:
         """The files named, by option."""
-        return {name: value for name, value in self if isinstance(value, Path)}
+        lists = {f"{name} {k}": item for name, value in self if isinstance(value, list) for k, item in enumerate(value)}
+        return {name: value for name, value in (dict(self) | lists).items() if isinstance(value, Path)}
 
 
 class Reading(Settings):

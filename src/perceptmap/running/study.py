@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from ..base import InputError
 from .registry import ANALYSES
-from .settings import Fitting, Reading, Settings, Viewing
+from .settings import Fitting, Reading, Settings, Viewing, with_paths
 
 FORMAT_VERSION = 2
 _PARTS = "reading", "fitting", "viewing"
@@ -97,7 +97,11 @@ class Study:
                 if value is None:
                     table.add(tomlkit.comment(f"{name} =  # {meaning}"))
                     continue
-                item = tomlkit.inline_table() if isinstance(value, dict) else tomlkit.item(_plain(value))
+                item = (
+                    tomlkit.inline_table()
+                    if isinstance(value, dict)
+                    else tomlkit.item(with_paths(value, Path.as_posix))
+                )
                 if isinstance(value, dict):
                     item.update(value)
                 table.add(name, item.comment(meaning or ""))
@@ -108,7 +112,7 @@ class Study:
         return self._with_paths(_real) == other._with_paths(_real)
 
     def _with_paths(self, change: Callable[[Path], Path]) -> Self:
-        return self.changed(**{name: change(path) for name, path in self.paths().items()})
+        return self.changed(**{name: with_paths(value, change) for name, value in self.options().items()})
 
 
 def study_path(path: str | os.PathLike[str]) -> Path:
@@ -131,7 +135,3 @@ def _seen_from(folder: Path, path: Path) -> Path:
     """Relative, so that the two can move together. On Windows, a path on another drive cannot be."""
     start, end = Path(os.path.realpath(folder)), _real(path)
     return Path(os.path.relpath(end, start)) if start.anchor == end.anchor else end
-
-
-def _plain(value: object) -> Any:
-    return value.as_posix() if isinstance(value, Path) else value

@@ -12,13 +12,13 @@ _TURNS = "along", "mirror"
 
 
 def title_of(study: Study) -> str | None:
-    """The user's title, or else the name of the first file of data, in words: burger_tracker.sav is Burger tracker."""
+    """The user's title, or else the name of the file of data, in words: burger_tracker.sav is Burger tracker."""
     if study.viewing.title is not None:
         return study.viewing.title
     given = [value for name, value in study.reading if type(study.reading).model_fields[name].is_required()]
-    files = [path for value in given for path in (value if isinstance(value, list) else [value])]
+    files = given[0] if given and isinstance(given[0], list) else given[:1]
     # A folder or a .json is a saved result, whose name says nothing of the study.
-    if not files or (file := Path(files[0])).suffix in ("", ".json") or file.is_dir():
+    if len(files) != 1 or (file := Path(files[0])).suffix in ("", ".json") or file.is_dir():
         return None
     words = " ".join(re.split(r"[_\s]+|(?<!\d)-|-(?!\d)", file.stem.encode(errors="replace").decode())).strip()
     return words[:1].upper() + words[1:]

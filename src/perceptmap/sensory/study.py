@@ -1,11 +1,13 @@
 """All that a panel's answers say beside its map."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..base import Record
 from ..compute import DEFAULT_SEED
 from ..data import Panel
 from .attributes import AttributeTable, attribute_table, tables_by
@@ -21,13 +23,14 @@ from .words import Words, place_words
 SEGMENT = "segment of the map"  # as a variable, beside those that the user named
 
 
-class Readings(NamedTuple):
-    """The fields that a `PanelStudy` has from here."""
+@dataclass(frozen=True, eq=False)
+class Readings(Record):
+    """Each is None, or empty, where the data do not allow it."""
 
     attributes: AttributeTable | None = None
     attributes_by: tuple[AttributeTable, ...] = ()
     backgrounds: pd.DataFrame | None = None
-    panel_performance: Performance | None = None
+    performance: Performance | None = None
     just_about_right: pd.DataFrame | None = None
     liking: Liking | None = None
     ideal: Ideal | None = None
@@ -59,7 +62,7 @@ def read_answers(
         found["attributes_by"] = tuple(table for name, own in parts.items() for table in tables_by(scores, own, name))
         if not fit.monadic:
             whole = fit if kept.all() else TwoWay(everyone)
-            found["panel_performance"] = panel_performance(whole, kept, panel.replicates)
+            found["performance"] = panel_performance(whole, kept, panel.replicates)
         if scales is not None:
             found["just_about_right"] = scale_shares(scales)
         if panel.ideal is not None:

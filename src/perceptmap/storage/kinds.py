@@ -15,14 +15,14 @@ from ..data import Panel
 from ..explaining import ConstrainedFit, ConstrainedMdsFit, DispersionTest, MantelTest, MetadataFit, Permanova
 from ..factoring import CorrespondenceFit, PcaFit, PolynomialFit
 from ..inference import Regions
-from ..panel import Comparison, ConsensusMap, GroupComparison, PanelStudy
 from ..scaling.asymmetric import AsymmetricFit
+from ..panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
 from ..scaling.classical import ClassicalFit
 from ..scaling.indscal import IndscalFit
 from ..scaling.least_squares.result import MdsDiagnostics, MdsFit
 from ..scaling.robust import RobustFit
 from ..scaling.unfolding import UnfoldingFit, VectorFit
-from ..sensory import AttributeTable, Ideal, Liking, Performance, Tastes, Words
+from ..sensory import AttributeTable, Ideal, Liking, Performance, Readings, Tastes, Words
 from ..simulation.robust_study import RobustStudy
 from . import arrays
 from .schema import Field, Kind
@@ -55,34 +55,59 @@ _PANELS = {
             "overall": ConsensusMap,
             "segments": tuple[ConsensusMap, ...],
             "groups": tuple[GroupComparison, ...],
-            "alignment": GpaFit,
+            "roster": DataFrame,
+            "contrasts": Contrasts | None,
+            "continuum": DataFrame | None,
+            "tracking": Tracking | None,
             "panel": Panel,
+            "readings": Field(Readings, cached=True),
+            "alignment": Field(GpaFit, cached=True, eager=False),
             "scree": Field(DataFrame | None, "judge_scree", cached=True),
         }
-        | _each(DataFrame, "judges indices")
+        | _each(Field(DataFrame, cached=True, eager=False), "judges indices")
+        | _each(str, "verdict method")
         | _each(float, "agreement_p split_p")
         | _RUN,
-        _each(str, "preset level ties") | _each(int, "n_dims n_boot seed") | {"segments": int | str, "screen": bool},
+        _each(str, "model preset level ties")
+        | _each(int, "n_dims n_boot seed")
+        | {"segments": int | str, "screen": bool},
     ),
     "consensus_map": Kind(
         ConsensusMap,
-        {"name": str, "n_judges": int, "share": float, "agreement": float, "bases": Series, "regions": Regions | None}
+        {"name": str, "n_judges": int, "share": float, "agreement": float, "regions": Regions | None}
+        | _each(Series, "explained bases")
         | _each(DataFrame, "coordinates pair_tests arrows profiles"),
     ),
     "regions": Kind(
         Regions,
         {"centres": DataFrame, "covariances": arrays.covariances(), "limits": arrays.by_object("limit", "", "centres")},
     ),
-    "group_comparison": Kind(GroupComparison, {"variable": str, "p": float, "maps": tuple[ConsensusMap, ...]}),
-    "wave_comparison": Kind(
-        Comparison,
-        _each(DataFrame, "coordinates previous moves")
-        | _each(Index, "came went anchors")
-        | {"arrows": DataFrame | None, "disparity": float},
+    "group_comparison": Kind(
+        GroupComparison, {"variable": str, "p": float, "maps": tuple[ConsensusMap, ...], "contrasts": Contrasts | None}
+    ),
+    "contrasts": Kind(Contrasts, _each(DataFrame, "objects attributes shifts")),
+    "tracking": Kind(
+        Tracking,
+        _each(DataFrame, "paths moves")
+        | _each(DataFrame | None, "arrows bases")
+        | {"contrasts": Contrasts | None, "anchors": Index, "disparity": float}
+        | {"nouns": Mapping, "notes": tuple[str, ...]},
     ),
 }
 
 _SENSORY = {
+    "readings": Kind(
+        Readings,
+        {
+            "attributes": AttributeTable | None,
+            "attributes_by": tuple[AttributeTable, ...],
+            "performance": Performance | None,
+            "liking": Liking | None,
+            "ideal": Ideal | None,
+            "words": Words | None,
+        }
+        | _each(DataFrame | None, "backgrounds just_about_right"),
+    ),
     "attribute_table": Kind(
         AttributeTable,
         {"variable": str, "name": str, "n_judges": int, "ticks": bool}

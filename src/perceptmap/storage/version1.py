@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..scaling.least_squares.result import FittedPairs
 from .kinds import KINDS
+from .version1_panels import DERIVED
 
 _KINDS = {
     "AdclusFit": "adclus",
@@ -15,7 +16,7 @@ _KINDS = {
     "ClusterProfiles": "cluster_profiles",
     "ClusterValidation": "cluster_validation",
     "Clustering": "clustering",
-    "Comparison": "wave_comparison",
+    "Comparison": "tracking",
     "ConsensusMap": "consensus_map",
     "CorrespondenceFit": "correspondence",
     "Discriminant": "discriminant",
@@ -71,6 +72,7 @@ def decode(value: Any) -> Any:
     if value["$"] == "Pairs":
         return FittedPairs(**{name: a if name == "weights" else np.array([*a]) for name, a in attributes.items()})
     kind = KINDS[_KINDS[value["$"]]]
+    attributes |= DERIVED[value["$"]](attributes) if value["$"] in DERIVED else {}
     return kind.restored(kind.stored(_GAINED.get(value["$"], {}) | attributes))
 
 

@@ -18,8 +18,8 @@ from . import (  # noqa: F401
     polynomial,
     robust,
     robust_study,
+    tracking,
     unfolding,
-    waves,
 )
 
 __all__ = ["describe"]

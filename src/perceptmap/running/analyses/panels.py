@@ -1,18 +1,23 @@
 """Analyses of panels."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 import perceptmap as pm
 
 from ...base import Result
-from ...base.choices import DEFAULT_SEED, JudgeLevel, Preset
+from ...base.choices import DEFAULT_SEED, JudgeLevel, PanelModel, Preset
 from ..settings import Dims, Fitting, Seed
 from .scaling import LevelKept, TiesRule
+
+Model = Annotated[PanelModel, Field(description="How the map is made. 'auto' goes by the kind of answer.")]
 
 
 class Panel(Fitting):
     """Map a panel's judgements: consensus, segments, confidence regions and tests."""
 
+    model: Model = "auto"
     n_dims: Dims = 2
     segments: int | Literal["auto"] = "auto"
     """'auto', or a number of segments to force."""
@@ -21,7 +26,7 @@ class Panel(Fitting):
     n_boot: int | None = None
     """Bootstrap replicates: 1,000, or 10,000 with the paper's preset. 0 for no regions."""
     level: JudgeLevel = "auto"
-    """How each judge is mapped."""
+    """How MDSvarext maps each judge; any but 'auto' chooses that model."""
     ties: TiesRule = "primary"
     screen: bool = True
     """Set careless judges aside."""
@@ -29,6 +34,19 @@ class Panel(Fitting):
 
     def fit(self, data: Any) -> Result:
         return pm.analyze_panel(data, **self.options())
+
+
+class Track(Fitting):
+    """Put all waves on one map, and say which objects really moved, and on what."""
+
+    model: Model = "auto"
+    n_dims: Dims = 2
+    screen: bool = True
+    """Set careless judges aside."""
+    seed: Seed = DEFAULT_SEED
+
+    def fit(self, data: Any) -> Result:
+        return pm.track(data, **self.options())
 
 
 class Compare(Fitting):

@@ -3,69 +3,69 @@
 from collections.abc import Iterator
 
 from ....plotting import Supplement
-from ....sensory import Readings as PanelStudy
+from ....sensory import Readings
 from ...model import Block, Section
 from . import attributes, ideal, liking, penalties, performance, tastes, words
 
 
-def findings(study: PanelStudy) -> list[str]:
+def findings(readings: Readings) -> list[str]:
     """For the opening of the report."""
-    lines = attributes.findings(study.attributes) if study.attributes else []
-    lines += words.findings(study.words) if study.words else []
-    lines += liking.findings(study.liking) if study.liking else []
-    lines += [] if study.just_about_right is None else penalties.findings(study.just_about_right, study.liking)
-    lines += ideal.findings(study.ideal) if study.ideal else []
-    lines += tastes.findings(study.liking.tastes) if study.liking and study.liking.tastes else []
-    return lines + (performance.findings(study.panel_performance) if study.panel_performance else [])
+    lines = attributes.findings(readings.attributes) if readings.attributes else []
+    lines += words.findings(readings.words) if readings.words else []
+    lines += liking.findings(readings.liking) if readings.liking else []
+    lines += [] if readings.just_about_right is None else penalties.findings(readings.just_about_right, readings.liking)
+    lines += ideal.findings(readings.ideal) if readings.ideal else []
+    lines += tastes.findings(readings.liking.tastes) if readings.liking and readings.liking.tastes else []
+    return lines + (performance.findings(readings.performance) if readings.performance else [])
 
 
-def object_sections(study: PanelStudy) -> Iterator[Section]:
+def object_sections(readings: Readings) -> Iterator[Section]:
     """What makes the objects differ."""
-    if study.attributes:
-        yield attributes.section(study.attributes)
-    if study.words:
-        yield words.section(study.words)
+    if readings.attributes:
+        yield attributes.section(readings.attributes)
+    if readings.words:
+        yield words.section(readings.words)
 
 
-def liking_sections(study: PanelStudy) -> Iterator[Section]:
+def liking_sections(readings: Readings) -> Iterator[Section]:
     """What people like, and where to move."""
-    if study.liking:
-        yield liking.section(study.liking)
-    if study.just_about_right is not None:
-        yield penalties.section(study.just_about_right, study.liking)
-    if study.ideal and study.attributes:
-        yield ideal.section(study.ideal, study.attributes.ticks)
-    if study.liking and study.liking.tastes:
-        who = attributes.backgrounds(study.liking.backgrounds, "taste_backgrounds", "segments of taste")
-        yield Section("Who likes what", [*tastes.blocks(study.liking.tastes), *who])
+    if readings.liking:
+        yield liking.section(readings.liking)
+    if readings.just_about_right is not None:
+        yield penalties.section(readings.just_about_right, readings.liking)
+    if readings.ideal and readings.attributes:
+        yield ideal.section(readings.ideal, readings.attributes.ticks)
+    if readings.liking and readings.liking.tastes:
+        who = attributes.backgrounds(readings.liking.backgrounds, "taste_backgrounds", "segments of taste")
+        yield Section("Who likes what", [*tastes.blocks(readings.liking.tastes), *who])
 
 
-def performance_sections(study: PanelStudy) -> Iterator[Section]:
+def performance_sections(readings: Readings) -> Iterator[Section]:
     """Whether the panel is any good."""
-    if study.panel_performance:
-        yield performance.section(study.panel_performance)
+    if readings.performance:
+        yield performance.section(readings.performance)
 
 
-def by_variable(study: PanelStudy, variable: str, prefix: str) -> list[Block]:
+def by_variable(readings: Readings, variable: str, prefix: str) -> list[Block]:
     """The attributes in each segment, or in each group of one variable."""
-    return attributes.by_part([table for table in study.attributes_by if table.variable == variable], prefix)
+    return attributes.by_part([table for table in readings.attributes_by if table.variable == variable], prefix)
 
 
-def supplements(study: PanelStudy) -> list[Supplement]:
+def supplements(readings: Readings) -> list[Supplement]:
     """The ideal and the judges' words, for the overall map."""
-    return ideal.supplements(study.ideal) + words.supplements(study.words)
+    return ideal.supplements(readings.ideal) + words.supplements(readings.words)
 
 
-def methods(study: PanelStudy) -> list[str]:
+def methods(readings: Readings) -> list[str]:
     """Sentences for the Methods paragraph."""
-    liked = study.liking
+    liked = readings.liking
     lines = [
-        study.attributes and attributes.method(study.attributes),
-        study.words and words.METHOD,
+        readings.attributes and attributes.method(readings.attributes),
+        readings.words and words.METHOD,
         liked and liking.method(liked),
         liked and liked.penalties is not None and penalties.METHOD,
-        study.ideal and ideal.METHOD,
+        readings.ideal and ideal.METHOD,
         liked and liked.tastes and tastes.METHOD,
-        study.panel_performance and performance.method(study.panel_performance),
+        readings.performance and performance.method(readings.performance),
     ]
     return [line for line in lines if isinstance(line, str)]

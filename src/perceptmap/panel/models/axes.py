@@ -1,0 +1,61 @@
+"""Principal axes: of one matrix in full, and the leading ones of a thousand that lie near it."""
+
+import math
+
+import numpy as np
+
+from ...compute import Floats, loop
+from ...data import axis_signs
+
+
+def principal_axes(products: Floats, at_least: int) -> tuple[Floats, Floats]:
+    """Falling eigenvalues, 0 where negative or lost in rounding, and their vectors, padded with zeros."""
+    values, vectors = np.linalg.eigh(products)
+    values, short = np.where(values > 1e-12 * values[-1], values, 0.0)[::-1], max(at_least - len(values), 0)
+    return np.pad(values, (0, short)), np.pad(vectors[:, ::-1], ((0, 0), (0, short)))
+
+
+def signed(points: Floats, axes: Floats) -> Floats:
+    """The axes that gave some points, under the sign rule of every map."""
+    return axes * axis_signs(np.nan_to_num(points))
+
+
+def leading_planes(products: Floats, start: Floats) -> Floats:
+    """For each matrix, an orthonormal basis of its leading eigenvectors, as many as `start` has columns."""
+    bases = np.tile(np.ascontiguousarray(start.T), (len(products), 1, 1))
+    subspace_iteration(np.ascontiguousarray(products), bases, np.empty_like(bases[0]))
+    return bases.transpose(0, 2, 1)
+
+
+@loop
+def subspace_iteration(products: Floats, bases: Floats, images: Floats) -> None:
+    """Move each basis, (vectors, length), until its plane settles. A vector past the matrix's rank becomes 0."""
+    q, m = images.shape
+    for b in range(len(products)):
+        matrix, basis, trace, last = products[b], bases[b], 0.0, 0.0
+        for i in range(m):
+            trace += matrix[i, i]
+        for _ in range(150):
+            volume = 1.0
+            for a in range(q):
+                for i in range(m):
+                    value = 0.0
+                    for k in range(m):
+                        value += matrix[i, k] * basis[a, k]
+                    images[a, i] = value
+                for c in range(a + 1):
+                    product = 0.0
+                    for i in range(m):
+                        product += images[a, i] * (basis[c, i] if c < a else images[a, i])
+                    if c < a:
+                        for i in range(m):
+                            images[a, i] -= product * basis[c, i]
+                    else:
+                        length = math.sqrt(product)
+                        factor = 1 / length if length > 1e-11 * trace else 0.0
+                        volume *= length if factor > 0 else 1.0
+                        for i in range(m):
+                            basis[a, i] = images[a, i] * factor
+            if abs(volume - last) <= 1e-6 * volume:  # The volume rises to the product of the eigenvalues.
+                break
+            last = volume

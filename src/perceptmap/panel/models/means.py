@@ -1,0 +1,161 @@
+"""Models for shared attributes. Judges' answers are averaged as they are, and the table of means is mapped."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ...alignment.stack import centred
+from ...compute import Floats
+from .axes import leading_planes, principal_axes, signed
+from .interface import Estimate, Model, Spectrum
+
+
+class _OfMeans(Model):
+    needs_attributes = True
+
+    @abstractmethod
+    def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
+        """Tables of means (or `extra` rows in their frame) as centred points, and the mass of each object."""
+
+    @cached_property
+    def _fit(self) -> tuple[Floats, Floats, Floats]:
+        rows, masses = (part[0] for part in self._rows(self.means.values[None], self.weights[None]))
+        axes = principal_axes((rows.T * masses) @ rows, self.options.n_dims)[1]
+        return rows, masses, signed(rows @ axes, axes)
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        rows, masses, axes = self._fit
+        points, weighted = np.where(masses[:, None] > 0, rows @ axes, np.nan), rows * np.sqrt(masses)[:, None]
+        return Spectrum(points, cdist(points, points), weighted @ weighted.T)
+
+    def explained(self, points: Floats) -> Floats:
+        masses = self._fit[1]
+        points = np.nan_to_num(points)
+        return masses @ (points - masses @ points / masses.sum()) ** 2 / (np.trace(self.spectrum.products) or 1.0)
+
+    def replicates(self, draws: Floats) -> Floats:
+        """The means move by the judges' influence, which is exact for a complete design and needs one product."""
+        influence, shares = self.means.influence, draws * (self.weights.sum() / draws.sum(axis=1, keepdims=True))
+        means = self.means.values + (shares @ influence.reshape(len(influence), -1)).reshape(-1, *influence.shape[1:])
+        rows, masses = self._rows(means, draws)
+        products = (rows * masses[..., None]).transpose(0, 2, 1) @ rows
+        maps = rows @ leading_planes(products, self._fit[2][:, : self.options.n_dims])
+        return np.where(masses[..., None] > 0, maps, np.nan)
+
+    @cached_property
+    def views(self) -> Floats:
+        """Answers less the judge's level on each attribute, with gaps filled as the panel would fill them.
+
+        A generous judge can raise a mean only where the scale leaves room, so a level counts less near its ends.
+        """
+        cube, expected = self.answers.cube, np.nan_to_num(self.means.values)
+        low, high, known = np.nanmin(cube), np.nanmax(cube), ~np.isnan(cube)
+        room = ((expected - low) * (high - expected)).clip(0) + 0.01 * (high - low) ** 2 + 1e-300
+        gaps = np.where(known, cube - expected, 0.0)
+        levels = gaps.sum(axis=1, keepdims=True) / np.einsum("jia,ia->ja", known, room).clip(1e-300)[:, None]
+        seen = self.answers.seen[..., None]
+        views = (expected + gaps - levels * room * known) * seen
+        return views - views.sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True).clip(1) * seen
+
+    def place(self, profiles: Floats) -> Floats:
+        rows = self._rows(self.means.values[None], self.weights[None], profiles[None] / self.answers.units)[0][0]
+        return rows @ self._fit[2][:, : self.options.n_dims]
+
+    def _centred(self, means: Floats, extra: Floats | None) -> tuple[Floats, Floats]:
+        known = ~np.isnan(self.means.values)
+        shares = known / known.sum(axis=0).clip(1)
+        rows = (means if extra is None else extra) - np.einsum("bia,ia->ba", _filled(means, known), shares)[:, None]
+        masses = np.broadcast_to(1.0 * known.any(axis=1), means.shape[:2])
+        return _filled(rows, known) if extra is None else np.nan_to_num(rows), masses
+
+    def _table(self) -> str:
+        kind = "shares of judges who ticked" if self.answers.ticked else "mean ratings on"
+        adjusted = " (least-squares means, with a level for each judge)" * self.means.adjusted
+        return f"the {kind} {self.answers.cube.shape[2]} attributes{adjusted}"
+
+
+class PrincipalComponents(_OfMeans):
+    """Covariance PCA of the means, in units of the spread of one judge's answers."""
+
+    @cached_property
+    def _spreads(self) -> tuple[Floats, Floats]:
+        """Each judge's sum of squares and its degrees of freedom: about their own means, if they have several rows."""
+        cube, counts = self.answers.cube, self.answers.seen.sum(axis=1)
+        if (within := (self.views**2).sum(axis=(1, 2))) @ self.weights > 0 and 2 * (counts == 1).sum() < counts.sum():
+            return within, (counts - 1.0).clip(0)
+        return np.nansum(centred(cube.reshape(-1, cube.shape[2])).reshape(len(cube), -1) ** 2, axis=1), 1.0 * counts
+
+    def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
+        (squares, freedom), (rows, masses) = self._spreads, self._centred(means, extra)
+        return rows * np.sqrt(draws @ freedom / np.maximum(draws @ squares, 1e-300))[:, None, None], masses
+
+    def method(self) -> str:
+        return f"The map is a principal component analysis of the covariances of {self._table()}."
+
+
+class CanonicalVariates(_OfMeans):
+    """The means in the metric of the judge-by-object variation."""
+
+    @cached_property
+    def _scatters(self) -> tuple[Floats, Floats, float]:
+        """Each judge's cross-products of residuals, their degrees of freedom, and how far to shrink to a sphere."""
+        counts = self.answers.seen.sum(axis=1)
+        within = 2 * (counts == 1).sum() < counts.sum()
+        residuals = self.means.residuals
+        if within:
+            residuals = np.nan_to_num(centred(np.where(np.isnan(self.answers.cube), np.nan, residuals)))
+        freedom = (counts - 1.0 * within).clip(0)
+        left = freedom[self.weights > 0].sum() - residuals.shape[1] + within
+        return (
+            residuals.transpose(0, 2, 1) @ residuals,
+            freedom,
+            float(np.clip(1 - left / (3 * residuals.shape[2]), 1e-9, 1)),
+        )
+
+    def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
+        (scatters, freedom, shrinkage), (rows, masses) = self._scatters, self._centred(means, extra)
+        within = np.tensordot(draws / (draws @ freedom).clip(1e-300)[:, None], scatters, 1)
+        floor = 1e-12 * np.nanvar(self.means.values) + 1e-300  # for judges who agree exactly
+        sphere = (np.einsum("baa->b", within) / within.shape[1] + floor)[:, None, None] * np.eye(within.shape[1])
+        factors = np.linalg.cholesky((1 - shrinkage) * within + shrinkage * sphere)
+        return np.linalg.solve(factors, rows.transpose(0, 2, 1)).transpose(0, 2, 1), masses
+
+    def method(self) -> str:
+        shrinkage = self._scatters[2]
+        shrunk = f", shrunk by {shrinkage:.0%} towards equal variances" * (shrinkage >= 0.005)
+        return f"The map shows canonical variates of {self._table()}, against the judge-by-object covariance{shrunk}."
+
+
+class Correspondence(_OfMeans):
+    """Correspondence analysis of the rates, in which an object's place depends on its profile and not on its total."""
+
+    def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
+        rates = np.fmax(means, 0)
+        totals, columns = np.einsum("bia->bi", rates), np.einsum("bia->ba", rates)
+        grand = totals.sum(axis=1, keepdims=True).clip(1e-300)
+        average, given = (columns / grand)[:, None], rates if extra is None else np.fmax(extra, 0)
+        profiles = given / np.einsum("bia->bi", given).clip(1e-300)[..., None]
+        return (profiles - average) / np.sqrt(np.where(average > 1e-12, average, np.inf)), totals / grand
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """Objects are compared on their profiles too."""
+        rates, influence = np.fmax(self.means.values, 0), self.means.influence
+        totals = rates.sum(axis=1, keepdims=True)
+        profiles = rates / np.where(totals > 0, totals, np.nan)
+        moved = (influence - influence.sum(axis=2, keepdims=True) * np.nan_to_num(profiles)) / np.where(
+            totals > 0, totals, np.inf
+        )
+        ticked = self.weights * (np.nansum(self.answers.cube, axis=2) > 0).T  # A profile rests on those who ticked.
+        sizes = ticked.sum(axis=1) ** 2 / (ticked**2).sum(axis=1).clip(1e-300)
+        return Estimate(profiles, moved, sizes)
+
+    def method(self) -> str:
+        return f"The map is a correspondence analysis of {self._table()}, with objects in principal coordinates."
+
+
+def _filled(values: Floats, known: np.ndarray) -> Floats:
+    return values if known.all() else np.where(known, values, 0.0)

@@ -1,0 +1,6 @@
+"""Whether a panel falls into segments, and which. docs/methods/segments.md gives the reasons."""
+
+from .partition import Segments, by_size
+from .search import Segmentation, segment
+
+__all__ = ["Segmentation", "Segments", "by_size", "segment"]

@@ -1,0 +1,107 @@
+"""Whether some judges are one group, two, or a continuum."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...compute import Bools, Floats
+from ..regions import FEWEST_JUDGES
+from .departures import Departures
+from .dependence import Dependence
+from .gaps import is_gradual, upper_side, valley_p
+from .partition import leading_components, line_between, lloyd
+
+# forced: as many segments as were asked for. distinct: a valley parts them. overlapping: they share a pattern, which a
+# continuum could give too. limited: only sharply opposed groups could have shown. untested: none could.
+Verdict = Literal["forced", "distinct", "overlapping", "continuum", "none", "limited", "untested"]
+
+_PATTERN, _VALLEY = 0.035, 0.02  # the levels of the two tests
+
+
+class Evidence(NamedTuple):
+    """A verdict, with the p-value of the test for a shared pattern."""
+
+    verdict: Verdict
+    p: float = np.nan
+    scores: Floats | None = None  # by judge, along the line that parts the groups or is the continuum
+
+
+def evidence(views: Floats, seen: Bools, independent: bool, n_tests: int, rng: np.random.Generator) -> Evidence:
+    """Groups show as a valley between them, or as a shared pattern of displacements that is no continuum.
+
+    The pattern counts only if a judge's errors on different objects could be `independent`.
+    """
+    if len(seen) < 2 * FEWEST_JUDGES or np.median(seen.sum(axis=1)) < (3 if independent else 6):
+        return Evidence("untested")
+    found, p, pattern = Departures(views, seen), np.nan, None
+    if np.abs(found.shapes).max() < 1e-6 and found.gains.min() > 0:
+        return Evidence("none", 1.0)
+    if independent and np.median(found.freedom) >= 2 and np.abs(found.without_transforms(found.shapes)).max() > 1e-6:
+        pattern = Dependence(found)
+        p = pattern.p_value(rng)
+    for scores in _lines(found):
+        if valley_p(scores, FEWEST_JUDGES, rng) <= _VALLEY / n_tests / (1 if independent else 2):
+            return Evidence("distinct", p, scores)
+    if pattern and p <= _PATTERN / n_tests:
+        return _along_pattern(found, pattern.scores, p, rng)
+    if (places := _reweighting(found)) is not None:
+        return Evidence("continuum", p, places)
+    return Evidence("limited" if np.isnan(p) else "none", p)
+
+
+def _lines(found: Departures) -> list[Floats]:
+    """Judges' places between two groups, for each split that the leading components of their departures suggest."""
+    flat, lines = found.departures.reshape(len(found.seen), -1), []
+    starts = np.array([upper_side(scores, FEWEST_JUDGES) for scores in leading_components(flat, 3).T], np.int64)
+    sides = lloyd(flat, np.ones(starts.shape), starts, 2, 10)
+    for side in {(side == side[0]).tobytes(): side == side[0] for side in sides}.values():
+        if FEWEST_JUDGES <= side.sum() <= len(side) - FEWEST_JUDGES and _differ_in_kind(found, side):
+            direction, scores = line_between(flat, side)
+            pattern = direction.reshape(found.common.shape)
+            common, factors = (found.expected * pattern).sum(axis=(1, 2)), found.uncrowded(pattern)
+            reach = (found.centred(pattern) ** 2).sum(axis=(1, 2))
+            lines.append(((scores + common) * factors - common * np.median(factors)) / (reach + 0.2 * reach.mean()))
+    return lines
+
+
+def _differ_in_kind(found: Departures, side: Bools) -> bool:
+    """False if one group only shows the other's map more faintly, as careless or timid judges do."""
+    groups = side, ~side
+    maps = [found.common + found.departures[g].sum(axis=0) / found.seen[g].sum(axis=0).clip(1)[:, None] for g in groups]
+    noise = (found.departures**2).sum() / found.seen.mean() ** 2 / len(side) / 2
+    sizes = np.array([(points**2).sum() - noise / g.sum() for points, g in zip(maps, groups)])
+    return bool(sizes.min() > sizes.max() / 4 and (maps[0] * maps[1]).sum() < 0.95 * np.sqrt(sizes.prod()))
+
+
+def _along_pattern(found: Departures, scores: Floats, p: float, rng: np.random.Generator) -> Evidence:
+    """Groups, unless the judges are spread along the pattern as a continuum would be."""
+    n, start = len(scores), upper_side(scores, FEWEST_JUDGES).astype(np.int64)
+    side = lloyd(found.displacements.reshape(n, -1), np.ones((1, n)), start[None], 2, 10)[0] > 0
+    shifts = found.without_transforms(found.departures)
+    direction, scores = line_between(shifts.reshape(n, -1), side)
+    factors = found.uncrowded(pattern := direction.reshape(found.common.shape))
+    if valley_p(scores := scores * factors, FEWEST_JUDGES, rng) <= _VALLEY:
+        return Evidence("distinct", p, scores)
+    own = found.without_transforms(pattern * found.seen[..., None])
+    leverage = (own**2).sum(axis=(1, 2)).clip(1e-9)
+    rest = (shifts - ((shifts * own).sum(axis=(1, 2)) / leverage)[:, None, None] * own) ** 2
+    by_feature = rest.sum(axis=(0, 1)) + 1e-300
+    noise = factors**2 * rest.sum(axis=(1, 2)) / (found.freedom * pattern.shape[1] - 1).clip(1)
+    noise *= (pattern**2).sum(axis=0) @ by_feature / by_feature.mean()
+    # A judge who shows the common map strongly would show their group's strongly too.
+    gains = found.gains * factors
+    reliability = (1 - noise.mean() / ((found.expected**2).sum() / n * gains.var() + 1e-300)).clip(0)
+    reach = leverage * (gains.mean() + np.sqrt(reliability) * (gains - gains.mean())).clip(1e-3)
+    gradual = is_gradual(scores, reach, np.sqrt(noise * leverage), FEWEST_JUDGES, rng)
+    return Evidence("continuum" if gradual else "overlapping", p, scores)
+
+
+def _reweighting(found: Departures) -> Floats | None:
+    """Each judge's place, if their transforms, apart from size, vary along one line by well more than noise."""
+    if found.axes.shape[1] < 2 or np.median(found.freedom) < 1:
+        return None
+    n, shifts = len(found.seen), found.without_transforms(found.shapes)
+    scores = leading_components((found.shapes - shifts).reshape(n, -1), 1)[:, 0]
+    noise = (shifts**2).sum(axis=(0, 1)).max() / found.freedom.sum()
+    edge = noise * (1 + np.sqrt(found.axes.shape[1] * shifts.shape[2] / n)) ** 2
+    return scores if scores.var() > max(2 * edge, 0.03 * (found.expected**2).sum() / n) else None

@@ -1,0 +1,63 @@
+"""Judges' places on a line: two groups, or a continuum?"""
+
+import numpy as np
+
+from ...compute import Bools, Floats
+from ...inference import permutation_p
+
+_DRAWS = 399
+_EVIDENCE = 2.0  # A log likelihood ratio that misleads at most 2.3% of the time (Royall 2000).
+_WITHIN = 0.1  # Groups may still differ inside by this share of the true variance along the line.
+
+
+def best_cuts(scores: Floats, smallest: int) -> tuple[Floats, Floats, Floats]:
+    """For each row: the share of its variance that the best cut explains, and the means below and above it."""
+    ordered, n = np.sort(scores, axis=1), scores.shape[1]
+    mean, counts = ordered.mean(axis=1, keepdims=True), np.arange(smallest, n - smallest + 1)
+    sums = np.cumsum(ordered - mean, axis=1)[:, counts - 1]
+    between = sums**2 / (counts * (n - counts))
+    rows, best = np.arange(len(scores)), between.argmax(axis=1)
+    total, below, mean = sums[rows, best], counts[best], mean[:, 0]
+    return between[rows, best] / (ordered.var(axis=1) + 1e-300), mean + total / below, mean - total / (n - below)
+
+
+def upper_side(scores: Floats, smallest: int) -> Bools:
+    """Those above the best cut."""
+    _, low, high = best_cuts(scores[None], smallest)
+    return scores > (low[0] + high[0]) / 2
+
+
+def valley_p(scores: Floats, smallest: int, rng: np.random.Generator) -> float:
+    """How often judges spread evenly, which is the nearest that one mode comes to two, leave as deep a valley."""
+    if (depth := _depths(scores[None], smallest)[0]) < 1.5:
+        return 1.0
+    return float(permutation_p(depth, _depths(rng.random((_DRAWS, len(scores))), smallest)))
+
+
+def _depths(scores: Floats, smallest: int) -> Floats:
+    """How many fewer judges stand midway between the groups than about the smaller, in standard errors."""
+    _, low, high = (part[:, None] for part in best_cuts(scores, smallest))
+    places = (scores - low) / (high - low + 1e-300)
+    first, middle, last = ((np.abs(places - centre) < 0.25).sum(axis=1) for centre in (0, 0.5, 1))
+    peak = np.minimum(first, last)
+    return (peak - middle) / np.sqrt(peak + middle + 1e-9)
+
+
+def is_gradual(scores: Floats, reach: Floats, errors: Floats, smallest: int, rng: np.random.Generator) -> bool:
+    """Whether the judges stand as little apart as a continuum would leave them, and two groups would not.
+
+    A judge's score is their true place times their `reach`, plus noise of the standard deviation in `errors`. Scores
+    are simulated under two groups, and under a normal and an even spread of the same variance.
+    """
+    share, shape = upper_side(scores, smallest).mean(), (_DRAWS // 2, len(scores))
+    groups, normal = ((rng.random(shape) < share) - share) / np.sqrt(share * (1 - share)), rng.normal(size=shape)
+    truths = np.sqrt(1 - _WITHIN) * groups + np.sqrt(_WITHIN) * normal, normal, rng.uniform(-(3**0.5), 3**0.5, shape)
+    size, noise = (
+        np.sqrt(max(scores.var() - (errors**2).mean(), 0) / (reach**2).mean()),
+        errors * rng.normal(size=shape),
+    )
+    observed, likelihoods = best_cuts(scores[None], smallest)[0][0], []
+    for places in truths:
+        shares = best_cuts(size * reach * places + noise, smallest)[0]
+        likelihoods.append(-(((observed - shares.mean()) / shares.std()) ** 2) / 2 - np.log(shares.std()))
+    return bool(max(likelihoods[1:]) - likelihoods[0] > _EVIDENCE)

@@ -1,0 +1,59 @@
+"""Which objects differ."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ....inference import LEVEL
+from ....panel import ConsensusMap, PanelStudy
+from ....plotting import Heatmap
+from ...model import Block, Coordinates, Figure, Listing, Section
+from . import findings
+from .maps import stacked
+
+_HEADINGS = {"distance": "Distance on the map", "full_distance": "Distance in all dimensions"}
+
+
+def differences(study: PanelStudy) -> Section:
+    """Every pair's test, in the whole panel and in each segment."""
+    overall, published = study.overall, study.settings["preset"] == "paper"
+    rule = (
+        "A dot marks a pair whose regions do not overlap."
+        if published
+        else "A dot marks a real difference: the chance of any false one, here or in the segments, is at most 5%. "
+        "A pair without a dot may still differ."
+    )
+    tests = overall.pair_tests.assign(differs=overall.pair_tests["p_adjusted"] <= LEVEL)
+    order = overall.coordinates.iloc[:, 0].sort_values(kind="stable").index
+    measure = "full_distance" if "full_distance" in tests and not published else "distance"
+    grid = Heatmap(_square(tests, measure, order), _HEADINGS[measure], _square(tests, "differs", order) == 1)
+    title = f"{tests['differs'].sum():,} of {len(tests):,} pairs differ"
+    nearest = overall.pair_tests.sort_values(measure, kind="stable")
+    blocks: list[Block] = [
+        findings.pairs(overall),
+        Figure("pairs", title, grid, rule, slide=bool(0 < tests["differs"].mean() < 1)),
+        Listing("pair_tests", "Every pair, nearest first", nearest, headings=_HEADINGS, technical=True),
+    ]
+    segments = study.segments if len(study.segments) > 1 else ()
+    for number, m in enumerate(segments, 1):
+        table = Listing(f"pair_tests_segment_{number}", f"Pairs, {m.name}", m.pair_tests, shown=False)
+        blocks += [f"{m.name}. {findings.pairs(m)}", table]
+    if overall.regions is not None:
+        blocks.append(_regions([overall, *segments]))
+    return Section("Which objects differ", blocks)
+
+
+def _regions(maps: Sequence[ConsensusMap]) -> Listing:
+    shapes = np.concatenate([m.regions.shapes for m in maps if m.regions is not None])
+    entries = {f"s{a + 1}{b + 1}": shapes[:, a, b] for a, b in zip(*np.triu_indices(shapes.shape[1]))}
+    note = "A region is the points x with (x - c)' inv(S) (x - c) <= 1, where c is the object's place."
+    table, axes = stacked(maps, "coordinates").assign(**entries), list(maps[0].coordinates)
+    return Coordinates("regions", "Confidence regions", table, note, shown=False, axes=axes, shapes=list(entries))
+
+
+def _square(tests: pd.DataFrame, column: str, order: pd.Index) -> pd.DataFrame:
+    square = np.full((len(order), len(order)), np.nan)
+    rows, columns = (order.get_indexer(pd.Index(tests[side])) for side in ("object_a", "object_b"))
+    square[rows, columns] = square[columns, rows] = tests[column]
+    return pd.DataFrame(square, order, order)

@@ -1,0 +1,81 @@
+"""Parts of a panel side by side: its segments, and the groups that the user named."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ....base import counted
+from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
+from ....sensory.study import SEGMENT
+from ...model import Block, Figure, Listing, Section
+from ...parts import map_figures, p_value, points_table
+from .. import contrasts, sensory
+from ..sensory.attributes import backgrounds
+from . import findings
+from .maps import drawing, evidence, small_bases, stacked
+
+_MOST_ARROWS = 5
+
+
+def segments(study: PanelStudy) -> Section:
+    """The segments, who is in them, and the evidence on their number."""
+    blocks: list[Block] = [findings.segments(study)]
+    if divided := len(study.segments) > 1:
+        blocks += _side_by_side(study, SEGMENT, "segment", study.segments, study.contrasts)
+        blocks += backgrounds(study.readings.backgrounds, "segment_backgrounds", "segments")
+    if study.continuum is not None:
+        note = "Distances among the third of the judges at each end, as multiples of that end's typical distance."
+        headings = {"low": "At one end", "high": "At the other"}
+        blocks.append(Listing("continuum", "The pairs that change most", study.continuum, note, headings=headings))
+    if not np.isnan(study.split_p):
+        blocks.append(f"Test of shared against independent disagreement: {p_value(study.split_p)}.")
+    if study.settings["model"] == "procrustes" and not study.indices.empty:
+        note = "Lower connectivity is better; so are higher Dunn and silhouette."
+        note += " These indices rank partitions, but cannot show that segments exist."
+        title = "Indices for each number of segments"
+        blocks.append(Listing("segment_indices", title, study.indices, note, technical=True))
+    members = study.membership.to_frame()
+    blocks.append(Listing("membership", "Members of each segment", members, shown=divided, technical=True))
+    return Section("Segments", blocks)
+
+
+def groups(study: PanelStudy, comparison: GroupComparison, number: int) -> Section:
+    """The groups of one variable."""
+    variable, maps = comparison.variable, comparison.maps
+    blocks = _side_by_side(study, variable, f"group_{number}", maps, comparison.contrasts) if len(maps) > 1 else []
+    return Section(f"By {variable}", [findings.groups(comparison), *blocks])
+
+
+def _side_by_side(
+    study: PanelStudy, variable: str, prefix: str, maps: Sequence[ConsensusMap], found: Contrasts | None
+) -> list[Block]:
+    tables = {table.name: table for table in study.readings.attributes_by if table.variable == variable}
+    drawings = [drawing(m, True, _MOST_ARROWS, tables.get(m.name)) for m in maps]
+    everything, views = np.vstack([own.points for own in drawings]), list[list[Figure]]()
+    for number, (m, own) in enumerate(zip(maps, drawings), 1):
+        title, name = f"{m.name}: {counted(m.n_judges, 'judge')} ({m.share:.0%})", f"{prefix}_{number}"
+        more = {"whose": m.name, "evidence": evidence(m, tables.get(m.name))}
+        more["footnote"] = f"Base: {counted(m.n_judges, 'judge')}."
+        figures = map_figures(name, title, replace(own, include=everything), findings.main_contrast(m), **more)
+        views.append([replace(figure, title=title, retitle=None) for figure in figures])
+    blocks: list[Block] = [figure for view in zip(*views) for figure in view]
+    blocks += [*small_bases(maps), *(contrasts.tables(found, prefix) if found else ())]
+    note = "Distances, as multiples of each map's typical distance."
+    disputed = _relative_distances(maps).head(8)
+    blocks += [
+        Listing(f"{prefix}_differences", "The pairs seen most differently", disputed, note, technical=True),
+        *sensory.by_variable(study.readings, variable, prefix),
+        points_table(f"{prefix}_coordinates", "Coordinates", stacked(maps, "coordinates")),
+    ]
+    if not maps[0].profiles.empty:
+        blocks.append(Listing(f"{prefix}_profiles", "Means", stacked(maps, "profiles"), shown=False, labelled=True))
+    return blocks
+
+
+def _relative_distances(maps: Sequence[ConsensusMap]) -> pd.DataFrame:
+    """Each pair's distance in each map over that map's typical distance, the most disputed pair first."""
+    columns = {m.name: m.pair_tests.set_index(["object_a", "object_b"])["distance"] for m in maps}
+    table = pd.DataFrame({name: d / np.sqrt((d**2).mean()) for name, d in columns.items()})
+    return table.iloc[np.argsort((table.min(axis=1) - table.max(axis=1)).to_numpy(), kind="stable")]

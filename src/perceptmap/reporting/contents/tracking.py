@@ -1,0 +1,112 @@
+"""What changed from wave to wave."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ...base import counted, listed
+from ...panel import Tracking
+from ...plotting import Map
+from ..model import Block, Coordinates, Listing, Report, Section, describe
+from ..parts import coordinates_table, map_figures, method_section, points_table
+from . import contrasts
+
+_STATES = pd.CategoricalDtype(["Within sampling error", "Not tested", "Moved", "New", "Gone"])
+
+
+@describe.register
+def _(tracking: Tracking) -> Report:
+    lines = findings(tracking)
+    if tracking.disparity >= 0:
+        lines.append(f"The first map and the last share {1 - tracking.disparity:.0%} of their shape.")
+    title = "This wave against the last" if len(tracking.waves) == 2 else f"Change over {len(tracking.waves)} waves"
+    return Report(title, lines, _footnote(tracking), _sections(tracking), tracking.notes, tracking.nouns)
+
+
+def findings(tracking: Tracking) -> list[str]:
+    """Who moved and on what, what shifted for all, and who came or went."""
+    lines, moves = [f"{_headline(tracking)}."], tracking.moves
+    if found := tracking.contrasts:
+        lines += contrasts.on_attributes(found, "wave") + contrasts.on_shifts(found, "wave")
+    if len(untested := moves.index[moves["p"].isna()]):
+        which = "any move" if len(untested) == len(moves) else f"the move of {listed(untested)}"
+        lines.append(f"Whether {which} is real cannot be said: that takes judges in both waves.")
+    for objects, opening in ((tracking.came, "New since the first wave"), (tracking.went, "Gone since the first wave")):
+        lines += [f"{opening}: {listed(objects, 12)}."] * bool(len(objects))
+    return lines
+
+
+def change(tracking: Tracking) -> Section:
+    """As a section of the last wave's study."""
+    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change"), *_tables(tracking)]
+    return Section("What changed", blocks, footnote=_footnote(tracking))
+
+
+def method(tracking: Tracking) -> str:
+    """For the Methods paragraph."""
+    return "The waves' maps were moved, turned and resized to match by Procrustes analysis." + (
+        " Each wave was compared with the one before, and the last with the first, by the tests that compare objects, "
+        "with respondents paired where they answered in both and Holm's correction over the whole tracker. "
+        "Objects that moved were left out of the match."
+    ) * bool(tracking.contrasts)
+
+
+def _sections(tracking: Tracking) -> Iterator[Section]:
+    blocks, axes = [*_figures(tracking, "map"), coordinates_table(tracking.coordinates)], list(tracking.paths)
+    if (arrows := tracking.arrows) is not None and not arrows.empty:
+        blocks.append(
+            Coordinates("attributes", "Attribute directions", arrows, shown=False, axes=axes, rows="attributes")
+        )
+    yield Section("The map", blocks)
+    yield Section("Moves", _tables(tracking))
+    yield method_section(method(tracking), {"matched on": listed(tracking.anchors, 200)}, tracking.notes)
+
+
+def _movers(tracking: Tracking) -> pd.Index:
+    if tracking.contrasts:
+        return pd.Index(contrasts.differing(tracking.contrasts)["object"])
+    return tracking.moves.index[tracking.moves["moved"].fillna(False).to_numpy(dtype=bool)]
+
+
+def _headline(tracking: Tracking) -> str:
+    if tracking.moves["p"].isna().all():
+        return f"The largest moves are those of {listed(tracking.moves['distance'].nlargest(3).index)}"
+    return f"{listed(_movers(tracking)) or 'No object'} moved by more than sampling error"
+
+
+def _footnote(tracking: Tracking) -> str:
+    matched = f"{counted(len(tracking.waves), 'wave')}, matched on {counted(len(tracking.anchors), 'object')}."
+    if tracking.bases is None:
+        return matched
+    low, high = tracking.bases["judges"].agg(["min", "max"])
+    return f"Base: {f'{low:,} to ' * int(low < high)}{counted(high, 'judge')} in each of {matched}"
+
+
+def _figures(tracking: Tracking, name: str) -> list[Block]:
+    latest = tracking.paths.droplevel("wave").iloc[::-1]
+    points = latest[~latest.index.duplicated()].iloc[::-1]
+    status = pd.Series("Not tested", points.index)
+    status[points.index.isin(tracking.moves.index[tracking.moves["p"].notna()])] = "Within sampling error"
+    status[tracking.came] = "New"
+    status[points.index.isin(_movers(tracking))] = "Moved"
+    status[~points.index.isin(tracking.coordinates.index)] = "Gone"
+    paths = {str(wave): tracking.wave(wave) for wave in tracking.waves}
+    drawing = Map(points, groups=status.astype(_STATES), paths=paths)
+    note = "Each path runs through an object's places, from the first wave to the last."
+    return [*map_figures(name, _headline(tracking), drawing, note)]
+
+
+def _tables(tracking: Tracking) -> list[Block]:
+    ranked = tracking.moves.sort_values("distance", ascending=False, kind="stable").dropna(axis=1, how="all")
+    note = "From the first wave to the last. An object also counts as moved if it did so between two waves on the way."
+    blocks: list[Block] = [
+        Coordinates(
+            "moves", "Moves, largest first", ranked, note * (len(tracking.waves) > 2), axes=list(tracking.paths)
+        ),
+        *(contrasts.tables(tracking.contrasts, "wave") if tracking.contrasts else ()),
+        points_table("paths", "Places in each wave", tracking.paths),
+    ]
+    if tracking.bases is not None:
+        headings = {"paired": "Same code as in the wave before"}
+        blocks.append(Listing("wave_bases", "Bases", tracking.bases, headings=headings, technical=True))
+    return blocks

@@ -1,0 +1,60 @@
+"""Segments and named groups: when there are any, and what is said of them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import perceptmap as pm
+from perceptmap.simulation.panels import Population
+
+
+def said(result):
+    return " ".join(repr(result).split())
+
+
+def test_groups_who_use_one_map_in_opposite_directions_are_segments():
+    cube = Population(2).draw(40).cube()
+    cube[25:] = 8 - cube[25:]
+    assert pm.analyze_panel(cube, n_boot=0).membership.tolist() == [1] * 25 + [2] * 15
+
+
+def test_a_continuum_is_described_and_not_split():
+    rng = np.random.default_rng(3)
+    common, pattern, places = rng.normal(size=(10, 2)), rng.normal(size=(10, 2)), rng.normal(size=150)
+    views = common + 0.35 * places[:, None, None] * pattern
+    study = pm.analyze_panel(views @ rng.normal(size=(2, 9)) + 0.5 * rng.normal(size=(150, 10, 9)), n_boot=0)
+    assert (study.verdict, len(study.segments)) == ("continuum", 1)
+    assert abs(np.corrcoef(study.roster.continuum, places)[0, 1]) > 0.9
+    assert "differ by degree" in said(study)
+
+
+@pytest.mark.parametrize(("n_objects", "n_judges"), [(3, 30), (10, 8)])
+def test_a_design_that_could_not_show_segments_says_so(n_objects, n_judges):
+    study = pm.analyze_panel(Population(n_objects=n_objects).draw(n_judges), n_boot=0)
+    assert len(study.segments) == 1
+    assert "This design could" in said(study)
+    assert "no evidence of segments" not in said(study)
+
+
+def test_only_the_objects_and_attributes_that_differ_between_groups_are_named():
+    rng = np.random.default_rng(0)
+    cube = rng.normal(size=(7, 5)) + rng.normal(size=(200, 7, 5))
+    cube[100:, 1, 2] += 1.5
+    cube[100:, 4, 0] -= 1.5
+    groups = pd.DataFrame({"sex": ["f"] * 100 + ["m"] * 97 + ["x"] * 3})
+    study = pm.analyze_panel(replace(pm.Panel.from_array(cube), groups=groups), segments=1, n_boot=0)
+    [comparison] = study.groups
+    assert [m.name for m in comparison.maps] == ["f", "m"]
+    assert set(zip(comparison.contrasts.attributes.object, comparison.contrasts.attributes.attribute)) == {
+        (1, 2),
+        (4, 0),
+    }
+    assert "1 is higher on 2 in m than in f." in said(study)
+
+
+@pytest.mark.parametrize("noise", [0.7, 2.2, 5.0])
+def test_honest_judges_stay_however_weak_the_signal(noise):
+    studies = [pm.analyze_panel(Population(k, noise=noise).draw(100), segments=1, n_boot=0) for k in range(5)]
+    assert np.mean([study.membership.isna().mean() for study in studies]) <= 0.02
