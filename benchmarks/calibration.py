@@ -1,10 +1,11 @@
 """Error rates of the panel method on simulated and resampled real panels, by default and by the paper's recipe.
 
-Name parts to run only those: splits, power, coverage, differences, waves, groups. `--panels N` sets how many
-panels stand behind a cell (200; a quarter of that at 300 judges and for the paper), and `--only PATTERN`
-keeps the rows that match.
+Name parts to run only those: splits, power, coverage, differences, screen, waves, groups. `--panels N` sets how many
+panels stand behind a cell (400; a quarter of that from 300 judges and for the paper), and `--only PATTERN` keeps the
+rows that match.
 """
 
+import os
 import re
 import sys
 from dataclasses import replace
@@ -19,10 +20,11 @@ from perceptmap.alignment import best_rotation
 from perceptmap.simulation.panels import Population
 
 from .harness import DATA, QUICK, show
+from .real_noise import Planted, Resampled, Shuffled, Tied, real_panel
 
-PANELS = 2 if QUICK else int(sys.argv[sys.argv.index("--panels") + 1]) if "--panels" in sys.argv else 200
+PANELS = 2 if QUICK else int(sys.argv[sys.argv.index("--panels") + 1]) if "--panels" in sys.argv else 400
 ONLY = sys.argv[sys.argv.index("--only") + 1] if "--only" in sys.argv else ""
-FIRST_SEED = 500_000  # The rules were chosen on seeds below this.
+FIRST_SEED = int(os.environ.get("FIRST_SEED", 500_000))  # The rules were chosen on seeds below this.
 
 INCOMPLETE = {
     "10% of ratings missing": Population(missing=0.1),
@@ -42,11 +44,14 @@ UNDIVIDED = {
     "napping": Population(answers="napping"),
     "sorting": Population(answers="sorting"),
     "ticks": Population(answers="ticks", n_attributes=14),
+    "no signal": Population(careless=1),
 } | INCOMPLETE
+SIZES = {f"{p} objects": Population(n_objects=p) for p in (3, 4, 6, 30, 100)} | {"each sees 3 of 9": Population(n_objects=9, seen=3)}
 COVERED = {"clean": Population(noise=0.3), "plain": Population(), "very noisy": Population(noise=2.2)} | {
     name: UNDIVIDED[name] for name in ("15% careless", "3-D truth", "sliders", "direct", "napping", "sorting", "ticks")
 }
-REAL = ["sensochoc", "perfume_ratings", "cheese_jar", "strawberries_cata"] if DATA.exists() else []
+REAL = ["sensochoc", "perfume_ratings", "cheese_jar", "strawberries_cata", "bread_cata"] * DATA.exists()
+TRAINED = ["tv_profiles", "rata_chocolate"] * DATA.exists()
 
 
 def analyze(panel, preset, **options):
@@ -54,17 +59,7 @@ def analyze(panel, preset, **options):
 
 
 def draw(source, population_seed, n_judges, seed):
-    """A panel from a simulated population, or judges drawn with replacement from a real panel."""
-    if isinstance(source, Population):
-        return replace(source, seed=population_seed).draw(n_judges, seed)
-    real = real_panel(source)
-    judges = np.random.default_rng(seed).integers(len(real.judges), size=n_judges)
-    return pm.Panel.from_array(real.cube()[judges], real.kind)
-
-
-@cache
-def real_panel(name):
-    return pm.read_panel(DATA / f"{name}.csv")
+    return (replace(source, seed=population_seed) if isinstance(source, Population) else source).draw(n_judges, seed)
 
 
 @cache
@@ -94,9 +89,13 @@ def any_false_difference(source, n, seed, preset):
     return any(b < len(tied) and tied[a] == tied[b] for a, b in zip(tests.object_a, tests.object_b))
 
 
-def false_move(source, n, seed, preset):
-    waves = [analyze(draw(source, seed, n, seed + k * 10**6), preset, segments=1, n_boot=0) for k in (0, 1)]
-    return pm.compare(*waves).moves["moved"].any()
+def set_aside(source, n, seed, preset):
+    return analyze(draw(source, seed, n, seed), preset, segments=1, n_boot=0).membership.isna().mean()
+
+
+def false_move(source, n, seed, preset, n_waves=2):
+    found = pm.track([draw(source, seed, n, seed + k * 10**6) for k in range(n_waves)]).contrasts
+    return (found.objects.p_adjusted <= 0.05).any() or (found.shifts.p_adjusted <= 0.05).any()
 
 
 def groups_differ(source, n, seed, preset):
@@ -128,8 +127,15 @@ def table(title, trial, sources, sizes, paper_at=None, **options):
     show(title, (row(name, source) for name, source in sources.items() if re.search(ONLY, name)))
 
 
+def whole(title, trial, sources):
+    """Real panels at their own size."""
+    rows = ((name, source, len(real_panel(source.name).judges)) for name, source in sources.items() if re.search(ONLY, name))
+    show(title, ({"panel": name, "judges": n, "%": rate(trial, source, n, "calibrated")} for name, source, n in rows))
+
+
 def splits():
-    table("Panels without segments that get split (%)", is_split, UNDIVIDED, (14, 30, 100, 300), 14)
+    table("Panels without segments that get split (%)", is_split, UNDIVIDED | SIZES, (14, 30, 100, 1000), 14)
+    whole("Real noise without segments that gets split", is_split, {name: Shuffled(name) for name in REAL})
 
 
 def power():
@@ -138,30 +144,48 @@ def power():
     sources["each sees 10 of 20"] = Population(shares=(1, 1), n_objects=20, seen=10)
     sources |= {"80 to 20": Population(shares=(4, 1)), "weak": Population(shares=(1, 1), separation=0.3)}
     table("Panels with two segments that get split (%)", is_split, sources, (14, 30, 100))
+    for name, n_traded, n in (("perfume_ratings", 6, 100), ("cheese_jar", 3, 60)) * DATA.exists():
+        table(f"Segments planted in {name} that are found (%)", is_split, {name: Planted(name, n_traded)}, (n,))
 
 
 def coverages():
-    sources = COVERED | INCOMPLETE | {name: name for name in REAL}
+    sources = COVERED | INCOMPLETE | {name: SIZES[name] for name in ("4 objects", "30 objects")}
+    sources |= {name: Resampled(name) for name in REAL + ["smoothies_napping", "chocolate_sorting"] * DATA.exists()}
     table("Coverage of 95% regions (%)", coverage, sources, (7, 14, 30, 100), 7)
     deep = {"3-D truth": UNDIVIDED["3-D truth"]}
     table("Coverage of 95% regions in three dimensions (%)", coverage, deep, (7, 14, 30), 7, n_dims=3)
 
 
 def differences():
-    names = ["plain", "noisy", "15% careless", "sliders", "sorting", "ticks", *INCOMPLETE]
+    names = ["plain", "noisy", "15% careless", "sliders", "direct", "napping", "sorting", "ticks", *INCOMPLETE]
     sources = {name: replace(UNDIVIDED[name], tied=(4, 3, 3)) for name in names}
     sources["two segments"] = Population(shares=(1, 1), tied=(3, 2, 2))
     sources["two segments, ticks"] = replace(sources["two segments"], answers="ticks", n_attributes=14)
     sources["each sees 3 of 10"] = Population(seen=3, tied=(4, 3, 3))
+    sources["100 objects"] = Population(n_objects=100, tied=(4,) * 25)
+    sources["3 objects"] = Population(n_objects=3, tied=(3,))
     sources["all ten alike"] = Population(tied=(10,))
     table(
         "Any false difference among tied objects, in any map (%)", any_false_difference, sources, (7, 14, 30, 100), 14
     )
+    real = {name: Tied(name) for name in REAL + TRAINED}
+    real |= {"perfume_ratings, each sees 3": Tied("perfume_ratings", 3), "cheese_jar, each sees 3": Tied("cheese_jar", 3)} if REAL else {}
+    whole("Any false difference in real noise", any_false_difference, real)
+
+
+def screen():
+    sources = {f"noise {noise}": Population(noise=noise) for noise in (0.3, 0.7, 2.2, 5)}
+    sources |= {name: UNDIVIDED[name] for name in ("no signal", "sliders", "sorting", "each sees 5 of 10")}
+    sources |= {"unequal noise": Population(unequal=0.5), "3 objects": SIZES["3 objects"]}
+    sources |= {name: Resampled(name) for name in REAL[:3]} | {"15% careless": UNDIVIDED["15% careless"]}
+    table("Judges set aside (%)", set_aside, sources, (14, 100))
 
 
 def waves():
-    sources = {name: UNDIVIDED[name] for name in ("plain", "noisy", "sliders", "each sees 5 of 10", "unequal weights")}
-    table("Any false move between two waves (%)", false_move, sources | {name: name for name in REAL[:2]}, (14, 60))
+    names = "plain", "noisy", "sliders", "ticks", "napping", "each sees 5 of 10", "unequal weights"
+    sources = {name: UNDIVIDED[name] for name in names} | {name: Resampled(name) for name in REAL[1:4]}
+    for n_waves in (2, 5):
+        table(f"Any false move or shift in {n_waves} waves (%)", false_move, sources, (14, 60), n_waves=n_waves)
 
 
 def groups():
@@ -175,6 +199,7 @@ PARTS = {
     "power": power,
     "coverage": coverages,
     "differences": differences,
+    "screen": screen,
     "waves": waves,
     "groups": groups,
 }

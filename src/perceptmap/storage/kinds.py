@@ -15,8 +15,8 @@ from ..data import Panel
 from ..explaining import ConstrainedFit, ConstrainedMdsFit, DispersionTest, MantelTest, MetadataFit, Permanova
 from ..factoring import CorrespondenceFit, PcaFit, PolynomialFit
 from ..inference import Regions
-from ..scaling.asymmetric import AsymmetricFit
 from ..panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
+from ..scaling.asymmetric import AsymmetricFit
 from ..scaling.classical import ClassicalFit
 from ..scaling.indscal import IndscalFit
 from ..scaling.least_squares.result import MdsDiagnostics, MdsFit
