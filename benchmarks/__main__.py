@@ -52,6 +52,10 @@ def ranks(n):
     return pd.DataFrame(cdist(table(n), table(13))).rank(axis=1).add_prefix("b").rename("judge {}".format)
 
 
+def products(n):
+    return table(n).set_axis([f"b{k}" for k in range(n)])
+
+
 def labelled(n):
     return table(n), (table(n).v0 > 0) + 2 * (table(n).v1 > 0) + 1
 
@@ -109,6 +113,7 @@ FUNCTIONS = {
     "correspondence": (pm.correspondence, counts, 10_000, lambda t: prince.CA().fit(t).row_coordinates(t)),
     "unfold": (pm.unfold, ranks, 100, None),
     "vector_model": (pm.vector_model, ranks, 1000, None),
+    "preference_map": (lambda t: pm.preference_map(products(13), t), ranks, 1000, None),
     "cluster": (lambda t: pm.cluster(t, n_clusters=4), table, 10_000, cluster.KMeans(4, n_init=10).fit),
     "cluster, ward": (lambda t: pm.cluster(t, "ward", 4), table, 1000, scipy.cluster.hierarchy.ward),
     "validate_clusters": (lambda x: pm.validate_clusters(*x), labelled, 1000, lambda x: metrics.silhouette_score(*x)),
@@ -137,6 +142,7 @@ COMMANDS = {
     "pca": (file(table), 10_000),
     "ca": (file(counts), 1000),
     "unfold": (file(ranks), 100),
+    "prefmap": (lambda n: (file(products)(13), file(ranks)(n)), 100),
     "cluster": (file(table), 10_000),
     "adclus": (file(similarities), 12),
     "simulate robust --replicates": (str, 2),

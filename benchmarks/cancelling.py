@@ -85,6 +85,11 @@ CASES = {  # The size, what makes the input, and the call.
         lambda n: np.where(normal(n, 30) > 1, np.nan, normal(30, n).T),
         partial(pm.vector_model, prefer="high"),
     ),
+    "preference map": (
+        100_000,
+        lambda n: np.where(normal(n, 30) > 1, np.nan, normal(30, n).T),
+        lambda liking: pm.preference_map(normal(30, 8), liking),
+    ),
     "pca": (20_000, lambda n: normal(n, n // 8), partial(pm.pca, rotation="varimax")),
     "correspondence": (5000, lambda n: np.abs(normal(n, n // 2)), pm.correspondence),
 }

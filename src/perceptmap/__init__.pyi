@@ -6,6 +6,7 @@ from .data import Dissimilarities, Panel, Table
 from .explaining import constrained_mds, constrained_ordination, dispersion_test, fit_metadata, mantel, permanova
 from .factoring import correspondence, fit_vectors, pca, polynomial_factors
 from .panel import analyze_panel, compare, track
+from .preference import preference_map
 from .proximity import dissimilarities, from_similarities
 from .reading import read_dissimilarities, read_panel, read_similarities, read_table
 from .running import Study, run
@@ -52,6 +53,7 @@ __all__ = [
     "pca",
     "permanova",
     "polynomial_factors",
+    "preference_map",
     "procrustes",
     "read_dissimilarities",
     "read_panel",

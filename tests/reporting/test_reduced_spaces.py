@@ -47,7 +47,8 @@ def test_rows_and_columns_that_share_labels_are_all_drawn(method, n_dims):
     table = np.random.default_rng(0).random((70, 6)).argsort(axis=1) + 1
     blocks = [block for section in describe(method(table, n_dims)).sections for block in section.blocks]
     points = blocks[0].drawing.points
-    assert points.shape == (70 if method is pca else 76, n_dims)
+    clouds = [extra.points for extra in blocks[0].drawing.supplements]
+    assert np.vstack([points, *clouds]).shape == (70 if method is pca else 76, n_dims)
     assert points.index.is_unique
     names = [(type(block), block.name) for block in blocks if not isinstance(block, str)]
     assert len(set(names)) == len(names)

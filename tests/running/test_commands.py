@@ -61,6 +61,13 @@ def points():
         ),
         (IMAGE, "ca --dims 3", lambda: pm.correspondence(pm.read_table(IMAGE), 3)),
         (RANKS, "unfold --model vector", lambda: pm.vector_model(pm.read_table(RANKS))),
+        (
+            PROFILES,
+            f"prefmap {RANKS} --model circular --move Bolt=Sweet-1,Fizzy-2 --move grove=best",
+            lambda: pm.preference_map(
+                PROFILES, RANKS, model="circular", move={"Bolt": {"Sweet": -1, "Fizzy": -2}, "Grove": "best"}
+            ),
+        ),
         (RISKS, "indscal --jobs 1", lambda: pm.indscal(pm.read_panel(RISKS))),
         (
             RISKS,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ from perceptmap import InputError
 from perceptmap.scaling.unfolding import unfold, vector_model
 from perceptmap.scaling.unfolding.kernels import evaluate, new_workspace
 from perceptmap.scaling.unfolding.search import Model, prepare
-from tests.support import assert_same, cases, data_file
+from tests.support import ROOT, assert_same, cases, data_file
 
 
 def planted(n=40, m=12, noise=0.0, seed=0):
@@ -104,7 +106,7 @@ def test_threads_and_rounding_error_change_nothing():
     assert_same(unfold(RANKS, n_jobs=1), unfold(RANKS, n_jobs=2))
     tied = (RANKS // 3 + 1) / 10
     jittered = tied * (1 + 1e-15 * np.random.default_rng(0).normal(size=tied.shape))
-    assert_same(unfold(tied, prefer="low"), unfold(jittered, prefer="low"))
+    assert_same(*(replace(unfold(table, prefer="low"), preferences=None) for table in (tied, jittered)))
 
 
 def test_a_close_fit_to_few_answers_is_not_praised():
@@ -165,3 +167,19 @@ APART = RANKS.mask(np.not_equal.outer(np.arange(40) < 20, np.arange(12) < 4))
 def test_bad_input_is_named(table, options, message):
     with pytest.raises(InputError, match=message):
         unfold(table, **options)
+
+
+@pytest.mark.parametrize("model", [unfold, vector_model])
+def test_a_fit_stands_beside_that_of_shuffled_answers(model):
+    rng = np.random.default_rng(0)
+    ranks = pd.read_csv(ROOT / "examples" / "simulated_drink_ranks.csv", index_col=0)[:60]
+    gaps = rng.random(ranks.shape) < 0.1
+    tables = [ranks, *(ranks * 0 + rng.permuted(ranks, axis=1) for _ in range(8))]
+    real, noise, *more = (model(table.mask(gaps), prefer="low") for table in tables)
+    chance = np.mean([fit.judges["spearman"].mean() for fit in (noise, *more)])
+    assert real.shuffled.loc["spearman", "p"] <= 0.05 < noise.shuffled.loc["spearman", "p"]
+    assert real.shuffled.loc["spearman", "shuffled"] == pytest.approx(chance, abs=0.02)
+    assert real.shuffled.loc["favourite_recovered", "observed"] == real.judges["favourite_recovered"].mean()
+    assert "Do not rely" in repr(noise)
+    assert "Do not rely" not in repr(real)
+    assert "on shuffled data" in " ".join(repr(real).split())

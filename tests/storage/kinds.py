@@ -49,6 +49,7 @@ EXAMPLES = {
     "mds": lambda: pm.mds(D**2, level="interval").with_vectors(P),
     "panel_study": study,
     "pca": lambda: pm.pca(TABLE, rotation="oblimin"),
+    "preference_map": lambda: pm.preference_map(TABLE, (TABLE @ TABLE.T).add_prefix("J", axis=0), move={"a": "best"}),
     "procrustes": lambda: pm.procrustes(P, P**2),
     "robust_mds": lambda: pm.robust_mds(D.mask(D.iloc[0, 5] == D, 60)),
     "robust_study": lambda: robust_study(replicates=2),

@@ -24,6 +24,7 @@ RobustMethod = Literal["mixture", "median", "trim30", "trim40", "huber", "tukey"
 Prefer = Literal["low", "high"]
 UnfoldingLevel = Literal["ordinal", "interval", "ratio"]
 Conditionality = Literal["row", "unconditional"]
+PreferenceModel = Literal["auto", "vector", "circular", "elliptical", "quadratic"]
 
 # Components
 Association = Literal["correlation", "covariance", "cross-products"]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from . import inputs
-from .analyses import clusters, explaining, panels, saved, scaling, tables
+from .analyses import clusters, explaining, panels, preferences, saved, scaling, tables
 from .settings import Fitting, Reading
 
 
@@ -25,7 +25,8 @@ ANALYSES = {
     "pca": Analysis(inputs.TableFile, tables.Pca),
     "polynomial": Analysis(inputs.TableFile, tables.Polynomial),
     "ca": Analysis(inputs.TableFile, tables.Correspondence),
-    "unfold": Analysis(inputs.TableFile, tables.Unfold),
+    "unfold": Analysis(inputs.TableFile, preferences.Unfold),
+    "prefmap": Analysis(preferences.ProfilesAndLiking, preferences.Prefmap),
     "permanova": Analysis(inputs.MatrixOrTableFile, explaining.Permanova),
     "dispersion": Analysis(inputs.MatrixOrTableFile, explaining.Dispersion),
     "mantel": Analysis(explaining.TwoFiles, explaining.Mantel),

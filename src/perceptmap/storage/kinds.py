@@ -16,6 +16,7 @@ from ..explaining import ConstrainedFit, ConstrainedMdsFit, DispersionTest, Mant
 from ..factoring import CorrespondenceFit, PcaFit, PolynomialFit
 from ..inference import Regions
 from ..panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
+from ..preference import PreferenceMap
 from ..scaling.asymmetric import AsymmetricFit
 from ..scaling.classical import ClassicalFit
 from ..scaling.indscal import IndscalFit
@@ -28,6 +29,7 @@ from . import arrays
 from .schema import Field, Kind
 
 _RUN = {"settings": Mapping, "notes": tuple[str, ...]}
+_PREFERENCES = {"preferences": DataFrame | None, "shuffled": Field(DataFrame | None, cached=True)}
 _SEARCH = {"stress": float, "converged": bool, "n_starts": int, "n_repeats": int}
 
 
@@ -207,13 +209,26 @@ _SCALING = {
         UnfoldingFit,
         _each(DataFrame, "coordinates ideal_points judges objects")
         | {"stress": float, "converged": bool, "degenerate": bool}
+        | _PREFERENCES
         | _RUN,
         _each(str, "prefer level conditionality ties") | {"penalty": float, "n_starts": int, "seed": int},
     ),
     "vector_model": Kind(
         VectorFit,
-        _each(DataFrame, "coordinates vectors judges objects") | {"explained": Series, "converged": bool} | _RUN,
+        _each(DataFrame, "coordinates vectors judges objects")
+        | {"explained": Series, "converged": bool}
+        | _PREFERENCES
+        | _RUN,
         {"prefer": str, "standardize": bool},
+    ),
+    "preference_map": Kind(
+        PreferenceMap,
+        _each(DataFrame, "coordinates arrows projection judges coefficients ideal_points objects")
+        | _each(DataFrame, "best best_profile shuffled")
+        | _each(DataFrame | None, "surface moves")
+        | {"explained": Series, "tastes": Tastes | None}
+        | _RUN,
+        _each(str, "map model") | {"weighted": bool, "n_shuffles": int},
     ),
 }
 

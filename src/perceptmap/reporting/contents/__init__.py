@@ -16,6 +16,7 @@ from . import (  # noqa: F401
     panel,
     pca,
     polynomial,
+    preference_map,
     robust,
     robust_study,
     tracking,

@@ -1,4 +1,4 @@
-"""The reports of preference maps."""
+"""The reports of joint maps of objects and judges."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ...base import counted, listed
-from ...plotting import Bars, Chart, Curve, Map
+from ...plotting import Bars, Chart, Curve, Map, Supplement
 from ...scaling.unfolding import UnfoldingFit, VectorFit
-from ..model import Figure, Listing, Report, Section, describe
+from ..model import Caveat, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, points_table
+from .chance import chance_table, is_beyond_chance, stated
 
 _POOR = 0.5  # A rank correlation below which a judge's place says little.
 
@@ -17,7 +18,7 @@ _POOR = 0.5  # A rank correlation below which a judge's place says little.
 @describe.register
 def _(fit: UnfoldingFit) -> Report:
     warning = "Do not use this map: the typical judge is about equally far from every object. Raise the penalty."
-    findings = [warning] * fit.degenerate + _findings(fit, f"stress-1 {fit.stress:.3f}")
+    findings = [Caveat(warning)] * fit.degenerate + _findings(fit)
     return Report("Preference map with ideal points", findings, _footnote(fit), _ideal_points(fit))
 
 
@@ -40,7 +41,7 @@ def _ideal_points(fit: UnfoldingFit) -> Iterator[Section]:
 
 @describe.register
 def _(fit: VectorFit) -> Report:
-    findings = _findings(fit, f"{fit.explained.sum():.0%} of the variance")
+    findings = _findings(fit)
     return Report("Preference map with vectors", findings, _footnote(fit), _vectors(fit))
 
 
@@ -60,14 +61,19 @@ def _vectors(fit: VectorFit) -> Iterator[Section]:
     yield method_section(method, fit.settings, fit.notes)
 
 
-def _findings(fit: UnfoldingFit | VectorFit, measure: str) -> list[str]:
+def _findings(fit: UnfoldingFit | VectorFit) -> list[str]:
     firsts, agreement = fit.objects["first_choices"].nlargest(3), fit.judges["spearman"]
     ranks = fit.objects["mean_rank"]
-    findings = [
+    fits = {"spearman": agreement.mean(), "favourite_recovered": fit.judges["favourite_recovered"].mean()}
+    fits |= {"stress": fit.stress} if isinstance(fit, UnfoldingFit) else {"explained": fit.explained.sum()}
+    spearman, recovered, own = (stated(name, value, fit.shuffled) for name, value in fits.items())
+    doubt = Caveat("Do not rely on this map: shuffled answers fit it about as well.")
+    findings = [doubt] * (not is_beyond_chance(fit.shuffled, "spearman")) + [
         f"Most often the favourite: {listed(f'{name} ({share:.0%})' for name, share in firsts[firsts > 0].items())}.",
         f"On average {ranks.idxmin()} is liked most, and {ranks.idxmax()} least.",
-        f"The map matches each judge's order of preference with a mean rank correlation of {agreement.mean():.2f} "
-        f"({measure}), and gets the favourite right for {fit.judges['favourite_recovered'].mean():.0%} of judges.",
+        f"The map matches each judge's order of preference with a mean rank correlation of {spearman}. "
+        + (f"Its stress-1 is {own}." if isinstance(fit, UnfoldingFit) else f"Of the variance it holds {own}."),
+        f"The share of judges whose favourite it gets right is {recovered}.",
     ]
     if (answers := fit.judges["answers"].median()) <= 2 * fit.coordinates.shape[1] + 1:
         findings.append(f"The typical judge gave only {answers:g} answers, which a wrong map could also match well.")
@@ -87,13 +93,8 @@ def _footnote(fit: UnfoldingFit | VectorFit) -> str:
 
 def _map(fit: UnfoldingFit | VectorFit, judges: pd.DataFrame, name: str, note: str, table: Listing) -> Section:
     objects = fit.coordinates
-    prefix = " " * max(len(str(name)) for name in objects.index)  # No object's label is as long, so none is repeated.
-    points = pd.concat([objects, judges.set_axis([f"{prefix}{judge}" for judge in judges.index])])
-    kinds = pd.Categorical.from_codes(np.repeat([0, 1], [len(objects), len(judges)]), pd.Index(["Objects", name]))
-    titles = None
-    if isinstance(fit, VectorFit):
-        titles = [f"Dimension {axis + 1} ({share:.0%})" for axis, share in enumerate(fit.explained)]
-    drawing = Map(points, groups=pd.Series(kinds, points.index), named=list(objects.index), axis_titles=titles)
+    shares = fit.explained if isinstance(fit, VectorFit) else None
+    drawing = Map(objects, shares=shares, supplements=[Supplement(name, judges, "cloud")])
     firsts = fit.objects["first_choices"]
     title = f"{firsts.idxmax()} is the favourite of {firsts.max():.0%} of judges"
     return Section("Map", [*map_figures("map", title, drawing, note), coordinates_table(fit.coordinates), table])
@@ -105,9 +106,11 @@ def _fit(fit: UnfoldingFit | VectorFit) -> Iterator[Section]:
     agreement = np.sort(fit.judges["spearman"])[::-1]
     curve = Curve("Judges", np.linspace(0, 100, len(agreement)), agreement, "line")
     chart = Chart([curve], "Judges, from the best fitted (%)", "Rank correlation with the map")
-    recovered = fit.judges["favourite_recovered"].mean()
+    recovered = stated("favourite_recovered", fit.judges["favourite_recovered"].mean(), fit.shuffled)
+    how = "Each judge's answers were shuffled among the objects, and the map was fitted again."
     blocks: list[Figure | Listing] = [
-        Figure("first_choices", f"The map gets the favourite right for {recovered:.0%} of judges", bars),
+        *([] if fit.shuffled is None else [chance_table(fit.shuffled, how)]),
+        Figure("first_choices", f"The map gets the favourite right for {recovered}", bars),
         Figure("judge_fit", f"Half of the judges correlate at least {np.median(agreement):.2f} with the map", chart),
         Listing(
             "objects",

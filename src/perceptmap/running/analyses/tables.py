@@ -1,16 +1,16 @@
-"""Maps of tables: components, correspondence and preferences."""
+"""Maps of tables: components and correspondence."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 import perceptmap as pm
 
 from ...base import Result
-from ...base.choices import DEFAULT_SEED, Association, Conditionality, Prefer, Rotation, Side, UnfoldingLevel
-from ..settings import Dims, Fitting, Seed
+from ...base.choices import DEFAULT_SEED, Association, Rotation, Side
+from ..settings import Seed
 from .metadata import Mapping
-from .scaling import TiesRule, Transform
+from .scaling import Transform
 
 Supplementary = Annotated[list[str], Field(description="Place it without letting it shape the map.")]
 
@@ -73,28 +73,3 @@ class Polynomial(Mapping):
 
     def map(self, data: Any) -> Result:
         return pm.polynomial_factors(data, **self.map_options())
-
-
-class Unfold(Fitting):
-    """Map preferences: a row of ranks or ratings for each judge, a column for each object."""
-
-    n_dims: Dims = 2
-    prefer: Prefer | None = None
-    """Which values mean liking. Ranks need not say."""
-    model: Literal["ideal-point", "vector"] = "ideal-point"
-    """Judges as points or directions."""
-    level: UnfoldingLevel = "ordinal"
-    """With ideal points, what of the answers to keep."""
-    conditionality: Conditionality = "row"
-    """With ideal points, compare answers within a judge (row) or across all."""
-    ties: TiesRule = "primary"
-    penalty: float = 0.75
-    """With ideal points, the guard against degeneracy, 0 to 1."""
-    n_starts: int = 20
-    """With ideal points, the starts to try."""
-    seed: Seed = DEFAULT_SEED
-
-    def fit(self, data: Any) -> Result:
-        if self.model == "vector":
-            return pm.vector_model(data, self.n_dims, prefer=self.prefer)
-        return pm.unfold(data, **self.options("model"))

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import get_args
+from functools import cached_property
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -10,14 +11,16 @@ import pandas as pd
 from ...alignment import principal_rotation
 from ...base import InputError, Result
 from ...base.choices import Conditionality, Prefer, Ties, UnfoldingLevel
-from ...compute import DEFAULT_SEED, threads
+from ...compute import DEFAULT_SEED, Floats, threads
 from ...data import TableLike, check_choice, check_count
 from ...factoring.decomposition import check_amounts
 from ..engine import TIES
+from .chance import against_shuffled_answers
 from .preferences import as_preferences
-from .search import Model, disparities, search
+from .search import SAMPLE, Model, disparities, search
 
 _LEAST_VARIATION = 0.15  # The typical judge's coefficient of variation of distances; ranks have about 0.5.
+_FEW_STARTS = 2  # for each shuffle
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +39,8 @@ class UnfoldingFit(Result):
         Each judge's `answers`, rank correlation with the map (`spearman`), `favourite_recovered` and `stress`.
     objects : DataFrame
         Each object's `mean_rank`, and its share of `first_choices` in the data and on the map.
+    preferences : DataFrame or None
+        The answers of the judges who were placed. None in a result saved by release 0.1.0.
     """
 
     coordinates: pd.DataFrame
@@ -45,8 +50,27 @@ class UnfoldingFit(Result):
     degenerate: bool
     judges: pd.DataFrame
     objects: pd.DataFrame
-    settings: Mapping[str, object]
+    preferences: pd.DataFrame | None
+    settings: Mapping[str, Any]
     notes: tuple[str, ...]
+
+    @cached_property
+    def shuffled(self) -> pd.DataFrame | None:
+        """By measure of fit: `observed`, its mean when each judge's answers are `shuffled`, and `p`.
+
+        It is computed when first needed, and saved with the result. None without `preferences`.
+        """
+        if self.preferences is None:
+            return None
+        settings, n_dims = self.settings, self.coordinates.shape[1]
+        model = _model(*(settings[name] for name in ("level", "conditionality", "ties", "penalty")))
+
+        def refit(values: Floats) -> tuple[float, Floats]:
+            d, fitted = disparities(values, model, search(values, model, n_dims, _FEW_STARTS, settings["seed"]).points)
+            return float(np.sqrt(np.nansum((d - fitted) ** 2) / np.nansum(d**2))), d
+
+        values = as_preferences(self.preferences, settings["prefer"], n_dims).values
+        return against_shuffled_answers(values, refit, self.judges, ("stress", self.stress), SAMPLE, settings["seed"])
 
 
 def unfold(
@@ -92,6 +116,7 @@ def unfold(
     -------
     UnfoldingFit
         `coordinates` (n_objects, n_dims), `ideal_points` (n_judges, n_dims), `stress`, and the fit of `judges`.
+        `shuffled` gives the fit of shuffled answers.
 
     References
     ----------
@@ -118,7 +143,7 @@ def unfold(
         check_amounts(
             pd.DataFrame(index=data.judges, columns=data.objects), np.nan_to_num(data.values), "the ratio level"
         )
-    n, model = len(data.values), Model(level, conditionality == "row", ties == "primary", penalty)
+    n, model = len(data.values), _model(level, conditionality, ties, penalty)
     with threads(n_jobs):
         best = search(data.values, model, n_dims, n_starts, seed)
     d, fitted = disparities(data.values, model, best.points)
@@ -135,6 +160,7 @@ def unfold(
         degenerate=bool(np.median(np.nanstd(d, axis=1) / np.nanmean(d, axis=1)) < _LEAST_VARIATION),
         judges=judges.assign(stress=np.sqrt(errors / sizes)[data.judge_order]),
         objects=objects,
+        preferences=data.as_given(),
         settings={
             "n_dims": n_dims,
             "prefer": data.prefer,
@@ -147,3 +173,7 @@ def unfold(
         },
         notes=data.notes,
     )
+
+
+def _model(level: str, conditionality: str, ties: str, penalty: float) -> Model:
+    return Model(level, conditionality == "row", ties == "primary", penalty)

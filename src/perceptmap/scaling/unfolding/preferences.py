@@ -9,7 +9,7 @@ import scipy
 
 from ...base import InputError, Remedy, quoted
 from ...base.choices import Prefer
-from ...compute import Floats, Ints
+from ...compute import Bools, Floats, Ints
 from ...data import TableLike, as_table, canonical_order, check_choice, check_count, coordinate_frame
 
 
@@ -33,18 +33,17 @@ class Preferences:
         """Points of the judges, labelled and in the user's order."""
         return coordinate_frame(points, self.judges).iloc[self.judge_order]
 
+    def as_given(self) -> pd.DataFrame:
+        """The answers of these judges, in the user's order and direction."""
+        values = self.values[np.ix_(self.judge_order, self.object_order)] * (-1 if self.prefer == "high" else 1)
+        return pd.DataFrame(values, self.judges[self.judge_order], self.objects[self.object_order])
+
     def fit_tables(self, modelled: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
         """By judge and by object, the answers beside a model's, in which the favourite is lowest too."""
-        given, fitted = row_ranks(self.values), row_ranks(np.where(np.isnan(self.values), np.nan, modelled))
-        a, b = centred_rows(given), centred_rows(fitted)
-        lengths = np.sqrt(np.nansum(a**2, axis=1) * np.nansum(b**2, axis=1))
-        first, first_on_map = (ranks == np.nanmin(ranks, axis=1, keepdims=True) for ranks in (given, fitted))
-        answers = (~np.isnan(given)).sum(axis=1, keepdims=True)
-        judges = {
-            "answers": answers[:, 0],
-            "spearman": np.nansum(a * b, axis=1) / np.where(lengths > 0, lengths, np.inf),
-            "favourite_recovered": (first & first_on_map).any(axis=1),
-        }
+        given, fitted = row_ranks(self.values), row_ranks(modelled + 0 * self.values)
+        first, first_on_map, answers = _first(given), _first(fitted), (~np.isnan(given)).sum(axis=1, keepdims=True)
+        spearman, recovered = _agreement_of_ranks(given, fitted)
+        judges = {"answers": answers[:, 0], "spearman": spearman, "favourite_recovered": recovered}
         objects = {
             "mean_rank": np.nanmean(given / (answers + 1), axis=0) * (len(self.objects) + 1),
             "first_choices": (first / first.sum(axis=1, keepdims=True)).mean(axis=0),
@@ -89,6 +88,17 @@ def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Pref
     )
 
 
+def agreement(values: Floats, modelled: Floats) -> tuple[Floats, Bools]:
+    """Each judge's rank correlation with a model, and whether the two have a favourite in common."""
+    return _agreement_of_ranks(row_ranks(values), row_ranks(modelled + 0 * values))
+
+
+def some_judges(values: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """About `count` random judges, or four for each object, among whom no object goes unseen."""
+    rows = rng.permutation(len(values))[: max(count, 4 * values.shape[1])]
+    return np.union1d(rows, np.isnan(values).argmin(axis=0))
+
+
 def row_ranks(values: Floats, ties: Literal["average", "min"] = "average") -> Floats:
     """Ranks from 1 within each row. NaN stays."""
     return pd.DataFrame(values).rank(axis=1, method=ties).to_numpy()
@@ -97,6 +107,17 @@ def row_ranks(values: Floats, ties: Literal["average", "min"] = "average") -> Fl
 def centred_rows(values: Floats) -> Floats:
     """Each row less its mean. NaN stays."""
     return values - np.nanmean(values, axis=1, keepdims=True)
+
+
+def _agreement_of_ranks(given: Floats, fitted: Floats) -> tuple[Floats, Bools]:
+    a, b = centred_rows(given), centred_rows(fitted)
+    lengths = np.sqrt(np.nansum(a**2, axis=1) * np.nansum(b**2, axis=1))
+    shared = np.count_nonzero(_first(given) & _first(fitted), axis=1)
+    return np.nansum(a * b, axis=1) / np.where(lengths > 0, lengths, np.inf), shared > 0
+
+
+def _first(ranks: Floats) -> Bools:
+    return ranks == np.nanmin(ranks, axis=1, keepdims=True)
 
 
 def _without_rounding_error(values: Floats) -> Floats:

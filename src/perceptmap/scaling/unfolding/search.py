@@ -10,11 +10,11 @@ from ...factoring.decomposition import principal_axes
 from ..engine.descent import CONVERGED, LOSS, Stopping, new_descent, restart
 from ..engine.problem import subset_solvers
 from .kernels import Problem, descend, evaluate, new_workspace
-from .preferences import centred_rows, row_ranks
+from .preferences import centred_rows, row_ranks, some_judges
 
 _ROUGH, _FINE = Stopping(relative=1e-5, max_steps=300), Stopping(relative=1e-9, max_steps=5000)
 _TETHER = 1.0  # Keeps judges from drifting off, which costs little where each has a scale of their own.
-_SAMPLE = 300  # Judges on whom the starts are compared.
+SAMPLE = 300  # Judges on whom the starts are compared.
 _FINALISTS, _ROUNDS, _PLACES = 3, 5, 400
 
 
@@ -70,8 +70,7 @@ def prepare(values: Floats, model: Model) -> Problem:
 def search(values: Floats, model: Model, n_dims: int, n_starts: int, seed: int) -> Solution:
     """Try the starts on a sample of the judges, and refine the best few on all of them."""
     rng, (n, m) = generator(seed, "unfold"), values.shape
-    rows = np.sort(rng.permutation(n)[: max(_SAMPLE, 4 * m)])
-    rows = np.union1d(rows, np.isnan(values).argmin(axis=0))  # No object goes unseen.
+    rows = some_judges(values, SAMPLE, rng)
     whole = prepare(values, model)
     sample = whole if len(rows) == n else prepare(values[rows], model)
     targets = _targets(sample, m)

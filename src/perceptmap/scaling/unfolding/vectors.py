@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...base import Result
 from ...base.choices import Prefer
-from ...compute import Floats, checkpoint
+from ...compute import DEFAULT_SEED, Floats, checkpoint
 from ...data import TableLike, axis_signs, check_count, dimension_names
 from ...factoring.decomposition import principal_axes
+from .chance import against_shuffled_answers
 from .preferences import as_preferences, centred_rows
 
 _MOST_STEPS = 2000
+_SAMPLE = 2000  # judges, for the shuffles
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +33,8 @@ class VectorFit(Result):
         The share of the variance in preference that each dimension holds.
     judges, objects : DataFrame
         As for `UnfoldingFit`, with each judge's `r2` in place of stress.
+    preferences : DataFrame or None
+        The answers of the judges who were placed. None in a result saved by release 0.1.0.
     """
 
     coordinates: pd.DataFrame
@@ -37,8 +43,29 @@ class VectorFit(Result):
     judges: pd.DataFrame
     objects: pd.DataFrame
     converged: bool
-    settings: Mapping[str, object]
+    preferences: pd.DataFrame | None
+    settings: Mapping[str, Any]
     notes: tuple[str, ...]
+
+    @cached_property
+    def shuffled(self) -> pd.DataFrame | None:
+        """By measure of fit: `observed`, its mean when each judge's answers are `shuffled`, and `p`.
+
+        It is computed when first needed, and saved with the result. None without `preferences`.
+        """
+        if self.preferences is None:
+            return None
+        n_dims = len(self.explained)
+
+        def refit(values: Floats) -> tuple[float, Floats]:
+            liking = _liking(values, self.settings["standardize"])
+            filled = _completed(liking, n_dims, 1e-3)[0]
+            axes = principal_axes(filled, n_dims)[1]
+            modelled = filled @ axes @ axes.T
+            return float(1 - np.nansum(centred_rows(liking - modelled) ** 2) / np.nansum(liking**2)), -modelled
+
+        values, own = as_preferences(self.preferences, self.settings["prefer"], n_dims).values, self.explained.sum()
+        return against_shuffled_answers(values, refit, self.judges, ("explained", own), _SAMPLE, DEFAULT_SEED)
 
 
 def vector_model(
@@ -61,6 +88,7 @@ def vector_model(
     -------
     VectorFit
         `coordinates` (n_objects, n_dims), `vectors` (n_judges, n_dims), and each axis's share, `explained`.
+        `shuffled` gives the fit of shuffled answers.
 
     References
     ----------
@@ -75,9 +103,8 @@ def vector_model(
     (120, 2)
     """
     data = as_preferences(preferences, prefer, n_dims)
-    liking = -centred_rows(data.values)
-    liking /= np.sqrt(np.nanmean(liking**2, axis=1 if standardize else None, keepdims=True))
-    filled, converged = _completed(liking, n_dims)
+    liking = _liking(data.values, standardize)
+    filled, converged = _completed(liking, n_dims, 1e-6)
     squares, axes = principal_axes(filled, n_dims)
     check_count("n_dims", n_dims, 1, len(squares), " for this table")
     spread = np.sqrt(squares[:n_dims] / len(liking))
@@ -95,12 +122,18 @@ def vector_model(
         judges=judges.assign(r2=r2[data.judge_order]),
         objects=objects,
         converged=converged,
+        preferences=data.as_given(),
         settings={"n_dims": n_dims, "prefer": data.prefer, "standardize": standardize},
         notes=data.notes,
     )
 
 
-def _completed(liking: Floats, n_dims: int) -> tuple[Floats, bool]:
+def _liking(values: Floats, standardize: bool) -> Floats:
+    liking = -centred_rows(values)
+    return liking / np.sqrt(np.nanmean(liking**2, axis=1 if standardize else None, keepdims=True))
+
+
+def _completed(liking: Floats, n_dims: int, tolerance: float) -> tuple[Floats, bool]:
     """Centred rows, with empty cells filled from the model itself.
 
     Each axis is shrunk by the noise (Josse and Husson 2012), or a judge with few answers would be fitted wildly.
@@ -116,7 +149,7 @@ def _completed(liking: Floats, n_dims: int) -> tuple[Floats, bool]:
         squares, axes = principal_axes(centred, n_dims)
         noise = (np.sum(centred**2) - squares[:n_dims].sum()) / max(min(len(filled), filled.shape[1] - 1) - n_dims, 1)
         guesses = (level + centred @ axes * (1 - noise / (1 - blank.mean()) / squares[:n_dims]).clip(0) @ axes.T)[blank]
-        if np.abs(guesses - filled[blank]).max() < 1e-6:
+        if np.abs(guesses - filled[blank]).max() < tolerance:
             return centred, True
         filled[blank] = guesses
     return centred, False

@@ -1,0 +1,131 @@
+"""Consumers' liking in any layout, matched to the objects of a map."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..base import InputError, Note, Remedy, counted, quoted
+from ..base.choices import By, Prefer
+from ..compute import Floats, Ints
+from ..data import Panel, Table, TableLike, as_table, canonical_order, match_labels
+from ..factoring.decomposition import varies
+from ..reading import read_panel, read_table
+from .product_map import needs_reading, with_labels
+
+Liking: TypeAlias = str | PathLike[str] | TableLike | pd.Series | Panel
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Judges by the objects that were scored, both in canonical order. Higher is better liked, and NaN is missing."""
+
+    frame: pd.DataFrame
+    weights: Floats  # with mean 1
+    given_order: Ints  # the positions that restore the user's order of judges
+    prefer: Prefer
+    notes: tuple[str, ...]
+
+
+def read_liking(source: Any, column: str | None = None, **options: Any) -> Table | Panel:
+    """A panel, if the file is one and holds liking; otherwise a table. `options` are those that both readers take."""
+    if column is not None:
+        return read_panel(source, liking=column, **options)
+    with suppress(InputError):  # If the file is damaged, the other reader says so too.
+        if _liking_of(panel := read_panel(source, **options)) is not None:
+            return panel
+    return read_table(source, **options)
+
+
+def matched_scores(
+    liking: Liking, objects: pd.Index, objects_in: By | None, prefer: Prefer | None, fewest: int
+) -> Scores:
+    """The scores of the judges who gave at least `fewest`, under the map's spelling of the objects."""
+    table = _judges_by_objects(liking, objects, objects_in)
+    found, notes = match_labels(table.frame.columns, objects), list(table.notes)
+    strangers, unscored = table.frame.columns[found < 0], objects.delete(found[found >= 0])
+    if len(strangers) and len(unscored):
+        raise InputError(
+            f"The liking is of {quoted(strangers)}, which the map lacks, and the map has {quoted(unscored)}, which "
+            "the liking lacks. Give an object the same name in both, or leave out those that only one has."
+        )
+    if len(strangers):
+        notes.append(Note(f"Left out of the liking, as not on the map: {quoted(strangers)}."))
+    values = Table(table.frame.loc[:, found >= 0]).numbers(allow_missing=True)
+    frame = pd.DataFrame(values, table.frame.index.rename("judge"), objects[found[found >= 0]])
+    weights = np.ones(len(frame)) if table.weights is None else table.weights.to_numpy()
+
+    few = frame.count(axis=1).to_numpy() < fewest
+    flat = ~few & ~varies(values.T)
+    reasons = {f"fewer than {fewest} scores": few, "the same score for every object": flat}
+    reasons["a weight of 0"] = ~few & ~flat & (weights == 0)
+    aside = [f"{counted(int(rows.sum()), 'judge')} with {why}" for why, rows in reasons.items() if rows.any()]
+    kept = ~np.logical_or.reduce(list(reasons.values()))
+    if not kept.any():
+        advice = " With few scores from each, analyse the panel for the drivers of liking." * bool(few.any())
+        raise InputError(f"No judge's liking can be laid on the map: there are {' and '.join(aside)}.{advice}")
+    notes += [Note(f"Set aside: {' and '.join(aside)} ({quoted(frame.index[~kept])}).")] if aside else []
+    frame = frame[kept].dropna(axis=1, how="all")
+    if len(unscored := objects.difference(frame.columns, sort=False)):
+        notes.append(Note(f"No one scored {quoted(unscored)}, so liking there is only predicted."))
+    if prefer is None and _are_ranks(frame):
+        prefer, otherwise = "low", Remedy("If the highest is", prefer="high")
+        notes.append(Note("The answers are ranks, and 1 was taken as the favourite.", otherwise))
+    if prefer == "low":
+        frame = np.nanmax(frame) + np.nanmin(frame) - frame
+        notes.append(Note("The scores were reversed, so that higher is better liked."))
+    rows, weights = canonical_order(frame.index), weights[kept]
+    frame = frame.iloc[rows, canonical_order(frame.columns)]
+    return Scores(frame, weights[rows] / weights.mean(), rows.argsort(), prefer or "high", tuple(notes))
+
+
+def _judges_by_objects(liking: Liking, objects: pd.Index, objects_in: By | None) -> Table:
+    if needs_reading(liking := with_labels(liking)) and not _only_objects(liking, objects):
+        liking = read_liking(liking)
+    if isinstance(liking, Panel):
+        if (scores := _liking_of(liking)) is None:
+            raise InputError(f"No liking was found among the panel's answers, which are {quoted(liking.data.columns)}.")
+        frame = scores.unstack("object")
+        frame = frame.reindex(liking.judges.intersection(frame.index, sort=False))
+        return Table(frame, liking.notes, liking.weights)
+    table = as_table(liking)
+    if (objects_in or _side_of_objects(table.frame, objects)) == "columns":
+        return table
+    return Table(table.frame.T, (*table.notes, "The liking has a row for each object and a column for each judge."))
+
+
+def _only_objects(data: object, objects: pd.Index) -> bool:
+    return isinstance(data, pd.DataFrame) and bool((match_labels(data.columns, objects) >= 0).all())
+
+
+def _side_of_objects(frame: pd.DataFrame, objects: pd.Index) -> By:
+    """The side whose labels are most nearly the map's. Judges and objects may both be numbered from 1."""
+    shared = [int((match_labels(objects, side) >= 0).sum()) for side in frame.axes]
+    rows, columns = (count / (len(side) + len(objects) - count) for count, side in zip(shared, frame.axes))
+    if not any(shared):
+        raise InputError(
+            f"The liking names none of the map's objects, {quoted(objects, 4)}: its rows are {quoted(frame.index, 3)} "
+            f"and its columns {quoted(frame.columns, 3)}. Give an object the same name in both."
+        )
+    if rows == columns or (min(rows, columns) > 0.5 and max(rows, columns) < 1):
+        raise InputError(
+            "The rows and the columns of the liking are both labelled as the objects are.",
+            Remedy("If each row is a judge", objects_in="columns"),
+            Remedy("If each row is an object", objects_in="rows"),
+        )
+    return "rows" if rows > columns else "columns"
+
+
+def _liking_of(panel: Panel) -> pd.Series | None:
+    if panel.liking is None and panel.kind in ("ratings", "checks") and panel.data.shape[1] == 1:
+        return panel.data.iloc[:, 0]
+    return panel.liking
+
+
+def _are_ranks(frame: pd.DataFrame) -> bool:
+    """Whether every judge's scores are 1, 2, 3 and so on, but for shared places."""
+    ranked = [(frame == frame.rank(axis=1, method=ties)) | frame.isna() for ties in ("min", "average")]
+    return len(frame) > 2 and bool((ranked[0].all(axis=1) | ranked[1].all(axis=1)).all())
