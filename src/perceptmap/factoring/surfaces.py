@@ -50,6 +50,7 @@ def best_surface(y: Floats, n_dims: int, degree: int) -> Surface:
         return Surface.through(y, linear[:, :n_dims], 1)
     starts = [linear[:, axes] for axes in itertools.combinations(range(linear.shape[1]), n_dims)]
     found = [_descended(y, start, degree, 30) for start in (*starts, _unrolled(y, n_dims))]
+    found = [refined(y, surface) for surface in found]
     return refined(y, min(found, key=lambda s: s.loss * _steepness(s) ** (n_dims / max(y.shape[1] - n_dims, 1))))
 
 

@@ -1,0 +1,139 @@
+"""PERMANOVA and the dispersion test."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from scipy.spatial.distance import pdist
+
+import perceptmap as pm
+from perceptmap.explaining import dispersion, terms
+from tests.explaining.meadows import BRAY, PLANTS, SITES
+from tests.support import assert_same
+
+
+def groups(*sizes):
+    return pd.DataFrame({"g": np.repeat(list("abcdefgh")[: len(sizes)], sizes)})
+
+
+@settings(max_examples=20)
+@given(st.lists(st.integers(2, 9), min_size=2, max_size=5), st.integers(0, 99), st.sampled_from([1e-20, 1, 1e20]))
+def test_one_variable_gives_the_analysis_of_variance_in_any_unit(sizes, seed, unit):
+    data, y = groups(*sizes), np.random.default_rng(seed).normal(size=sum(sizes))
+    table = pm.permanova(pdist(y[:, None] * unit), data, n_permutations=1999).table
+    f, p = scipy.stats.f_oneway(*(y[data["g"] == g] for g in data["g"].unique()))
+    assert table["f"]["g"] == approx(f)
+    assert sum(sizes) < 15 or table["p"]["g"] == approx(p, abs=0.08)
+
+
+def test_shuffles_that_give_the_same_groups_tie_with_the_data():
+    apart = pdist(np.array([[0, 0.1, 0.3, 9, 9.2, 9.7]]).T)
+    assert pm.permanova(apart, groups(3, 3), n_permutations=9999).table["p"]["g"] == approx(2 / 20, abs=0.01)
+
+
+def test_neither_the_order_of_rows_nor_threads_change_the_result():
+    first = pm.permanova(BRAY, SITES, "Slope + Farm", n_jobs=1)
+    plants, sites = PLANTS.sample(frac=1, random_state=1), SITES.sample(frac=1, random_state=2)
+    again = pm.permanova(pm.dissimilarities(plants, "bray-curtis"), sites.reset_index(), "Slope + Farm", n_jobs=2)
+    assert_same(first.table, again.table)
+    assert_same(first.pairwise, again.pairwise)
+    assert first.dispersion[0].p == again.dispersion[0].p
+
+
+def test_the_kernel_for_many_groups_agrees_with_the_matrix_product(monkeypatch):
+    d, data = pdist(np.random.default_rng(0).normal(size=(320, 3))), groups(20, 60, 100, 140)
+    by_kernel = pm.permanova(d, data, n_permutations=9999).table["p"]["g"]
+    monkeypatch.setattr(terms, "_FEW_OBJECTS", 1000)
+    assert by_kernel == approx(pm.permanova(d, data, n_permutations=9999).table["p"]["g"], abs=0.02)
+
+
+@pytest.mark.parametrize("strata", [None, "block"])
+def test_a_true_null_is_rejected_one_time_in_twenty_only_if_shuffled_within_its_blocks(strata):
+    block, p = np.arange(24) // 4, []
+    for rng in map(np.random.default_rng, range(200)):
+        data = pd.DataFrame({"block": block, "x": rng.normal(size=6)[block] + rng.normal(0, 0.5, 24)})
+        d = pdist(rng.normal(size=(24, 4)) + 2 * rng.normal(size=(6, 4))[block])
+        p.append(pm.permanova(d, data, "x", strata=strata, n_permutations=99).table["p"]["x"])
+    rejected = np.mean(np.array(p) <= 0.05)
+    assert 0.02 <= rejected <= 0.09 if strata else rejected > 0.3
+
+
+def test_a_term_that_is_constant_within_strata_gets_no_p():
+    test = pm.permanova(BRAY, SITES, "Farm + Land use", strata="Farm")
+    assert np.isnan(test.table["p"]["Farm"]) and test.table["p"]["Land use"] == 0.001
+    assert "does not vary within the strata" in str(test)
+
+
+def test_pairs_find_the_one_group_that_differs():
+    data = groups(10, 10, 10)
+    y = np.random.default_rng(1).normal(size=(30, 4)) + 2 * (data == "c").to_numpy()
+    pairs = pm.permanova(pdist(y), data).pairwise.set_index(["group_a", "group_b"])
+    assert (pairs["p_adjusted"] <= 0.05).to_dict() == {("a", "b"): False, ("a", "c"): True, ("b", "c"): True}
+    assert pairs["f"]["a", "b"] == approx(pm.permanova(pdist(y[:20]), data[:20]).table["f"]["g"])
+
+
+def test_the_findings_say_when_spread_could_explain_the_result():
+    data = groups(6, 40)
+    y = np.random.default_rng(0).normal(size=(46, 10)) * np.where(data == "a", 4, 1)
+    said = " ".join(str(pm.permanova(pdist(y), data)).split())
+    assert "Unequal spread could explain the result for g" in said and "The risk is high" in said
+    assert "Unequal spread" not in str(pm.permanova(BRAY, SITES, "Land use"))
+
+
+def test_objects_with_a_gap_are_left_out_and_named():
+    test = pm.permanova(BRAY, SITES, "Land use + pH")
+    assert test.table["df"]["Total"] == 33 and "'P08' and 'P23'" in " ".join(str(test).split())
+
+
+def test_whole_numbers_are_groups_if_they_are_text_or_said_to_be():
+    coded = pd.DataFrame({"use": pd.factorize(SITES["Land use"])[0]}, SITES.index)
+    f = pm.permanova(BRAY, SITES, "Land use").table["f"].iloc[0]
+    assert pm.permanova(BRAY, coded.astype(str)).table["f"].iloc[0] == approx(f)
+    assert pm.permanova(BRAY, coded, "factor(use)").table["f"].iloc[0] == approx(f)
+    assert "write factor(use)" in " ".join(str(pm.permanova(BRAY, coded)).split())
+
+
+def test_a_dot_skips_names_constants_and_the_strata():
+    data = SITES[["Land use", "Farm"]].assign(barcode=SITES.index + "x", year=2024)
+    assert pm.permanova(BRAY, data, strata="Farm").table.index.tolist() == ["Land use", "Residual", "Total"]
+
+
+@pytest.mark.parametrize(
+    ("data", "formula", "message"),
+    [
+        (SITES[1:], "Slope", "no row for 'P01'"),
+        (SITES.reset_index(drop=True), "Slope", "matched by label"),
+        (SITES.assign(Slope=1), "Slope", "the same for every object"),
+        (SITES.astype({"Slope": str}).replace(str(SITES["Slope"].iloc[0]), "3..7"), ".", "'3..7' for 'P01'"),
+        (SITES, "Land use * Farm * Moisture * Slope", "nothing is left"),
+    ],
+)
+def test_refusals(data, formula, message):
+    with pytest.raises(pm.InputError, match=message):
+        pm.permanova(BRAY, data, formula)
+
+
+@pytest.mark.parametrize("centre", ["median", "centroid"])
+def test_dispersion_sees_spread_and_not_location(centre):
+    data, y = groups(15, 15, 15), np.random.default_rng(3).normal(size=(45, 5))
+    last = (data == "c").to_numpy()
+    plain, moved, wide = (
+        pm.dispersion_test(pdist(z), data, centre=centre) for z in (y, y + 9 * last, y + 2 * last * y)
+    )
+    assert moved.f == approx(plain.f, rel=1e-3) and moved.p == approx(plain.p, abs=0.002) and plain.p > 0.05
+    assert wide.p <= 0.002 and (wide.pairwise["p_adjusted"] <= 0.05).tolist() == [False, True, True]
+
+
+def test_dispersion_from_centroids_holds_its_level_in_small_groups():
+    data, tables = groups(3, 5, 6, 6), np.random.default_rng(0).normal(size=(200, 20, 30))
+    p = [pm.dispersion_test(pdist(y), data, centre="centroid", n_permutations=99).p for y in tables]
+    assert 0.02 <= np.mean(np.array(p) <= 0.05) <= 0.1
+
+
+def test_the_median_of_a_large_matrix_is_close_to_the_exact_one(monkeypatch):
+    exact = pm.dispersion_test(BRAY, SITES["Land use"]).distances
+    monkeypatch.setattr(dispersion, "_SPLIT_UP_TO", 0)
+    assert pm.dispersion_test(BRAY, SITES["Land use"]).distances.tolist() == approx(exact.tolist(), abs=0.02)

@@ -1,0 +1,49 @@
+import itertools
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.spatial.distance import pdist, squareform
+
+import perceptmap as pm
+from tests.explaining.meadows import BRAY, SITES
+
+WET = pm.dissimilarities(SITES[["Moisture"]])
+
+
+@pytest.mark.parametrize("alternative", ["greater", "less", "two-sided"])
+def test_p_is_that_of_all_orders(alternative):
+    a, b = (pdist(points) for points in np.random.default_rng(2).normal(size=(2, 6, 2)))
+    null = np.array(
+        [np.corrcoef(squareform(squareform(a)[np.ix_(o, o)]), b)[0, 1] for o in itertools.permutations(range(6))]
+    )
+    sized = {"greater": null, "less": -null, "two-sided": abs(null)}[alternative]
+    test = pm.mantel(a, b, alternative=alternative, n_permutations=19_999)
+    assert (test.r, test.p) == (approx(null[0]), approx(np.mean(sized >= sized[0]), abs=0.012))
+
+
+def test_objects_are_matched_by_label_and_the_others_named():
+    some = WET.to_frame().iloc[:1:-1, :1:-1]
+    test = pm.mantel(BRAY, some)
+    assert test.r == approx(np.corrcoef(*(squareform(d.to_frame().iloc[2:, 2:]) for d in (BRAY, WET)))[0, 1])
+    assert test.n_objects == 34 and "'P01' and 'P02'" in str(test)
+
+
+def test_a_control_removes_what_two_matrices_owe_to_it():
+    a, b, c = (pdist(points) for points in np.random.default_rng(0).normal(size=(3, 30, 3)))
+    assert pm.mantel(a + c, b + c).p == 0.001 and pm.mantel(a + c, b + c, c).p > 0.05
+
+
+def test_strata_remove_what_two_matrices_owe_to_blocks():
+    block, rng = np.arange(30) // 10, np.random.default_rng(0)
+    a, b = (pdist(rng.normal(size=(30, 2)) + 4 * block[:, None]) for _ in range(2))
+    assert pm.mantel(a, b).p == 0.001 and pm.mantel(a, b, strata=dict(enumerate(block))).p > 0.05
+
+
+def test_refusals():
+    with pytest.raises(pm.InputError, match="second matrix are equal"):
+        pm.mantel(BRAY, np.ones(len(BRAY.values)))
+    with pytest.raises(pm.InputError, match="accounts for the whole"):
+        pm.mantel(BRAY, WET, WET)
+    with pytest.raises(pm.InputError, match="share only 0"):
+        pm.mantel(BRAY, pm.dissimilarities(SITES[["Slope"]].rename("x{}".format)))
