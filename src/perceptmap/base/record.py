@@ -73,6 +73,8 @@ class Result(Record):
             What to call a judge and an object, in the singular or as "taxon/taxa". By default what the data do.
         axis_names, segment_names : sequence of str, default=None
             Names for the map's axes as they are shown, and for the segments or clusters.
+        labels : dict, default=None
+            Other names for some objects or attributes, by their names in the data.
 
         Returns
         -------

@@ -1,6 +1,6 @@
 """A report as the user asked to see it. Every rendering starts here, so that all of them agree."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +9,12 @@ from ..base import InputError, Result, counted
 from ..plotting import Map
 from ..plotting.scene import region_reach
 from .contents import describe
+from .handles import handles_of, n_segments
 from .highlight import highlighted
 from .model import Block, Evidence, Figure, Listing, Report, Section
+from .relabelling import new_names, relabelled
 from .rotation import mirrored, turned
-from .vocabulary import SEGMENT, Vocabulary, labels_of
+from .vocabulary import Vocabulary, labels_of
 
 
 def view(
@@ -26,9 +28,15 @@ def view(
     object_noun: str | None = None,
     axis_names: Sequence[str] = (),
     segment_names: Sequence[str] = (),
+    labels: Mapping[str, str] | None = None,
 ) -> Report:
     """The result's report: turned, then mirrored, with one object highlighted, and in the user's words."""
+    if labels:
+        result = relabelled(result, names := new_names(result, labels))
+        highlight, along = (None if name is None else names.get(str(name), name) for name in (highlight, along))
     report = replace(describe(result), notes=getattr(result, "notes", ()))
+    if labels and not set(names.values()) >= set(handles_of(report).objects):
+        raise InputError("cannot rename the points of this map, which are numbered groups.", option="labels")
     report = _with_evidence(report)
     if along is not None:
         report = turned(report, along)
@@ -80,9 +88,7 @@ def _with_axis_names(report: Report, names: Sequence[str]) -> Report:
 
 
 def _check_segments(report: Report, names: Sequence[str]) -> None:
-    texts = [*report.findings, *(figure.whose or figure.title for figure in report.blocks(Figure))]
-    texts += [str(name) for table in report.blocks(Listing) for name in table.frame.columns]
-    if len(names) > (count := max(map(int, SEGMENT.findall(" ".join(texts))), default=0)):
+    if len(names) > (count := n_segments(report)):
         found = counted(count, "segment") if count else "no segments"
         raise InputError(f"has {counted(len(names), 'name')}, but there are {found}.", option="segment_names")
 

@@ -125,6 +125,8 @@ class Viewing(Settings):
     """Names for the map's axes, with commas between."""
     segment_names: str | list[str] | None = None
     """Names for the segments or clusters, in their order, with commas between."""
+    labels: dict[str, str] = {}
+    """Show an object or attribute under another name."""
 
     @field_validator("highlight", "along", "title", mode="before")
     @classmethod

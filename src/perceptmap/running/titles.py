@@ -7,7 +7,7 @@ from ..base import InputError
 from .inputs import SavedResult
 from .study import Study
 
-_WORDS = "title", "judge_noun", "object_noun", "segment_names"
+_WORDS = "title", "judge_noun", "object_noun", "segment_names", "labels"
 _TURNS = "along", "mirror"
 
 
@@ -37,4 +37,4 @@ def with_earlier_words(study: Study) -> Study:
     # An axis's name holds only while the map lies as it did.
     if all(getattr(before.viewing, name) == getattr(study.viewing, name) for name in _TURNS):
         words["axis_names"] = before.viewing.axis_names
-    return study.changed(**{name: value for name, value in words.items() if getattr(study.viewing, name) is None})
+    return study.changed(**{name: value for name, value in words.items() if not study.viewing.changed(name)})

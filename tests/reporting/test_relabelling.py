@@ -1,0 +1,47 @@
+"""Other names for objects and attributes, without a refit."""
+
+import re
+
+import numpy as np
+import pytest
+
+import perceptmap as pm
+from perceptmap.reporting import describe, view
+from perceptmap.reporting.handles import handles_of
+from perceptmap.reporting.model import Listing
+from tests.storage.kinds import EXAMPLES
+from tests.support import ROOT, command
+
+RISKS = ROOT / "examples" / "simulated_risks.csv"
+
+
+@pytest.mark.parametrize("kind", EXAMPLES)
+def test_every_kind_of_map_takes_new_names_and_keeps_its_numbers(kind):
+    result = EXAMPLES[kind]()
+    if not (handles := handles_of(describe(result))).objects or kind == "discriminant":
+        with pytest.raises(pm.InputError, match=r"without a map|numbered groups"):
+            view(result, labels={"1": "B"})
+        return
+    old = handles.objects[1]
+    before, after = view(result, highlight=old), view(result, highlight=old, labels={old: "Zeta"})
+    assert after.highlight == "Zeta" and old not in handles_of(after).objects
+    assert handles_of(describe(result)) == handles
+    for a, b in zip(before.blocks(Listing), after.blocks(Listing), strict=True):
+        numbers = a.frame.select_dtypes("float")
+        np.testing.assert_allclose(numbers, b.frame.iloc[:, a.frame.columns.get_indexer(numbers.columns)])
+
+
+def test_the_old_names_stay_only_in_the_result_and_the_notes_on_reading(tmp_path):
+    renamed = "--labels", "heat=Warmth", "--labels", "Fatal=Deadly"
+    assert command("panel", RISKS, *renamed, "--along", "Deadly", "--out", tmp_path).exit_code == 0
+    assert command("report", tmp_path, "--out", tmp_path / "again").exit_code == 0
+    for file in [*tmp_path.rglob("*.csv"), *tmp_path.rglob("*.svg")]:
+        assert file.name == "data_notes.csv" or not re.search(r"\b(Heat|Fatal)\b", file.read_text("utf-8")), file.name
+    assert "Warmth" in (tmp_path / "again" / "report.html").read_text("utf-8")
+    assert "Heat" in pm.load(tmp_path).overall.coordinates.index
+
+
+@pytest.mark.parametrize(("labels", "why"), [({"A": "B"}, "two things"), ({"A": " "}, "empty"), ({"Z": "Y"}, "'Z'")])
+def test_names_that_would_confuse_are_refused(labels, why):
+    with pytest.raises(pm.InputError, match=why):
+        view(EXAMPLES["classical_mds"](), labels=labels)
