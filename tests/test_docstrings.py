@@ -13,7 +13,7 @@ from tests.support import ROOT
 PUBLIC = {name: getattr(pm, name) for name in pm.__all__} | {
     name: getattr(estimators, name) for name in ("MDS", "ClassicalMDS")
 }
-PENDING = {"read_panel", "read_table", "read_dissimilarities", "read_similarities", "analyze_panel", "compare"}
+PENDING = {"analyze_panel", "compare"}
 CALLED = [name for name, it in PUBLIC.items() if inspect.isfunction(it) or hasattr(estimators, name)]
 
 

@@ -6,6 +6,8 @@ import json
 import numpy as np
 import xlsxwriter
 
+import perceptmap as pm
+
 BRANDS = ["Acme", "Bolt & Co", "Café Zero", "NA"]
 STATEMENTS = ["Modern", "Good value", "Good taste"]
 WORDS = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
@@ -112,3 +114,11 @@ def save(path, rows, delimiter=",", encoding="utf-8", end="\n"):
         with path.open("w", encoding=encoding, newline="") as file:
             csv.writer(file, delimiter=delimiter, lineterminator=end).writerows(rows)
     return path
+
+
+def read_any(source):
+    return pm.inspect(source).apply()
+
+
+def read_matrix_or_table(source):
+    return pm.inspect(source, expect="dissimilarities or table").apply()

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from perceptmap import InputError, read_dissimilarities
-from perceptmap.reading import read_matrix_or_table, read_similarities
+from perceptmap.reading import read_similarities
+from tests.reading.forms import read_matrix_or_table
 from tests.support import D
 
 SQUARE = "object,A,B,C,D|A,0,1.5,2,3|B,1.5,0,4,5|C,2,4,0,6|D,3,5,6,0"
@@ -51,7 +52,7 @@ def test_every_layout_gives_one_matrix(file, text):
         (SQUARE.replace("|C", "|E"), "only one has 'E' and 'C'"),
         (SQUARE.rpartition("|")[0], "only one has 'D'"),
         (SQUARE.replace("|C", "|B"), "More than one row"),
-        (SQUARE.replace("0,4,5", "0,four,5"), "'four' in row 3, column 4 .'B' and 'C'"),
+        (SQUARE.replace("0,4,5", "0,four,5"), "'four' in row 3, column 'C' .the row of 'B'"),
         (SQUARE.replace(",0", ",10"), "similarity=True"),
         ("judge,a,b,distance|1,A,B,1|1,B,C,2|2,A,B,3|2,B,C,1", "2 judges"),
     ],

@@ -85,11 +85,11 @@ def test_addresses_are_never_judge_ids(file):
 def test_an_unknown_label_names_its_cell_and_a_scale_settles_it(file):
     rows = forms.google_forms()
     rows[4][6] = "Kind of"
-    with pytest.raises(InputError, match=r"'Kind of' in .*judge '4', object 'Bolt & Co' .row 5.*Good value.*--scale"):
+    with pytest.raises(InputError, match=r"'Kind of' in .*judge '4', object 'Bolt & Co' .row 5.*Good value.*use scale"):
         read_panel(file(rows))
     german = ["gar nicht", "wenig", "teils, teils", "ziemlich", "völlig"]
     path = file([[dict(zip(WORDS, german)).get(c, c) for c in row] for row in forms.surveymonkey()])
-    with pytest.raises(InputError, match="--scale"):
+    with pytest.raises(InputError, match="use scale"):
         read_panel(path)
     assert_study(read_panel(path, scale="|".join(german)))
 
@@ -111,7 +111,7 @@ def test_a_slip_is_refused_and_99_on_a_long_scale_is_a_rating(file):
 
 def test_qualtrics_codes_with_gaps_are_asked_about(file):
     rows = [row[:8] + [{4: 6, 5: 7}.get(c, c) for c in row[8:]] for row in forms.qualtrics(words=False)]
-    with pytest.raises(InputError, match="--scale 1,2,3,6,7"):
+    with pytest.raises(InputError, match=r"scale=\['1', '2', '3', '6', '7'"):
         read_panel(file(rows))
     assert_study(read_panel(file(rows), scale="1,2,3,6,7"))
 
@@ -122,7 +122,7 @@ def test_a_weight_is_used_or_mentioned(file, size, used):
     panel = read_panel(file([[*header, "Weight"], *([*row, size + int(row[0]) / 100] for row in rows)]))
     assert_study(panel)
     assert (panel.weights is not None) == used
-    assert any("--weight" in note for note in panel.notes)
+    assert any("weight=" in note for note in panel.notes)
 
 
 @pytest.mark.parametrize("name", ["NR", "Durchgang"])
@@ -195,7 +195,8 @@ def test_free_choice(file):
     ],
 )
 def test_a_matrix_for_each_judge(file, text):
-    panel = read_panel(file(text, "a.csv" if isinstance(text, str) else "a.xlsx"))
+    panel = read_panel(path := file(text, "a.csv" if isinstance(text, str) else "a.xlsx"), keep_names=True)
+    assert list(read_panel(path).judges) == ["1", "2"]
     assert list(panel.judges) == (["Ann", "Bo"] if "Ann" in text else ["1", "2"])
     np.testing.assert_array_equal(panel.cube()[:, [0, 0, 1], [1, 2, 2]], [[1, 2, 3], [4, 5, 6]])
 
@@ -205,8 +206,8 @@ def test_a_matrix_for_each_judge(file, text):
     [
         ("", "empty"),
         ("judge,object,a", "no rows"),
-        ("product,sweet,sour,bitter,salty,fat|A,1,2,1,2,1|B,2,1,3,1,2|C,3,2,2,2,2|D,1,3,1,3,1", "--kind"),
-        ("who,what,a,b|1,A,1,2|1,B,2,3", "--judge and --object"),
+        ("product,sweet,sour,bitter,salty,fat|A,1,2,1,2,1|B,2,1,3,1,2|C,3,2,2,2,2|D,1,3,1,3,1", "and kind"),
+        ("who,what,a,b|1,A,1,2|1,B,2,3", "use judge and object"),
         ("judge,object,a,b|1,A,1,2|1,B,x1,3|2,A,4,2|2,B,2,1", "'x1' .*judge '1', object 'B' .row 3, column 'a'"),
         ("judge,object,a,b|1,A,1,2|1,B,good,3|2,A,4,2|2,B,2,1", "'good' .* is not a number"),
         ("judge,object,a|1,A,1|1,B,C,2|2,A,3", "Row 3 has more cells"),

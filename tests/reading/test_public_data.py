@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from perceptmap import read_dissimilarities, read_panel, read_table
-from perceptmap.reading import read_any, read_matrix_or_table, read_similarities
+from perceptmap.reading import read_similarities
+from tests.reading.forms import read_any, read_matrix_or_table
 from tests.support import data_file
 
 PANELS = {

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptmap import InputError, Table, read_table
-from perceptmap.reading import read_matrix_or_table
-from tests.reading.forms import save
+from perceptmap import InputError, Table, inspect, read_table
+from tests.reading.forms import read_matrix_or_table, save
 
 
 def test_a_crosstab_loses_its_totals_but_not_a_brand_called_total(file):
@@ -44,22 +43,42 @@ def test_numbers_follow_the_files_convention(file, cells, values):
 
 
 def test_a_number_that_reads_two_ways_is_asked_about(file):
-    with pytest.raises(InputError, match=r"'1\.234' in row 2.*--decimal"):
+    with pytest.raises(InputError, match=r"'1\.234' in row 2.*decimal="):
         read_table(path := file("object;a;b|A;1.234;817"))
     assert read_table(path, decimal=",").frame.iat[0, 0] == 1234
 
 
-@given(st.text("abcéüñÅÖßŠ€’°", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
-def test_short_files_in_each_encoding(tmp_path_factory, label, encoding):
-    label = " ".join(label)  # Some runs of Windows-1252 signs are valid UTF-8 too.
+@given(st.text("abcéüñÅÖßŠ€’°Ж甘", min_size=1, max_size=6), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+def test_short_files_in_unicode(tmp_path_factory, label, encoding):
     path = save(tmp_path_factory.mktemp("text") / "a.csv", [["object", "a"], [label, 1]], encoding=encoding)
     assert list(read_table(path).frame.index) == [label]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1252", ["Nestlé"]),
+        ("cp1252", ["McDonald’s", "£5"]),
+        ("cp1252", ["Süß", "Größe"]),
+        ("cp1252", ["Smørrebrød", "Blåbær", "Açaí", "Piña"]),
+        ("cp1250", ["Świeży", "Kwaśny", "Słodki"]),
+        ("cp1250", ["Hořký", "Svěží", "Černá"]),
+        ("cp1251", ["Сладкий", "Горький"]),
+        ("cp1253", ["Γλυκό", "Πικρό"]),
+        ("cp932", ["アサヒ", "キリン", "甘い"]),
+    ],
+)
+@pytest.mark.parametrize("english", [0, 500])
+def test_a_few_names_tell_the_encoding(file, encoding, labels, english):
+    labels = [*(f"Brand number {k}" for k in range(english)), *labels]
+    plan = inspect(file([["object", "a"], *([label, 1] for label in labels)], encoding=encoding))
+    assert (plan.encoding, list(plan.apply().frame.index)) == (encoding, labels)
 
 
 def test_the_sheet_with_the_data_is_found_or_asked_for(file):
     rows = [["object", "a", "b"], ["A", 1, 2], ["B", 3, 4]]
     assert read_table(file({"Notes": [["About this file"]], "Data": rows}, "a.xlsx")).frame.shape == (2, 2)
-    with pytest.raises(InputError, match="--sheet"):
+    with pytest.raises(InputError, match="sheet='Two'"):
         read_table(path := file({"One": rows, "Two": [*rows, ["C", 5, 6]]}, "b.xlsx"))
     assert len(read_table(path, sheet="two").frame) == 3
 

@@ -5,6 +5,8 @@ from typing import Literal
 DEFAULT_SEED = 1
 
 # Reading
+DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".sav", ".zsav", ".npy", ".dist", ".shared")
+Expected = Literal["panel", "table", "dissimilarities", "similarities", "dissimilarities or table"]
 Layout = Literal["long", "respondents", "objects", "pairs", "matrices"]
 PanelKind = Literal["ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"]
 

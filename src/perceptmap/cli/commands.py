@@ -61,9 +61,10 @@ def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
 
 
 def _inspect(**values: Any) -> None:
-    from .inspection import inspection
-
-    click.echo(inspection(AnyFile.of(given(values)).read()))
+    plan = AnyFile.of(given(values)).plan(strict=False)
+    if not plan.problem or plan.questions:
+        click.echo(plan.worded(spell))
+    plan.apply()
 
 
 def _running(options: dict[str, Any]) -> _Running:

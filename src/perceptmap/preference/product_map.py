@@ -13,7 +13,7 @@ from ..data import Dissimilarities, Panel, Table, TableLike, as_table, canonical
 from ..factoring import pca
 from ..factoring.decomposition import varies
 from ..panel import analyze_panel
-from ..reading import read_any, read_table
+from ..reading import inspect, read_table
 from ..scaling.mds import mds
 
 Profiles: TypeAlias = str | PathLike[str] | TableLike | Panel | Dissimilarities | Result
@@ -59,7 +59,7 @@ def read_profiles(profiles: Any, **options: Any) -> Table | Panel | Dissimilarit
         return profiles
     if not needs_reading(profiles := with_labels(profiles)):
         return as_table(profiles)
-    found = read_any(profiles, **options)
+    found = inspect(profiles, **options).apply()
     return read_table(profiles, **options) if isinstance(found, Table) else found
 
 

@@ -1,12 +1,11 @@
-"""Files and survey exports to data.
+"""Files and survey exports to data, by way of a plan that can be seen and corrected.
 
-`cells` turns any file into a grid of text and finds its header, `layouts` tell which cell is whose answer about
-what, and `values` turn the answers into numbers. `panels`, `matrices` and `tables` are the readers on top.
+`cells` turns any source into cells and finds their header. `layouts` tell which cell is whose answer about what,
+`roles` what each row and column is for, and `values` what number a cell stands for. `building` makes the data. Each
+step enters its decisions in the `findings`; `detection` runs the steps, and a `Plan` shows what they found.
 """
 
-from .matrices import read_dissimilarities, read_similarities
-from .panels import read_panel
-from .recognition import read_any, read_matrix_or_table
-from .tables import read_table
+from .plan import Plan
+from .readers import inspect, read_dissimilarities, read_panel, read_similarities, read_table
 
-__all__ = ["read_any", "read_dissimilarities", "read_matrix_or_table", "read_panel", "read_similarities", "read_table"]
+__all__ = ["Plan", "inspect", "read_dissimilarities", "read_panel", "read_similarities", "read_table"]

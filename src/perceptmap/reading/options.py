@@ -1,12 +1,17 @@
 """What the user can say about a file."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, TypeAlias, get_args
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from typing import Any, Self, TypeAlias, get_args
 
-from ..base import InputError
+import numpy as np
+
+from ..base import InputError, quoted
 from ..base.choices import Layout, PanelKind
+from ..compute import Bools
 from ..data import check_choice
+from .vocabulary import key
 
 Names: TypeAlias = str | float | Iterable[str | float] | None
 
@@ -19,25 +24,34 @@ class UnrecognisedError(InputError):
 class Options:
     """The keyword options of the readers, which `read_panel` and `read_table` describe."""
 
-    judge: str | None = None
-    object: str | None = None
+    judge: Names = None
+    object: Names = None
     attributes: Names = None
+    question: str | None = None
     replicate: str | None = None
-    weight: str | None = None
     wave: str | None = None
     liking: Any = None
-    known: str | None = None
+    ideal: str | None = None
     just_about_right: Names = None
+    weight: str | None = None
     groups: Names = None
+    where: Mapping[str, Any] | None = None
+    drop: Names = None
+    keep: Names = None
+    rename: Mapping[Any, Any] | None = None
     scale: Names = None
     missing: Names = None
-    swap: bool = False
+    yes: str | float | None = None
+    unseen: bool | None = None
+    swap: bool | None = None
+    transpose: bool | None = None
     layout: Layout | None = None
     kind: PanelKind | None = None
     unfinished: bool = False
+    keep_names: bool = False
+    keep_totals: bool = False
     similarity: bool | None = None
     symmetrize: bool = False
-    keep_totals: bool = False
     sheet: str | int | None = None
     encoding: str | None = None
     decimal: str | None = None
@@ -46,6 +60,93 @@ class Options:
         for name, choices in (("layout", get_args(Layout)), ("kind", get_args(PanelKind)), ("decimal", (".", ","))):
             if getattr(self, name) is not None:
                 check_choice(name, getattr(self, name), choices)
+        for name in ("where", "rename"):
+            if not isinstance(getattr(self, name), Mapping | None):
+                raise InputError("takes a dictionary, such as {'name': 'value'}.", option=name)
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> Self:
+        """From keywords, of which an unknown one is refused."""
+        known = [field.name for field in fields(cls)]
+        for name in options.keys() - known:
+            near = "".join(f" Did you mean {other}?" for other in get_close_matches(name, known, 1))
+            raise InputError(f"is not a reading option.{near}", option=name)
+        return cls(**options)
+
+    def given(self) -> dict[str, Any]:
+        """Those that are set."""
+        values = {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if getattr(self, field.name) is not field.default
+        }
+        return {name: value for name, value in values.items() if not (isinstance(value, list | dict) and not value)}
+
+    def plus(self, option: str, *names: Any) -> list[str]:
+        """A list option with more names, for a remedy."""
+        return list(dict.fromkeys([*items(getattr(self, option)), *map(str, names)]))
+
+
+# The options that each kind of data takes, beside those that all do.
+_OF_ROWS = {"object", "attributes", "weight", "groups", "where", "keep", "scale", "yes", "unfinished", "keep_names"}
+OF_MATRICES = {"similarity", "symmetrize"}
+OF_TABLES = _OF_ROWS | {"transpose", "keep_totals"}
+OF_PANELS = _OF_ROWS | {
+    "judge",
+    "question",
+    "replicate",
+    "wave",
+    "liking",
+    "ideal",
+    "just_about_right",
+    "unseen",
+    "swap",
+    "layout",
+    "kind",
+    "similarity",
+}
+
+
+class Named:
+    """Names that may stand for a column, an object, an attribute or a row. Each must be met somewhere."""
+
+    def __init__(self, option: str, names: Names, *, lists: bool = True) -> None:
+        whole = [names] if isinstance(names, str) else items(names)
+        self.option, self.parts = option, {name: items(name) if lists else [name] for name in whole}
+        self.met: set[str] = set()
+
+    def among(self, labels: Iterable[object]) -> Bools:
+        """Which labels are named. A name with commas is a list, unless it is met whole."""
+        texts = [str(label) for label in labels] if self.parts else list(labels)
+        found = np.zeros(len(texts), dtype=bool)
+        for whole, parts in self.parts.items():
+            for name in dict.fromkeys([whole, *parts]):
+                if (hits := called(name, map(str, texts))).any():
+                    found |= hits
+                    self.met.add(name)
+                if whole in self.met:
+                    break
+        return found
+
+    def unmet(self) -> list[str]:
+        """The names that have stood for nothing so far."""
+        return [n for whole, parts in self.parts.items() if whole not in self.met for n in parts if n not in self.met]
+
+    def check(self, known: Iterable[object]) -> None:
+        """Refuse a name that stood for nothing."""
+        if unmet := self.unmet():
+            raise InputError(f"names {quoted(unmet)}, but the data have only {quoted(known, 30)}.", option=self.option)
+
+
+def called(name: str, labels: Iterable[str]) -> Bools:
+    """The labels that a user means by a name: those typed alike, or else whatever their case and punctuation."""
+    texts = list(labels)
+    return np.array([text == name for text in texts] if name in texts else [key(t) == key(name) for t in texts], bool)
+
+
+def is_none(value: object) -> bool:
+    """Whether an option turns off what would be found unasked."""
+    return isinstance(value, str) and value.casefold() == "none"
 
 
 def items(names: Names, whole: Iterable[str] = ()) -> list[str]:
@@ -55,4 +156,4 @@ def items(names: Names, whole: Iterable[str] = ()) -> list[str]:
     if isinstance(names, str):
         names = [names] if names in whole else names.split(next((mark for mark in "|;" if mark in names), ","))
     listed = names if isinstance(names, Iterable) else [names]
-    return [text for name in listed if (text := str(name).strip())]
+    return [text for name in listed if (text := str(name).removesuffix(".0" * isinstance(name, float)).strip())]

@@ -8,6 +8,8 @@ import unicodedata
 @functools.lru_cache(maxsize=2**14)
 def key(name: str) -> str:
     """A name without its case, accents, spacing and punctuation. A name of punctuation alone is its own key."""
+    if name.isascii() and name.isalnum():
+        return name.lower()
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())) or name
 
 
@@ -24,19 +26,44 @@ _THING = _any("object product brand sample stimulus stimuli produit marque objet
 _OTHER_THING = _any("item risk hazard concept wine treatment variety company landmark echantillon muestra probe")
 
 # Where several columns could play a part, the earlier pattern wins.
-JUDGE = (f"{_PERSON}{_ID}?|nj|cj", "responseid|recordid", f"id|uuid|record|serial|(?:case|user|unique){_ID}")
-NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?"
+JUDGE = (
+    f"{_PERSON}{_ID}?|nj|cj",
+    "responseid|recordid",
+    f"id|uuid|record|serial|pid|workerid|prolificp?id|(?:case|user|unique){_ID}",
+)
+NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?|(?:full|your)name"
 OBJECT = (f"{_THING}(?:name|label)?", f"{_OTHER_THING}(?:name|label)?", f"(?:{_THING}|{_OTHER_THING}){_ID}|np|cp")
-REPLICATE = _any("replicate replication rep repetition repeat session seance wiederholung") + f"{_ID}?|nr"
+REPLICATE = (
+    _any(
+        "replicate replication rep repetition repeat session seance sesion sessione "
+        "wiederholung durchgang sitzung replica"
+    )
+    + f"{_ID}?|nr"
+)
 WAVE = "(?:survey|study|tracker|tracking)?" + _any("wave welle vague ola onda golf") + f"{_ID}?"
-LIKING = "(?:overall|global|general)?(?:liking|like|hedonic|acceptance|acceptability|appreciation)(?:score|overall)?"
+LIKING = (
+    r"(?:q\d+)?(?:overall|global|general)?(?:liking|hedonic|acceptance|acceptability|appreciation|gefallen)"
+    "(?:score|rating|overall|globale?)?|like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
+)
 IDEAL = f"(?:my|the|your|an?)?ideale?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
 NOUNS = {
     "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
     "object": ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment"),
 }
+PERIOD = _any("quarter qtr year annee jahr month monat mois period timepoint") + f"{_ID}?"
+POPULATION = _any("country market region city language cohort lab laboratory panel study pays land pais") + f"{_ID}?"
+OCCASION = _any("date day week time visit round occasion phase site location centre center condition group") + f"{_ID}?"
+NONE_OF_THESE = (
+    "none(?:of(?:these|them|those|theabove)|apply).*|(?:i?dontknow|notsure)(?:none.*)?|nonedontknow|"
+    "keine[rs]?(?:davon|dergenannten|vondiesen).*|aucune?de(?:ces|ceux|celles).*|ningun[ao]de(?:est|las|los).*"
+)
+SITE = _any("site plot station quadrat transect sample trap stand releve locality location") + f"(?:{_ID}|name)?"
+SPECIES = _any("species taxon taxa genus family spp sp scientificname espece especie art") + f"(?:{_ID}|name)?"
+FEATURE = "(?:otu|asv|zotu|esv)s?(?:id)?|featureid|cladename"
+COUNT = _any("count abundance cover n freq frequency number individuals reads density biomass quantity") + "s?"
 ATTRIBUTE = _any("attribute descriptor variable statement term attribut merkmal atributo") + "(?:name)?"
 VALUE = _any("value score rating response answer intensity checked valeur wert valor")
+WORDS = _any("words? descriptions? descriptors? terms mots worte palabras")
 GROUP = _any("group groupe gruppe grupo pile cluster category class") + f"(?:{_ID}|name|label)?"
 AXES = tuple(
     f"(?:coord|pos)?{axis}(?:coord|coordinate|pos|position|cm|mm)?|(?:d|dim|dimension){k}"
@@ -48,20 +75,22 @@ PAIRED = f"({_THING}|{_OTHER_THING}|stim|var|name|label|id|city|)"
 SIMILARITY = ".*(?:(?<!dis)similarit|correlation).*|sim"
 DISSIMILARITY = ".*(?:dissimilarit|distance|difference).*|dist|diss|delta"
 
-SURVEY_WEIGHT = (
-    "(?:survey|sample|sampling|case|design|final|rim|respondent|judge|post?strat[a-z]*)(?:weights?|wg?t)|wg?t|wght"
-)
-WEIGHT = f"{SURVEY_WEIGHT}|(?:weights?|weighting|poids|ponderation|gewicht|gewichtung|peso)(?:factor|var)?|w"
+_SAMPLING = _any("survey sample sampling case design final rim rake raked respondent judge post?strat[a-z]*")
+_WEIGHT = _any("weights? weighting poids pond ponderation ponderador weging vikt gewicht gewichtung peso")
+SURVEY_WEIGHT = f"{_SAMPLING}(?:weights?|wg?t)|wg?t|wght"
+WEIGHT = f"{SURVEY_WEIGHT}|{_WEIGHT}(?:factor|var)?|w"
 LIKE_WEIGHT = ".*(?:weight|wgt|gewicht|ponder).*|wt.*"
 
 PERSONAL = _any(
     f"(?:your|recipient|respondent|contact|home|work)?e?mail(?:address|adresse)? ip(?:address|addr)? recipient.* "
-    f"(?:first|last|full|sur|given|family|user|your|whatisyour|{_PERSON})name {_PERSON}email .*youremail.* "
-    "(?:your|home|street|postal|mailing)?add?ress?e?\\d? (?:tele|mobile|cell)?phone(?:number|no)? "
-    "(?:post|postal|zip)code zip location(?:latitude|longitude|accuracy) externalreference externaldatareference "
-    "dateofbirth dob birthdate vorname nachname prenom courriel"
+    f"(?:first|last|full|sur|given|family|user|your|{_PERSON})name {_PERSON}email "
+    "(?:your|home|street|postal|mailing)?add?ress?e?\\d? (?:tele|mobile|cell)?phone(?:number|no)? mobile(?:number|no)? "
+    "tel telefon telefono handy location(?:latitude|longitude|accuracy) externalreference externaldatareference "
+    ".*your(?:first|last|full|home|work|mobile|contact)?(?:name|surname|email|address|phone|telephone|number).* "
+    "vorname nachname prenom courriel"
 )
-PERSONAL_IN_SURVEYS = f"{PERSONAL}|name|nom|nombre|latitude|longitude|lat|lon|lng|location"
+POSTCODE = ".*(?:(?:post|postal|zip)code|dateofbirth).*|zip|plz|postleitzahl|codepostal|dob|birthdate"
+PERSONAL_IN_SURVEYS = f"{PERSONAL}|{POSTCODE}|name|nom|nombre|latitude|longitude|lat|lon|lng|location"
 TIMESTAMP = _any(
     "timestamp zeitstempel horodateur horodatage marcatemporal carimbodedatahora informazionicronologiche tijdstempel"
 )
@@ -73,12 +102,17 @@ BOOKKEEPING = _any(
     f"{_ID}? ordre reihenfolge sequence serving trial{_ID}? block wave day booth blind(?:ing)?code code unnamed\\d+ "
     "index row .*(?:firstclick|lastclick|pagesubmit|clickcount|displayorder) qrecaptchascore"
 )
-COMMENT = "(?:.*comment(?:s|aire|aires)?|comments?\\d+|remarks?|notes|feedback|kommentar|openendedresponse)"
-BACKGROUND = _any("age agegroup ageyears gender sex region country city income education segment alter sexe")
-TOTAL = _any(
-    "(?:grand|sub|row|column|col)?totals? sum summe gesamt mean average (?:un)?weighted(?:base|total|n) "
-    "base(?:n|size|all.*|total.*)? samplesize allrespondents"
+COMMENT = (
+    r".*comment(?:s|aire|aires)?|comments?\d+|remarks?|notes|feedback|kommentar|.*openended.*|anythingelse.*|why.*|"
+    ".*(?:pleasespecify|pleaseexplain|inyourownwords).*"
 )
+BACKGROUND = _any(
+    "(?:whatis)?(?:your)?(?:age|gender|sex)(?:group|band|range|years|category)? howoldareyou region country city "
+    "(?:household|hh)?income (?:household|hh)size education occupation segment yearofbirth birthyear alter geschlecht "
+    "sexe edad sexo"
+)
+BASE = "(?:un)?weighted(?:base|total|n)|base(?:n|size|all.*|total.*)|samplesize|allrespondents|columnn|effectivebase"
+TOTAL = f"(?:grand|sub|row|column|col)?totals?|sum|summe|gesamt|mean|average|base|{BASE}"
 
 
 def matches(pattern: str, name: str) -> bool:

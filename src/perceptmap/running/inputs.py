@@ -1,72 +1,115 @@
 """The reading settings of each kind of input."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 import perceptmap as pm
 
-from ..base.choices import Layout, PanelKind
+from ..base.choices import DATA_SUFFIXES, Expected, Layout, PanelKind
 from .settings import Reading
+
+if TYPE_CHECKING:
+    from ..reading import Plan
 
 Names = str | list[str | float] | None
 
-Object = Annotated[str | None, Field(description="The column of objects.")]
+Object = Annotated[Names, Field(description="The column of objects, or several that name them together.")]
 Attributes = Annotated[Names, Field(description="The attributes or variables to use, with commas between.")]
-Scale = Annotated[Names, Field(description="Every answer from lowest to highest, or a range such as 1-7.")]
 Similarity = Annotated[bool | None, Field(description="What the values of pairs are.")]
 Symmetrize = Annotated[bool, Field(description="Average the two triangles of a matrix.")]
-KeepTotals = Annotated[bool, Field(description="Keep rows and columns called Total, Base or NET.")]
 
 
 class DataFile(Reading):
     """What every file of data takes."""
 
+    expect: ClassVar[Expected | None] = "table"
+
     file: Path
-    """The data: CSV, TSV, Excel or SPSS."""
+    """The data: CSV, TSV, Excel, SPSS or .npy, which may be zipped."""
+    drop: Names = None
+    """Objects, attributes, judges or columns to leave out."""
+    rename: dict[str, str] = {}
+    """A new name for an object or attribute, as OLD=NEW."""
     missing: Names = None
     """Labels or numbers that mean no answer."""
     sheet: str | int | None = None
     """The workbook's sheet, by name or number."""
     encoding: str | None = None
-    """Of a text file in an unusual one, such as cp1251."""
+    """Of the text, such as cp1251, if the one detected is wrong."""
     decimal: str | None = None
     """The decimal mark: . or ,"""
 
+    def plan(self, strict: bool = True) -> "Plan":
+        """How the file is read. Unless it is `strict`, an error is the plan's `problem`."""
+        return pm.inspect(self.file, expect=self.expect, strict=strict, **self.options("file"))
 
-class PanelFile(DataFile):
-    """A panel of judges."""
+    def read(self) -> Any:
+        return self.plan().apply()
 
-    judge: str | None = None
-    """The column of judges."""
+    def read_with_plan(self) -> tuple[Any, dict[str, Any] | None]:
+        if type(self).read is not DataFile.read:  # It reads more than one plan holds.
+            return super().read_with_plan()
+        return (plan := self.plan()).apply(), plan.record()
+
+
+class RowsFile(DataFile):
+    """What panels and tables share: rows of data under named columns."""
+
     object: Object = None
     attributes: Attributes = None
-    replicate: str | None = None
-    """The column of replicates or sessions."""
+    keep: Names = None
+    """Columns, rows or objects to use although they would be left out."""
+    where: dict[str, str | bool | float | list[str | float]] = {}
+    """Keep only some rows, as in sex=Female, region=North,East or 'age=>=30'."""
     weight: str | None = None
     """The column of survey weights, or 'none'."""
+    groups: Names = None
+    """Background columns to compare judges or describe rows by."""
+    scale: Names = None
+    """Every answer from lowest to highest, or a range such as 1-7."""
+    yes: str | float | None = None
+    """The label or code that is a tick."""
+    unfinished: bool = False
+    """Keep unfinished responses."""
+    keep_names: bool = False
+    """Show judges' names. By default those that are not codes are numbered."""
+
+
+class PanelFile(RowsFile):
+    """A panel of judges."""
+
+    expect: ClassVar[Expected | None] = "panel"
+
+    judge: Names = None
+    """The column of judges, several that name them together, or 'none'."""
+    question: str | None = None
+    """The survey's grid to read, such as Q5; by default the largest."""
+    replicate: str | None = None
+    """The column of replicates or sessions, or 'none'."""
     wave: str | None = None
     """The column of a tracker's waves, or 'none'."""
-    liking: str | None = None
-    """The column of liking, a second file that holds it, or 'none'."""
+    liking: str | Path | None = None
+    """The column or question of liking, a second file that holds it, or 'none'."""
+    ideal: str | None = None
+    """The object that is each judge's ideal, or 'none'."""
     just_about_right: Names = None
     """The attributes on just-about-right scales, 'all' or 'none'."""
-    groups: Names = None
-    """Background columns to compare judges by."""
-    scale: Scale = None
-    swap: bool = False
-    """Exchange the objects and attributes of a survey."""
+    unseen: bool | None = None
+    """Whether someone who gave an object no tick did not see it."""
+    swap: bool | None = None
+    """Whether a survey's blocks of questions are the attributes, and their rows the objects."""
     layout: Layout | None = None
     """What a row of the file is."""
     kind: PanelKind | None = None
     """What the cells hold."""
-    unfinished: bool = False
-    """Keep unfinished responses."""
     similarity: Similarity = None
 
-    def read(self) -> Any:
-        return pm.read_panel(self.file, **self.options("file"))
+    @field_validator("liking", mode="before")
+    @classmethod
+    def _a_second_file(cls, name: Any) -> Any:
+        return Path(name) if isinstance(name, str) and name.lower().endswith(DATA_SUFFIXES) else name
 
 
 class WaveFiles(PanelFile):
@@ -87,11 +130,10 @@ class WaveFiles(PanelFile):
 class MatrixFile(DataFile):
     """Dissimilarities."""
 
+    expect: ClassVar[Expected | None] = "dissimilarities"
+
     similarity: Similarity = None
     symmetrize: Symmetrize = False
-
-    def read(self) -> Any:
-        return pm.read_dissimilarities(self.file, **self.options("file"))
 
 
 class SimilarityFile(DataFile):
@@ -101,45 +143,32 @@ class SimilarityFile(DataFile):
     """The file holds dissimilarities."""
     symmetrize: Symmetrize = False
 
-    def read(self) -> Any:
+    def plan(self, strict: bool = True) -> "Plan":
         options = self.options("file", "dissimilarity")
         if self.dissimilarity:
-            return pm.read_dissimilarities(self.file, similarity=False, **options)
-        return pm.read_similarities(self.file, **options)
+            return pm.inspect(self.file, expect="dissimilarities", strict=strict, similarity=False, **options)
+        return pm.inspect(self.file, expect="similarities", strict=strict, **options)
 
 
-class TableFile(DataFile):
+class TableFile(RowsFile):
     """Objects by variables."""
 
-    object: Object = None
-    attributes: Attributes = None
-    weight: str | None = None
-    """The column of survey weights, or 'none'."""
-    groups: Names = None
-    """Background columns to describe the rows by."""
-    scale: Scale = None
-    keep_totals: KeepTotals = False
-
-    def read(self) -> Any:
-        return pm.read_table(self.file, **self.options("file"))
+    transpose: bool | None = None
+    """Whether the objects are in the columns."""
+    keep_totals: bool = False
+    """Keep rows and columns that are totals, bases or nets."""
 
 
 class MatrixOrTableFile(MatrixFile, TableFile):
     """Dissimilarities, or a table of profiles if the file is clearly not a matrix or a list of pairs."""
 
-    def read(self) -> Any:
-        from ..reading import read_matrix_or_table
-
-        return read_matrix_or_table(self.file, **self.options("file"))
+    expect: ClassVar[Expected | None] = "dissimilarities or table"
 
 
 class AnyFile(PanelFile, MatrixOrTableFile):
     """Whatever a file holds."""
 
-    def read(self) -> Any:
-        from ..reading import read_any
-
-        return read_any(self.file, **self.options("file"))
+    expect: ClassVar[Expected | None] = None
 
 
 class SavedResult(Reading):

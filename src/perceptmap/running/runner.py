@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event, Thread
 from typing import TYPE_CHECKING, NamedTuple
@@ -161,7 +162,8 @@ def _prepare(
     with watched(tell), on_compiling(lambda: tell(COMPILING)), limited(n_jobs):
         if (result := fitted) is None:
             begin("Reading")
-            data = study.reading.read()
+            data, plan = study.reading.read_with_plan()
+            settings = settings and _settings_file(replace(study, plan=plan), folder, in_place)
             begin("Fitting")
             with scheduled(scheduler):
                 result = study.fitting.fit(data)
@@ -181,6 +183,7 @@ def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, byte
             study = before.changed(**study.viewing.options() | ({"title": None} if by_default else {}))
         if before.same_as(study):
             return {}
+        study = study.with_plan_of(before)
     return {"study.toml": study.to_toml(folder)}
 
 

@@ -87,6 +87,10 @@ class Reading(Settings):
         """The data."""
         raise NotImplementedError
 
+    def read_with_plan(self) -> tuple[Any, dict[str, Any] | None]:
+        """The data, and how they were read as study.toml records it."""
+        return self.read(), None
+
 
 class Fitting(Settings):
     """The options of one analysis."""

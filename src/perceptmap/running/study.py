@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,9 @@ from .registry import ANALYSES
 from .settings import Fitting, Reading, Settings, Viewing, with_paths
 
 FORMAT_VERSION = 2
+_ABOUT_PLAN = (
+    "# How the file was read when these settings were saved. To read it otherwise, set options under [reading]."
+)
 _PARTS = "reading", "fitting", "viewing"
 
 
@@ -25,6 +28,8 @@ class Study:
         Named as its command is.
     reading, fitting, viewing : Settings
         The options, as attributes.
+    plan : dict or None
+        How the file was read when the study was run: a record, which no later run obeys.
 
     Examples
     --------
@@ -38,6 +43,7 @@ class Study:
     reading: Reading
     fitting: Fitting
     viewing: Viewing
+    plan: dict[str, Any] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, analysis: str, **options: Any) -> Self:
@@ -58,7 +64,8 @@ class Study:
             if not isinstance(number, int) or number > FORMAT_VERSION:
                 raise InputError(f"Format version {number} is newer than this release. Upgrade perceptmap.")
             kinds, parts = _kinds(analysis), [stored.pop(part, {}) for part in _PARTS]
-            if stored or not all(isinstance(part, dict) for part in parts):
+            plan = stored.pop("plan", {})
+            if stored or not all(isinstance(part, dict) for part in (*parts, plan)):
                 raise InputError("Settings must stand under [reading], [fitting] or [viewing].")
             study = cls(analysis, *(kind.of(part) for kind, part in zip(kinds, parts)))
         except OSError as error:
@@ -67,7 +74,7 @@ class Study:
             raise InputError(f"In {file}: {error}") from None
         except ValueError as error:
             raise InputError(f"{file} is not a study.toml, or it is mistyped: {error}.") from None
-        return study._with_paths(lambda path: _seen_from(Path(), file.parent / path))
+        return replace(study._with_paths(lambda path: _seen_from(Path(), file.parent / path)), plan=plan or None)
 
     def options(self) -> dict[str, Any]:
         """All of them, by name."""
@@ -105,7 +112,13 @@ class Study:
                 if isinstance(value, dict):
                     item.update(value)
                 table.add(name, item.comment(meaning or ""))
-        return tomlkit.dumps(document).encode(errors="backslashreplace")
+        record = f"\n{_ABOUT_PLAN}\n{tomlkit.dumps({'plan': self.plan})}" if self.plan else ""
+        return (tomlkit.dumps(document) + record).encode(errors="backslashreplace")
+
+    def with_plan_of(self, other: "Study") -> Self:
+        """With the other's plan, if this has none and the two read alike."""
+        alike = self._with_paths(_real).reading == other._with_paths(_real).reading
+        return replace(self, plan=self.plan or (other.plan if alike else None))
 
     def same_as(self, other: "Study") -> bool:
         """Whether two studies differ at most in how their paths are spelled."""

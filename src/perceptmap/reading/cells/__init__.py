@@ -1,9 +1,9 @@
-"""Any source as a grid of text, and a grid as named columns."""
+"""Any source as cells, and cells as named columns."""
 
+from .coded import Cells
 from .formats import Source, load
-from .grid import Grid
 from .header import find_header
 from .sheet import BLOCK_MARK, Sheet
-from .workbook import read_one
+from .texts import ONE, is_number, number
 
-__all__ = ["BLOCK_MARK", "Grid", "Sheet", "Source", "find_header", "load", "read_one"]
+__all__ = ["BLOCK_MARK", "ONE", "Cells", "Sheet", "Source", "find_header", "is_number", "load", "number"]

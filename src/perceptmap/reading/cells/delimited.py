@@ -4,76 +4,125 @@ import csv
 import io
 import itertools
 import re
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ...base import InputError
-from .grid import Grid, check_cells
+from ...base import InputError, Place
+from ...compute import Ints
+from . import kernels
+from .coded import Cells, check_cells
+from .encoding import as_utf8
+from .texts import Texts, cleaned, is_number
 
-# Sampling one character leaves the library nothing to prefer, so it takes the first encoding that fits every byte.
-_ENCODINGS = {"cp_isolation": ["utf_8", "utf_16", "cp1252"], "steps": 1, "chunk_size": 1, "preemptive_behaviour": False}
 _SEPARATORS = "\t;,|"
 _ONE_CELL = re.compile(r'[^\t;,|"]*|[-+]?[\d.,]+%?')
+_SMALL = 50_000  # bytes that Python splits in less time than Numba takes to start
 
 
-def read_delimited(content: bytes, encoding: str | None) -> Grid:
+def read_delimited(content: bytes, encoding: str | None) -> Cells:
     """The cells of a text file."""
-    text = _decoded(content, encoding)
-    if "\r" in text:
-        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
-    if text.startswith("```"):  # pasted with its Markdown fence
-        text = re.sub("(?m)^```.*", "", text)
-    if declared := re.match(r'"?sep=(.)"?[\t;, ]*(?=\n)', text, re.IGNORECASE):
-        separator, text = declared[1], text[declared.end() :]
+    text, encoding, notes = as_utf8(content, encoding)
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if text.startswith(b"```"):  # pasted with its Markdown fence
+        text = re.sub(b"(?m)^```.*", b"", text)
+    if declared := re.match(rb'"?sep=(.)"?[\t;, ]*(?=\n)', text, re.IGNORECASE):
+        separator, text = chr(declared[1][0]), text[declared.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda mark: _cells_found(_sample(text, mark)))
-        if not _cells_found(_sample(text, separator)):
-            separator, text = " ", re.sub("(?m) +$", "", text)
-    check_cells(text.count("\n"), 1)
-    marks = [line.count(separator) for line in text.split("\n")]
-    width = max(1 + max(marks), *map(len, _sample(text, separator)), 2)
-    check_cells(len(marks) - 1, width)
-    try:
-        frame = pd.read_csv(
-            io.BytesIO((separator.join(map(str, range(width))) + "\n" + text).encode()),
-            sep=separator,
-            dtype=object,
-            na_filter=False,
-            index_col=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
-    except ValueError as error:
-        place = re.search(r"(row|line) (\d+)", str(error))
-        near = f" near row {int(place[2]) - (place[1] == 'line')}" if place else ""
-        raise InputError(
-            f"The file cannot be split into cells{near}. Look there for an unclosed quotation mark."
-        ) from None
-    return Grid.of(frame.to_numpy(), separator=separator)
+        text = _unwrapped(text)
+        separator = _separator(text[:20_000].decode(errors="ignore"))
+    if separator == " ":
+        text = re.sub(b"(?m) +$", b"", text)
+    codes, texts = _split(text, separator)
+    rows, columns = (np.arange(size) + 1 for size in codes.shape)
+    return Cells(codes, texts, rows, columns, separator=separator, encoding=encoding, notes=notes).trimmed()
 
 
-def _decoded(content: bytes, encoding: str | None) -> str:
-    from charset_normalizer import from_bytes
-
-    try:
-        text = content.decode(encoding) if encoding else str(from_bytes(content, **_ENCODINGS).best() or "\0")  # type: ignore[arg-type]
-    except (LookupError, UnicodeError):
-        raise InputError(f"The file cannot be read in the encoding '{encoding}'. Check --encoding.") from None
-    if "\0" in text and text.count("\0") > len(text) / 10:
-        raise InputError(
-            "The file is not a workbook, an SPSS file, or text in UTF-8, UTF-16 (with its mark) or Windows-1252. "
-            "Save it as CSV UTF-8, or name its encoding with --encoding."
-        )
-    return text.removeprefix("\ufeff").replace("\0", "")
-
-
-def _sample(text: str, separator: str) -> list[list[str]]:
-    # Shorter than the longest cell that the csv module takes.
-    rows = csv.reader(io.StringIO(text[:130_000]), delimiter=separator, skipinitialspace=True)
-    return list(itertools.islice(rows, 25))
-
-
-def _cells_found(rows: list[list[str]]) -> int:
+def _separator(start: str) -> str:
     """The right separator leaves the most pieces that hold no other."""
-    return sum(bool(_ONE_CELL.fullmatch(cell)) for row in rows if len(row) > 1 for cell in row)
+
+    def pieces(mark: str) -> int:
+        rows = itertools.islice(csv.reader(io.StringIO(start), delimiter=mark, skipinitialspace=True), 25)
+        return sum(bool(_ONE_CELL.fullmatch(cell)) for row in rows if len(row) > 1 for cell in row[:200])
+
+    found = {mark: pieces(mark) for mark in _SEPARATORS if mark in start}
+    return max(found, key=found.__getitem__) if any(found.values()) else " "
+
+
+def _unwrapped(text: bytes) -> bytes:
+    """A PHYLIP matrix, which starts with its size and may wrap its rows, with a line for each row."""
+    if not (size := re.match(rb"\s*(\d+)[ \t]*\n(?=[^,;\n]*\n)", text)) or (n := int(size[1])) < 3:
+        return text
+    words = text[size.end() :].split()
+    if n > len(words) or len(words) not in (n * (n + 1), n * (n + 1) // 2, n * (n + 3) // 2):
+        return text
+    lengths = [n + 1] * n if len(words) == n * (n + 1) else np.arange(n) + 1 + (len(words) > n * (n + 1) // 2)
+    if all(is_number(word.decode()) for word in words[:50]) and len(text.strip().split(b"\n")) > len(words):
+        return text  # a column of numbers
+    ends = np.cumsum([0, *lengths])
+    return b"\n" + b"\n".join(b"\t".join(words[start:end]) for start, end in itertools.pairwise(ends))
+
+
+def _split(text: bytes, separator: str) -> tuple[Ints, Texts]:
+    text = b"".join([b"1\n", text, b"\n"])  # The first line makes "1" the first code.
+    view = np.frombuffer(text, np.uint8)
+    lines = np.count_nonzero(view == ord("\n"))
+    most = int(lines + np.count_nonzero(view == ord(separator)))
+    check_cells(int(lines), most // int(lines) // (20 if separator == " " else 2))
+    store, starts, widths = bytearray(len(text) + 1), np.zeros(most + 2, np.int64), np.zeros(lines, np.int32)
+    slots, flat = np.zeros(2 << most.bit_length(), np.int32), np.empty(most, np.int32)
+    rows, count = _fastest(kernels.split, len(text))(text, ord(separator), store, starts, slots, flat, widths)
+    if not count:
+        raise InputError(
+            f"The file cannot be split into cells near row {rows}. Look there for an unclosed quotation mark.",
+            place=Place(row=rows),
+        )
+    widths = widths[1:rows]
+    check_cells(len(widths), width := int(widths.max()))
+    texts, merged = _texts(store, starts[: count + 1], _fastest(kernels.parse, len(text)))
+    used = flat[1 : 1 + widths.sum()] if merged is None else merged[flat[1 : 1 + widths.sum()]]
+    if (widths[:-1] == width).all() and widths[-1] == 1 and not used[-1]:
+        return np.asfortranarray(used[:-1].reshape(-1, width)), texts
+    codes = np.zeros((len(widths), width), np.int32, order="F")
+    codes[np.arange(width) < widths[:, None]] = used
+    return codes, texts
+
+
+def _fastest(kernel: Any, size: int) -> Callable[..., Any]:
+    """A kernel, or for a small file its own source, unless the kernel is loaded already."""
+    return kernel if size > _SMALL or getattr(kernel, "signatures", True) else kernel.py_func
+
+
+def _texts(store: bytearray, starts: Ints, parse: Callable[..., Any]) -> tuple[Texts, Ints | None]:
+    """The stored texts; and, if cleaning made some the same, the code that stands for each."""
+    count = len(starts) - 1
+    forms, digits, places = np.zeros(count, np.int8), np.full(count, np.nan), np.zeros(count, np.int8)
+    parse(store, starts, forms, digits, places)
+    point = digits / (10.0 ** np.arange(16))[places]
+    comma, grouped = (
+        point.copy(),
+        np.where((places == 3) & (np.abs(point) >= 1) & (np.abs(point) < 1000), digits, np.nan),
+    )
+    np.copyto(point, grouped, where=forms == kernels.COMMA)
+    np.copyto(comma, grouped, where=forms == kernels.POINT)
+
+    def stored(chosen: Any) -> bytes:
+        return np.frombuffer(store, np.uint8, starts[-1])[np.repeat(chosen, np.diff(starts))][:-1].tobytes()
+
+    if (long := forms == kernels.LONG).any():
+        point[long] = np.fromiter(map(float, stored(long).split(b"\0")), float)
+    typed = stored(forms == kernels.WORD).decode().split("\0")
+    worded, clean = np.flatnonzero(forms == kernels.WORD), cleaned(typed)
+    words, merged = np.full(count, None), None
+    words[worded] = clean
+    texts = Texts(words, point, comma, lambda code: store[starts[code] : starts[code + 1] - 1].decode())
+    if clean != typed:
+        numeric = any(is_number(new) for new, old in zip(clean, typed) if new != old)
+        compared = np.arange(count) if numeric else worded
+        same = pd.factorize(texts[compared])[0]
+        merged = np.arange(count, dtype=np.int32)
+        merged[compared] = compared[np.unique(same, return_index=True)[1]][same]
+    return texts, merged

@@ -15,16 +15,31 @@ from ..vocabulary import key
 Crossing: TypeAlias = dict[int, tuple[str, str]]  # the block and the row that each column's heading names
 
 # Where a survey platform joins the parts of a heading, and where a person might.
-_JOINTS = (re.escape(BLOCK_MARK), r"\s*[\[［](?=.*[\]］]$)", r"\s[-–—]\s")
+_JOINTS = (re.escape(BLOCK_MARK), r"\s*[\[［](?=.*[\]］]$)", r"\s[-–—]\s", r"(?<=[\]］])\s+(?![-–—])", r":\s+")
 _LOOSE_JOINTS = r"\s*[-–_.:/|]+\s*"
 _TRIM = " -–—_:/|?›"
 
 
-def find_crossings(headings: dict[int, str]) -> list[Crossing]:
+def find_crossings(headings: dict[int, str], *, loose: bool = True) -> list[Crossing]:
     """Each set of columns in which blocks are crossed with rows, the largest first. Names are not yet shortened."""
-    found = [_crossings(headings, joint, loose=False) for joint in _JOINTS]
-    best = max(found, key=lambda crossings: len(crossings[0]) if crossings else 0)
-    return best or _crossings(headings, _LOOSE_JOINTS, loose=True) or _crossings(headings, r"[\s_]+", loose=True)
+    found: list[Crossing] = []
+    while len(headings) >= 4:
+        text = "\n".join(headings.values())
+        tried = [_crossings(headings, joint, loose=False) for joint in _JOINTS if re.search(joint, text, re.MULTILINE)]
+        if not (best := max(tried, key=lambda crossings: len(crossings[0]) if crossings else 0, default=[])):
+            break
+        found += best
+        headings = {k: text for k, text in headings.items() if not any(k in crossing for crossing in best)}
+    if found or not loose:
+        return sorted(found, key=len, reverse=True)
+    return _crossings(headings, _LOOSE_JOINTS, loose=True) or _crossings(headings, r"[\s_]+", loose=True)
+
+
+def shared_wording(names: list[str]) -> str:
+    """The words that all the names start and end with, around three dots."""
+    words = [name.split() for name in dict.fromkeys(names)]
+    start, end = _shared(words), _shared([name[::-1] for name in words])
+    return " ".join([*words[0][:start], "...", *words[0][max(len(words[0]) - end, start) :]]) if start or end else ""
 
 
 def without_shared_wording(names: Iterable[str], *, sentences: bool = True) -> dict[str, str]:

@@ -1,90 +1,229 @@
 """A row for each judge and object, or for each judge, object and attribute."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, quoted
+from ...base import InputError, Remedy, quoted
 from ...compute import Ints
 from ...data import Panel
 from ...data.panel import check_size
 from .. import vocabulary as usual
-from ..cells import Sheet
-from ..cells.header import is_number
-from ..cells.sheet import distinct
-from ..options import Options, items
+from ..building.panels import placed_panel, rated_panel, sorted_panel
+from ..building.proximities import proximity_panel
+from ..cells import Sheet, is_number
+from ..options import Options, is_none, items
+from ..roles.entries import Entries
+from ..roles.labels import changes, joined_labels, required_labels
+from ..roles.people import find_people
+from ..roles.privacy import is_personal
+from ..roles.repeats import find_repeats
+from ..roles.totals import without_total_rows
 from ..values import measurements
-from .entries import Entries
-from .kinds import placed_panel, rated_panel, sorted_panel
-from .people import find_people, holds, is_personal, required_labels, varies
-from .proximities import proximity_panel
+from ..values.ticks import listed_ticks, with_marks_as_ticks, with_tick_columns
 
 
-def long_columns(sheet: Sheet, options: Options) -> tuple[int, int] | None:
-    """The columns of judges and of objects, if the sheet has both."""
-    object = sheet.column(options.object, "--object", *usual.OBJECT)
-    judge = sheet.column(options.judge, "--judge", *usual.JUDGE[:2], usual.NAMED_JUDGE, usual.JUDGE[2])
-    return None if judge is None or object is None or judge == object else (judge, object)
+class LongColumns(NamedTuple):
+    """The columns that name the judges and the objects. With none for the judges, each row is another's."""
+
+    judges: list[int]
+    objects: list[int]
 
 
-def read_long(sheet: Sheet, judge: int, object: int, options: Options) -> Panel:
-    """The kind of panel is told by the other columns."""
-    sheet = without_totals(sheet, judge, object)
-    people = find_people(sheet, judge, options, within=object)
-    of_row, objects = required_labels(sheet, object, within=judge)
-    sheet.notes.append(
-        f"Long layout: the judges are in '{sheet.title(judge)}' and the objects in '{sheet.title(object)}'."
+def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongColumns | None:
+    """By their names, or else by how they cross. If a panel is `unasked`, at least one must have a usual name."""
+    objects = sheet.all_named(options.object, "object")
+    judges = [] if is_none(options.judge) else sheet.all_named(options.judge, "judge")
+    objects = objects or [k for k in sheet.find(*usual.OBJECT) if k not in judges][:1]
+    if is_none(options.judge):
+        return LongColumns([], objects) if objects else None
+    judges = (
+        judges or [k for k in sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, usual.JUDGE[2]) if k not in objects][:1]
     )
-    free = [k for k in range(len(sheet.names)) if k not in {object, *people.columns}]
-    pair = people.of_row * len(objects) + of_row
-    attribute, value = (next(iter(sheet.find(name, among=free)), None) for name in (usual.ATTRIBUTE, usual.VALUE))
-    if attribute is not None and value is not None and pd.Index(pair).has_duplicates:
-        sheet.leave_out([k for k in free if k not in (attribute, value)], "the other columns")
-        names, rows, first = _by_attribute(sheet, attribute, pair, (len(people.labels), len(objects)))
-        cells = rows, np.array([[value]])
-        entries = Entries.gather(sheet, people, objects, people.of_row[first], of_row[first], names, cells, listed=True)
-        return rated_panel(entries, options)
-
-    def entries_of(columns: list[int]) -> Entries:
-        names = distinct(map(sheet.title, columns), sheet.notes)
-        cells = np.arange(len(sheet))[:, None], np.array([columns])
-        entries = Entries.gather(sheet, people, objects, people.of_row, of_row, names, cells, listed=True)
-        headings = {"judge": usual.key(sheet.names[judge]), "object": usual.key(sheet.names[object])}
-        nouns = {part: noun for part, own in usual.NOUNS.items() for noun in own if headings[part].startswith(noun)}
-        return replace(entries, nouns=nouns, turn=None if replicate is None else sheet.body.codes[:, replicate])
-
-    replicate = _replicate(sheet, free, pair, options)
-    free = [k for k in free if k != replicate]
-    if square := _matrix_columns(sheet, objects, of_row, free):
-        values = measurements(entries_of(square).block, options)
-        where = (
-            np.repeat(people.of_row, len(objects)),
-            np.repeat(of_row, len(objects)),
-            np.tile(np.arange(len(objects)), len(sheet)),
+    if judges and objects:
+        return LongColumns(judges, objects)
+    if sheet.export not in ("", "SPSS") and not (objects or judges):
+        return None
+    aside = {
+        *judges,
+        *objects,
+        *sheet.find(
+            usual.REPLICATE, usual.WAVE, usual.PERIOD, usual.BOOKKEEPING, usual.ATTRIBUTE, usual.SPECIES, usual.GROUP
+        ),
+    }
+    free = [k for k in sheet.free() if k not in aside]
+    worded = [k for k in free if np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, k])).all()][:10]
+    likely = [k for k in dict.fromkeys([*worded, *free[:3]]) if 1 < sheet.levels(k) <= len(sheet) / 2]
+    if judges:
+        crossed = [k for k in likely if _crosses(sheet, judges[0], k, k in worded)]
+        return LongColumns(judges, crossed[:1]) if crossed else None
+    if objects and sheet.levels(objects[0]) <= len(sheet) / 2:
+        if crossed := [k for k in likely if _crosses(sheet, objects[0], k, k in worded)]:
+            return LongColumns(crossed[:1], objects)
+        labelled = any(sheet.levels(k) == len(sheet) for k in worded) or sheet.find(
+            usual.SPECIES, usual.SITE, among=set(range(len(sheet.names))) - {*objects}
         )
-        sheet.notes.append("The other columns name the objects again, so each judge's rows are a matrix.")
-        sheet.leave_out([k for k in free if k not in square], "the other columns")
-        return proximity_panel(people, objects, where, values.ravel(), bool(options.similarity), sheet.notes)
-    if options.object is None:
-        _check_one_object_column(sheet, object, free, pair, replicate)
-    free = _possible_answers(sheet, free, people.of_row, of_row, options)
+        return None if unasked and labelled else LongColumns([], objects)
+    if unasked or objects or not likely:
+        return None
+    if pairs := [(a, b) for a in likely for b in likely if a < b and _crosses(sheet, a, b, b in worded or a in worded)]:
+        a, b = map(sheet.title, pairs[0])
+        raise InputError(
+            f"There is a row for each '{a}' and '{b}', but nothing tells which are the judges.",
+            *(Remedy(f"If '{judge}' holds them", judge=judge, object=other) for judge, other in ((a, b), (b, a))),
+        )
+    return (
+        LongColumns([], worded)
+        if len(worded) == 1 and worded[0] in likely and len(sheet) >= 12 and worded[0] == 0
+        else None
+    )
+
+
+def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
+    """The kind of panel is told by the other columns."""
+    found, (judges, named) = sheet.found, columns
+    found.layout = "long"
+    sheet = without_total_rows(sheet, judges[-1], named[0]) if judges else sheet
+    sheet.assign(named, "object", "names the objects")
+    attribute, value = (
+        next((k for k in sheet.find(name) if k not in judges), None) for name in (usual.ATTRIBUTE, usual.VALUE)
+    )
+    tidy = attribute is not None and value is not None and bool(judges) and not is_number(sheet.body.line(0)[attribute])
+    judges, wave, replicate = find_repeats(sheet, judges, named, options, attribute if tidy else None)
+    people = find_people(sheet, judges, options, wave, within=named[0])
+    of_row, objects = joined_labels(sheet, named, judges[-1] if judges else None)
+    if judges:
+        found.detail(
+            f"Long layout: the judges are in {quoted(map(sheet.title, judges))} "
+            f"and the objects in {quoted(map(sheet.title, named))}."
+        )
+    else:
+        found.change(
+            "No column identifies the judges, so each row is taken as another person's.",
+            Remedy("If one does", judge=...),
+        )
+    headings = {
+        "judge": usual.key(sheet.names[judges[-1]]) if judges else "",
+        "object": usual.key(sheet.names[named[0]]),
+    }
+    nouns = {part: noun for part, own in usual.NOUNS.items() for noun in own if headings[part].startswith(noun)}
+
+    def entries_of(columns: list[int], names: list[str] | None = None, cells: Ints | None = None) -> Entries:
+        cells = np.arange(len(sheet))[:, None] if cells is None else cells
+        rows, names = cells.max(axis=1), names or [*map(sheet.title, columns)]
+        entries = Entries.gather(
+            sheet, people, objects, (people.of_row[rows], of_row[rows]), names, cells, np.array([columns])
+        )
+        return replace(
+            entries, rows=rows, nouns=nouns, turn=None if replicate is None else sheet.body.codes[rows, replicate]
+        )
+
+    asked = [] if tidy else _asked(sheet, options)
+    sheet.leave_out(
+        [k for k in sheet.free() if k not in asked and is_personal(sheet, k)], "personal", role="personal", quietly=True
+    )
+    if tidy:
+        assert attribute is not None and value is not None
+        sheet.assign([attribute], "attribute", "names the attributes")
+        sheet.leave_out([k for k in sheet.free() if k != value], "not needed", quietly=True)
+        sheet.assign([value], "answer", "ratings")
+        names, cells = _by_attribute(
+            sheet, attribute, people.of_row * len(objects) + of_row, (len(people.labels), len(objects))
+        )
+        panel = rated_panel(entries_of([value], names, cells), options)
+        sheet.assign([value], "answer", "holds the answers")
+        return panel
+    if not (free := sheet.free()):
+        raise InputError("No column is left to hold answers.", Remedy("To name some", attributes=...))
+    if square := _matrix_columns(sheet, objects, of_row, free):
+        n, values = len(objects), measurements(entries_of(square).block, options).ravel()
+        found.detail("The other columns name the objects again, so each judge's rows are a matrix.")
+        sheet.assign(square, "answer", "a column of each judge's matrix")
+        where = np.repeat(people.of_row, n), np.repeat(of_row, n), np.tile(np.arange(n), len(sheet))
+        return proximity_panel(people, objects, where, values, options.similarity, options, found)
+    kind, used = _sheet_or_sorting(sheet, people.of_row, asked, options)
+    if kind:
+        words = _words_column(sheet, [k for k in free if k not in used], people.of_row)
+        sheet.assign(words, "words", "describes the objects")
+        sheet.leave_out([k for k in sheet.free() if k not in used], "not needed", quietly=True)
+        return (placed_panel if kind == "coordinates" else sorted_panel)(
+            entries_of(used), options, entries_of(words) if words else None
+        )
+    if lists := listed_ticks(sheet, options):
+        sheet = with_tick_columns(sheet, lists, {k: "{}" if len(lists) == 1 else sheet.title(k) + " {}" for k in lists})
+    sheet = with_marks_as_ticks(sheet, sheet.free())
+    return rated_panel(entries_of(sheet.free()), options)
+
+
+def _asked(sheet: Sheet, options: Options) -> list[int]:
+    """The columns among the attributes that the user named. Others may be ticks that are listed in one cell."""
+    keys = [usual.key(name) for name in items(options.attributes, sheet.names)]
+    return [k for key in keys for k in sheet.free() if usual.key(sheet.names[k]) == key]
+
+
+def _crosses(sheet: Sheet, a: int, b: int, worded: bool) -> bool:
+    """Whether two columns make a design: each pair of their values comes equally often. Ratings never do for long."""
+    codes = sheet.body.codes
+    counts = np.unique(codes[:, a].astype(np.int64) * len(sheet.body.texts) + codes[:, b], return_counts=True)[1]
+    levels = sheet.levels(a), sheet.levels(b)
+    if not (codes[:, b].all() and len(counts) >= 2 * max(levels)):
+        return False
+    usual_count = np.bincount(counts).argmax()
+    even = np.mean(counts == usual_count) >= (0.9 if worded else 1) and usual_count <= 4
+    return bool(
+        even
+        and (
+            worded
+            or (len(counts) >= 12 and len(counts) >= 0.5 * levels[0] * levels[1] and _in_runs(codes[:, a], codes[:, b]))
+        )
+    )
+
+
+def _in_runs(a: Ints, b: Ints) -> bool:
+    """Whether the rows are sorted by one of two columns, and the other starts again in each run."""
+    return any(
+        np.count_nonzero(np.diff(x)) <= 4 * len(np.unique(x)) and np.mean(np.diff(x) == 0) >= 0.5 for x in (a, b)
+    )
+
+
+def _sheet_or_sorting(sheet: Sheet, judge: Ints, asked: list[int], options: Options) -> tuple[str, list[int]]:
+    """The kind and its columns, if the answers are positions or groups."""
+    free = [
+        k
+        for k in sheet.free()
+        if k in asked or not sheet.find(usual.BOOKKEEPING, usual.COMMENT, usual.REPLICATE, usual.WORDS, among=[k])
+    ] or sheet.free()
     axes = [found[0] for axis in usual.AXES if (found := sheet.find(axis, among=free))]
     named_axes = len(axes) > 1 and not sheet.find(r"(?:d|dim|dimension)4")
     if options.kind == "coordinates" or (named_axes and not options.kind):
-        columns = asked_columns(sheet, options) or (axes if named_axes else free)
-        sheet.notes.append(f"The positions are in {quoted(map(sheet.title, columns))}.")
-        sheet.leave_out([k for k in free if k not in columns], "the other columns")
-        return placed_panel(entries_of(columns), options)
-    changing = [k for k in free if varies(sheet.body.codes[:, k], people.of_row).any()] or free
+        return "coordinates", asked or (axes if named_axes else free)
+    if not (options.kind == "sorting" or (sheet.find(usual.GROUP) and not options.kind)):
+        return "", []
+    changing = [k for k in free if changes(sheet.body.codes[:, k], judge)] or free
     groups = sheet.find(usual.GROUP, among=changing)
     rated = [k for k in changing if k not in groups and any(map(is_number, sheet.body.texts[sheet.body.codes[:50, k]]))]
-    if options.kind == "sorting" or (groups and not rated and not options.kind and len(changing) <= 3):
-        column = (asked_columns(sheet, options) or groups or changing)[0]
-        sheet.notes.append(f"The groups of a sorting are in '{sheet.title(column)}'.")
-        sheet.leave_out([k for k in free if k != column], "the other columns")
-        return sorted_panel(entries_of([column]))
-    return rated_panel(entries_of(free), options)
+    if options.kind == "sorting" or (groups and not rated and len(changing) <= 3):
+        return "sorting", (asked or groups or changing)[:1]
+    return "", []
+
+
+def _words_column(sheet: Sheet, among: list[int], judge: Ints) -> list[int]:
+    """The column in which judges describe each object. One of comments counts only if the user keeps it."""
+    kept = sheet.found.keep.among(sheet.names)
+    texts = [k for k in among if changes(sheet.body.codes[:, k], judge) and not any(map(is_number, sheet.texts(k, 20)))]
+    comments = [k for k in sheet.find(usual.COMMENT, among=texts) if not kept[k]]
+    sheet.leave_out(
+        comments,
+        "comments",
+        Remedy("If they describe the objects", keep=[*map(sheet.title, comments)]),
+        role="personal",
+    )
+    return (
+        sheet.find(usual.WORDS, among=texts)
+        or [k for k in texts if k not in comments and not sheet.find(usual.BOOKKEEPING, *usual.OBJECT, among=[k])]
+    )[:1]
 
 
 def _matrix_columns(sheet: Sheet, objects: pd.Index, of_row: Ints, free: list[int]) -> list[int]:
@@ -101,94 +240,13 @@ def _matrix_columns(sheet: Sheet, objects: pd.Index, of_row: Ints, free: list[in
     return [] if by_chance else square
 
 
-def without_totals(sheet: Sheet, label: int, other: int | None = None) -> Sheet:
-    """Without rows that a spreadsheet's user added to sum the others up."""
-    words = "(?:grand |sub)?totals?:?|sum|mean|average"
-    totals = holds(sheet, label, words)
-    if other is not None:
-        totals |= holds(sheet, other, words) & (sheet.body.codes[:, label] == 0)
-    return sheet.without(totals, "totals")
-
-
-def asked_columns(sheet: Sheet, options: Options) -> list[int]:
-    """The columns that the user named with --attributes."""
-    return [sheet.named(name, "--attributes") for name in items(options.attributes, sheet.names)]
-
-
-def _possible_answers(sheet: Sheet, free: list[int], judge: Ints, object: Ints, options: Options) -> list[int]:
-    """The columns that are not set aside by name. Where the user names the attributes, those count regardless."""
-    asked = asked_columns(sheet, options)
-    others = [k for k in free if k not in asked]
-    codes = sheet.body.codes
-    rated = [
-        k for k in sheet.find("status|progress") if varies(codes[:, k], judge).any()
-    ]  # of brands, not of responses
-    others = [k for k in others if k not in rated]
-    named_again = sheet.find(*usual.OBJECT, among=others)
-    for why, columns in (
-        ("as personal", [k for k in others if is_personal(sheet, k)]),
-        ("as comments", sheet.find(usual.COMMENT, among=others)),
-        ("as bookkeeping", sheet.find(usual.BOOKKEEPING, usual.REPLICATE, *usual.JUDGE, "", among=others)),
-        ("as a serving order", sheet.find("rank|rang", among=others) if len(free) > 2 else []),
-        (
-            "as another name of the object",
-            sheet.find(usual.OBJECT[2], among=others)
-            + [k for k in named_again if not varies(codes[:, k], object).any()],
-        ),
-        (
-            "as background",
-            [
-                k
-                for k in sheet.find(usual.BACKGROUND, usual.WEIGHT, among=others)
-                if not varies(codes[:, k], judge).any()
-            ],
-        ),
-    ):
-        sheet.leave_out([k for k in free if k in columns], why)
-        free = [k for k in free if k not in columns]
-    if not free:
-        raise InputError(
-            f"No column holds answers. The columns are {quoted(sheet.names, 30)}; name some with --attributes."
-        )
-    return free
-
-
-def _replicate(sheet: Sheet, free: list[int], pair: Ints, options: Options) -> int | None:
-    """The column that tells a judge's rows for one object apart: by its name, or else by doing just that."""
-    if options.replicate is not None:
-        found = [sheet.named(options.replicate, "--replicate")]
-    else:
-        free = [k for k in free if k not in asked_columns(sheet, options)]
-        found = sheet.find(usual.REPLICATE, among=free)
-    counts = np.unique(pair, return_counts=True)[1]
-    if not found and np.count_nonzero(counts > 1) >= 8:
-        for k in set(free) - set(sheet.find(*usual.OBJECT)):
-            turn, turns = pd.factorize(sheet.body.codes[:, k])
-            if len(turns) == counts.max() and len(np.unique(pair * len(turns) + turn)) == len(pair):
-                found.append(k)
-    if found:
-        sheet.notes.append(f"The replicates are in '{sheet.title(found[0])}'.")
-    return found[0] if found else None
-
-
-def _check_one_object_column(sheet: Sheet, object: int, free: list[int], pair: Ints, replicate: int | None) -> None:
-    """Refuse to average rows that another column calls different objects, such as a brand's products."""
-    if replicate is not None:
-        pair = pd.factorize(pair * len(sheet.body.texts) + sheet.body.codes[:, replicate])[0]
-    for k in sheet.find(*usual.OBJECT[:2], among=free):
-        if varies(sheet.body.codes[:, k], pair).any() and not is_number(sheet.body.line(0)[k]):
-            raise InputError(
-                f"{quoted(map(sheet.title, (object, k)))} could each hold the objects. Choose with --object."
-            )
-
-
-def _by_attribute(sheet: Sheet, column: int, pair: Ints, size: tuple[int, int]) -> tuple[list[str], Ints, Ints]:
-    """The attributes, the sheet's row for each entry and attribute, and each entry's first row."""
+def _by_attribute(sheet: Sheet, column: int, pair: Ints, size: tuple[int, int]) -> tuple[list[str], Ints]:
+    """The attributes, and the sheet's row for each entry and attribute."""
     attribute, names = required_labels(sheet, column)
     check_size(*size, len(names))
     turn = pd.Series(pair).groupby([pair, attribute]).cumcount().to_numpy()
     entry = pd.factorize(pair * (turn.max() + 1) + turn)[0]
     rows = np.full((entry.max() + 1, len(names)), -1)
     rows[entry, attribute] = np.arange(len(sheet))
-    sheet.notes.append(f"Each row is one answer, about the attribute in '{sheet.title(column)}'.")
-    return [str(name) for name in names], rows, np.unique(entry, return_index=True)[1]
+    sheet.found.detail(f"Each row is one answer, about the attribute in '{sheet.title(column)}'.")
+    return [str(name) for name in names], rows

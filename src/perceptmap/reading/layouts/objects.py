@@ -6,18 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...base import InputError
 from ...data import Panel
 from .. import vocabulary as usual
-from ..cells import BLOCK_MARK, Sheet
-from ..cells.header import is_number
+from ..building.panels import placed_panel, rated_panel, sorted_panel
+from ..cells import BLOCK_MARK, Sheet, is_number
 from ..cells.sheet import distinct
 from ..options import Options
-from ..values import words
-from .entries import Entries
+from ..roles.entries import Entries
+from ..roles.labels import joined_labels
+from ..roles.people import People
+from ..values import scales
 from .headings import Crossing
-from .kinds import placed_panel, rated_panel, sorted_panel
-from .people import People, required_labels
 from .respondents import column_grid
 
 _AXIS = r"(?:coord)?(?P<axis>[xy]|(?:d|dim)[ ._]?[12])"
@@ -29,36 +28,42 @@ _AXIS_AND_JUDGE = [
 
 def read_objects(sheet: Sheet, options: Options) -> Panel | None:
     """The panel, if the headings name judges."""
-    label = sheet.column(options.object, "--object", *usual.OBJECT)
+    named = sheet.all_named(options.object, "object") or sheet.find(*usual.OBJECT)[:1]
     forced = options.layout == "objects" or options.kind in ("sorting", "free-choice")
-    certain, label = forced or label is not None, label or 0
-    if (
-        sheet.find(*usual.JUDGE, usual.PERSONAL, usual.TIMESTAMP, among=[label]) or options.judge
-    ) and options.layout != "objects":
+    certain, label = forced or bool(named), named or [0]
+    respondents = options.judge or sheet.find(*usual.JUDGE, usual.PERSONAL, usual.TIMESTAMP, among=label)
+    headings = {k: sheet.wording[k] for k in sheet.free() if k not in label and sheet.wording[k]}
+    if (respondents and options.layout != "objects") or len(headings) < 2 or len(sheet) < 3:
         return None
-    headings = {k: text for k, text in enumerate(sheet.wording) if k != label and text}
-    if len(headings) < 2 or len(sheet) < 3:
-        return None
-    if options.kind in (None, "coordinates") and (crossing := _napping(headings)):
-        return placed_panel(_entries(sheet, label, crossing, "two columns", options), options)
-    placed = {k: text for k, text in headings.items() if (k - label) % 3}
-    if options.kind in (None, "coordinates") and len(headings) % 3 == 0 and (crossing := _napping(placed)):
-        said = {k + 1: (judge, "words") for k, (judge, axis) in crossing.items() if axis == "y"}
-        entries = _entries(sheet, label, crossing, "two columns", options)
-        return placed_panel(entries, options, _entries(replace(sheet, notes=[]), label, said, "", options))
+    if options.kind in (None, "coordinates"):
+        if crossing := _napping(headings):
+            return placed_panel(_entries(sheet, label, crossing, "two columns", options), options)
+        if len(headings) % 3 == 0 and (
+            crossing := _napping({k: t for n, (k, t) in enumerate(headings.items()) if n % 3 < 2})
+        ):
+            said = {
+                max(k for k in crossing if crossing[k][0] == judge) + 1: (judge, "words")
+                for judge, _ in crossing.values()
+            }
+            entries = _entries(sheet, label, crossing | said, "two columns and one of words", options)
+            entries.assign([2], "words", "describes the objects")
+            return placed_panel(entries.select([0, 1]), options, entries.select([2]))
     if options.kind != "sorting" and (crossing := _profiles(headings, certain, forced or bool(options.kind))):
         return rated_panel(_entries(sheet, label, crossing, "a block of columns", options), options)
     by_name = all(usual.matches(usual.NUMBERED_JUDGE, text) for text in headings.values())
+    judges = dict(zip(headings, distinct(headings.values())))
     if options.kind == "sorting" or (
-        not options.kind and (certain or by_name or not sheet.names[label]) and _sorted(sheet, list(headings), by_name)
+        not options.kind
+        and (certain or by_name or not sheet.names[label[0]])
+        and _sorted(sheet, list(headings), by_name)
     ):
-        judges = distinct(headings.values(), sheet.notes)
         return sorted_panel(
-            _entries(sheet, label, {k: (j, "group") for k, j in zip(headings, judges)}, "a column of groups", options)
+            _entries(sheet, label, {k: (j, "group") for k, j in judges.items()}, "a column of groups", options), options
         )
     if forced or (certain and options.kind):
-        crossing = {k: (judge, "rating") for k, judge in headings.items()}
-        return rated_panel(_entries(sheet, label, crossing, "one column", options), options)
+        return rated_panel(
+            _entries(sheet, label, {k: (j, "rating") for k, j in judges.items()}, "one column", options), options
+        )
     return None
 
 
@@ -96,7 +101,9 @@ def _sorted(sheet: Sheet, columns: list[int], by_name: bool) -> bool:
     worded = [not all(map(is_number, own)) for own in groups]
     counting = [any(set(own) == {str(k + start) for k in range(len(own))} for start in (0, 1)) for own in groups]
     texts = {text for own in groups for text in own}
-    if texts <= {"0", "1"} or any(all(words.in_family(text, family) for text in texts) for family in words.FAMILIES):
+    if texts <= {"0", "1"} or any(
+        all(scales.in_family(text, family) for text in texts) for family in scales.families(texts)
+    ):
         return False
     # Ratings on a short scale count up from 1 too, but to much the same top in every column.
     tops = len({len(own) for own in groups})
@@ -104,14 +111,20 @@ def _sorted(sheet: Sheet, columns: list[int], by_name: bool) -> bool:
     return enough and bool(np.mean(np.logical_or(worded, counting)) >= (0.9 if by_name else 1))
 
 
-def _entries(sheet: Sheet, label: int, crossing: Crossing, what: str, options: Options) -> Entries:
-    if options.groups or options.weight:
-        raise InputError("With a row for each object there is no column of judges' weights or groups to name.")
-    of_row, objects = required_labels(sheet, label)
+def _entries(sheet: Sheet, label: list[int], crossing: Crossing, what: str, options: Options) -> Entries:
+    found = sheet.found
+    found.layout = "objects"
+    found.detail(f"A row for each object, and {what} for each judge.")
+    of_row, objects = joined_labels(sheet, label)
     judges, names = (pd.Index([parts[side] for parts in crossing.values()]).unique() for side in (0, 1))
-    sheet.notes.append(f"A row for each object, and {what} for each judge.")
-    sheet.leave_out([k for k in range(len(sheet.names)) if k != label and k not in crossing], "the other columns")
     judge, rows = np.repeat(np.arange(len(judges)), len(sheet)), np.tile(np.arange(len(sheet)), len(judges))
-    cells = rows[:, None], column_grid(sheet, crossing, judges, names)[judge]
-    people = People(judge, judges)
-    return Entries.gather(sheet, people, objects, judge, of_row[rows], names.tolist(), cells, listed=True)
+    people = People.named(judge, judges, options, found)
+    if people.labels is not judges:
+        found.named_people = set(range(len(sheet.names))) - set(label)
+    sheet.assign(label, "object", "names the objects")
+    sheet.leave_out([k for k in sheet.free() if k not in crossing], "no judge's column")
+    columns = column_grid(sheet, crossing, judges, names)
+    entries = Entries.gather(
+        sheet, people, objects, (judge, of_row[rows]), names.tolist(), rows[:, None], columns, judge
+    )
+    return replace(entries, rows=rows, by_judge=True)

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ from ...compute import Ints, check_pairs
 from ...data import Panel
 from ...data.dissimilarities import check_size
 from .. import vocabulary as usual
-from ..cells import Sheet
-from ..cells.header import is_number
-from ..options import Options
+from ..building.proximities import proximity_panel
+from ..cells import Cells, Sheet, is_number
+from ..cells.coded import column_of
+from ..options import Options, is_none
+from ..roles.labels import required_labels
+from ..roles.people import find_people
+from ..roles.totals import without_total_rows
 from ..values import Block, decode, measurements
-from .long import asked_columns, without_totals
-from .people import find_people, required_labels
-from .proximities import proximity_panel
 from .square import Square
 
 _ENDS = [
@@ -32,7 +34,7 @@ _ENDS = [
 ]
 
 
-class Pairs(NamedTuple):
+class PairColumns(NamedTuple):
     """The columns of a list of pairs."""
 
     a: int
@@ -41,10 +43,11 @@ class Pairs(NamedTuple):
     judge: int | None
 
 
-def pair_columns(sheet: Sheet, options: Options) -> Pairs | None:
+def pair_columns(sheet: Sheet, options: Options) -> PairColumns | None:
     """Two columns that name the same objects, by their headings or by what they hold, and a column of values."""
-    judge = sheet.column(options.judge, "--judge", *usual.JUDGE[:2], usual.NAMED_JUDGE)
-    free = [k for k in range(len(sheet.names)) if k != judge]
+    judges = sheet.all_named(options.judge, "judge") if not is_none(options.judge) else []
+    judge = next(iter(judges or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE)), None)
+    free = [k for k in sheet.free() if k != judge]
     stems = [found[1] for name in sheet.names if (found := re.fullmatch(usual.PAIRED + "[a1]", usual.key(name)))]
     names = [(f"{stem}[a1]", f"{stem}[b2]") for stem in stems] + _ENDS
     ends = [
@@ -62,36 +65,54 @@ def pair_columns(sheet: Sheet, options: Options) -> Pairs | None:
         if sheet.find(usual.OBJECT[0], among=rest) and options.layout != "pairs":
             continue  # ratings on attributes called a and b
         named = sheet.find(usual.DISSIMILARITY, usual.SIMILARITY, usual.VALUE, among=rest)
-        values = asked_columns(sheet, options) or named
+        values = sheet.all_named(options.attributes, "attributes") or named
         values = values or [
             k for k in rest if k not in sheet.find(usual.BOOKKEEPING, usual.REPLICATE, usual.COMMENT, usual.WEIGHT)
         ]
         if not named and is_number(sheet.body.line(0)[a]) and not sheet.find(".{2,}", among=[a]):
             continue  # a table whose variables are called a and b
         if len(values) == 1 or (values and named):
-            return Pairs(a, b, values[0], judge)
+            return PairColumns(a, b, values[0], judge)
     return None
 
 
-def read_pair_panel(sheet: Sheet, columns: Pairs, options: Options) -> Panel:
+def with_pair_header(cells: Cells) -> Cells:
+    """A list of pairs that has no header, with one."""
+    first = cells.line(0)
+    if len(first) != 3 or not is_number(first[2]) or is_number(first[0]):
+        return cells
+    headed = Cells.of(
+        map(column_of, cells.texts[cells.codes].T), ["first", "second", "value"], separator=cells.separator
+    )
+    return replace(headed, rows=np.append(0, cells.rows))
+
+
+def read_pair_panel(sheet: Sheet, columns: PairColumns, options: Options) -> Panel:
     """Each judge's dissimilarities."""
     assert columns.judge is not None
-    sheet = without_totals(sheet, columns.judge, columns.a)
-    people = find_people(sheet, columns.judge, options)
-    a, b, objects = _objects(sheet, columns, people.columns)
-    values = decode(Block.of(sheet, [columns.value]), options, sheet.notes)[:, 0]
+    sheet = without_total_rows(sheet, columns.judge, columns.a)
+    a, b, objects = _objects(sheet, columns)
+    people = find_people(
+        sheet,
+        [columns.judge],
+        options,
+        None if options.wave is None or is_none(options.wave) else sheet.named(options.wave, "wave"),
+    )
+    sheet.leave_out(sheet.free(), "not needed", quietly=True)
+    values = decode(Block.of(sheet, [columns.value]), options, sheet.found)[:, 0]
     similarity = _similarity(sheet, columns) if options.similarity is None else options.similarity
-    return proximity_panel(people, objects, (people.of_row, a, b), values, bool(similarity), sheet.notes)
+    return proximity_panel(people, objects, (people.of_row, a, b), values, similarity, options, sheet.found)
 
 
-def read_pair_matrix(sheet: Sheet, columns: Pairs, options: Options) -> Square:
+def read_pair_matrix(sheet: Sheet, columns: PairColumns, options: Options) -> Square:
     """One matrix."""
-    sheet = without_totals(sheet, columns.judge if columns.judge is not None else columns.a, columns.b)
+    sheet = without_total_rows(sheet, columns.judge if columns.judge is not None else columns.a, columns.b)
     if columns.judge is not None and len(judges := sheet.labels(columns.judge)[1]) > 1:
         raise InputError(
             f"The file holds the pairs of {len(judges)} judges. Use perceptmap panel or indscal (read_panel)."
         )
-    a, b, objects = _objects(sheet, columns, frozenset())
+    a, b, objects = _objects(sheet, columns)
+    sheet.leave_out(sheet.free(), "not needed", quietly=True)
     check_size(len(objects))
     check_pairs(len(objects), 32, "A matrix of dissimilarities")
     values = measurements(Block.of(sheet, [columns.value]), options)[:, 0]
@@ -102,12 +123,13 @@ def read_pair_matrix(sheet: Sheet, columns: Pairs, options: Options) -> Square:
         row = int(differs.argmax())
         raise InputError(
             f"The pair {quoted(objects[[a[row], b[row]]])} of row {sheet.body.rows[row]} comes again with another "
-            "value. Keep one, or add a column of judges and use perceptmap panel."
+            "value. Keep one, or add a column of judges and use perceptmap panel.",
+            place=sheet.place(row, columns.value),
         )
     return Square(square, objects, _similarity(sheet, columns))
 
 
-def _objects(sheet: Sheet, columns: Pairs, used: frozenset[int]) -> tuple[Ints, Ints, pd.Index]:
+def _objects(sheet: Sheet, columns: PairColumns) -> tuple[Ints, Ints, pd.Index]:
     (a, first), (b, second) = (required_labels(sheet, k) for k in columns[:2])
     spelled = first.append(second)
     both = np.column_stack([a, b + len(first)]).ravel()
@@ -116,13 +138,15 @@ def _objects(sheet: Sheet, columns: Pairs, used: frozenset[int]) -> tuple[Ints, 
     exact = pd.factorize(names)[0][both]
     # Spellings that differ only in case are one object, unless they are compared with each other.
     ends = pd.factorize(exact if ((folded[::2] == folded[1::2]) & (exact[::2] != exact[1::2])).any() else folded)[0]
-    sheet.notes.append(
+    sheet.found.layout = "pairs"
+    sheet.found.detail(
         f"A list of pairs: {quoted(map(sheet.title, columns[:2]))}, with values in '{sheet.title(columns.value)}'."
     )
-    sheet.leave_out([k for k in range(len(sheet.names)) if k not in {*columns, *used}], "the other columns")
+    sheet.assign(columns[:2], "object", "names one object of a pair")
+    sheet.assign([columns.value], "answer", "the value for a pair")
     return ends[::2], ends[1::2], spelled[both[np.unique(ends, return_index=True)[1]]]
 
 
-def _similarity(sheet: Sheet, columns: Pairs) -> bool | None:
+def _similarity(sheet: Sheet, columns: PairColumns) -> bool | None:
     name = sheet.names[columns.value]
     return False if usual.matches(usual.DISSIMILARITY, name) else usual.matches(usual.SIMILARITY, name) or None

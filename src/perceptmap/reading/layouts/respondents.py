@@ -1,127 +1,176 @@
 """A row for each respondent, and a column for each object and attribute: survey exports."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, quoted
+from ...base import InputError, Place, Remedy
 from ...compute import Ints
 from ...data import Panel
 from .. import vocabulary as usual
-from ..cells import Sheet
-from ..options import Options, items
+from ..building.direction import EITHER
+from ..building.panels import placed_panel, rated_panel
+from ..building.proximities import proximity_panel
+from ..cells import BLOCK_MARK, Sheet
+from ..options import Options, called, is_none
+from ..roles.entries import Entries
+from ..roles.people import People, find_people
+from ..roles.privacy import is_personal
+from ..roles.repeats import Repeats, find_repeats
+from ..roles.totals import without_total_rows
 from ..values import Block, decode
-from .entries import Entries
-from .headings import Crossing, find_crossings, without_shared_wording
-from .kinds import placed_panel, rated_panel
-from .long import without_totals
-from .people import People, find_people, holds
-from .proximities import proximity_panel
+from ..values.ticks import listed_ticks, with_marks_as_ticks, with_tick_columns
+from .headings import Crossing, find_crossings
+from .orientation import is_loop
+from .questions import choose_grid, find_grids, wordings
 
 
-def find_battery(sheet: Sheet, options: Options) -> Crossing | None:
-    """The object and attribute of each column of the largest grid of questions, or of the one that was asked for."""
-    aside = set(sheet.find(usual.PERSONAL_IN_SURVEYS, usual.BOOKKEEPING, usual.COMMENT, *usual.JUDGE))
-    aside |= {k for k, name in enumerate(sheet.names) if re.search(r"_(TEXT|DO(_.*)?)$", name)}
-    found = [
-        find_crossings({k: text for k, text in enumerate(row) if k not in aside})
-        for row in (sheet.wording, sheet.names)
-    ]
-    batteries = [_named(sheet, crossing, options.swap) for crossing in found[0] or found[1]]
-    asked = {usual.key(name) for name in items(options.attributes)}
-    return max(batteries, key=lambda b: len(asked & {usual.key(name) for _, name in b.values()}), default=None)
-
-
-def read_respondents(sheet: Sheet, battery: Crossing, options: Options) -> Panel:
-    """Each respondent's row becomes a row for each object."""
-    column = respondent_column(sheet, options)
-    if column is not None or not any(holds(sheet, 0, r"[-+.,\d]+")):
-        sheet = without_totals(sheet, column or 0)
-    replicate = sheet.column(options.replicate, "--replicate", usual.REPLICATE)
-    people = find_people(sheet, _checked_ids(sheet, column, replicate, options), options)
-    objects, names = (pd.Index([parts[side] for parts in battery.values()]).unique() for side in (0, 1))
-    source = f"{sheet.export} {'file' if sheet.export == 'SPSS' else 'export'}" if sheet.export else "Wide layout"
-    sheet.notes.append(f"{source}, with a row for each respondent.")
-    others = [k for k in range(len(sheet.names)) if k not in battery and k not in people.columns]
-    personal = sheet.find(usual.PERSONAL_IN_SURVEYS, among=others)
-    sheet.leave_out(personal, "as personal")
-    sheet.leave_out([k for k in others if k not in personal], "as outside the grid of objects by attributes")
-    if len(objects.intersection(names)) >= max(1, len(objects) - 1):
-        return _read_pairs(sheet, people, battery, options)
-    sheet.notes.append(
-        f"The objects are {quoted(objects, 12)}. If those are the attributes, "
-        f"{'leave out' if options.swap else 'add'} --swap."
+def read_respondents(sheet: Sheet, options: Options, unasked: bool) -> Panel | None:
+    """Each respondent's row becomes a row for each object. None if there is no grid."""
+    found, ids = sheet.found, respondent_columns(sheet, options)
+    if lists := listed_ticks(sheet, options):
+        crossed = {
+            k: parts
+            for crossing in find_crossings({k: sheet.wording[k] for k in lists})
+            for k, parts in crossing.items()
+        }
+        headings = {
+            k: BLOCK_MARK.join(crossed[k]) + " {}" if k in crossed else sheet.wording[k] + BLOCK_MARK + "{}"
+            for k in lists
+        }
+        sheet = with_tick_columns(sheet, lists, headings)
+    grids = find_grids(sheet)
+    if unasked and not (ids or sheet.export):  # Sepal.Length and Petal.Width cross too.
+        grids = [grid for grid in grids if len(grid.short) > max(4, len(sheet.names) / 2)]
+    if not grids:
+        return None
+    found.layout = "respondents"
+    pairs = next(
+        (g.short for g in grids if len({*g.side(0)} & {*g.side(1)}) >= max(1, len(g.side(0)) - 1) and len(grids) == 1),
+        None,
     )
-    judge, object = np.repeat(people.of_row, len(objects)), np.tile(np.arange(len(objects)), len(sheet))
-    cells = np.repeat(np.arange(len(sheet)), len(objects))[:, None], column_grid(sheet, battery, objects, names)[object]
-    entries = Entries.gather(sheet, people, objects, judge, object, names.tolist(), cells)
+    grid = pairs or choose_grid(sheet, grids, options)
+    looped = is_loop(sheet, list(grid))
+    sheet = with_marks_as_ticks(sheet, list(grid))
+    if not pairs:
+        grid, options = _with_liking(sheet, grid, options)
+    sheet.assign(grid, "answer", "in the grid")
+    found.meanings = dict(grid)
+    if ids or np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, 0])).all():
+        sheet = without_total_rows(sheet, ids[-1] if ids else 0)
+    repeats = _checked_ids(sheet, ids, options)
+    people = find_people(sheet, repeats.judges, options, repeats.wave)
+    source = f"{sheet.export} {'file' if sheet.export == 'SPSS' else 'export'}" if sheet.export else "Wide layout"
+    found.detail(f"{source}, with a row for each respondent.")
+    personal = [k for k in sheet.find(usual.PERSONAL_IN_SURVEYS) if sheet.export or is_personal(sheet, k)]
+    sheet.leave_out(personal, "personal", role="personal", quietly=True)
+    sheet.leave_out(sheet.free(), "outside the grid", quietly=True)
+    if pairs:
+        return _read_pairs(sheet, people, grid, options)
+    objects, names = (pd.Index([parts[side] for parts in grid.values()]).unique() for side in (0, 1))
+    rows, object = np.repeat(np.arange(len(sheet)), len(objects)), np.tile(np.arange(len(objects)), len(sheet))
+    columns = column_grid(sheet, grid, objects, names)
+    entries = Entries.gather(
+        sheet, people, objects, (people.of_row[rows], object), names.tolist(), rows[:, None], columns, object
+    )
+    turn = None if repeats.replicate is None else sheet.body.codes[rows, repeats.replicate]
+    entries = replace(entries, looped=looped, turn=turn, nouns={"judge": "respondent"} if sheet.export else {})
     axes = len(names) <= 3 and all(map(usual.matches, usual.AXES, names))
     return (placed_panel if options.kind == "coordinates" or (axes and not options.kind) else rated_panel)(
         entries, options
     )
 
 
-def respondent_column(sheet: Sheet, options: Options) -> int | None:
-    """The column of ids."""
-    patterns = (usual.JUDGE[1], *usual.JUDGE) if sheet.export else (*usual.JUDGE, "")
-    column = sheet.column(options.judge, "--judge", *patterns)
-    return None if column and not sheet.names[column] else column
+def respondent_columns(sheet: Sheet, options: Options) -> list[int]:
+    """The column of ids, or those that the user named."""
+    if options.judge is not None:
+        return [] if is_none(options.judge) else sheet.all_named(options.judge, "judge")
+    named = sheet.find(*[usual.JUDGE[1]] * bool(sheet.export), *usual.JUDGE)
+    return named[:1] or [0] * (not sheet.names[0] and not sheet.export)
 
 
 def column_grid(sheet: Sheet, crossing: Crossing, blocks: pd.Index, rows: pd.Index) -> Ints:
     """The column of each block and row, or -1."""
     columns = np.full((len(blocks), len(rows)), -1)
+    at = [{name: k for k, name in enumerate(side)} for side in (blocks, rows)]
     for k, (block, row) in crossing.items():
-        where = blocks.get_loc(block), rows.get_loc(row)
-        if columns[where] >= 0:
-            both = " and ".join(map(str, sheet.body.columns[[int(columns[where]), k]]))
-            raise InputError(f"Columns {both} both hold '{row}' for '{block}'. Rename or delete one of them.")
-        columns[where] = k
+        if (other := int(columns[at[0][block], at[1][row]])) >= 0:
+            raise InputError(
+                f"Columns {sheet.body.columns[other]} and {sheet.body.columns[k]} both hold '{row}' for '{block}'. "
+                "Rename or delete one of them.",
+                place=Place(column=sheet.title(k)),
+            )
+        columns[at[0][block], at[1][row]] = k
     return columns
 
 
-def _named(sheet: Sheet, crossing: Crossing, swap: bool) -> Crossing:
-    """Object and attribute, in that order. The part that a question or loop keeps fixed is the object."""
-    questions = [re.sub(r"(?:_|(?<=\d)r)\d+$", "", sheet.ids[k]) for k in crossing]
-    sides = [[parts[side] for parts in crossing.values()] for side in (0, 1)]
-    fixed = [len(set(zip(questions, side))) == len(set(questions)) for side in sides]
-    if (
-        fixed[1]
-        and not fixed[0]
-        and all(
-            sheet.ids[k] not in (q, sheet.wording[k]) and sheet.ids[k] != row
-            for k, q, row in zip(crossing, questions, sides[1])
-        )
+def _with_liking(sheet: Sheet, grid: Crossing, options: Options) -> tuple[Crossing, Options]:
+    """With the columns of a separate question that asks how much each object is liked."""
+    objects, names = ([*dict.fromkeys(parts[side] for parts in grid.values())] for side in (0, 1))
+    if is_none(options.liking) or (
+        called(options.liking, names).any()
+        if options.liking
+        else any(usual.matches(usual.LIKING, name) for name in names)
     ):
-        sides.reverse()
-    blocks, rows = without_shared_wording(sides[0]), without_shared_wording(sides[1], sentences=False)
-    return {k: (rows[b], blocks[a]) if swap else (blocks[a], rows[b]) for k, a, b in zip(crossing, *sides)}
+        return grid, options
+    mention = re.compile(
+        rf"(?i)(?<![^\W_])(?:{'|'.join(map(re.escape, sorted(objects, key=len, reverse=True)))})(?![^\W_])"
+    )
+    spelled, questions = {name.casefold(): name for name in objects}, dict[str, dict[str, int]]()
+    for k, text in wordings(sheet).items():
+        if k not in grid and (named := mention.search(text)) and named[0].casefold() in spelled:
+            questions.setdefault(mention.sub("", text).strip(" -–_:?[]›"), {})[spelled[named[0].casefold()]] = k
+    for text, columns in questions.items():
+        if options.liking is None:
+            meant = usual.matches(usual.LIKING, text)
+        else:
+            stem = re.compile(rf"(?i)(?:\d+_)?{re.escape(options.liking)}(?![^\W_])")
+            meant = usual.key(options.liking) in usual.key(text) or any(
+                stem.match(sheet.names[k]) for k in columns.values()
+            )
+        if meant and len(columns) >= len(objects) / 2:
+            name = text or "Liking"
+            return grid | {k: (object, name) for object, k in columns.items()}, replace(options, liking=name)
+    return grid, options
 
 
-def _checked_ids(sheet: Sheet, column: int | None, replicate: int | None, options: Options) -> int | None:
-    """The column, unless its ids are lost. Rows with one id must be replicates."""
-    if column is None:
-        return None
-    codes = sheet.body.codes[:, column]
-    twice = pd.Index(codes).duplicated()
-    if options.judge is None and (not codes.all() or (twice.any() and holds(sheet, column, r"[\d.,]+E\+\d+").any())):
-        sheet.notes.append(f"Some ids in '{sheet.title(column)}' are empty or were rounded by a spreadsheet.")
-        return None
-    if twice.any() and replicate is None:
-        rows = sheet.body.rows[codes == codes[twice.argmax()]]
-        raise InputError(
-            f"Rows {rows[0]} and {rows[1]} have the same '{sheet.title(column)}'. Delete one, or name the column that "
-            "tells them apart with --replicate, or with --object if each row is about one object."
+def _checked_ids(sheet: Sheet, ids: list[int], options: Options) -> Repeats:
+    """Without the column of ids if those are lost. Rows with one id must be told apart by another column."""
+    if ids and options.judge is None:
+        codes = sheet.body.codes[:, ids[0]]
+        rounded = sheet.levels(ids[0]) < len(sheet) and any(
+            re.fullmatch(r"[\d.,]+E\+\d+", text) for text in sheet.texts(ids[0], 50)
         )
-    return column
+        if rounded or not codes.all():
+            sheet.leave_out(ids, "some of its ids are empty, or were rounded by a spreadsheet")
+            ids = []
+    repeats = find_repeats(sheet, ids, [], options)
+    keys = [k for k in (*repeats.judges, repeats.wave, repeats.replicate) if k is not None]
+    if (
+        ids
+        and sheet.levels(ids[-1]) < len(sheet)
+        and (twice := pd.DataFrame(sheet.body.codes[:, keys]).duplicated().to_numpy()).any()
+    ):
+        first, second = sheet.body.rows[
+            (sheet.body.codes[:, keys] == sheet.body.codes[twice.argmax(), keys]).all(axis=1)
+        ][:2]
+        raise InputError(
+            f"Rows {first} and {second} have the same '{sheet.title(ids[-1])}'. Delete one if it is a copy.",
+            Remedy("If every row is another person", judge="none"),
+            Remedy("To name a column of sessions", replicate=...),
+            Remedy("To name one of waves", wave=...),
+            place=sheet.place(int(twice.argmax()), ids[-1]),
+        )
+    return repeats
 
 
-def _read_pairs(sheet: Sheet, people: People, battery: Crossing, options: Options) -> Panel:
+def _read_pairs(sheet: Sheet, people: People, grid: Crossing, options: Options) -> Panel:
     """Headings such as 'Acme - Bolt'."""
     if options.similarity is None:
-        raise InputError("The columns name pairs of objects. Say what they hold: --similarity or --dissimilarity.")
-    sides, objects = pd.factorize(pd.Index([name for pair in battery.values() for name in pair]))
-    values = decode(Block.of(sheet, list(battery)), options, sheet.notes)
-    where = np.repeat(people.of_row, len(battery)), np.tile(sides[::2], len(sheet)), np.tile(sides[1::2], len(sheet))
-    return proximity_panel(people, objects, where, values.ravel(), options.similarity, sheet.notes)
+        raise InputError("The columns name pairs of objects, and nothing tells which way their values run.", *EITHER)
+    sides, objects = pd.factorize(pd.Index([name for pair in grid.values() for name in pair]))
+    values = decode(Block.of(sheet, list(grid)), options, sheet.found)
+    where = np.repeat(people.of_row, len(grid)), np.tile(sides[::2], len(sheet)), np.tile(sides[1::2], len(sheet))
+    return proximity_panel(people, objects, where, values.ravel(), options.similarity, options, sheet.found)

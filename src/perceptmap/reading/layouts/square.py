@@ -4,18 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 
-from ...base import InputError, counted, quoted
+from ...base import InputError, Place, counted, quoted
 from ...compute import Floats
 from ...data.dissimilarities import check_size
 from ...data.labels import check_labels
+from ...data.pairs import count_objects
 from .. import vocabulary as usual
-from ..cells import Grid
-from ..cells.header import is_number, without_footnotes
+from ..cells import Cells, is_number
+from ..cells.header import without_footnotes
+from ..findings import Findings, Heading
 from ..options import Options, UnrecognisedError
+from ..roles.privacy import numbered
 from ..values import Block, measurements
 from ..values.words import is_blank
-from .people import numbered
 
 
 class Square(NamedTuple):
@@ -26,80 +29,107 @@ class Square(NamedTuple):
     similarity: bool | None = None
 
 
-def read_square(grid: Grid, options: Options, notes: list[str]) -> Square:
-    """The matrix in a grid. A grid that is nothing like one raises `UnrecognisedError`, and a damaged one its fault."""
-    footnotes: list[str] = []
-    grid = without_footnotes(grid, footnotes)
-    for top in range(min(len(grid.codes) - 1, 20) if len(grid.codes) < 3 * len(grid.columns) + 20 else 0):
-        line = grid.line(top)
-        below = grid.part(slice(top, None)).trimmed() if top else grid
-        if square := _labelled(_labels_first(below), options, notes) or _half_labelled(below, options, notes):
+def read_square(cells: Cells, options: Options, found: Findings) -> Square:
+    """The matrix in a sheet. What is nothing like one raises `UnrecognisedError`, and a damaged one its fault."""
+    footnotes = Findings(options)
+    cells = without_footnotes(cells, footnotes)
+    if square := _condensed(cells, options, found):
+        return square
+    for top in range(min(len(cells.codes) - 1, 20) if len(cells.codes) < 3 * len(cells.columns) + 20 else 0):
+        line = cells.line(top)
+        below = cells.part(slice(top, None)).trimmed() if top else cells
+        if square := _labelled(_labels_first(below), options, found) or _half_labelled(below, options, found):
             if top:
-                notes.append(f"Left out {counted(top, 'line')} above the matrix.")
-            notes += footnotes
+                found.rows |= dict.fromkeys(cells.rows[:top].tolist(), "above the matrix")
+                found.detail(f"Left out {counted(top, 'line')} above the matrix.")
+            found.rows |= footnotes.rows
+            found.notes += footnotes.notes
             return square
-        cells, apart = sum(map(bool, line)), grid.rows[top + 1] > grid.rows[top] + 1
-        if sum(map(is_number, line)) > 2 or not (cells == 1 or apart or (line[0] and cells <= max(2, len(line) / 2))):
+        filled, apart = sum(map(bool, line)), cells.rows[top + 1] > cells.rows[top] + 1
+        if sum(map(is_number, line)) > 2 or not (filled == 1 or apart or (line[0] and filled <= max(2, len(line) / 2))):
             break  # It is no title.
     raise UnrecognisedError(
-        f"The data ({len(grid.codes):,} rows by {len(grid.columns):,} columns) are not a square matrix, a triangle or "
-        "a list of pairs. For a table of objects by variables use read_table, and for several judges read_panel."
+        f"The data ({len(cells.codes):,} rows by {len(cells.columns):,} columns) are not a square matrix, a triangle "
+        "or a list of pairs. For a table of objects by variables use read_table, and for several judges read_panel."
     )
 
 
-def is_matrix(grid: Grid, options: Options) -> bool:
-    """Whether a grid is one matrix, sound or damaged."""
+def is_matrix(cells: Cells, options: Options) -> bool:
+    """Whether a sheet is one matrix, sound or damaged."""
     try:
-        read_square(grid, options, [])
+        read_square(cells, options, Findings(options))
     except InputError as error:
         return not isinstance(error, UnrecognisedError)
     return True
 
 
-def _labels_first(grid: Grid) -> Grid:
+def _condensed(cells: Cells, options: Options, found: Findings) -> Square | None:
+    """One row or column of numbers, as many as there are pairs: the upper triangle by rows, as SciPy and R keep it."""
+    codes = cells.codes.ravel()
+    n = count_objects(np.empty(len(codes)))
+    if (
+        min(cells.codes.shape) > 1
+        or n < 3
+        or n * (n - 1) // 2 != len(codes)
+        or not cells.texts.plain[codes[0]]
+        or not _numeric(cells, 0.8)
+    ):
+        return None
+    check_size(n)
+    values = measurements(Block(cells, cells.codes, [], lambda i, k: _place(cells, i, k, [], [])), options).ravel()
+    square = scipy.spatial.distance.squareform(values, checks=False)
+    np.fill_diagonal(square, np.nan)
+    found.layout = "matrix"
+    found.change(f"Read a condensed vector as the pairs of {n:,} objects, in the order 1-2, 1-3, ..., 2-3, ...")
+    return Square(square, numbered(n))
+
+
+def _labels_first(cells: Cells) -> Cells:
     """With the column that repeats the headings, if one does, at the left, and without columns of remarks."""
-    if not 3 < len(grid.codes) <= len(grid.columns) + 1:
-        return grid
-    header = grid.codes[0]
-    worded = [k for k, text in enumerate(grid.line(1)) if text and not is_number(text) and not is_blank(text)]
-    repeats = [k for k in worded if np.isin(grid.codes[1:, k], header[header > 0]).all()]
+    if not 3 < len(cells.codes) <= len(cells.columns) + 1:
+        return cells
+    header = cells.codes[0]
+    worded = [k for k, text in enumerate(cells.line(1)) if text and not is_number(text) and not is_blank(text)]
+    repeats = [k for k in worded if np.isin(cells.codes[1:, k], header[header > 0]).all()]
     if len(repeats) != 1:
-        return grid
-    side = grid.codes[1:, repeats[0]]
+        return cells
+    side = cells.codes[1:, repeats[0]]
     others = [k for k in range(len(header)) if k != repeats[0] and (k not in worded or header[k] in side)]
-    return grid.part(columns=repeats + others)
+    return cells.part(columns=repeats + others)
 
 
-def _is_labelled(grid: Grid) -> bool:
+def _is_labelled(cells: Cells) -> bool:
     """Whether the first row and the first column name mostly the same things."""
-    if min(grid.codes.shape) < 3 or len(grid.codes) > 3 * len(grid.columns):
+    if min(cells.codes.shape) < 3 or len(cells.codes) > 3 * len(cells.columns):
         return False
-    header = [text for text in grid.line(0) if text]
-    across, down = {usual.key(t) for t in header}, {usual.key(t) for t in grid.texts[grid.codes[1:, 0]] if t}
-    corner = grid.line(0)[0]
-    if len(down) <= np.count_nonzero(grid.codes[1:, 0]) / 2 or not _numeric(
-        grid.part(slice(1, 20), slice(1, None)), 0.6
+    header = [text for text in cells.line(0) if text]
+    across, down = {usual.key(t) for t in header}, {usual.key(t) for t in cells.texts[cells.codes[1:, 0]] if t}
+    corner = cells.line(0)[0]
+    if len(down) <= np.count_nonzero(cells.codes[1:, 0]) / 2 or not _numeric(
+        cells.part(slice(1, 20), slice(1, None)), 0.6
     ):
         return False
+    if all(map(str.isdigit, down)) and not 2 / 3 <= len(down) / len(across) <= 3 / 2 and len(across | down) > 6:
+        return False  # a table whose rows and columns are both numbered
     if usual.matches(usual.JUDGE[0], corner) and across - down - {usual.key(corner)}:
         return False  # judges numbered as the objects are
     if is_number(corner) or (corner and is_blank(corner) and is_number(header[-1])):
         return False  # the first row and column of a symmetric matrix with no labels
     if all(map(is_number, header)) and len(header) > 1 and not corner:  # Are they labels, or is the diagonal empty?
-        if not np.diagonal(grid.codes).any() and not all(text.isdigit() for text in header):
+        if not np.diagonal(cells.codes).any() and not all(text.isdigit() for text in header):
             return False
-        if not np.diagonal(grid.codes).any() and (len(across) < len(header) or header != sorted(header, key=int)):
+        if not np.diagonal(cells.codes).any() and (len(across) < len(header) or header != sorted(header, key=int)):
             return False
     return len(across & down) >= max(1 if len(down) < 3 else 2, min(len(across) - 1, len(down)) / 2)
 
 
-def _labelled(grid: Grid, options: Options, notes: list[str]) -> Square | None:
-    two = grid.codes.shape == (3, 3) and sorted(grid.line(0)[1:]) == sorted(grid.texts[grid.codes[1:, 0]])
-    if not (_is_labelled(grid) or (two and not is_number(grid.line(0)[0]))):
+def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
+    two = cells.codes.shape == (3, 3) and sorted(cells.line(0)[1:]) == sorted(cells.texts[cells.codes[1:, 0]])
+    if not (_is_labelled(cells) or (two and not is_number(cells.line(0)[0]))):
         return None
-    header, rows = grid.line(0), grid.texts[grid.codes[1:, 0]].tolist()
+    header, rows = cells.line(0), cells.texts[cells.codes[1:, 0]].tolist()
     columns = header[:-1] if header[0] in rows and header[0] not in header[1:] and not header[-1] else header[1:]
-    body = grid.part(slice(1, None), slice(1, None))
+    body = cells.part(slice(1, None), slice(1, None))
     # Labels are matched as typed where that settles it, and otherwise whatever their case and spacing.
     spelling = {usual.key(name): name for name in rows}
     if len(spelling) == len(set(rows)):
@@ -108,9 +138,10 @@ def _labelled(grid: Grid, options: Options, notes: list[str]) -> Square | None:
         [k for k, name in enumerate(own) if name in other or not usual.matches(usual.TOTAL, name)]
         for own, other in ((rows, set(columns)), (columns, set(rows)))
     ]
-    kept[1] = [k for k in kept[1] if columns[k] in rows or body.codes[:, k].any() or len(columns) <= len(rows) + 1]
+    if len(columns) > len(rows) + 1:
+        kept[1] = [k for k in kept[1] if body.codes[:, k].any() or columns[k] in rows]
     if len(kept[0]) < len(rows) or len(kept[1]) < len(columns):
-        notes.append("Left out the totals or empty columns beside the matrix.")
+        found.change("Left out the totals or empty columns beside the matrix.")
         rows, columns, body = [rows[k] for k in kept[0]], [columns[k] for k in kept[1]], body.part(*kept)
     for labels, what, numbers in ((rows, "Row", body.rows), (columns, "Column", body.columns)):
         if "" in labels:
@@ -118,9 +149,10 @@ def _labelled(grid: Grid, options: Options, notes: list[str]) -> Square | None:
                 f"{what} {numbers[labels.index('')]} of the matrix has no label. Give it one, or delete it."
             )
         check_labels(pd.Index(labels), what.lower())
-    values = _values(body, rows, columns, options)
+    values = _values(body, rows, columns, options, found)
     labels = rows
-    if unmatched := [name for name in dict.fromkeys(rows + columns) if (name in rows) != (name in columns)]:
+    one_sided = set(rows) ^ set(columns)
+    if unmatched := [name for name in dict.fromkeys(rows + columns) if name in one_sided]:
         lower = rows[:-1] == columns[1:] and np.isnan(values[np.triu_indices(len(rows), 1)]).all()
         upper = rows[1:] == columns[:-1] and np.isnan(values[np.tril_indices(len(rows), -1)]).all()
         idle = [np.isnan(values[rows.index(n)] if n in rows else values[:, columns.index(n)]).all() for n in unmatched]
@@ -141,44 +173,49 @@ def _labelled(grid: Grid, options: Options, notes: list[str]) -> Square | None:
                 f"Rows and columns of the matrix must name the same objects, but only one has {quoted(unmatched)}. "
                 "Correct the labels, or add what is missing."
             )
-    square = np.full((len(labels), len(labels)), np.nan)
-    index = pd.Index(labels)
-    square[np.ix_(index.get_indexer(pd.Index(rows)), index.get_indexer(pd.Index(columns)))] = values
-    notes.append(f"{'One triangle of a' if _is_triangle(square) else 'A square'} matrix of {len(labels):,} objects.")
+    square, index = values, pd.Index(labels)
+    if not rows == columns == labels:
+        square = np.full((len(labels), len(labels)), np.nan)
+        square[np.ix_(index.get_indexer(pd.Index(rows)), index.get_indexer(pd.Index(columns)))] = values
+    if cells.index is not None and cells.index.astype(str).equals(index):
+        index = cells.index  # with its own type
+    found.layout, found.roles[len(found.headings)] = "matrix", ("object", "names the objects")
+    found.headings.append(Heading("(labels)", header[0], int(cells.columns[0])))
+    found.detail(f"{'One triangle of a' if _is_triangle(square) else 'A square'} matrix of {len(labels):,} objects.")
     return Square(square, index)
 
 
-def _half_labelled(grid: Grid, options: Options, notes: list[str]) -> Square | None:
+def _half_labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
     """With labels on one side or none, only the shape and the diagonal or symmetry show a matrix."""
-    if abs(len(grid.codes) - len(grid.columns)) > 2:
+    if abs(len(cells.codes) - len(cells.columns)) > 2:
         return None
 
     def named(texts: list[str]) -> bool:
         return any(texts) and not any(is_number(text) or is_blank(text) for text in texts)
 
-    first, side = grid.line(0), grid.texts[grid.codes[:, 0]].tolist()
-    readings: list[tuple[list[str], Grid]] = []
+    first, side = cells.line(0), cells.texts[cells.codes[:, 0]].tolist()
+    readings: list[tuple[list[str], Cells]] = []
     if named(side) and not named(first[1:]):
-        readings.append((side, grid.part(columns=slice(1, None))))
+        readings.append((side, cells.part(columns=slice(1, None))))
     elif named(first) and not named(side[1:]):
-        readings.append(([name for name in first if name], grid.part(slice(1, None))))
+        readings.append(([name for name in first if name], cells.part(slice(1, None))))
     elif not named(first) and not named(side[1:]):
-        readings.append(([], grid))
+        readings.append(([], cells))
     for labels, body in readings:
-        if square := _by_shape(labels, body.trimmed(), options, notes):
+        if square := _by_shape(labels, body.trimmed(), options, found):
             return square
     if len(first) == len(side) > 3 and all(side[1:]) and not is_number(first[0]):  # Headings such as V1, V2, ...
-        return _by_shape(side[1:], grid.part(slice(1, None), slice(1, None)), options, notes, strict=True)
+        return _by_shape(side[1:], cells.part(slice(1, None), slice(1, None)), options, found, strict=True)
     return None
 
 
-def _by_shape(labels: list[str], body: Grid, options: Options, notes: list[str], strict: bool = False) -> Square | None:
+def _by_shape(labels: list[str], body: Cells, options: Options, found: Findings, strict: bool = False) -> Square | None:
     size = len(body.codes)
     if body.codes.shape != (size, size) or size < 2 or (labels and len(labels) - size not in (0, 1)):
         return None
     if not _numeric(body.part(slice(20)), 0.8) or (strict and len(set(np.diagonal(body.codes))) > 1):
         return None
-    values = _values(body, [], [], options)
+    values = _values(body, [], [], options, told := Findings(options))
     diagonal, triangle = np.nan_to_num(np.diagonal(values)), _is_triangle(values)
     level = bool((diagonal == diagonal[0]).all()) and (diagonal[0] == 0 or diagonal[0] >= np.nanmax(values))
     mirrored = np.mean(np.isclose(values, values.T, equal_nan=True)) > 0.5 + 0.5 / size
@@ -189,21 +226,27 @@ def _by_shape(labels: list[str], body: Grid, options: Options, notes: list[str],
         values = np.pad(values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan)
     if labels and len(labels) != len(values):
         return None
+    found.layout, found.headings, found.roles, found.first_row = "matrix", told.headings, told.roles, told.first_row
+    found.notes += told.notes
     numbering = "" if labels else ", numbered from 1 as they have no labels"
-    notes.append(f"{'One triangle of a' if triangle else 'A square'} matrix of {len(values):,} objects{numbering}.")
+    found.detail(f"{'One triangle of a' if triangle else 'A square'} matrix of {len(values):,} objects{numbering}.")
     return Square(values, pd.Index(labels) if labels else numbered(len(values)))
 
 
-def _values(body: Grid, rows: list[str], columns: list[str], options: Options) -> Floats:
+def _place(body: Cells, i: int, k: int, rows: list[str], columns: list[str]) -> Place:
+    column = columns[k] if columns else f"column {body.columns[k]}"
+    return Place(body.name or None, int(body.rows[i]), column, object=rows[i] if rows else None)
+
+
+def _values(body: Cells, rows: list[str], columns: list[str], options: Options, found: Findings) -> Floats:
     check_size(max(body.codes.shape))
-
-    def place(i: int, k: int) -> str:
-        return f"row {body.rows[i]}, column {body.columns[k]}" + (f" ('{rows[i]}' and '{columns[k]}')" if rows else "")
-
-    codes = body.codes.copy()
+    titles = columns or [f"column {number}" for number in body.columns]
+    found.headings, found.first_row = [*map(Heading, titles, titles, body.columns.tolist())], int(body.rows[0])
+    found.roles = dict.fromkeys(range(len(titles)), ("answer", "a column of the matrix"))
+    codes = body.codes.copy(order="K")
     crosses = [k for k in set(np.diagonal(codes).tolist()) if body.texts[k] in ("x", "X", "*")]
     np.fill_diagonal(codes, np.where(np.isin(np.diagonal(codes), crosses), 0, np.diagonal(codes)))
-    values = measurements(Block(body, codes, columns, place), options)
+    values = measurements(Block(body, codes, columns, lambda i, k: _place(body, i, k, rows, columns)), options)
     # An upper triangle typed from the left margin has rows that grow shorter.
     lengths = (body.codes > 0).sum(axis=1)
     if (
@@ -213,14 +256,23 @@ def _values(body: Grid, rows: list[str], columns: list[str], options: Options) -
         and (body.codes[lengths > 0, 0] > 0).all()
     ):
         values = np.array([np.roll(row, len(row) - length) for row, length in zip(values, lengths)])
+    if len(values) == values.shape[1] > 2 and 0 in (values[0, -1], values[-1, 0]):  # as MATLAB's tril and triu leave it
+        above = np.triu(np.ones(values.shape, dtype=bool), 1)
+        for unused, used in ((above, above.T), (above.T, above)):
+            if not values[unused].any() and np.mean(values[used] != 0) > 0.5:
+                values[unused] = np.nan
+                found.change("One triangle holds only zeros, and was taken as unused.")
     return values
 
 
-def _numeric(body: Grid, share: float) -> bool:
-    cells = body.texts[body.codes[body.codes > 0]]
-    return sum(is_number(text) or is_blank(text) for text in cells) > share * len(cells)
+def _numeric(body: Cells, share: float) -> bool:
+    codes = body.codes[body.codes > 0]
+    odd = body.texts[codes[~body.texts.plain[codes]]]
+    return sum(not (is_number(text) or is_blank(text)) for text in odd) < (1 - share) * len(codes)
 
 
 def _is_triangle(values: Floats) -> bool:
+    if not (np.isnan(values[0, -1]) or np.isnan(values[-1, 0])):
+        return False
     given = ~np.isnan(values)
     return not np.triu(given, 1).any() or not np.tril(given, -1).any()

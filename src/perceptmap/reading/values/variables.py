@@ -5,74 +5,107 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..cells import Sheet
+from ...base import Remedy
+from ...compute import Bools, Floats
+from ...data import match_labels
+from ..cells import Sheet, number
 from ..options import Options, items
-from ..vocabulary import key
 from . import words
-from .answers import answer_of, decode
+from .answers import decode, tell_missing
 from .block import Block, quotable
-from .numerals import number, numerals
+from .numerals import numerals
 
 _FAULT = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?", re.IGNORECASE)
-_MARKED_SHARE = re.compile(r"(\d+(?:[.,]\d+)?) ?%\s*[A-Za-z*↑↓▲▼ ]+")  # with the letters of a significance test
-_TOO_SMALL = ("-", "–", "*", "*%", "-%", "<1%")  # a crosstab's marks for none, or nearly none
+_TOO_SMALL = ("-", "–", "*")  # a crosstab's marks for none, or nearly none
 
 
-def variables(sheet: Sheet, columns: list[int], options: Options) -> pd.DataFrame:
-    """The columns as a frame, numbered from 0. Answers on a scale in words become numbers."""
-    block, texts = Block.of(sheet, columns), sheet.body.texts
-    table = numerals(block, options)
-    used, _ = sheet.body.counts(block.codes)
-    if any(text.endswith("%") for text in texts[used[:200]]):
-        sheet.notes.append("Read percentages as their numbers, without significance letters, and a dash or * as 0.")
-        for k in used[np.isnan(table[used])]:
-            marked = _MARKED_SHARE.fullmatch(texts[k])
-            table[k] = number(marked[1]) if marked else 0 if texts[k] in _TOO_SMALL else np.nan
-    missing = items(options.missing, texts[used])
-    absent = np.isin(table, [number(text) for text in missing])
-    absent[[0, *(k for k in used[np.isnan(table[used])] if texts[k] in missing)]] = True
-    if missing:
-        sheet.notes.append(f"Took as missing: {', '.join(missing)}.")
-    table[absent] = np.nan
-    found: dict[int, object] = {}
-    scaled = []
-    for k, codes in enumerate(block.codes.T):
-        values = table[codes]
-        odd = np.unique(codes[np.isnan(values) & ~absent[codes]])
-        labels = [answer_of(text).word for text in texts[odd] if not words.is_no_answer(answer_of(text).word)]
-        numeric = int(np.count_nonzero(~np.isnan(values)))
-        if _on_a_scale(labels, options) or (options.scale and numeric and not labels):
-            scaled.append(k)
-        elif not labels and (numeric or not len(odd)):
-            if len(odd):
-                sheet.notes.append(f"Took '{texts[odd[0]]}' in '{block.names[k]}' as missing.")
-            found[k] = values.astype(np.int64) if ((values % 1 == 0) & (np.abs(values) < 2**53)).all() else values
-        else:
-            if faults := [code for code in odd.tolist() if numeric and _FAULT.fullmatch(texts[code])]:
-                raise block.select([k]).error(faults, "is not a finite number. Correct it, or leave the cell empty.")
-            found[k] = _categories(sheet, columns[k], values, absent[codes], numeric)
-    if scaled:
-        found |= dict(zip(scaled, decode(block.select(scaled), options, sheet.notes).T))
-    return pd.DataFrame(dict(sorted(found.items())))
+def variables(
+    sheet: Sheet, columns: list[int], text: Bools, rated: Bools, options: Options, people: bool
+) -> tuple[pd.DataFrame, bool]:
+    """The columns as a frame, numbered from 0, and whether they are percentages.
+
+    Those that are `rated` are decoded as a panel's answers are, and those of `text` become categories.
+    """
+    values, shares = np.full((len(sheet), len(columns)), np.nan, order="F"), np.zeros(len(columns), dtype=bool)
+    text, rated = text[columns], rated[columns] & ~text[columns]
+    if (measured := ~rated & ~text).any():
+        values[:, measured], shares[measured] = _measured(
+            Block.of(sheet, np.array(columns)[measured].tolist()), sheet, options
+        )
+    if rated.any():
+        values[:, rated] = decode(
+            Block.of(sheet, np.array(columns)[rated].tolist()), options, sheet.found, gaps=not people
+        )
+    whole = (np.abs(values) < 2**53).all(axis=0) & (values == np.rint(values)).all(axis=0)
+    parts = [
+        pd.DataFrame(values[:, own].astype(kind, copy=False), columns=np.flatnonzero(own))
+        for own, kind in ((whole, np.int64), (~whole & ~text, float))
+        if own.any()
+    ]
+    parts += [_categories(sheet, columns[k], options, people).to_frame(k) for k in np.flatnonzero(text)]
+    return pd.concat(parts, axis=1).sort_index(axis=1) if len(parts) > 1 else parts[0], bool(shares.mean() > 0.5)
 
 
-def _on_a_scale(labels: list[str], options: Options) -> bool:
-    given = {key(label) for label in items(options.scale)}
-    return any(key(label) in given or words.in_family(label, words.FAMILIES[0]) for label in labels[:20]) and (
-        bool(given) or any("agree" in key(label) for label in labels[:20])
+def percent_codes(block: Block) -> list[int]:
+    """The codes of the cells that are written as percentages."""
+    used = block.counts[0]
+    used = used[~block.cells.texts.plain[used]]
+    return [code for code, cell in zip(used.tolist(), block.cells.texts[used]) if "%" in cell]
+
+
+def _measured(block: Block, sheet: Sheet, options: Options) -> tuple[Floats, Bools]:
+    """The numbers, and which columns are percentages. There a dash is 0, and elsewhere it is missing."""
+    table, texts, used = numerals(block, options), block.cells.texts, block.counts[0]
+    odd, percent = used[np.isnan(table[used])].tolist(), percent_codes(block)
+    for code in odd:
+        if marked := words.SHARE.fullmatch(texts[code]):
+            table[code] = number(marked[1] or "0")
+    missing = items(options.missing, texts[odd])
+    table[np.isin(table, [number(text) for text in missing])] = np.nan
+    values, shares = (
+        table[block.codes],
+        np.isin(block.codes, percent).any(axis=0) if percent else np.zeros(len(block.names), bool),
     )
+    if percent:
+        values[
+            np.isin(block.codes, [code for code in odd if texts[code] in _TOO_SMALL and texts[code] not in missing])
+            & shares
+        ] = 0
+        sheet.found.detail(
+            "Read percentages as their numbers, without significance letters, and a dash or * among them as 0."
+        )
+    if (lost := np.isnan(values) & (block.codes > 0)).any():
+        codes, counts = block.cells.counts(block.codes[lost])
+        tell_missing(dict(zip(texts[codes], counts.tolist())), sheet.found)
+    return values, np.asarray(shares)
 
 
-def _categories(sheet: Sheet, column: int, values: np.ndarray, absent: np.ndarray, numeric: int) -> pd.Series:
+def _categories(sheet: Sheet, column: int, options: Options, people: bool) -> pd.Series:
     """Text as typed. Numbers among it are rewritten with a point, so that a method's error names the true culprit."""
     numbers, labels = sheet.labels(column)
-    cells = labels.to_numpy(dtype=object)[numbers]
-    if numeric > np.count_nonzero(~absent) / 2:
-        row = int(np.argmax(np.isnan(values) & ~absent))
-        what = f"'{cells[row]}'" if quotable(cells[row]) else "text"
-        sheet.notes.append(
-            f"'{sheet.title(column)}' is read as categories, since row {sheet.body.rows[row]} holds {what}."
+    if (dtype := sheet.body.categories.get(int(sheet.body.columns[column]))) is not None and not people:
+        places = np.append(match_labels(labels, dtype.categories), -1)[numbers]
+        return pd.Series(pd.Categorical.from_codes(places, dtype=dtype))
+    codes, names = sheet.body.codes[:, column], labels.to_numpy(dtype=object, copy=True)
+    counts = np.bincount(numbers[numbers >= 0], minlength=len(names))
+    values = sheet.body.texts.numbers(pd.unique(codes[codes > 0]))
+    absent = np.isin(names, [*items(options.missing, names), "user-missing"])
+    if counts[~np.isnan(values)].sum() > counts[~absent].sum() / 2 and column not in sheet.found.categorical:
+        if faults := [code for code in np.unique(codes) if _FAULT.fullmatch(sheet.body.texts[code])]:
+            raise Block.of(sheet, [column]).error(
+                faults, "is not a finite number. Correct it, or leave the cell empty."
+            )
+        first = int(np.argmax(np.isnan(values) & ~absent))
+        place, what = sheet.place(int(np.argmax(numbers == first)), column), names[first]
+        shown = quotable(what) and not people
+        sheet.found.warn(
+            f"'{place.column}' is read as categories, since row {place.row} holds {repr(what) if shown else 'text'}.",
+            Remedy("If that means no answer", missing=options.plus("missing", what) if shown else ...),
+            place=place,
         )
-        cells[~np.isnan(values)] = [str(value).removesuffix(".0") for value in values[~np.isnan(values)].tolist()]
-    cells[absent] = None
-    return pd.Series(cells.tolist())
+        names[~np.isnan(values)] = [str(value).removesuffix(".0") for value in values[~np.isnan(values)].tolist()]
+    elif people and len(sheet) >= 20 and (once := (counts == 1) & ~absent).any():
+        sheet.found.change(f"Took as missing what only one person answered in '{sheet.title(column)}'.")
+        absent |= once
+    names[absent] = None
+    return pd.Series(np.array([*names, None], dtype=object)[numbers].tolist())

@@ -1,0 +1,1 @@
+"""Decoded cells to a Panel, a matrix or a Table."""

@@ -1,0 +1,134 @@
+"""A row for each object or respondent, and a column for each variable: profiles, counts, preferences and crosstabs."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ...base import InputError, Remedy
+from ...data import Table
+from .. import vocabulary as usual
+from ..cells import Cells, Sheet, find_header, is_number
+from ..cells.sheet import distinct
+from ..findings import Findings
+from ..options import Options
+from ..roles.labels import dropped, renamed
+from ..roles.people import find_groups, find_weights
+from ..roles.privacy import numbered
+from ..roles.row_labels import label_columns, row_labels
+from ..roles.rows import chosen_rows
+from ..roles.totals import without_totals
+from ..roles.variables import are_people, choose_variables, contents_of
+from ..values.variables import variables
+from .headings import without_shared_wording
+from .records import read_records
+
+
+def read_table(cells: Cells, options: Options, found: Findings) -> Table:
+    """The table in a sheet."""
+    sheet = chosen_rows(_headed(cells, found), options)
+    table = read_records(sheet, options) or _from_columns(sheet, options)
+    frame, weights, background = table.frame, table.weights, table.background
+    if options.transpose or (
+        options.transpose is None and found.layout == "table" and _samples_in_columns(sheet, frame)
+    ):
+        frame, weights, background = _transposed(sheet, frame, options), None, None
+    rows, columns = ~dropped(frame.index, found), ~dropped(frame.columns, found)
+    frame = frame if rows.all() and columns.all() else frame.loc[rows, columns]
+    index, names = (renamed(labels, options, found) for labels in frame.axes)
+    weights = None if weights is None else weights[rows].set_axis(index)
+    background = None if background is None else background[rows].set_axis(index)
+    notes = f"A table of {len(index):,} rows by {len(names):,} variables.", *found.finished([*names, *index])
+    return Table(frame.set_axis(index).set_axis(names, axis=1), notes, weights, background, table.percentages)
+
+
+def _headed(cells: Cells, found: Findings) -> Sheet:
+    """A table of nothing but numbers has no header."""
+    if cells.origin or not all(map(is_number, cells.line(0))):
+        return find_header(cells, found)
+    found.change("The first row holds numbers, so it was read as data and the columns are numbered.")
+    names = numbered(len(cells.columns)).tolist()
+    return Sheet.of(cells, names, names, names, found)
+
+
+def _from_columns(sheet: Sheet, options: Options) -> Table:
+    found = sheet.found
+    found.layout = "table"
+    label = label_columns(sheet, options)
+    sheet = without_totals(sheet, label, options)
+    contents = contents_of(sheet, options)
+    people = are_people(sheet, label, contents)
+    by_id = bool(sheet.find(*usual.JUDGE, among=label))
+    index, rows = row_labels(sheet, label, options, people), np.arange(len(sheet))
+    background = find_groups(sheet, rows, index, options, rows if people or by_id else None)
+    surveyed = people or by_id or (not label and contents.rated.sum() > 2)
+    weights = find_weights(sheet, rows, index, options, [k for k in sheet.free() if surveyed and not contents.rated[k]])
+    if not (columns := choose_variables(sheet, contents, options, people, by_id or not label)):
+        raise InputError(
+            "The table has no variables beside its labels. Check that commas, semicolons or tabs part the cells."
+        )
+    frame, percentages = variables(sheet, columns, contents.text, contents.rated, options, people)
+    for role, chosen in (
+        ("categories", contents.text),
+        ("numbers", ~contents.text),
+        ("ratings", contents.rated & contents.worded),
+    ):
+        sheet.assign([k for k in columns if chosen[k]], "answer", role)
+    return Table(frame.set_axis(_names(sheet, columns), axis=1).set_axis(index), (), weights, background, percentages)
+
+
+def _names(sheet: Sheet, columns: list[int]) -> list[str]:
+    """The columns' titles; or, in a survey, their wording without what all of them share."""
+    if not sheet.export or all(sheet.wording[k] == sheet.names[k] for k in columns):
+        return [sheet.title(k) for k in columns]
+    texts = [sheet.wording[k] or sheet.title(k) for k in columns]
+    short = without_shared_wording(texts, sentences=all(text.endswith("?") for text in texts))
+    return distinct(short[text] for text in texts)
+
+
+def _samples_in_columns(sheet: Sheet, frame: pd.DataFrame) -> bool:
+    """Whether the rows are evidently taxa. Where they only may be, or the columns may be people, that is said."""
+    numeric = frame.select_dtypes("number")
+    if numeric.shape[1] < max(3, frame.shape[1] - 8):
+        return False
+    corner, values = str(frame.index.name), numeric.iloc[:200].to_numpy(float)
+    stems = {re.sub(r"\d+", "#", str(name)) for name in numeric.columns}
+    coded = len(stems) <= max(1, numeric.shape[1] / 3) and all("#" in stem for stem in stems)
+    counts = not (values < 0).any() and np.mean(values == 0) > 0.1
+    sequenced = usual.matches(usual.FEATURE, corner) or all(
+        re.fullmatch(r"(?i)(?:z?otu|asv)[\W_]*\d+", str(name)) for name in frame.index[:20]
+    )
+    taxa = counts and usual.matches(usual.SPECIES, corner)
+    if sequenced or (taxa and coded):
+        sheet.found.change(
+            "The rows are taxa, so the table was turned to have a row for each sample.",
+            Remedy("To keep it as it is", transpose=False),
+        )
+        return True
+    if taxa:
+        sheet.found.warn(
+            "The rows are taxa, and are read as the objects.", Remedy("To map the columns", transpose=True)
+        )
+    elif (
+        coded
+        and numeric.shape[1] >= 3 * len(frame)
+        and all(usual.matches(rf"{usual.NUMBERED_JUDGE}|\d+", str(name)) for name in numeric.columns[:20])
+        and not counts
+    ):
+        sheet.found.warn("The columns are numbered, as people are.", Remedy("For a row for each", transpose=True))
+    return False
+
+
+def _transposed(sheet: Sheet, frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """A few columns of text, such as a taxonomy, describe the old rows and are left out."""
+    if options.weight not in (None, "none") or options.groups:
+        raise InputError("cannot be used with weights or groups, which are columns.", option="transpose")
+    text = frame.columns.drop(frame.select_dtypes("number").columns)
+    if len(text) == frame.shape[1]:  # Some of the old rows are categories.
+        frame = frame.T
+        numbers = frame.apply(pd.to_numeric, errors="coerce")
+        frame = pd.concat([numbers[k] if numbers[k].count() == frame[k].count() else frame[k] for k in frame], axis=1)
+    else:
+        sheet.leave_out([k for k in range(len(sheet.names)) if sheet.title(k) in text], "text about the variables")
+        frame = frame.drop(columns=text).T
+    return frame.rename_axis(index="object", columns=None)

@@ -1,0 +1,326 @@
+"""The public readers. Each makes a plan and applies it."""
+
+from collections.abc import Mapping
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..base.choices import Expected, Layout, PanelKind
+from ..data import Dissimilarities, Panel, Table, check_choice
+from .cells import Source
+from .options import Names, Options
+from .plan import Plan
+
+
+def inspect(
+    source: Source | NDArray[np.number], *, expect: Expected | None = None, strict: bool = True, **options: Any
+) -> Plan:
+    """Find out how a file would be read, to check or correct that before any analysis.
+
+    Parameters
+    ----------
+    source : path, DataFrame or array
+        A CSV, TSV, Excel, SPSS or .npy file, which may be zipped.
+    expect : {"panel", "table", "dissimilarities", "similarities", "dissimilarities or table"}, default=None
+        The kind of data wanted. By default, whatever the file holds.
+    strict : bool, default=True
+        Raise an `InputError` if the file is ambiguous or faulty. With False, it is the plan's `problem`.
+    **options
+        Those of `read_panel`, `read_table` and `read_dissimilarities`.
+
+    Returns
+    -------
+    Plan
+        The layout, the questions, each column's role and the reason, the scales, and the rows left out.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> plan = pm.inspect("examples/simulated_risks.csv")
+    >>> plan.layout, plan.columns["role"].tolist()[:3]
+    ('long', ['judge', 'object', 'answer'])
+    """
+    if expect is not None:
+        check_choice("expect", expect, get_args(Expected))
+    return Plan(source, Options.of(options), expect, strict)
+
+
+def read_panel(
+    source: Source | NDArray[np.number],
+    *,
+    judge: Names = None,
+    object: Names = None,
+    attributes: Names = None,
+    question: str | None = None,
+    replicate: str | None = None,
+    wave: str | None = None,
+    liking: Source | None = None,
+    ideal: str | None = None,
+    just_about_right: Names = None,
+    weight: str | None = None,
+    groups: Names = None,
+    where: Mapping[str, Any] | None = None,
+    drop: Names = None,
+    keep: Names = None,
+    rename: Mapping[Any, Any] | None = None,
+    scale: Names = None,
+    missing: Names = None,
+    yes: str | float | None = None,
+    unseen: bool | None = None,
+    swap: bool | None = None,
+    layout: Layout | None = None,
+    kind: PanelKind | None = None,
+    unfinished: bool = False,
+    keep_names: bool = False,
+    similarity: bool | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Panel:
+    """Read what each judge said of each object. The options are for what a file does not settle.
+
+    Parameters
+    ----------
+    source : path, DataFrame, or array of shape (n_judges, n_objects, n_attributes)
+        A CSV, TSV, Excel, SPSS or .npy file, which may be zipped.
+    judge, object : str or list of str, default=None
+        The column that names these, or several that do so together. With judge="none", each row is another judge.
+    attributes : str or list of str, default=None
+        The attributes to use. By default, every column that behaves as the other answers do.
+    question : str, default=None
+        A survey's grid, by its name, such as "Q5", or by words from it. By default the largest.
+    replicate, wave : str, default=None
+        The column of sessions, which are averaged, and that of a tracker's waves, which are kept apart; or "none".
+    liking : str, path or DataFrame, default=None
+        The column or question of liking, a second file that holds it, or "none".
+    ideal : str, default=None
+        The object that is each judge's ideal, or "none". By default one called Ideal.
+    just_about_right : str or list of str, default=None
+        The attributes on just-about-right scales, "all" or "none".
+    weight : str, default=None
+        The column of survey weights, or "none". By default the one that SPSS weights by, or an evident one.
+    groups : str or list of str, default=None
+        Columns of background variables, such as region, to compare judges by.
+    where : dict, default=None
+        Keep the rows in which each column holds a value, one of a list, or passes a comparison such as ">=30".
+    drop : str or list of str, default=None
+        Objects, attributes, judges or columns to leave out.
+    keep : str or list of str, default=None
+        Columns or objects to use although they would be left out.
+    rename : dict, default=None
+        New names for objects and attributes. Objects that get one name become one.
+    scale : str or list, default=None
+        Every answer from lowest to highest, in any language; or a range, as "1-7" or (1, 7).
+    missing : str or list, default=None
+        Further labels or numbers that mean no answer.
+    yes : str or float, default=None
+        The label or code that is a tick. Any other answer is not.
+    unseen : bool, default=None
+        Whether a respondent who gave an object no tick did not see it. By default only in a loop, or where
+        "None of these" could have been ticked.
+    swap : bool, default=None
+        In a survey, True takes the blocks of questions as attributes and their rows as objects, and False the reverse.
+    layout : {"long", "respondents", "objects", "pairs", "matrices"}, default=None
+        What a row is: a judge and object, a respondent, an object, a pair, or a row of a judge's matrix.
+    kind : {"ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"}, default=None
+        What the cells hold; see `Panel`.
+    unfinished : bool, default=False
+        Keep the responses that the survey platform marks as unfinished.
+    keep_names : bool, default=False
+        Keep judges' labels that are not codes. Addresses and telephone numbers are never kept.
+    similarity : bool, default=None
+        Whether values for pairs are similarities. By default, only if their column is called so.
+    sheet : str or int, default=None
+        A workbook's sheet, by name or by number from 1; or a file in an archive.
+    encoding : str, default=None
+        Of the text, if the one that is detected is wrong.
+    decimal : {".", ","}, default=None
+        The decimal mark, where numbers such as 1,234 leave it open.
+
+    Returns
+    -------
+    Panel
+        Its `notes` tell what was recognised, recoded and left out.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> panel = pm.read_panel("examples/simulated_risks.csv", drop=["Noise"], rename={"Fatal": "Deadly"})
+    >>> "Noise" in panel.objects, "Deadly" in panel.data
+    (False, True)
+    """
+    return _read("panel", **locals())
+
+
+def read_table(
+    source: Source,
+    *,
+    object: Names = None,
+    attributes: Names = None,
+    transpose: bool | None = None,
+    weight: str | None = None,
+    groups: Names = None,
+    where: Mapping[str, Any] | None = None,
+    drop: Names = None,
+    keep: Names = None,
+    rename: Mapping[Any, Any] | None = None,
+    scale: Names = None,
+    missing: Names = None,
+    yes: str | float | None = None,
+    unfinished: bool = False,
+    keep_names: bool = False,
+    keep_totals: bool = False,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Table:
+    """Read profiles, counts, preferences or a crosstab: a row for each object and a column for each variable.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+        A CSV, TSV, Excel, SPSS or .npy file, which may be zipped. Records of site, species and count, and one rating
+        for each judge and object, are rearranged as a table.
+    object : str or list of str, default=None
+        The column of labels, or several that make them together. By default the first, unless it holds measurements.
+    attributes : str or list of str, default=None
+        The columns to use. By default all but totals, bookkeeping, free text and personal details.
+    transpose : bool, default=None
+        Whether the objects are in the columns. By default only where the rows are evidently taxa.
+    weight : str, default=None
+        The column of survey weights, or "none". By default, if the rows are people, an evident one.
+    groups : str or list of str, default=None
+        Columns that describe the rows and take no part in a fit.
+    where : dict, default=None
+        Keep the rows in which each column holds a value, one of a list, or passes a comparison such as ">=30".
+    drop, keep : str or list of str, default=None
+        Rows and columns to leave out, and those to use although they would be left out.
+    rename : dict, default=None
+        New names for rows and columns.
+    scale, missing : str or list, default=None
+        Every answer from lowest to highest, or a range; and further labels or numbers that mean no answer.
+    yes : str or float, default=None
+        The label or code that is a tick.
+    unfinished : bool, default=False
+        Keep the responses that the survey platform marks as unfinished.
+    keep_names : bool, default=False
+        Where the rows are people, keep labels that are not codes.
+    keep_totals : bool, default=False
+        Keep the rows and columns that are totals, bases or nets.
+    sheet : str or int, default=None
+        A workbook's sheet, by name or by number from 1; or a file in an archive.
+    encoding : str, default=None
+        Of the text, if the one that is detected is wrong.
+    decimal : {".", ","}, default=None
+        The decimal mark, where numbers such as 1,234 leave it open.
+
+    Returns
+    -------
+    Table
+        Its `frame` holds the values, and its `notes` tell how they were read.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> records = pd.DataFrame({"site": ["A", "A", "B"], "species": ["oak", "ash", "oak"], "count": [3, 1, 2]})
+    >>> pm.read_table(records).frame.loc["B"].to_dict()
+    {'oak': 2, 'ash': 0}
+    """
+    return _read("table", **locals())
+
+
+def read_dissimilarities(
+    source: Source,
+    *,
+    similarity: bool | None = None,
+    symmetrize: bool = False,
+    drop: Names = None,
+    rename: Mapping[Any, Any] | None = None,
+    missing: Names = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Dissimilarities:
+    """Read a square matrix, one triangle of it, a condensed vector or a list of pairs.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+        A CSV, TSV, PHYLIP, Excel, SPSS or .npy file, which may be zipped.
+    similarity : bool, default=None
+        True converts each value s to the largest value minus s. By default the values are dissimilarities, unless
+        a list of pairs heads them as similarities; for a matrix that looks like similarities, it must be given.
+    symmetrize : bool, default=False
+        Average the two triangles where they differ.
+    drop : str or list of str, default=None
+        Objects to leave out.
+    rename : dict, default=None
+        New names for objects.
+    missing : str or list, default=None
+        Labels or numbers that mean no value.
+    sheet : str or int, default=None
+        A workbook's sheet, by name or by number from 1; or a file in an archive.
+    encoding : str, default=None
+        Of the text, if the one that is detected is wrong.
+    decimal : {".", ","}, default=None
+        The decimal mark, where numbers such as 1,234 leave it open.
+
+    Returns
+    -------
+    Dissimilarities
+        Its `notes` tell how the file was read.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> pairs = pd.DataFrame({"a": ["X", "X", "Y"], "b": ["Y", "Z", "Z"], "similarity": [5, 1, 2]})
+    >>> pm.read_dissimilarities(pairs).values.tolist()
+    [0.0, 4.0, 3.0]
+    """
+    return _read("dissimilarities", **locals())
+
+
+def read_similarities(
+    source: Source,
+    *,
+    symmetrize: bool = False,
+    drop: Names = None,
+    rename: Mapping[Any, Any] | None = None,
+    missing: Names = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> pd.DataFrame:
+    """Read similarities as they stand, from any layout that `read_dissimilarities` takes.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+        A square matrix, one triangle of it, a condensed vector or a list of pairs.
+    symmetrize : bool, default=False
+        Average the two triangles where they differ.
+    drop, rename, missing, sheet, encoding, decimal : default=None
+        As for `read_dissimilarities`.
+
+    Returns
+    -------
+    DataFrame of shape (n_objects, n_objects)
+        Labelled and symmetric. Its `attrs["notes"]` tell how it was read.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import perceptmap as pm
+    >>> pairs = pd.DataFrame({"a": ["X", "X", "Y"], "b": ["Y", "Z", "Z"], "similarity": [5, 1, 2]})
+    >>> pm.read_similarities(pairs)["X"].tolist()
+    [nan, 5.0, 1.0]
+    """
+    return _read("similarities", **locals())
+
+
+def _read(expect: Expected, source: Any, **options: Any) -> Any:
+    return inspect(source, expect=expect, **options).apply()

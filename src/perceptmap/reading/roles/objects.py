@@ -1,0 +1,68 @@
+"""Which objects go on the map. An ideal and "None of these" are answers, but no competitors."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...base import InputError, Remedy, quoted
+from ...compute import Bools
+from .. import vocabulary as usual
+from ..options import Options, called, is_none
+from .entries import Entries
+from .labels import dropped, renamed
+
+
+def choose_objects(entries: Entries, options: Options) -> Entries:
+    """Without "None of these" and the objects and judges that the user dropped, and with the objects' new names."""
+    found, objects = entries.sheet.found, entries.objects
+    unwanted = dropped(objects, found)
+    entries.assign_objects(unwanted, "unused", "dropped on request")
+    # Among samples, one that is just called None is more likely the control.
+    nobody = np.array(
+        [usual.matches(usual.NONE_OF_THESE + "|none" * (entries.rows is None), str(name)) for name in objects]
+    )
+    if (nobody := nobody & ~found.keep.among(objects) & ~unwanted).any():
+        entries.assign_objects(nobody, "none", "an answer, but no object")
+        found.change(
+            f"Left {quoted(objects[nobody])} out of the map.",
+            Remedy("To map it", keep=options.plus("keep", *objects[nobody])),
+        )
+    entries = entries.take(~(unwanted | nobody)[entries.object] & ~entries.people.dropped(found)[entries.judge])
+    if not len(entries.judge):
+        raise InputError("leaves no answers.", option="drop")
+    if (names := renamed(objects, options, found)).is_unique:
+        return replace(entries, objects=names)
+    merged, names = pd.factorize(names)
+    return replace(entries, objects=names, object=merged[entries.object])
+
+
+def ideal_object(entries: Entries, options: Options) -> Bools:
+    """Which object, if any, stands for each judge's ideal."""
+    names = [str(name) for name in entries.objects]
+    if options.ideal is None:
+        is_ideal = np.array([usual.matches(usual.IDEAL, name) for name in names])
+    elif not (is_ideal := called(options.ideal, names) & (not is_none(options.ideal))).any() and not is_none(
+        options.ideal
+    ):
+        raise InputError(f"names no object: '{options.ideal}'. There are {quoted(names, 30)}.", option="ideal")
+    if is_ideal.any():
+        if len(is_ideal) == len(entries.columns):
+            entries.assign_objects(is_ideal, "ideal", "describes the ideal")
+        text = f"Took {quoted(entries.objects[is_ideal])} as each judge's ideal, which does not shape the map."
+        entries.sheet.found.change(text, Remedy("If it is a real object", ideal="none"))
+    return is_ideal
+
+
+def without_none_of_these(entries: Entries) -> tuple[Entries, Bools | None]:
+    """Without an attribute such as "None of these"; and, if there is one, the entries in which it is filled."""
+    names = entries.block.names
+    wanted = entries.sheet.found.keep.among(names)
+    nothing = [
+        k for k, name in enumerate(names) if usual.matches(f"{usual.NONE_OF_THESE}|none", name) and not wanted[k]
+    ]
+    if not nothing or len(nothing) == len(names):
+        return entries, None
+    entries.leave_out(nothing, "an answer, but no attribute", role="none")
+    filled = np.count_nonzero(entries.block.codes[:, nothing], axis=1) > 0
+    return entries.select([k for k in range(len(names)) if k not in nothing]), filled

@@ -1,0 +1,82 @@
+"""The rows that count: real responses that pass the user's filter."""
+
+import operator
+import re
+
+import numpy as np
+
+from ...base import InputError, Remedy, listed, quoted
+from ...compute import Bools
+from ...data import match_labels
+from ..cells import Sheet, number
+from ..options import Options, items
+from .privacy import is_free_text, is_personal
+
+_NOT_REAL = r".*(?:preview|\btest\b|spam|vorschau|aperçu|vista previa).*"
+_NOT_REAL_FLAGS = 1 | 2 | 8  # Qualtrics adds these for a preview, a test and spam to its other codes.
+_UNFINISHED = r"(?:\d+ = )?(?:false|falsch|faux|falso|onwaar|no|not finished|unfinished|incomplete)"
+_BROKEN_OFF = (
+    r"(?:\d+ = )?(?:partial|incomplete|in progress|terminated?|disqualified|screened ?out|over ?quota|quota full)"
+)
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+def chosen_rows(sheet: Sheet, options: Options) -> Sheet:
+    """Without previews, unfinished responses and rows that fail the filter; and with dropped columns marked."""
+    sheet = _real_responses(sheet, options)
+    for name, wanted in (options.where or {}).items():
+        column = sheet.named(name, "where")
+        sheet = sheet.without(
+            ~_passing(sheet, column, wanted),
+            f"'{sheet.title(column)}' fails the filter"
+            if is_personal(sheet, column)
+            else f"'{sheet.title(column)}' is not {listed(items(wanted)).replace(' and ', ' or ')}",
+        )
+        if sheet.levels(column) == 1:
+            sheet.assign([column], "filter", "named as a filter")
+    if options.drop:
+        titles = [heading.title for heading in sheet.found.headings]
+        dropped = np.logical_or.reduce([sheet.found.drop.among(row) for row in (sheet.names, titles, sheet.wording)])
+        sheet.leave_out(np.flatnonzero(dropped).tolist(), "dropped on request")
+    return sheet
+
+
+def _real_responses(sheet: Sheet, options: Options) -> Sheet:
+    qualtrics = sheet.export == "Qualtrics" or bool(sheet.find("responseid"))
+    keep = Remedy("To keep them", unfinished=True)
+    for k in sheet.find("status|distributionchannel") if qualtrics else []:
+        codes = np.nan_to_num(sheet.body.texts.numbers(sheet.body.codes[:, k])).astype(np.int64)
+        flagged = (codes & _NOT_REAL_FLAGS > 0) & (sheet.export == "Qualtrics" or (codes == 0).any())
+        sheet = sheet.without(flagged | sheet.holds(k, _NOT_REAL), "previews, tests and spam")
+    for k in [] if options.unfinished else sheet.find("finished") if qualtrics else []:
+        zero = sheet.body.texts.numbers(sheet.body.codes[:, k]) == 0
+        sheet = sheet.without(zero | sheet.holds(k, _UNFINISHED), "unfinished responses", keep)
+    for k in [] if options.unfinished else sheet.find("(?:response|interview|participant)?status"):
+        if sheet.holds(k, r"(?:\d+ = )?(?:completed?|qualified)").any() and sheet.find(
+            "responseid|respondentid|record|uuid"
+        ):
+            sheet = sheet.without(sheet.holds(k, _BROKEN_OFF), "unfinished responses", keep)
+    return sheet
+
+
+def _passing(sheet: Sheet, column: int, wanted: object) -> Bools:
+    """The rows that hold one of the values: a label, its SPSS code, or a comparison such as >=30."""
+    codes = sheet.body.codes[:, column]
+    used = sheet.body.counts(codes)[0]
+    texts = sheet.body.texts[used].tolist()
+    parts = [text.split(" = ", 1) if sheet.body.origin == "SPSS" else [text] for text in texts]
+    labels, passing = [part[-1] for part in parts], np.zeros(len(used), dtype=bool)
+    for value in items(wanted, labels):  # type: ignore[arg-type]
+        alike = [
+            [match_labels([text], [value])[0] == 0 for text in side] for side in (labels, [part[0] for part in parts])
+        ]
+        if any(hits := alike[0] if any(alike[0]) else alike[1]):
+            passing |= hits
+        elif (asked := re.fullmatch(r"([<>]=?) ?(.+)", value)) and not np.isnan(limit := number(asked[2])):
+            passing |= _COMPARISONS[asked[1]](sheet.body.texts.numbers(used), limit)
+        else:
+            shown = (
+                "" if is_personal(sheet, column) or is_free_text(sheet, column) else f" It holds {quoted(labels, 12)}."
+            )
+            raise InputError(f"asks for '{value}', which '{sheet.title(column)}' never holds.{shown}", option="where")
+    return np.isin(codes, used[passing])

@@ -1,0 +1,99 @@
+"""Rows and columns that sum the others up. A total is one that adds up; a name alone may be a brand's or a site's."""
+
+import re
+import warnings
+
+import numpy as np
+
+from ...base import Remedy, quoted
+from ...compute import Bools, Floats
+from .. import vocabulary as usual
+from ..cells import Sheet, number
+from ..options import Options
+from ..values import words
+
+_CERTAIN = re.compile(
+    r"(?i:sub-?totals?\b.*|grand total|nett?\s*:.*|.*\(nett?\)|nett?)|NETT?\b(?![\W_]*\w{1,2}$).*|.*\bNETT?"
+)
+_PERHAPS = re.compile(
+    r"(?i)\b(?:nett?|totals?|sum|summe|gesamt|mean|average|all|base|n|sample size|(?:un)?weighted|subtotals?)\b"
+)
+
+
+def without_total_rows(sheet: Sheet, label: int, other: int | None = None) -> Sheet:
+    """Without the rows that a spreadsheet's user added below judges' answers. No judge is called Total."""
+    names = "(?:grand |sub)?totals?:?|sum|mean|average"
+    totals = sheet.holds(label, names)
+    if other is not None:
+        totals |= sheet.holds(other, names) & (sheet.body.codes[:, label] == 0)
+    return sheet.without(totals, "totals")
+
+
+def without_totals(sheet: Sheet, label: list[int], options: Options) -> Sheet:
+    """A table without its totals, bases and nets, and without rows that are only a heading."""
+    columns, found = sheet.free(), sheet.found
+    if options.keep_totals or not columns:
+        return sheet
+    keep = Remedy("To keep them", keep_totals=True)
+    values = sheet.body.texts.numbers(sheet.body.codes[:, columns])
+    for row, k in np.argwhere(np.isnan(values[:300]) & (sheet.body.codes[:300, columns] > 0))[:20_000].tolist():
+        if share := words.SHARE.fullmatch(sheet.body.texts[sheet.body.codes[row, columns[k]]]):
+            values[row, k] = number(share[1] or "0")
+    numeric = np.flatnonzero(~np.isnan(values).all(axis=0))
+    values, rows = values[:, numeric], np.zeros(len(sheet), dtype=bool)
+    if label:
+        names = sheet.body.texts[sheet.body.codes[:, label[0]]].tolist()
+        rows = _totals(names, values) & ~found.keep.among(names)
+        empty = ~sheet.body.codes[:, columns].any(axis=1)
+        totals, sheet = [name for name, row in zip(names, rows) if row], sheet.without(empty & ~rows, "no values")
+        sheet = sheet.without(rows[~empty | rows], f"totals or bases ({quoted(totals)})", keep)
+    names, asked = [sheet.names[columns[k]] for k in numeric], options.plus("attributes")
+    across = _totals(names, values[~rows].T) & ~found.keep.among(names)
+    sheet.leave_out(
+        [columns[k] for k, name, total in zip(numeric, names, across) if total and name not in asked],
+        "totals or bases",
+        keep,
+    )
+    return sheet
+
+
+def _totals(names: list[str], lines: Floats) -> Bools:
+    """Which lines of a table are totals."""
+    total = np.zeros(len(names), dtype=bool)
+    hinted = [k for k, name in enumerate(names) if _PERHAPS.search(name)] if _PERHAPS.search("\n".join(names)) else []
+    plain = {k: re.sub(r"\(.*\)", "", names[k]) for k in hinted}
+    total[[k for k in hinted if _CERTAIN.fullmatch(names[k]) or usual.matches(usual.BASE, plain[k])]] = True
+    named = [k for k in hinted if usual.matches(f"{usual.TOTAL}|all|n|totalsample", plain[k]) and not total[k]]
+    for k in named:
+        inner = np.flatnonzero(~total & ~np.isin(np.arange(len(names)), named))
+        at_an_end = len(inner) > 0 and not inner[0] < k < inner[-1]
+        base = at_an_end and usual.key(plain[k]) == "base"
+        total[k] = base or (len(inner) > 1 and _sums_up(lines[k], lines[inner], loosely=at_an_end and names[k] != "N"))
+    for k in [k for k in hinted if re.match(r"(?i)nett?\b(?![\W_]*\w{1,2}$)", names[k]) and not total[k]]:
+        covered = (lines[k] >= lines[~total]).all(axis=1).sum() - 1
+        total[k] = bool(re.match(r"(?i)nett?\s*[(–-]", names[k])) and covered >= 2
+    for k in (len(names) - 1, 0) if len(names) else ():  # whatever it is called
+        others = ~total & (np.arange(len(names)) != k)
+        if not total[k] and others.sum() >= 3 and np.count_nonzero(np.nan_to_num(lines[k])) >= 3:
+            total[k] = np.allclose(
+                lines[k, :50], np.nansum(lines[others, :50], axis=0), rtol=1e-9, atol=0
+            ) and np.allclose(lines[k], np.nansum(lines[others], axis=0))
+    return total
+
+
+def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
+    """Whether a line is the sum or the mean of the others, to rounding.
+
+    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which lies near the plain one.
+    """
+    if not (given := ~np.isnan(line) & ~np.isnan(others).all(axis=0)).any():
+        return loosely
+    line, others = line[given], others[:, given]
+    with warnings.catch_warnings(action="ignore"):
+        summed, mean, spread, top = (f(others, axis=0) for f in (np.nansum, np.nanmean, np.nanstd, np.nanmax))
+    step = next((10.0**-digits for digits in range(6) if np.allclose(line, line.round(digits))), 1e-6)
+    adds = np.abs(line - summed) <= np.minimum(step * np.sqrt(len(others)), 0.05 * np.abs(summed)) + 1e-9
+    if adds.mean() >= 0.8 or (np.abs(line - mean) <= np.minimum(0.51 * step, spread / 3) + 1e-9).all():
+        return True
+    base = (line >= top).all() and (np.ptp(line) == 0 or (line > 1.5 * mean).all())
+    return loosely and bool(base or np.mean(np.abs(line - mean) <= 0.6 * spread + 1e-9) >= 0.9)

@@ -1,0 +1,191 @@
+"""Which of a table's columns are its variables."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base import Remedy
+from ...compute import Bools, Floats
+from .. import vocabulary as usual
+from ..cells import Sheet
+from ..options import Options
+from ..values import scales, words
+from ..values.answers import answer_of
+from ..values.missing_codes import MISSING_CODES
+from .privacy import is_free_text, is_personal
+
+_SHORT = (-5, 11)  # the ends of any rating scale that is not a percentage
+_DOUBTFUL = (usual.BOOKKEEPING, usual.WEIGHT, usual.BACKGROUND, usual.WAVE, usual.PERSONAL_IN_SURVEYS, *usual.JUDGE)
+_PLATFORM = (
+    f"{usual.TIMESTAMP}|(?:start|end|recorded)date|finished|responsetype|collectorid|distributionchannel|"
+    "userlanguage|durationinseconds"
+)
+
+
+class Contents(NamedTuple):
+    """What each column of a sheet holds."""
+
+    text: Bools  # categories or free text
+    worded: Bools  # answers on a scale in words, or with labelled numbers
+    rated: Bools  # answers on the scale that most columns share, if they share one
+    low: Floats
+    high: Floats
+
+
+def contents_of(sheet: Sheet, options: Options) -> Contents:
+    """Look at the cells of every free column."""
+    codes, texts = sheet.body.codes, sheet.body.texts
+    free = np.isin(np.arange(codes.shape[1]), sheet.free())
+    odd = free & (~texts.plain[codes] & (codes > 0)).any(axis=0)
+    text, worded = _worded_columns(sheet, np.flatnonzero(odd).tolist(), options)
+    text[list(sheet.found.categorical)] = True
+    numeric = free & ~text & ~worded
+    values = np.full((min(len(codes), 2000), codes.shape[1]), np.nan)
+    values[:, numeric] = texts.numbers(codes[np.linspace(0, len(codes) - 1, len(values)).astype(int)][:, numeric])
+    values[np.isin(values, [code for code in MISSING_CODES if code != -1])] = np.nan
+    filled = np.maximum((~np.isnan(values)).sum(axis=0), 1)
+    inside = (values >= _SHORT[0]) & (values <= _SHORT[1])
+    short = numeric & (inside.sum(axis=0) >= 0.95 * filled)  # A slip of the hand does not make another scale.
+    beyond = values[:, short][~inside[:, short] & ~np.isnan(values[:, short])]
+    if len(np.unique(beyond)) > 2 or (np.mean(values[:, short] == 0) > 0.4 if short.any() else False):
+        short[:] = False  # counts, among which 99 is one like any other
+    values[:, short] = np.where(inside[:, short], values[:, short], np.nan)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    whole, doubtful = ~(values % 1 > 0).any(axis=0), np.isin(np.arange(len(free)), sheet.find(*_DOUBTFUL))
+    wide = numeric & (low >= 0) & (low <= 30) & (high >= 70) & (high <= 100)
+    on_scale = max(worded | short, wide, key=lambda columns: (columns & ~doubtful).sum())
+    others = on_scale & ~doubtful
+    if others.sum() < max(2, (free & ~doubtful & ~text).sum() * 0.6):
+        return Contents(text, worded, worded, low, high)
+    if (others := others & numeric).any():
+        span = high - low
+        alike = (
+            (low >= low[others].min() - 1)
+            & (high <= high[others].max() + 1)
+            & (span >= span[others].min() * (0.75 + 0.25 * (on_scale is not wide)))
+        )
+        on_scale = on_scale & (worded | ~doubtful | (alike & (whole | ~whole[others].all())))
+    else:
+        on_scale = on_scale & (worded | ~doubtful)
+    return Contents(text, worded, on_scale, low, high)
+
+
+def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
+    """Whether there is clear evidence that the rows are respondents, and not brands, cars or sites."""
+    if (
+        sheet.export not in ("", "SPSS")
+        or sheet.body.weight
+        or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, among=label)
+    ):
+        return True
+    if sheet.find(*usual.OBJECT, usual.SITE, among=label):
+        return False
+    others = [k for k in range(len(sheet.names)) if not contents.rated[k]]
+    if sheet.find(usual.TIMESTAMP, *usual.JUDGE[:2], among=others) or (
+        sheet.find("age(?:group)?|gender|sex", among=others) and contents.rated.sum() > 2
+    ):
+        return True
+    if any(
+        is_personal(sheet, k, in_survey=False)
+        for k in others
+        if k in label or contents.text[k] or sheet.find(usual.PERSONAL, among=[k])
+    ):
+        return True
+    # Brands have means, and people give whole points.
+    points = sheet.body.texts.numbers(sheet.body.codes[:50, contents.rated])
+    whole = contents.rated.sum() > 2 and not (points % 1 > 0).any() and np.mean(points == 0) < 0.3
+    return bool(
+        whole
+        and sheet.find("name", among=label)
+        and all(text.istitle() and " " in text for text in sheet.texts(label[0], 50))
+    )
+
+
+def choose_variables(sheet: Sheet, contents: Contents, options: Options, people: bool, numbered: bool) -> list[int]:
+    """The columns that the user named; or else all but what is personal, free text or bookkeeping.
+
+    Rows that are only `numbered` may be people too, so there a column with a name such as Age must behave as the
+    answers do, if those share a scale.
+    """
+    if asked := sheet.all_named(options.attributes, "attributes"):
+        sheet.leave_out([k for k in sheet.free() if k not in asked], "not among the variables named", quietly=True)
+        return asked
+    wanted = set(np.flatnonzero(sheet.found.keep.among(sheet.names) | sheet.found.keep.among(sheet.wording)).tolist())
+
+    def others() -> list[int]:
+        return [k for k in sheet.free() if k not in wanted and not contents.rated[k]]
+
+    def keep(columns: list[int]) -> Remedy:
+        return Remedy("To use as variables", keep=options.plus("keep", *map(sheet.title, columns)))
+
+    filled = sheet.body.codes.max(axis=0) > 0
+    sheet.leave_out([k for k in sheet.free() if not filled[k]], "empty", quietly=True)
+    suspect = {*sheet.find(usual.PERSONAL_IN_SURVEYS), *np.flatnonzero(contents.text).tolist()}
+    sheet.leave_out(
+        [k for k in others() if k in suspect and is_personal(sheet, k, in_survey=people)], "personal", role="personal"
+    )
+    if people or (sheet.export and numbered):
+        sheet.leave_out(
+            sheet.find(_PLATFORM, *usual.JUDGE, *[usual.BOOKKEEPING] * bool(sheet.export), among=others()),
+            "bookkeeping",
+            quietly=True,
+        )
+    text = [k for k in others() if contents.text[k]]
+    own_words = (
+        [k for k in text if is_free_text(sheet, k)] if people or numbered else sheet.find(usual.COMMENT, among=text)
+    )
+    sheet.leave_out(own_words, "free text", role="personal")
+    if (people or numbered) and contents.rated.sum() > 1:
+        aside = sheet.find(*_DOUBTFUL, among=others())
+        aside += [
+            k
+            for k in others()
+            if contents.text[k] and sheet.body.origin == "SPSS" and contents.rated.sum() > len(others())
+        ]
+        aside += [k for k in others() if people and not contents.text[k] and contents.rated.sum() >= 2 * len(others())]
+        aside = sorted(set(aside))
+        groups = Remedy("To describe the rows by one", groups=...)
+        sheet.leave_out(aside, "not on the scale of the answers", keep(aside), groups)
+    elif people:
+        aside = sheet.find(usual.BOOKKEEPING, among=others())
+        sheet.leave_out(aside, "bookkeeping", keep(aside))
+    return sheet.free()
+
+
+def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple[Bools, Bools]:
+    """Among columns that are not all plain numbers: those of categories or text, and those of answers in words."""
+    text, worded = np.zeros((2, len(sheet.names)), dtype=bool)
+    given, missing = ({usual.key(name) for name in options.plus(option)} for option in ("scale", "missing"))
+    labels, coded = {}, {}
+    for k in columns:
+        used = sheet.body.counts(sheet.body.codes[:, k])[0]
+        odd = used[~sheet.body.texts.plain[used]][:200]
+        cells = [
+            cell
+            for cell in sheet.body.texts[odd[np.isnan(sheet.body.texts.numbers(odd))]]
+            if "%" not in cell or not words.SHARE.fullmatch(cell)
+        ]
+        answers = [answer_of(cell) for cell in cells if usual.key(cell) not in missing and cell != "*"]
+        answers = [
+            a
+            for a in answers
+            if usual.key(a.word) not in missing and (usual.key(a.word) in given or not words.is_no_answer(a.word))
+        ]
+        if answers:
+            text[k], labels[k] = True, frozenset(answer.word for answer in answers)
+            coded[k] = not any(np.isnan(answer.number) for answer in answers)
+            # Only some of the numbers have a label, such as the two ends.
+            worded[k] = coded[k] and len(answers) <= 3 and sheet.body.texts.plain[used].sum() > 1
+    few = {k: own for k, own in labels.items() if len(own) <= 15}
+    families = scales.families(word for own in few.values() for word in own)
+    ticks = [k for k, own in few.items() if all(scales.in_family(word, scales.TICKS) for word in own)]
+    for k, own in few.items():
+        graded = any(
+            all(scales.in_family(word, family) for word in own) for family in families if family is not scales.TICKS
+        )
+        alike = sum(len(own & other) > 2 for other in few.values()) if coded[k] else 0
+        shared = len(own) > 2 or any(own <= other and len(other) > 2 for other in few.values())
+        worded[k] |= (graded and (shared or coded[k])) or alike > 2 or bool(given & set(map(usual.key, own)))
+    if len(ticks) > max(2, 0.6 * len(sheet.free())) or options.yes is not None:
+        worded[ticks if options.yes is None else [k for k, own in few.items() if len(own) <= 2]] = True
+    return text & ~worded, worded

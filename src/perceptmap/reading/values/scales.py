@@ -1,0 +1,170 @@
+"""Rating scales in words. A family lists scales, a scale its points from low to high, and a point its labels' keys."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeAlias
+
+from ..vocabulary import key
+
+Family: TypeAlias = tuple[tuple[str, ...], ...]
+
+_FULLY, _PARTLY = (
+    "strongly|completely|totally|fully|definitely",
+    "somewhat|slightly|tendto|partly|alittle|moderately|rather",
+)
+# The degrees of each side of a scale, the strongest first. _ is the bare word.
+_OF_AGREEMENT = (
+    f"{_FULLY} _",
+    f"{_FULLY} {_PARTLY}",
+    f"_ {_PARTLY}",
+    f"{_FULLY} _ {_PARTLY}",
+    f"{_FULLY} moderately|mostly slightly|somewhat|alittle",
+)
+_DEGREES = (
+    "very|extremely|completely|much|far _|somewhat|fairly|slightly|quite|alittle",
+    "very|extremely|completely|much _ somewhat|slightly",
+    "extremely|very|much|far moderately|very slightly|somewhat",
+    "extremely|completely very|mostly somewhat|slightly|fairly|quite",
+    "extremely very moderately|somewhat slightly",
+)
+_AMOUNTS = (
+    "notatall|not slightly|notso|notvery|nottoo|alittle|notreally moderately|somewhat|fairly "
+    "very|quite extremely|completely",
+    "notatall|not slightly|somewhat|alittle moderately|quite|fairly very|quite extremely|completely",
+    "notatall|not slightly|notso|notvery|nottoo|alittle moderately|somewhat|fairly|_ _ very",
+    "notatall|not slightly|notso|notvery|nottoo|alittle moderately|somewhat|fairly|quite|_ very|extremely",
+    "notatall|not somewhat|slightly|alittle|moderately very",
+)
+_DEGREE = re.compile(
+    f"^(?:{'|'.join(sorted({*re.findall('[a-z]+', ' '.join(_DEGREES + _AMOUNTS))}, key=len, reverse=True))})"
+)
+_OPPOSITES = (
+    "bad/good difficult/easy negative/positive worse/better lower/higher less/more false/true slow/fast weak/strong"
+)
+
+
+def _graded(word: str, ladder: str) -> tuple[str, ...]:
+    degrees = [degree.replace("_", "") for degree in ladder.split()]
+    return tuple(f"(?:{degree})(?:{word})|(?:{word})(?:{degree})" for degree in degrees)
+
+
+def _bipolar(low: str, high: str, ladders: Iterable[str] = _DEGREES) -> Family:
+    """Scales with and without a midpoint."""
+    middle = f"neutral|undecided|average|(?:about)?thesame|neither(?:{low}n?or{high}|{high}n?or{low}|nor)?"
+    return tuple(
+        _graded(low, ladder) + mid + _graded(high, ladder)[::-1] for ladder in ladders for mid in ((middle,), ())
+    )
+
+
+def _unipolar(word: str) -> Family:
+    return tuple(_graded(word, ladder) for ladder in _AMOUNTS)
+
+
+def _listed(*scales: str) -> Family:
+    return tuple(tuple(scale.split()) for scale in scales)
+
+
+_YES = (
+    "mentioned|selected|checked|ticked|chosen|marked|quoted|cited|associated|aware|applicable|"
+    "genannt|gewahlt|cite|coche"
+)
+TICKS = _listed(
+    f"no|n|false|off|non|nein|nee|nao|(?:not|un|non|nicht)(?:{_YES})|noto.+|doesnotapply|trifftnichtzu "
+    f"yes|y|true|on|x|✓|✔|oui|ja|si|sim|{_YES}|applies|trifftzu"
+)
+JUST_ABOUT_RIGHT = _listed(
+    "(?:much|far|way)too(?:little|weak|low|light|soft|thin|small|few)|not(?:nearly|atall).*enough "
+    "(?:slightly|somewhat|alittle|abit)?too(?:little|weak|low|light|soft|thin|small|few)|not(?!nearly|atall).*enough "
+    "(?:just)?(?:about)?right|jar|neithertoo.*nortoo.* "
+    "(?:slightly|somewhat|alittle|abit)?too(?!little|weak|low|light|soft|thin|small|few).+ "
+    "(?:much|far|way)too(?!little|weak|low|light|soft|thin|small|few).+"
+)
+LIKING = _bipolar(
+    "dislike(?:it)?",
+    "like(?:it)?",
+    [
+        "extremely verymuch moderately slightly",
+        "verymuch|agreatdeal moderately|amoderateamount slightly|alittle",
+        "verymuch|agreatdeal|alot|strongly _|somewhat|alittle",
+    ],
+)
+_WILL = "(?:will|would)?"
+_STOCK = (
+    _bipolar("disagree", "agree", _OF_AGREEMENT),
+    _bipolar("oppose", "(?:support|favou?r)", _OF_AGREEMENT),
+    LIKING,
+    _bipolar("belowaverage", "aboveaverage"),
+    _listed(
+        "verypoor|terrible|verybad|awful poor|bad|belowaverage fair|average|neutral|ok|okay|acceptable "
+        "good|aboveaverage verygood|excellent",
+        "poor fair good verygood excellent",
+        "verypoor|terrible poor fair good verygood excellent",
+    ),
+    _listed(
+        "never rarely|seldom sometimes|occasionally often|usually|frequently always|veryoften",
+        "never sometimes abouthalfthetime mostofthetime always",
+        "never rarely|seldom occasionally sometimes often|frequently usually|veryoften always",
+    ),
+    _listed(
+        "noneatall|notatall alittle amoderateamount|somewhat|moderately alot|quiteabit agreatdeal|extremely|verymuch"
+    ),
+    _listed(
+        f"definitely{_WILL}(?:not|false)(?:buy)? probably{_WILL}(?:not|false)(?:buy)? "
+        "m(?:ight|ay)orm(?:ight|ay)not(?:buy)?|maybe|possibly|neithertruenorfalse "
+        f"probably{_WILL}(?:yes|true|buy)? definitely{_WILL}(?:yes|true|buy)?"
+    ),
+    _listed(
+        "doesnotdescribe.* describes.*slightlywell describes.*moderatelywell "
+        "describes.*verywell describes.*extremelywell"
+    ),
+    _listed(
+        "verylow(?:quality)? low(?:quality)? medium|moderate|average|neitherhighnorlow(?:quality)? "
+        "high(?:quality)? veryhigh(?:quality)?"
+    ),
+    _unipolar("(?:well)?"),
+    JUST_ABOUT_RIGHT,
+    TICKS,
+)
+
+
+def families(labels: Iterable[str]) -> list[Family]:
+    """The usual families, and those that grade a word which recurs in the labels: 'Very useful', 'Not so useful'."""
+    keys = {key(label) for label in labels if len(label) < 40}
+    words = Counter(_DEGREE.sub("", text).removesuffix("atall") for text in keys)
+    opposites = dict(pair.split("/")[::-1] for pair in _OPPOSITES.split())
+    found = []
+    for word in sorted(word for word in words if len(word) > 2 and word.isalpha() and word not in ("agree", "like")):
+        low = opposites.get(word) or f"(?:un|in|dis|im|ir){word}"
+        lows = (
+            sum(count for other, count in words.items() if re.fullmatch(low, other))
+            if word in opposites
+            else sum(words[no + word] for no in ("un", "in", "dis", "im", "ir"))
+        )
+        if lows:
+            found.append(_bipolar(low, word))
+        elif words[word] > 1:
+            found.append(_unipolar(word) + _bipolar(low, word))
+    return [*_STOCK, *found]
+
+
+def position(word: str, scale: tuple[str, ...]) -> int | None:
+    """A label's point on a scale, from 1."""
+    return next((k for k, point in enumerate(scale, 1) if re.fullmatch(point, key(word))), None)
+
+
+def in_family(word: str, family: Family) -> bool:
+    """Whether a label is on any of a family's scales."""
+    return _pattern(family).fullmatch(key(word)) is not None
+
+
+def is_rating(labels: Iterable[str]) -> bool:
+    """Whether the labels are all of one family that grades, as yes and no do not."""
+    words = list(labels)
+    return any(all(in_family(word, family) for word in words) for family in families(words) if family is not TICKS)
+
+
+@lru_cache(maxsize=256)
+def _pattern(family: Family) -> re.Pattern[str]:
+    return re.compile("|".join(dict.fromkeys(point for scale in family for point in scale)) or "(?!)")
