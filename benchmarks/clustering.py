@@ -5,6 +5,7 @@ import pandas as pd
 import scipy
 from sklearn.cluster import KMeans
 
+from perceptmap import Table
 from perceptmap.clustering import adclus, cluster
 from perceptmap.clustering.kmeans import kmeans
 from tests.clustering.planted import overlapping
@@ -29,6 +30,18 @@ def partitions():
                 "ratio": ours / theirs,
                 "sum of squares / theirs": f"{fit.validation.within_ss / peer.inertia_:.4f}",
             }
+
+
+def weighted():
+    x = pd.DataFrame(table(3000 if QUICK else 100_000, 20, 5, 0.5))
+    rng = np.random.default_rng(1)
+    weights = pd.Series(rng.lognormal(0, 0.5, len(x)))
+    background = pd.DataFrame({"region": rng.choice(list("ABCDE"), len(x)), "age": rng.integers(18, 80, len(x))})
+    survey = Table(x, weights=weights, background=background)
+    ours, fit = timed(lambda: cluster(survey, n_clusters=5, standardize=False))
+    theirs, peer = timed(lambda: KMeans(5, n_init=10, random_state=0).fit(x, sample_weight=weights / weights.mean()))
+    quality = f"{fit.validation.within_ss / peer.inertia_:.4f}"
+    yield {"seconds": ours, "KMeans(n_init=10)": theirs, "ratio": ours / theirs, "sum of squares / theirs": quality}
 
 
 def trees():
@@ -61,6 +74,7 @@ def additive():
 
 if __name__ == "__main__":
     show("Partitions of 100,000 x 20 (target for Howard-Harris: a ratio of at most 1)", partitions())
+    show("The same with survey weights, and profiles by two background variables", weighted())
     show("Trees of 10,000 x 20 (target: a ratio of at most 1.2)", trees())
     show("k-means for 2 to 6 clusters with 10 starts, as the panel calls it", small_kmeans())
     show("ADCLUS with 8 clusters (target for the consonants: about a second)", additive())

@@ -37,7 +37,7 @@ EXAMPLES = {
     "permanova": lambda: pm.permanova(TABLE, KNOWN),
     "polynomial_factors": lambda: pm.polynomial_factors(TABLE, degree=2),
     "classical_mds": lambda: pm.classical_mds(D),
-    "cluster_profiles": lambda: pm.describe_clusters(TABLE, HALVES),
+    "cluster_profiles": lambda: pm.describe_clusters(pm.Table(TABLE, background=TABLE.assign(w=TABLE.w > 9)), HALVES),
     "cluster_validation": lambda: pm.validate_clusters(TABLE, HALVES),
     "clustering": lambda: pm.cluster(TABLE, "ward", 2, test=True, n_draws=19),
     "tracking": lambda: pm.compare(study(), study(2)),

@@ -2,6 +2,7 @@
 
 from .analysis import Clustering, cluster
 from .arnold import ArnoldTest
+from .background import ClusterBackground
 from .description import ClusterProfiles, describe_clusters
 from .discrimination import Discriminant, discriminant
 from .indices import Indices, internal_indices
@@ -11,6 +12,7 @@ from .validation import ClusterValidation, validate_clusters
 __all__ = [
     "AdclusFit",
     "ArnoldTest",
+    "ClusterBackground",
     "ClusterProfiles",
     "ClusterValidation",
     "Clustering",

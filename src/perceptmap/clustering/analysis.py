@@ -1,42 +1,43 @@
 """Cluster analysis from data to described clusters."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Result
+from ..base import InputError, Note, Result, counted, listed
 from ..base.choices import By, ClusterMethod, Reduction
 from ..compute import DEFAULT_SEED, Floats, Ints, threads
-from ..data import Table, TableLike, check_choice, check_count, coordinate_frame
+from ..data import Dissimilarities, Table, TableLike, check_choice, check_count, coordinate_frame
 from ..proximity import Scales, Weights
 from .arnold import ArnoldTest, arnold_test
+from .background import ClusterBackground
+from .counts import FIRST_SEARCH, LONGEST_SEARCH, best_count, search
 from .description import ClusterProfiles, profiles_of
 from .discrimination import Discriminant, rule_of
 from .groups import Groups
 from .kmeans import cluster_means, renumbered, residuals
 from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
-from .space import LANDMARKS, Clusterable, Geometry, Space, read, settled
+from .space import LANDMARKS, Clusterable, Geometry, Space, read, settled, survey_weights
 from .stability import MEASURES, stability_measures
 from .trees import Hierarchy
-from .validation import ClusterValidation, indices_of, scree_of, validation_of
+from .validation import ClusterValidation, indices_of, validation_of
 
 MAX_CLUSTERS = 1000
-_LONGEST_SCREE = 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clustering(Result):
-    """Clusters, numbered from 1 by falling size.
+    """Clusters, numbered from 1 by falling share.
 
     Attributes
     ----------
     labels
         Each object's cluster; missing for one that no centre reaches within a given threshold.
     clusters
-        Each cluster's size, share, most typical member and mean distance from the centroid (`radius`).
+        Each cluster's size, share of the weight, most typical member and mean distance from the centroid (`radius`).
     coordinates, map_shares
         A map of the objects, and the share of the variance on each axis (none for an MDS map).
     scree
@@ -69,6 +70,11 @@ class Clustering(Result):
     settings: Mapping[str, object]
     notes: tuple[str, ...]
 
+    @property
+    def background(self) -> ClusterBackground | None:
+        """The clusters by the table's background variables, if it has any."""
+        return self.description.background if self.description else None
+
     def assign(self, table: TableLike) -> pd.DataFrame:
         """The most probable `cluster` of each new row, and that `probability`, by discriminant analysis."""
         return _assigned(self.discriminant, table)
@@ -88,7 +94,7 @@ def cluster(
     n_dims: int = 2,
     threshold: float | None = None,
     centres: Sequence[Hashable] | None = None,
-    max_clusters: int = 10,
+    max_clusters: int | None = None,
     stability: bool = False,
     test: bool = False,
     n_draws: int = 199,
@@ -103,12 +109,13 @@ def cluster(
     Parameters
     ----------
     table : Table, DataFrame or array of shape (n_objects, n_variables), or Dissimilarities
-        A symmetric matrix or a condensed vector is taken as dissimilarities.
+        A symmetric matrix or a condensed vector is taken as dissimilarities. A Table's survey weights count in
+        forming and describing the clusters, and its background variables describe them.
     method : str, default="howard-harris"
         "howard-harris" or "howard-harris-components", "kmeans"; the linkages "ward", "average", "complete" and
         "single"; "sequential-threshold", "parallel-threshold", "parallel-partitioning"; "q-factor".
     n_clusters : int, default=None
-        By default the number up to `max_clusters` with the highest silhouette.
+        By default the number with the highest silhouette.
     metric : str, default=None
         One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
     standardize : bool, default=None
@@ -127,8 +134,9 @@ def cluster(
         For the threshold methods: how far a centre reaches.
     centres : sequence of labels, default=None
         For the threshold methods: the objects that are the centres.
-    max_clusters : int, default=10
-        Where the scree ends, unless `n_clusters` needs a longer one.
+    max_clusters : int, default=None
+        Where the scree ends, unless `n_clusters` needs a longer one. By default at 10, but twice as many are tried,
+        up to 100, for as long as the best number is the largest tried.
     stability : bool, default=False
         Cluster again without each variable, for APN, AD, ADM and FOM.
     test : bool, default=False
@@ -167,10 +175,12 @@ def cluster(
     check_choice("method", method, get_args(ClusterMethod))
     for name, value, least in (("n_draws", n_draws, 19), ("n_starts", 1 if n_starts is None else n_starts, 1)):
         check_count(name, value, least)
-    check_count("max_clusters", max_clusters, 2, 100)
+    check_count("max_clusters", FIRST_SEARCH if max_clusters is None else max_clusters, 2, LONGEST_SEARCH)
     check_count("sample_size", sample_size, 10, 10_000)
-    data, algorithm = read(table), Algorithm(method, n_starts)
-    geometry = settled(data, Geometry(metric, False, seed, weights, scales, by, reduce, n_dims), standardize)
+    data, algorithm = _with_weight(read(table)), Algorithm(method, n_starts)
+    beside = data.background.columns if isinstance(data, Table) and data.background is not None else ()
+    own_scales = {name: scale for name, scale in (scales or {}).items() if name not in beside}
+    geometry = settled(data, Geometry(metric, False, seed, weights, own_scales, by, reduce, n_dims), standardize)
     with threads(n_jobs):
         space, order = geometry.space(data)
         check_count("n_clusters", 1 if n_clusters is None else n_clusters, 1, min(len(space), MAX_CLUSTERS))
@@ -178,9 +188,8 @@ def cluster(
         rows = space.sample(sample_size)
         sample, scree, tested, stable = space.take(rows), None, None, np.full(len(MEASURES), np.nan)
         if threshold is None and centres is None:
-            partitions = _path(sample, rows, algorithm, tree, n_clusters, max_clusters)
-            scree = scree_of(sample, list(partitions.values()))
-            k = n_clusters or _best_count(scree)
+            partitions, scree = search(sample, rows, algorithm, tree, n_clusters, max_clusters)
+            k = n_clusters or best_count(scree)
             codes = partitions[k] if sample is space and k in partitions else _partition(space, algorithm, tree, k)
             if stability:
                 own = (
@@ -196,7 +205,7 @@ def cluster(
             raise InputError("stability and test repeat the clustering on other data: leave out threshold and centres.")
         else:
             codes = around_centres(space, method, n_clusters, threshold, centres)
-        codes = _by_size(codes)
+        codes = _by_size(codes, space.weights)
         judged = rows[codes[rows] >= 0]
         measured_on = {"metric": geometry.metric, "standardize": geometry.standardize, "n_judged": len(judged)}
         indices = indices_of(sample.take(np.flatnonzero(codes[rows] >= 0)), [codes[judged]])[0]
@@ -208,9 +217,9 @@ def cluster(
     index, clusters = space.measure.labels[back], _clusters(space, codes)
     description = rule = correlations = None
     if isinstance(data, Table) and by == "rows":
-        groups = Groups.of(data.frame, codes[back], clusters.index, scales)
+        groups = Groups.of(data.frame, codes[back], clusters.index, scales, survey_weights(data))
         checked = (np.cumsum(codes[back] >= 0) - 1)[order[judged]]
-        description, rule = profiles_of(groups), rule_of(groups, checked)
+        description, rule = profiles_of(groups, data.background, scales), rule_of(groups, checked)
         correlations = groups.correlations(checked, points[judged])
     labels = pd.Series(codes[back] + 1, index, name="cluster")
     settings = {
@@ -219,6 +228,7 @@ def cluster(
         "chosen_by": "silhouette" if n_clusters is None and scree is not None else "user",
         "metric": geometry.metric,
         "standardize": geometry.standardize,
+        "weighted": survey_weights(data) is not None,
         "by": by,
         "reduce": reduce,
         "n_dims": n_dims,
@@ -247,19 +257,13 @@ def cluster(
     )
 
 
-def _path(
-    sample: Space, rows: Ints, algorithm: Algorithm, tree: Hierarchy | None, n_clusters: int | None, max_clusters: int
-) -> dict[int, Ints]:
-    """The sample's partitions for the scree, by number of clusters."""
-    last = max(max_clusters, min((n_clusters or 0) + 3, _LONGEST_SCREE))
-    counts = range(1, min(last, len(sample) - 1) + 1)
-    found = [renumbered(tree.cut(k)[rows]) for k in counts] if tree else algorithm.partitions(sample, counts)
-    return {k: labels for k, labels in zip(counts, found) if labels.max() + 1 == k}
-
-
-def _best_count(scree: pd.DataFrame) -> int:
-    widths = scree["silhouette"].dropna().round(9)
-    return int(widths.index[int(widths.argmax())]) if len(widths) else 2
+def _with_weight(data: Table | Dissimilarities) -> Table | Dissimilarities:
+    """Without the rows whose survey weight is 0."""
+    if not isinstance(data, Table) or data.weights is None or data.weights.all():
+        return data
+    kept = data.weights > 0
+    note = Note(f"Left out, with a survey weight of 0: {counted(int((~kept).sum()), 'row')}.")
+    return replace(data, frame=data.frame[kept], notes=(*data.notes, note))
 
 
 def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: int) -> Ints:
@@ -272,26 +276,26 @@ def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: in
     return codes
 
 
-def _by_size(codes: Ints) -> Ints:
-    """Codes from 0 by falling size, and of equal sizes by first member. -1 stays."""
+def _by_size(codes: Ints, weights: Floats) -> Ints:
+    """Codes from 0 by falling weight, and of equal ones by first member. -1 stays."""
     ranked, placed = codes.copy(), renumbered(codes[codes >= 0])
-    ranked[codes >= 0] = np.argsort(-np.bincount(placed), stable=True).argsort()[placed]
+    ranked[codes >= 0] = np.argsort(-np.bincount(placed, weights[codes >= 0]).round(9), stable=True).argsort()[placed]
     return ranked
 
 
 def _clusters(space: Space, codes: Ints) -> pd.DataFrame:
     rows = np.flatnonzero(codes >= 0)
     x, labels = space.points if len(rows) == len(space) else space.points[rows], codes[rows]
-    centres, sizes = cluster_means(x, labels)
+    centres, totals = cluster_means(x, labels, space.weights[rows])
     distances = np.sqrt(residuals(x, labels, centres))
     nearest = pd.Series((distances / (distances.max() or 1)).round(9)).groupby(labels).idxmin().to_numpy()
     columns = {
-        "size": sizes.astype(int),
-        "share": sizes / len(space),
+        "size": np.bincount(labels),
+        "share": totals / len(space),
         "typical": space.measure.labels[rows[nearest]].tolist(),
-        "radius": np.bincount(labels, distances) / sizes,
+        "radius": np.bincount(labels, distances * space.weights[rows]) / totals,
     }
-    return pd.DataFrame(columns, pd.Index(np.arange(1, len(sizes) + 1), name="cluster"))
+    return pd.DataFrame(columns, pd.Index(np.arange(1, len(totals) + 1), name="cluster"))
 
 
 def _assigned(rule: Discriminant | None, table: TableLike) -> pd.DataFrame:
@@ -308,6 +312,11 @@ def _notes(space: Space, n_sampled: int, method: str) -> tuple[str, ...]:
         uses = "The clusters, map and radii" if method in ON_POINTS else "The map and radii"
         marks = f", placed from {LANDMARKS} random objects" if len(space) > LANDMARKS else ""
         notes.append(f"{uses} use the principal coordinates of the dissimilarities{marks}.")
+    if space.survey_weights is not None:
+        apart = ["Dunn's index", "connectivity", "Arnold's test", "an MDS map"]
+        apart += [f"{method} linkage"] * (method in ("single", "complete"))
+        effective = len(space) / np.mean(space.weights**2)
+        notes.append(f"Survey weights were used (effective size {effective:,.0f}), except in {listed(apart)}.")
     if n_sampled < len(space):
         notes.append(
             f"All {len(space):,} objects were clustered. The scree, silhouette, Dunn index, connectivity, cophenetic "

@@ -1,7 +1,7 @@
 """The Friedman-Rubin statistic, and Arnold's (1979) test of it against data without clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -36,12 +36,12 @@ class ArnoldTest(Record):
     n_draws: int
 
 
-def friedman_rubin(x: Floats, partitions: Sequence[Ints], n_axes: int) -> Floats:
-    """log(|T| / |W|) of each partition of centred rows, on at most `n_axes` principal axes."""
-    squares, axes = principal_axes(x, n_axes)
+def friedman_rubin(space: Space, partitions: Sequence[Ints], n_axes: int) -> Floats:
+    """log(|T| / |W|) of each partition, on at most `n_axes` principal axes."""
+    squares, axes = principal_axes(space.weighted(space.points), n_axes)
     whiten, found = axes / np.sqrt(squares[: axes.shape[1]]), []
     for labels in partitions:
-        centres, sizes = cluster_means(x, labels)
+        centres, sizes = cluster_means(space.points, labels, space.weights)
         within = 1 - np.linalg.svd(np.sqrt(sizes)[:, None] * centres @ whiten, compute_uv=False) ** 2
         found.append(-np.log(within).sum() if within.min() > 1e-13 else np.inf)
     return np.array(found)
@@ -57,10 +57,11 @@ def arnold_test(space: Space, algorithm: Algorithm, counts: Sequence[int], chose
         )
     if n_axes < 1 or chosen < 2:
         raise InputError("Arnold's test needs two clusters or more, and at least two more objects than clusters.")
+    space = replace(space, survey_weights=None)  # The null models draw rows that count alike.
     algorithm = Algorithm(algorithm.method, algorithm.n_starts or _STARTS)
 
     def statistics(one: Space) -> Floats:
-        return friedman_rubin(one.points, algorithm.partitions(one, counts), n_axes).clip(max=1e6)
+        return friedman_rubin(one, algorithm.partitions(one, counts), n_axes).clip(max=1e6)
 
     def against(name: str, draw: Draw) -> list[float]:
         def simulated(seed: np.uint64) -> Floats:

@@ -8,7 +8,8 @@ import pandas as pd
 from ..base import Result
 from ..data import TableLike, as_table
 from ..proximity import Scales
-from .groups import Groups, Labels, matched
+from .background import ClusterBackground, background_of
+from .groups import Groups, Labels
 from .kmeans import cluster_means
 
 
@@ -29,6 +30,8 @@ class ClusterProfiles(Result):
     separation
         The share of each variable's variance that lies between clusters, largest first. It describes and does not
         test, since the clusters were made to differ.
+    background
+        Percentages and means of the table's background variables, if it has any.
     """
 
     sizes: pd.Series
@@ -38,6 +41,7 @@ class ClusterProfiles(Result):
     overall: pd.Series
     contrasts: pd.DataFrame
     separation: pd.Series
+    background: ClusterBackground | None
 
 
 def describe_clusters(table: TableLike, labels: Labels, *, scales: Scales | None = None) -> ClusterProfiles:
@@ -46,7 +50,7 @@ def describe_clusters(table: TableLike, labels: Labels, *, scales: Scales | None
     Parameters
     ----------
     table : Table, DataFrame or array of shape (n_objects, n_variables)
-        Empty cells are left out of the means.
+        Empty cells are left out of the means. A Table's survey weights and background are used.
     labels : Series or array of shape (n_objects,)
         Each object's cluster; missing for none. A Series is matched by label.
     scales : mapping, default=None
@@ -65,25 +69,30 @@ def describe_clusters(table: TableLike, labels: Labels, *, scales: Scales | None
     >>> pm.describe_clusters(table, [1, 1, 1, 2, 2, 2]).profiles["age"].tolist()
     [24.0, 64.0]
     """
-    frame = as_table(table).frame
-    return profiles_of(Groups.of(frame, *matched(labels, frame.index), scales))
+    data = as_table(table)
+    return profiles_of(Groups.labelled(data, labels, scales), data.background, scales)
 
 
-def profiles_of(groups: Groups) -> ClusterProfiles:
+def profiles_of(groups: Groups, background: pd.DataFrame | None, scales: Scales | None) -> ClusterProfiles:
     """The description of grouped rows."""
     counts, offsets = groups.counts, groups.offsets()
-    within = cluster_means(groups.residuals**2, groups.codes)[0] * groups.sizes.to_numpy()[:, None]
+    within = cluster_means(groups.residuals**2, groups.codes, groups.weights)[0] * groups.totals[:, None]
+    people = np.rint(counts * (groups.sizes.to_numpy() / groups.totals)[:, None])
     between = (counts * offsets**2).sum(axis=0)
     total = np.where(between > 0, between + within.sum(axis=0), np.inf)
     means, spread, contrasts = (
         pd.DataFrame(values, groups.sizes.index, groups.features)
         for values in (
             groups.means,
-            np.sqrt(within / np.where(counts > 1, counts - 1, np.nan)),
+            np.sqrt(within / counts.clip(1e-300) * people / np.where(people > 1, people - 1, np.nan)),
             offsets / np.sqrt(total / (counts.sum(axis=0) - 1).clip(1)),
         )
     )
     separation = pd.Series(between / total, groups.features, name="separation")
+    who = None
+    if background is not None and background.shape[1]:
+        rows = background if len(background) == len(groups.frame) else background.loc[groups.frame.index]
+        who = background_of(rows, groups.codes, groups.sizes.index, groups.weights, scales)
     return ClusterProfiles(
         sizes=groups.sizes,
         profiles=_typical(groups),
@@ -92,6 +101,7 @@ def profiles_of(groups: Groups) -> ClusterProfiles:
         overall=pd.Series(groups.overall(), groups.features, name="overall"),
         contrasts=contrasts,
         separation=separation.iloc[np.argsort(-separation.round(9).to_numpy(), stable=True)],
+        background=who,
     )
 
 

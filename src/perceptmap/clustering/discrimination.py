@@ -12,7 +12,7 @@ from ..data import TableLike, as_table, axis_signs, coordinate_frame
 from ..data.checks import place
 from ..factoring.decomposition import principal_axes
 from ..proximity import Scales
-from .groups import Groups, Labels, Levels, coded, matched
+from .groups import Groups, Labels, Levels, coded
 
 _RIDGE = 0.1
 
@@ -54,6 +54,11 @@ class Discriminant(Result):
         """|W| / |T|."""
         return float(np.prod(1 / (1 + self.eigenvalues.to_numpy())))
 
+    def linear_terms(self) -> tuple[pd.Series, pd.DataFrame]:
+        """Each cluster's constant, and variables x clusters of weights. The cluster with the highest total wins."""
+        weights = self.coefficients @ self.centroids.T
+        return np.log(self.priors) - (self.centroids**2).sum(axis=1) / 2 - self.centre @ weights, weights
+
     def scores(self, table: TableLike) -> pd.DataFrame:
         """Objects on the discriminant functions. Variables are matched by name."""
         frame = as_table(table).frame
@@ -87,7 +92,7 @@ def discriminant(table: TableLike, labels: Labels, *, scales: Scales | None = No
     Parameters
     ----------
     table : Table, DataFrame or array of shape (n_objects, n_variables)
-        An empty cell counts as average.
+        An empty cell counts as average. A Table's survey weights are used.
     labels : Series or array of shape (n_objects,)
         Each object's cluster; missing for none. A Series is matched by label.
     scales : mapping, default=None
@@ -111,8 +116,7 @@ def discriminant(table: TableLike, labels: Labels, *, scales: Scales | None = No
     >>> rule.assign(pd.DataFrame({"age": [65], "visits": [2]}))["cluster"].tolist()
     [2]
     """
-    frame = as_table(table).frame
-    groups = Groups.of(frame, *matched(labels, frame.index), scales)
+    groups = Groups.labelled(as_table(table), labels, scales)
     if (rule := rule_of(groups, np.arange(len(groups.codes)))) is None:
         raise InputError(
             "A discriminant rule needs groups whose means differ, and at least two more objects than groups."
@@ -122,19 +126,22 @@ def discriminant(table: TableLike, labels: Labels, *, scales: Scales | None = No
 
 def rule_of(groups: Groups, checked: Ints) -> Discriminant | None:
     """The rule, if there can be one, with its accuracy on the `checked` rows."""
-    sizes, offsets, residuals = groups.sizes.to_numpy(), groups.offsets(), groups.residuals
+    sizes, offsets, residuals, weights = groups.totals, groups.offsets(), groups.residuals, groups.weights
     freedom = len(residuals) - len(sizes)
     if freedom < 2 or not offsets.any():
         return None
-    whiten, ridged = _whitening(residuals, np.sqrt(sizes)[:, None] * offsets, freedom)
+    weighted = residuals * np.sqrt(weights)[:, None] if np.ptp(weights) else residuals
+    whiten, ridged = _whitening(weighted, np.sqrt(sizes)[:, None] * offsets, freedom)
     means = offsets @ whiten
     eigenvalues, axes = principal_axes(np.sqrt(sizes)[:, None] * means, len(sizes) - 1)
     axes = axes * axis_signs(means @ axes) * np.sqrt(freedom)
-    priors, own = (groups.sizes / sizes.sum()).rename("prior"), groups.codes[checked]
-    given = _leave_one_out(residuals[checked] @ whiten, own, means, sizes)
+    priors, own = pd.Series(sizes / sizes.sum(), groups.sizes.index, name="prior"), groups.codes[checked]
+    given = _leave_one_out(residuals[checked] @ whiten, own, weights[checked], means, sizes)
     confusion = np.bincount(own * len(sizes) + given, minlength=len(sizes) ** 2).reshape(len(sizes), -1)
     centroids = coordinate_frame(means @ axes, priors.index)
-    gaps = groups.frame.isna().any() if groups.counts.sum(axis=0).min() < len(residuals) else pd.Series(dtype=bool)
+    gaps = (
+        groups.frame.isna().any() if groups.counts.sum(axis=0).min() < len(residuals) - 1e-6 else pd.Series(dtype=bool)
+    )
     notes = {
         "The variation within clusters is too thin to estimate in every direction, so the rule has a ridge.": ridged,
         "In the rule, an empty cell counts as average.": gaps.any(),
@@ -146,7 +153,7 @@ def rule_of(groups: Groups, checked: Ints) -> Discriminant | None:
         centroids=centroids,
         priors=priors,
         eigenvalues=pd.Series(eigenvalues[: axes.shape[1]], centroids.columns, name="eigenvalue"),
-        accuracy=float(np.mean(own == given)),
+        accuracy=float(np.average(own == given, weights=weights[checked])),
         confusion=pd.DataFrame(confusion, priors.index, priors.index.rename("assigned")),
         levels=groups.levels,
         optional=tuple(gaps.index[gaps]),
@@ -171,12 +178,13 @@ def _whitening(residuals: Floats, between: Floats, freedom: int) -> tuple[Floats
     return basis @ vectors / np.sqrt(roots + _RIDGE * ridged), bool(ridged)
 
 
-def _leave_one_out(residuals: Floats, own: Ints, means: Floats, sizes: Ints) -> Ints:
+def _leave_one_out(residuals: Floats, own: Ints, weights: Floats, means: Floats, sizes: Floats) -> Ints:
     """Where each row goes when its group's mean and the pooled products lose it (Sherman and Morrison's formula)."""
-    rows, stretch = np.arange(len(own)), sizes[own] / (sizes[own] - 1).clip(1)
+    rows, alone = np.arange(len(own)), sizes[own] - weights < 1e-9
+    stretch = sizes[own] / np.where(alone, sizes[own], sizes[own] - weights)
     points, length = residuals + means[own], np.einsum("ij,ij->i", residuals, residuals)
     squares = scipy.spatial.distance.cdist(points, means, "sqeuclidean")
     along = np.einsum("ij,ij->i", points, residuals)[:, None] - residuals @ means.T
-    squares[rows, own], along[rows, own] = np.where(sizes[own] > 1, stretch**2 * length, np.inf), stretch * length
-    squares += (stretch / (1 - stretch * length).clip(1e-12))[:, None] * along**2
+    squares[rows, own], along[rows, own] = np.where(alone, np.inf, stretch**2 * length), stretch * length
+    squares += (weights * stretch / (1 - weights * stretch * length).clip(1e-12))[:, None] * along**2
     return (np.log(sizes) - squares * (sizes.sum() - len(sizes) - 1) / 2).argmax(axis=1)

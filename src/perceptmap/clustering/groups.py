@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from ..base import InputError, quoted
 from ..compute import Floats, Ints
-from ..data import coordinate_frame, numbers
+from ..data import Table, coordinate_frame, numbers
 from ..data.labels import check_labels
 from ..proximity import Scales
 from .kmeans import cluster_means
+from .space import survey_weights
 
 Labels: TypeAlias = pd.Series | Mapping[Any, Any] | ArrayLike
 Levels: TypeAlias = Mapping[Hashable, tuple[str, ...] | None]  # by variable; None for a quantity
@@ -30,33 +31,44 @@ class Groups:
     levels: Levels
     features: pd.Index
     sizes: pd.Series
-    counts: Floats  # groups x features: the cells that are filled
+    weights: Floats  # by row, with mean 1
+    totals: Floats  # each group's weight
+    counts: Floats  # groups x features: the weight of the cells that are filled
     means: Floats  # groups x features; NaN without a filled cell
     residuals: Floats  # rows x features, about the group's mean; 0 where empty, or only rounding error
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, codes: Ints, names: pd.Index, scales: Scales | None = None) -> Self:
+    def of(
+        cls, frame: pd.DataFrame, codes: Ints, names: pd.Index, scales: Scales | None, survey_weights: Floats | None
+    ) -> Self:
         """From codes that count from 0, with -1 for no group."""
+        weights = (np.ones(len(codes)) if survey_weights is None else survey_weights)[codes >= 0]
+        weights /= weights.mean()
         if codes.min() < 0:
             frame, codes = frame[codes >= 0], codes[codes >= 0]
         levels = {name: _levels(column, (scales or {}).get(name)) for name, column in frame.items()}
         values, features = coded(frame, levels)
-        means, sizes = cluster_means(values, codes)
-        counts = np.repeat(sizes[:, None], len(features), axis=1)
+        means, totals = cluster_means(values, codes, weights)
+        counts = np.repeat(totals[:, None], len(features), axis=1)
         if gaps := np.isnan(means).any():
-            shares = cluster_means(~np.isnan(values), codes)[0]
-            counts = np.rint(counts * shares)
-            means = cluster_means(np.nan_to_num(values), codes)[0] / np.where(shares > 0, shares, np.nan)
+            shares = cluster_means(~np.isnan(values), codes, weights)[0]
+            counts = counts * shares
+            means = cluster_means(np.nan_to_num(values), codes, weights)[0] / np.where(shares > 0, shares, np.nan)
         values -= means.take(codes, axis=0)
         values[:, np.einsum("ij,ij->j", values, values) <= 1e-22 * np.nansum(counts * means**2, axis=0)] = 0
         residuals = np.nan_to_num(values) if gaps else values
-        return cls(
-            frame, codes, levels, features, pd.Series(sizes.astype(int), names, name="size"), counts, means, residuals
-        )
+        sizes = pd.Series(np.bincount(codes), names, name="size")
+        return cls(frame, codes, levels, features, sizes, weights, totals, counts, means, residuals)
+
+    @classmethod
+    def labelled(cls, table: Table, labels: Labels, scales: Scales | None) -> Self:
+        """From a user's labels."""
+        weights = survey_weights(table)
+        return cls.of(table.frame, *matched(labels, table.frame.index, weights), scales, weights)
 
     def overall(self) -> Floats:
         """The mean of each feature."""
-        return np.nansum(self.counts * self.means, axis=0) / self.counts.sum(axis=0).clip(1)
+        return np.nansum(self.counts * self.means, axis=0) / self.counts.sum(axis=0).clip(1e-300)
 
     def offsets(self) -> Floats:
         """How far each group's mean is from the overall one; 0 if unknown or within rounding error."""
@@ -65,13 +77,14 @@ class Groups:
 
     def correlations(self, rows: Ints, points: Floats) -> pd.DataFrame:
         """Features x axes, from some rows and their points."""
-        sides = [side - side.mean(axis=0) for side in (self.residuals[rows] + self.offsets()[self.codes[rows]], points)]
+        weights, values = self.weights[rows], self.residuals[rows] + self.offsets()[self.codes[rows]]
+        sides = [(side - np.average(side, 0, weights)) * np.sqrt(weights)[:, None] for side in (values, points)]
         a, b = (side / np.linalg.norm(side, axis=0).clip(1e-300) for side in sides)
         return coordinate_frame(a.T @ b, self.features)
 
 
-def matched(labels: Labels, index: pd.Index) -> tuple[Ints, pd.Index]:
-    """Each object's group as a code (-1 for none), and the groups' names. A Series is matched by label."""
+def matched(labels: Labels, index: pd.Index, weights: Floats | None) -> tuple[Ints, pd.Index]:
+    """Each object's group as a code (-1 for none, or no weight), and the groups' names. A Series goes by label."""
     if isinstance(labels, Mapping | pd.Series):
         series = pd.Series(labels)
         check_labels(series.index, "labelled object")
@@ -82,7 +95,9 @@ def matched(labels: Labels, index: pd.Index) -> tuple[Ints, pd.Index]:
         series = pd.Series(labels)
     else:
         raise InputError(f"There are {len(index):,} objects, but the labels have shape {np.shape(labels)}.")
-    codes, names = pd.factorize(series, sort=True)
+    codes, names = pd.factorize(series if weights is None else series[weights > 0], sort=True)
+    if weights is not None:
+        codes = np.where(weights > 0, codes[np.cumsum(weights > 0) - 1], -1)
     if len(names) < 2:
         raise InputError("The labels must put the objects into two groups or more.")
     return codes, pd.Index(names.tolist(), name="cluster")

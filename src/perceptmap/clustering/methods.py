@@ -41,11 +41,11 @@ class Algorithm:
             return [renumbered(labels) for labels in q_factor(space, counts)]
         x = space.points
         if self.method == "kmeans":
-            return [kmeans(x, k, self.starts(len(x)) if k > 1 else 1, space.seed) for k in counts]
+            return [kmeans(x, k, self.starts(len(x)) if k > 1 else 1, space.seed, space.weights) for k in counts]
         if self.method == "howard-harris-components":
-            x = x @ principal_axes(x, min(x.shape))[1]
+            x = x @ principal_axes(space.weighted(x), min(x.shape))[1]
             x *= labelled_signs(x, space.measure.labels)
-        path = dict(enumerate(howard_harris(x, max(counts)), 1))
+        path = dict(enumerate(howard_harris(x, max(counts), space.weights), 1))
         return [path[min(k, len(path))] for k in counts]
 
     def starts(self, n_objects: int) -> int:
@@ -82,4 +82,4 @@ def hierarchy(space: Space, method: str) -> Hierarchy:
     check_pairs(
         len(space), 8, f"{method.capitalize()} linkage", Remedy("To cluster any number", method="howard-harris")
     )
-    return Hierarchy(space.condensed(), method)
+    return Hierarchy(space.condensed(), method, space.weights)

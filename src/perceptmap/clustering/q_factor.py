@@ -1,7 +1,7 @@
 """Q-type factor clustering: objects grouped by the factor of their correlations on which they load most."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def q_factor(space: Space, counts: Sequence[int]) -> list[Ints]:
             "Leave it out, or use another method."
         )
     shapes /= lengths[:, None]
-    loadings, rows = shapes @ principal_axes(shapes, max(counts))[1], space.sample(_ROTATED)
+    loadings, rows = shapes @ principal_axes(space.weighted(shapes), max(counts))[1], space.sample(_ROTATED)
 
     @cache
     def poles(n_factors: int) -> Floats:
@@ -43,16 +43,16 @@ def q_factor(space: Space, counts: Sequence[int]) -> list[Ints]:
 
     def types(k: int) -> Ints:
         numbers = range(min((k + 1) // 2, loadings.shape[1]), min(k, loadings.shape[1]) + 1)
-        best = max((_strongest(poles(n_factors), k) for n_factors in numbers), key=_held)
+        best = max((_strongest(poles(n), space.weights, k) for n in numbers), key=partial(_held, space.weights))
         return best.argmax(axis=1)
 
     return [types(k) for k in counts]
 
 
-def _strongest(poles: Floats, k: int) -> Floats:
-    strength = np.bincount(poles.argmax(axis=1), poles.max(axis=1) ** 2, poles.shape[1])
+def _strongest(poles: Floats, weights: Floats, k: int) -> Floats:
+    strength = np.bincount(poles.argmax(axis=1), weights * poles.max(axis=1) ** 2, poles.shape[1])
     return poles[:, np.argsort(-strength.round(9), stable=True)[:k]]
 
 
-def _held(poles: Floats) -> float:
-    return round(float(np.mean(poles.max(axis=1).clip(0) ** 2)), 9)
+def _held(weights: Floats, poles: Floats) -> float:
+    return round(float(np.mean(weights * poles.max(axis=1).clip(0) ** 2)), 9)

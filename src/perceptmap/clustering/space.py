@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -38,11 +38,15 @@ _NEED_UNITS = ("euclidean", "sqeuclidean", "manhattan", "minkowski", "chebyshev"
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Objects in canonical order. `pairs` are their condensed distances, where those are at hand."""
+    """Objects in canonical order. `pairs` are their condensed distances, where those are at hand.
+
+    `survey_weights` are None if all objects count alike.
+    """
 
     measure: Measure
     seed: int
     pairs: Floats | None = None
+    survey_weights: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.measure)
@@ -60,9 +64,17 @@ class Space:
         """Some of the objects, in order."""
         if len(rows) == len(self):
             return self
-        return Space(
-            replace(self.measure, values=self.measure.values[rows], labels=self.measure.labels[rows]), self.seed
-        )
+        some = replace(self.measure, values=self.measure.values[rows], labels=self.measure.labels[rows])
+        return Space(some, self.seed, None, None if self.survey_weights is None else self.survey_weights[rows])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """How much each object counts, with mean 1."""
+        return np.ones(len(self)) if self.survey_weights is None else self.survey_weights / self.survey_weights.mean()
+
+    def weighted(self, rows: Floats) -> Floats:
+        """A row for each object, scaled so that their sums of squares and products are the weighted ones."""
+        return rows if self.survey_weights is None else rows * np.sqrt(self.weights)[:, None]
 
     def condensed(self) -> Floats:
         """The distances of all pairs."""
@@ -78,15 +90,13 @@ class Space:
     def points(self) -> Floats:
         """Centred coordinates: the values themselves if distances are Euclidean, and else principal coordinates."""
         points = self.measure.values if self.measure.euclidean else self._principal_coordinates()
-        return points - np.ones(len(points)) @ points / len(points)
+        return points - self.weights @ points / len(points)
 
     def plane(self, n_dims: int) -> tuple[Floats, Floats]:
         """The points on their leading principal axes, and the share of their variance on each."""
-        squares, axes = principal_axes(self.points, n_dims)
+        squares, axes = principal_axes(weighted := self.weighted(self.points), n_dims)
         scores = self.points @ axes
-        return scores * labelled_signs(scores, self.measure.labels), squares[:n_dims] / np.vdot(
-            self.points, self.points
-        )
+        return scores * labelled_signs(scores, self.measure.labels), squares[:n_dims] / np.vdot(weighted, weighted)
 
     def _principal_coordinates(self) -> Floats:
         """Those of the landmarks, to which Gower's (1968) formula adds every object."""
@@ -118,27 +128,35 @@ class Geometry:
             raise InputError(f"Clustering needs three objects or more; there are {len(space)}.")
         return (self._reduced(space) if self.reduce else space), order
 
-    def without(self, frame: pd.DataFrame, column: int) -> Space:
+    def without(self, table: Table, column: int) -> Space:
         """The space that is left when one variable is dropped."""
+        frame = table.frame
         rest = frame.drop(columns=frame.columns[column])
         weights, scales = self.weights, {name: scale for name, scale in (self.scales or {}).items() if name in rest}
         if weights is not None:
             named = weights.items() if isinstance(weights, Mapping | pd.Series) else zip(frame.columns, weights)
             weights = {name: float(weight) for name, weight in named if name in rest}
-        return replace(self, weights=weights, scales=scales).space(Table(rest))[0]
+        return replace(self, weights=weights, scales=scales).space(Table(rest, weights=table.weights))[0]
 
     def _measured(self, table: Table) -> tuple[Space, Ints]:
         standardize, frame, notes = self.standardize, table.frame, table.notes
+        counts, weights = survey_weights(table), self.weights
         if self.by == "columns":
+            if counts is not None and weights is not None:
+                raise InputError("and survey weights would both weight the rows. Leave one out.", option="weights")
             if standardize:
                 scaled = measure(table, standardize=True)
                 varying = frame.columns[varies(table.numbers())]
                 frame, notes, standardize = pd.DataFrame(scaled.values, frame.index, varying), scaled.notes, False
-            frame = frame.T
+                frame = frame if counts is None else _standardized(frame, counts)
+            frame, weights, counts = frame.T, weights if counts is None else counts, None
         order = canonical_order(frame.index)
         table = Table(frame if _unmoved(order) else frame.take(order), notes)
-        found = measure(table, str(self.metric), standardize=standardize, weights=self.weights, scales=self.scales)
-        return Space(found if found.euclidean else _complete(found, table.frame), self.seed), order
+        measured = partial(measure, metric=str(self.metric), weights=weights, scales=self.scales)
+        found, counts = measured(table, standardize=standardize), None if counts is None else counts[order]
+        if standardize and counts is not None:
+            found = replace(measured(_standardized(table.frame, counts)), notes=found.notes)
+        return Space(found if found.euclidean else _complete(found, table.frame), self.seed, None, counts), order
 
     def _reduced(self, space: Space) -> Space:
         labels, notes = space.measure.labels, space.measure.notes
@@ -152,7 +170,7 @@ class Geometry:
             fit = mds(Dissimilarities(space.condensed(), labels), self.n_dims, level=level, seed=self.seed)
             points, notes = fit.coordinates.to_numpy(copy=True), notes + fit.notes
             note = f"Clustered on a {self.n_dims}-dimensional {level} MDS map (stress-1 {fit.stress:.3f})."
-        return Space.of_points(points, labels, self.seed, (*notes, note))
+        return replace(Space.of_points(points, labels, self.seed, (*notes, note)), survey_weights=space.survey_weights)
 
 
 def read(data: Clusterable) -> Table | Dissimilarities:
@@ -187,6 +205,22 @@ def settled(data: Table | Dissimilarities, asked: Geometry, standardize: bool | 
     if asked.by == "columns" and metric == "gower" and not asked.metric:
         data.numbers()
     return replace(asked, metric=metric, standardize=standardize and metric not in ("gower", "mixed"))
+
+
+def survey_weights(data: Table | Dissimilarities) -> Floats | None:
+    """The rows' weights, with mean 1 among those that count. None if all are alike."""
+    if not isinstance(data, Table) or data.weights is None or not np.ptp(weights := data.weights.to_numpy()):
+        return None
+    return weights / weights[weights > 0].mean()
+
+
+def _standardized(frame: pd.DataFrame, weights: Floats) -> pd.DataFrame:
+    """With weighted mean 0 and standard deviation 1 in each column of numbers that varies."""
+    numeric = frame.apply(pd.to_numeric, errors="coerce").astype(float)
+    values = numeric.to_numpy()
+    centred = values - np.average(values, axis=0, weights=weights)
+    spread = np.sqrt(np.average(centred**2, axis=0, weights=weights) * len(frame) / (len(frame) - 1))
+    return pd.DataFrame(centred / np.where(varies(values[weights > 0]), spread, np.inf), frame.index, frame.columns)
 
 
 def _given(data: Dissimilarities, seed: int) -> tuple[Space, Ints]:

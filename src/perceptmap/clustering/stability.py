@@ -22,24 +22,28 @@ def stability_measures(
     if isinstance(data, Dissimilarities) or geometry.by != "rows" or data.frame.shape[1] < 2:
         raise InputError("Stability drops each variable in turn: it needs the rows of a table with two or more.")
     frame, counts = data.frame.loc[sample.measure.labels], [int(labels.max()) + 1 for labels in partitions]
-    distances, squares = sample.square, sample.square**2
+    distances, squares, weights = sample.square, sample.square**2, sample.weights
+    table = Table(frame, weights=pd.Series(weights, frame.index))
 
     def without(column: int) -> list[list[float]]:
         values = _figure_values(frame.iloc[:, column], geometry.standardize)
-        others = algorithm.partitions(geometry.without(frame, column), counts)
-        return [[*_shifts(distances, squares, a, b), _merit(values, b)] for a, b in zip(partitions, others)]
+        others = algorithm.partitions(geometry.without(table, column), counts)
+        return [
+            [*_shifts(distances, squares, weights, a, b), _merit(values, weights, b)]
+            for a, b in zip(partitions, others)
+        ]
 
     found = np.array(run(without, np.flatnonzero(frame.nunique() > 1).tolist(), "Dropping each variable"))
     with np.errstate(invalid="ignore"):
         return np.nansum(found, axis=0) / np.isfinite(found).sum(axis=0)
 
 
-def _shifts(distances: Floats, squares: Floats, whole: Ints, part: Ints) -> list[float]:
+def _shifts(distances: Floats, squares: Floats, weights: Floats, whole: Ints, part: Ints) -> list[float]:
     """APN, AD and ADM. The distance between two centroids follows from the squared distances of the members."""
     a, b = np.eye(whole.max() + 1)[whole], np.eye(part.max() + 1)[part]
-    shared = a.T @ b / len(a)
+    shared = a.T * weights @ b / len(a)
     overlap = shared / shared.sum(axis=1, keepdims=True)
-    a, b = a / a.sum(axis=0), b / b.sum(axis=0)
+    a, b = (members * weights[:, None] / (weights @ members) for members in (a, b))
     from_a = a.T @ squares
     apart = from_a @ b - np.diag(from_a @ a)[:, None] / 2 - np.diag(b.T @ squares @ b) / 2
     apart = np.sqrt(np.where(apart > 1e-12 * from_a.max(), apart, 0))
@@ -54,8 +58,8 @@ def _figure_values(column: pd.Series, standardize: bool) -> Floats | None:
     return values / values.std(ddof=1) if standardize else values
 
 
-def _merit(values: Floats | None, labels: Ints) -> float:
+def _merit(values: Floats | None, weights: Floats, labels: Ints) -> float:
     if values is None:
         return np.nan
-    centres = cluster_means(values, labels)[0]
-    return float(np.sqrt(residuals(values, labels, centres).sum() / max(len(labels) - len(centres), 1)))
+    centres = cluster_means(values, labels, weights)[0]
+    return float(np.sqrt(weights @ residuals(values, labels, centres) / max(len(labels) - len(centres), 1)))

@@ -17,7 +17,7 @@ def choose_centres(space: Space, n_clusters: int | None, threshold: float) -> In
     centres, left, most = np.empty(0, np.intp), np.arange(len(space)), n_clusters or MOST_CENTRES
     while len(left) and len(centres) < most:
         rows = left[space.take(left).sample(_CANDIDATES)]
-        new = rows[_gather(space.take(rows).square, threshold, most - len(centres))]
+        new = rows[_gather(space.take(rows), threshold, most - len(centres))]
         centres, left = np.r_[centres, new], left[space.measure.between(left, new).min(axis=1) > threshold * _REACH]
     return centres
 
@@ -25,14 +25,14 @@ def choose_centres(space: Space, n_clusters: int | None, threshold: float) -> In
 def choose_threshold(space: Space, method: str, n_clusters: int) -> tuple[Ints, float]:
     """The centres and the threshold, of several tried, that leave the objects nearest to their centres."""
     rows = space.sample(_CANDIDATES)
-    square, tried = space.take(rows).square, []
+    candidates, tried = space.take(rows), []
+    square = candidates.square
     for threshold in np.quantile(square, np.array(_SHARES) / n_clusters, method="lower"):
-        centres = _gather(square, threshold, n_clusters)
+        centres = _gather(candidates, threshold, n_clusters)
         distances = square[centres].T
         own = np.take_along_axis(distances, _reached(distances, method, threshold, True)[:, None], axis=1)
-        tried.append(
-            (-len(centres), round(float(np.mean(own**2) / (np.mean(square[0] ** 2) or 1)), 9), threshold, centres)
-        )
+        spread = np.mean(candidates.weights * own[:, 0] ** 2) / (np.mean(square[0] ** 2) or 1)
+        tried.append((-len(centres), round(float(spread), 9), threshold, centres))
     *_, threshold, centres = min(tried)
     return rows[centres], float(threshold)
 
@@ -41,7 +41,7 @@ def assign(space: Space, method: str, centres: Ints, threshold: float, admit_all
     """Give each object to the first centre within reach, to the nearest, or to the nearest of moving centres."""
     if method == "parallel-partitioning":
         x = space.points
-        return lloyd(x, np.ones(len(x)), x[centres], np.empty(len(centres)), MOST_SWEEPS, rounding(x))
+        return lloyd(x, space.weights, x[centres], np.empty(len(centres)), MOST_SWEEPS, rounding(x))
     return _reached(space.measure.between(slice(None), centres), method, threshold, admit_all)
 
 
@@ -54,11 +54,11 @@ def _reached(distances: Floats, method: str, threshold: float, admit_all: bool) 
     return np.where(reached | admit_all, labels, -1)
 
 
-def _gather(square: Floats, threshold: float, most: int) -> list[int]:
-    near, left, centres = square <= threshold * _REACH, np.ones(len(square), bool), list[int]()
-    counts = near.sum(axis=0)
+def _gather(space: Space, threshold: float, most: int) -> list[int]:
+    near, left, centres = space.square <= threshold * _REACH, np.ones(len(space), bool), list[int]()
+    counts = space.weights @ near
     while len(centres) < most and left.any():
-        centres.append(int(np.where(left, counts, 0).argmax()))
+        centres.append(int(np.where(left, counts.round(9), -1).argmax()))
         taken = near[centres[-1]] & left
-        counts, left = counts - near[taken].sum(axis=0), left & ~taken
+        counts, left = counts - space.weights[taken] @ near[taken], left & ~taken
     return centres

@@ -18,7 +18,7 @@ from .groups import Labels, matched
 from .indices import Indices, internal_indices
 from .kmeans import cluster_means, renumbered, residuals
 from .methods import Algorithm
-from .space import Clusterable, Geometry, Space, read, settled
+from .space import Clusterable, Geometry, Space, read, settled, survey_weights
 from .stability import MEASURES, stability_measures
 
 _HELD = 1000  # Up to this many objects, the matrix of distances is kept whole.
@@ -71,7 +71,7 @@ def validate_clusters(
     Parameters
     ----------
     table : Table, DataFrame or array of shape (n_objects, n_variables), or Dissimilarities
-        A symmetric matrix or a condensed vector is taken as dissimilarities.
+        A symmetric matrix or a condensed vector is taken as dissimilarities. A Table's survey weights are used.
     labels : Series or array of shape (n_objects,)
         Each object's cluster; missing for none. A Series is matched by label.
     metric : str, default=None
@@ -109,7 +109,7 @@ def validate_clusters(
     geometry = settled(data, Geometry(metric, False, seed, weights, scales), standardize)
     space, order = geometry.space(data)
     check_count("sample_size", len(space) if sample_size is None else sample_size, 3)
-    codes = matched(labels, space.measure.labels[order.argsort()])[0][order]
+    codes = matched(labels, space.measure.labels[order.argsort()], survey_weights(data))[0][order]
     rows = space.sample(sample_size or len(space))
     rows = rows[codes[rows] >= 0]
     stable = np.full(len(MEASURES), np.nan)
@@ -130,13 +130,17 @@ def validation_of(
     """The given indices, with the sums of squares of all objects that have a cluster."""
     within = explained = ratio = statistic = np.nan
     if space.measure.euclidean:
-        x, labels = space.take(np.flatnonzero(codes >= 0)).points, codes[codes >= 0]
-        centres, total = cluster_means(x, labels)[0], np.vdot(x, x)
-        within, freedom = residuals(x, labels, centres).sum(), len(x) - len(centres)
+        placed, labels = space.take(np.flatnonzero(codes >= 0)), codes[codes >= 0]
+        x, weights = placed.points, placed.weights
+        centres, total = cluster_means(x, labels, weights)[0], weights @ np.einsum("ij,ij->i", x, x)
+        within, freedom = float(weights @ residuals(x, labels, centres)), len(x) - len(centres)
         with np.errstate(divide="ignore", invalid="ignore"):
-            explained, ratio = 1 - within / total, (total / within - 1) * freedom / np.float64(len(centres) - 1)
+            explained, ratio = (
+                1 - within / total,
+                (total / np.float64(within) - 1) * freedom / np.float64(len(centres) - 1),
+            )
         if x.shape[1] <= freedom and total:
-            statistic = friedman_rubin(x, [labels], x.shape[1])[0]
+            statistic = friedman_rubin(placed, [labels], x.shape[1])[0]
     return ClusterValidation(
         **indices._asdict(),
         within_ss=float(within),
@@ -157,7 +161,8 @@ def indices_of(space: Space, partitions: Sequence[Ints]) -> list[Indices]:
         space.square[rows] if len(space) <= _HELD else space.measure.between(rows, slice(None))
         for rows in tracked(parts, "Judging clusters", len(parts))
     )
-    found = dict(zip(labels, internal_indices(blocks, list(labels.values())))) if labels else {}
+    weights = None if space.survey_weights is None else space.weights
+    found = dict(zip(labels, internal_indices(blocks, list(labels.values()), weights))) if labels else {}
     return [found.get(k, Indices(np.nan, np.nan, np.nan)) for k in range(len(partitions))]
 
 
@@ -167,9 +172,8 @@ def scree_of(space: Space, partitions: Sequence[Ints]) -> pd.DataFrame:
     A cluster's sum of squares is that of its pairs' distances over its size, which needs no centroid.
     """
     squares, counts = space.square**2, pd.Index([labels.max() + 1 for labels in partitions], name="n_clusters")
-    members = (np.eye(k)[labels] for k, labels in zip(counts, partitions))
+    members = (np.eye(k)[labels] * space.weights[:, None] for k, labels in zip(counts, partitions))
     within = np.array([np.vdot(squares @ inside, inside / inside.sum(axis=0)) / 2 for inside in members])
-    sums = pd.DataFrame(
-        {"within_ss": within, "explained": (1 - within * 2 * len(space) / squares.sum()).round(14)}, counts
-    )
+    total = space.weights @ squares @ space.weights / (2 * len(space))
+    sums = pd.DataFrame({"within_ss": within, "explained": (1 - within / total).round(14)}, counts)
     return sums.join(pd.DataFrame(indices_of(space, partitions), counts))

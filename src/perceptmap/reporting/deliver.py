@@ -11,6 +11,7 @@ from ..compute.progress import tracked
 from ..plotting import Bars, Map
 from .model import Figure, Listing, Report
 from .tables import to_csv
+from .typing_rule import typing_sheets
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -86,6 +87,7 @@ def render(
         if figure_width:
             drawn = to_files(figure.drawing, formats, figure_width / 25.4)
         files |= {f"{figure.name}.{kind}": drawn[kind] for kind in formats}
+    files |= typing_sheets(report)
     if xlsx:
         from .workbook import to_xlsx
 

@@ -10,7 +10,15 @@ from pandas import DataFrame, Index, Series
 
 from ..alignment import GpaFit, ProcrustesFit
 from ..base import Result
-from ..clustering import AdclusFit, ArnoldTest, Clustering, ClusterProfiles, ClusterValidation, Discriminant
+from ..clustering import (
+    AdclusFit,
+    ArnoldTest,
+    ClusterBackground,
+    Clustering,
+    ClusterProfiles,
+    ClusterValidation,
+    Discriminant,
+)
 from ..data import Panel
 from ..explaining import ConstrainedFit, ConstrainedMdsFit, DispersionTest, MantelTest, MetadataFit, Permanova
 from ..factoring import CorrespondenceFit, PcaFit, PolynomialFit
@@ -334,7 +342,14 @@ _CLUSTERING = {
         {"metric": str | None, "standardize": bool, "n_judged": int},
     ),
     "cluster_profiles": Kind(
-        ClusterProfiles, _each(Series, "sizes overall separation") | _each(DataFrame, "profiles means spread contrasts")
+        ClusterProfiles,
+        _each(Series, "sizes overall separation")
+        | _each(DataFrame, "profiles means spread contrasts")
+        | {"background": ClusterBackground | None},
+    ),
+    "cluster_background": Kind(
+        ClusterBackground,
+        _each(DataFrame, "shares means bases tests share_marks mean_marks") | {"notes": tuple[str, ...]},
     ),
     "arnold_test": Kind(ArnoldTest, {"statistic": float, "p": float, "nulls": DataFrame, "n_draws": int}),
     "discriminant": Kind(

@@ -38,6 +38,7 @@ _KINDS = {
 # What each class has gained since, as it stands in a result that was made without it.
 _GAINED: dict[str, dict[str, Any]] = {
     "PcaFit": {"extremes": None},
+    "ClusterProfiles": {"background": None},
     "UnfoldingFit": {"preferences": None},
     "VectorFit": {"preferences": None},
     "Panel": dict.fromkeys(["replicates", "liking", "ideal", "words", "waves"]) | {"just_about_right": (), "nouns": {}},

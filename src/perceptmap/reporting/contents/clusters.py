@@ -8,8 +8,9 @@ import pandas as pd
 from ...base import counted, listed
 from ...clustering import ArnoldTest, Clustering
 from ...plotting import Chart, Curve, Map, Tree
-from ..model import Block, Figure, Listing, Report, Section, describe
+from ..model import Block, Caveat, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value
+from .clusters_background import background_blocks, finding, who
 from .clusters_profiles import MOST_DESCRIBED, accuracy, profile_blocks, rule_blocks, traits
 from .clusters_validation import distances, indices_table, verdict
 
@@ -35,10 +36,15 @@ def _(fit: Clustering) -> Report:
     findings = [_headline(fit), *verdict(fit.validation)]
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
         findings.append(f"No number of clusters was given: of 2 to {fit.scree.index[-1]}, this one separates best.")
+        if len(fit.clusters) == fit.scree.index[-1] > 2:
+            findings.append(
+                Caveat("That is also the most that were tried, so it may be no natural number of clusters.")
+            )
     if left := int(fit.labels.isna().sum()):
         findings.append(f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster.")
     if fit.test:
         findings.append(_tested(fit.test))
+    findings += finding(fit.background) if fit.background else []
     findings += [_portrait(fit, k) for k in fit.clusters.index[:MOST_DESCRIBED]]
     if fit.new_members is not None:
         doubtful = int((fit.new_members["probability"] < 0.8).sum())
@@ -48,7 +54,8 @@ def _(fit: Clustering) -> Report:
     reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
     sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
     base = f"Base: {counted(len(fit.labels), _noun(fit))}; {fit.settings['method']}; {distances(fit.validation)}"
-    return Report("Cluster analysis", findings, f"{base}{reduced}.{sampled}", _sections(fit))
+    weighted = " Shares and means are weighted; counts are not." * bool(fit.settings.get("weighted"))
+    return Report("Cluster analysis", findings, f"{base}{reduced}.{weighted}{sampled}", _sections(fit))
 
 
 def _noun(fit: Clustering) -> str:
@@ -75,7 +82,8 @@ def _portrait(fit: Clustering, k: int) -> str:
     size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
     if fit.description is None:
         return f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}."
-    return f"Cluster {k} ({counted(size, 'object')}, {share:.0%}; typical: {typical}) is {traits(fit.description, k)}."
+    told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}; typical: {typical}) is {traits(fit.description, k)}."
+    return told + (who(fit.background, k) if fit.background else "")
 
 
 def _members(fit: Clustering, k: int) -> pd.Index:
@@ -95,6 +103,8 @@ def _sections(fit: Clustering) -> Iterator[Section]:
     )
     if fit.description:
         yield Section("What sets the clusters apart", profile_blocks(fit.description))
+    if fit.background:
+        yield Section("Who they are", background_blocks(fit.background))
     if fit.linkage is not None:
         yield Section("Tree", [_tree(fit, fit.linkage)])
     if fit.scree is not None and len(fit.scree) > 1:
@@ -170,7 +180,7 @@ def _scree(scree: pd.DataFrame) -> list[Block]:
             widths,
             "Higher is better.",
         ),
-        Listing("scree", "By number of clusters", scree),
+        Listing("scree", "By number of clusters", scree, headings={"n_clusters": "Clusters"}),
     ]
 
 

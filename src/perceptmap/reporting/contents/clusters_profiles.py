@@ -11,6 +11,8 @@ from ...plotting import Heatmap, Map
 from ..model import Block, Figure, Listing, Report, Section, describe
 from ..parts import method_section, points_table
 from ..tables import readable
+from ..typing_rule import SHEET, TypingRule, fits_a_sheet
+from .clusters_background import background_blocks, finding
 
 MOST_DESCRIBED = 12
 _MOST_VARIABLES = 30
@@ -25,7 +27,10 @@ def _(found: ClusterProfiles) -> Report:
         for name, size in found.sizes.head(MOST_DESCRIBED).items()
     ]
     method = "Clusters are described by their means, standard deviations and commonest categories."
-    sections = (Section("Profiles", profile_blocks(found)), method_section(method, {"n_clusters": len(found.sizes)}))
+    sections = [Section("Profiles", profile_blocks(found)), method_section(method, {"n_clusters": len(found.sizes)})]
+    if found.background:
+        findings += finding(found.background)
+        sections.insert(1, Section("Who they are", background_blocks(found.background)))
     return Report("Cluster profiles", findings, f"Base: {counted(int(found.sizes.sum()), 'object')}.", sections)
 
 
@@ -86,15 +91,16 @@ def accuracy(rule: Discriminant) -> str:
 
 def rule_blocks(rule: Discriminant) -> list[Block]:
     """The rule's record, and what is needed to apply it in a spreadsheet."""
-    weights = rule.coefficients.to_numpy() @ rule.centroids.to_numpy().T
-    constants = np.log(rule.priors) - (rule.centroids**2).sum(axis=1) / 2 - rule.centre.to_numpy() @ weights
+    constants, weights = rule.linear_terms()
     terms = pd.DataFrame(np.vstack([constants, weights]).T, rule.priors.index, ["(constant)", *rule.centre.index])
     how = "Multiply each variable by its weight and add the constant: the cluster with the highest total is assigned."
+    sheet = f"To assign new members in a spreadsheet, paste their answers into {SHEET}, which is beside this report."
     return [
+        *[sheet] * fits_a_sheet(rule),
         Listing(
             "confusion", "Where the rule puts each cluster's members", rule.confusion.rename(columns="to {}".format)
         ),
-        Listing("assignment_rule", "Assignment rule", _by_variable(terms), how, shown=False),
+        TypingRule("assignment_rule", "Assignment rule", _by_variable(terms), how, shown=False, rule=rule),
     ]
 
 

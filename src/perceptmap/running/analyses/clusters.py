@@ -33,8 +33,8 @@ class Cluster(Fitting):
     """How far a centre reaches, in the threshold methods."""
     centres: list[str] = []
     """An object that is a centre."""
-    max_clusters: int = 10
-    """Where the scree ends."""
+    max_clusters: int | None = None
+    """The most to try; by default 10, and more while the best is the largest tried."""
     stability: bool = False
     """Cluster again without each variable."""
     test: bool = False
