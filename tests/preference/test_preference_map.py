@@ -131,6 +131,7 @@ LONG = LIKING.rename_axis(index="Consumer", columns="Product").stack().rename("L
         LIKING.iloc[::-1, ::-1].rename(columns=str.lower),
         LIKING.assign(age=30),
         LIKING.rename_axis("Consumer").reset_index(),
+        LIKING.add_prefix("How much do you like it? - "),
         LONG,
         LONG.reset_index(),
         pm.Table(LIKING),
@@ -155,6 +156,31 @@ def test_a_panel_a_study_and_a_saved_study_give_one_map(tmp_path):
     LIKING.T.to_csv(tmp_path / "liking.csv", sep=";", decimal=",")
     assert command("prefmap", tmp_path / "study", tmp_path / "liking.csv", "--out", tmp_path / "out").exit_code == 0
     np.testing.assert_allclose(pm.load(tmp_path / "out").objects, fit.objects, atol=1e-6)
+
+
+def test_files_may_be_turned_filtered_and_hold_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = [
+        f"{first} {last}"
+        for first in ("Anna", "Ben", "Carl", "Dora")
+        for last in ["Sm", "Jo", "Me", "Ro", "Du", "No", "Li", "Ka", "Pe", "Wu"]
+    ]
+    PROFILES.T.to_csv("profiles.csv")
+    LIKING.set_axis(names).T.to_csv("liking.csv")
+    assert command("prefmap", "profiles.csv", "liking.csv").exit_code == 0
+    np.testing.assert_allclose(pm.load("out").objects, FIT.objects, atol=1e-6)
+    assert not any(b"Anna" in file.read_bytes() for file in (tmp_path / "out").iterdir())
+    LIKING.assign(sex=["F", "M"] * 20).rename_axis("Respondent").to_csv("liking.csv")
+    assert command("prefmap", "profiles.csv", "liking.csv", "--where", "sex=F", "--drop", "P0").exit_code == 0
+    np.testing.assert_allclose(pm.load("out").objects["mean"], LIKING[::2].mean()[1:])
+
+
+def test_scores_without_consumers_labels_are_all_used():
+    liking = LIKING.round().reset_index(drop=True)
+    np.testing.assert_allclose(mapped(liking=liking).objects["mean"], liking.mean())
+    numbers = pd.Index([str(k + 101) for k in range(12)])
+    fit = mapped(PROFILES.set_axis(numbers), liking.set_axis(numbers, axis=1))
+    np.testing.assert_allclose(fit.objects["mean"], liking.mean())
 
 
 def test_a_weight_counts_as_so_many_judges():
@@ -190,6 +216,7 @@ def test_other_dimensions_have_a_report(n_dims, tmp_path):
         ({"liking": LIKING[:12].set_axis(MAP.index)}, "objects_in='columns'"),
         ({"liking": LIKING.iloc[:, :3]}, "40 judges with fewer than 4 scores"),
         ({"profiles": PROFILES[:6], "model": "quadratic"}, "at least 7 objects"),
+        ({"liking": LIKING.add_prefix("Like_").join(LIKING.add_prefix("Buy_"))}, "several questions"),
         ({"profiles": LONG}, "attributes first"),
         ({"move": {"P0": "sweeter"}}, "cannot take 'P0' to 'sweeter'"),
         ({"move": {"P0": {"z": 1}}}, "'z', which is no attribute"),

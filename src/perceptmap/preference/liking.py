@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..base import InputError, Note, Remedy, counted, quoted
-from ..base.choices import By, Prefer
+from ..base.choices import Prefer
 from ..compute import Floats, Ints
 from ..data import Panel, Table, TableLike, as_table, canonical_order, match_labels
 from ..factoring.decomposition import varies
@@ -40,11 +40,20 @@ def read_liking(source: Any, column: str | None = None, **options: Any) -> Table
     return read_table(source, **options)
 
 
-def matched_scores(
-    liking: Liking, objects: pd.Index, objects_in: By | None, prefer: Prefer | None, fewest: int
-) -> Scores:
-    """The scores of the judges who gave at least `fewest`, under the map's spelling of the objects."""
-    table = _judges_by_objects(liking, objects, objects_in)
+def liking_table(liking: Liking) -> Table:
+    """The scores as a table, with the objects on either side."""
+    if needs_reading(liking := with_labels(liking)):
+        liking = read_liking(liking)
+    if not isinstance(liking, Panel):
+        return as_table(liking)
+    if (scores := _liking_of(liking)) is None:
+        raise InputError(f"No liking was found among the panel's answers, which are {quoted(liking.data.columns)}.")
+    frame = scores.unstack("object")
+    return Table(frame.reindex(liking.judges.intersection(frame.index, sort=False)), liking.notes, liking.weights)
+
+
+def matched_scores(table: Table, objects: pd.Index, prefer: Prefer | None, fewest: int) -> Scores:
+    """The scores of the judges, in rows, who gave at least `fewest`, under the map's spelling of the objects."""
     found, notes = match_labels(table.frame.columns, objects), list(table.notes)
     strangers, unscored = table.frame.columns[found < 0], objects.delete(found[found >= 0])
     if len(strangers) and len(unscored):
@@ -80,43 +89,6 @@ def matched_scores(
     rows, weights = canonical_order(frame.index), weights[kept]
     frame = frame.iloc[rows, canonical_order(frame.columns)]
     return Scores(frame, weights[rows] / weights.mean(), rows.argsort(), prefer or "high", tuple(notes))
-
-
-def _judges_by_objects(liking: Liking, objects: pd.Index, objects_in: By | None) -> Table:
-    if needs_reading(liking := with_labels(liking)) and not _only_objects(liking, objects):
-        liking = read_liking(liking)
-    if isinstance(liking, Panel):
-        if (scores := _liking_of(liking)) is None:
-            raise InputError(f"No liking was found among the panel's answers, which are {quoted(liking.data.columns)}.")
-        frame = scores.unstack("object")
-        frame = frame.reindex(liking.judges.intersection(frame.index, sort=False))
-        return Table(frame, liking.notes, liking.weights)
-    table = as_table(liking)
-    if (objects_in or _side_of_objects(table.frame, objects)) == "columns":
-        return table
-    return Table(table.frame.T, (*table.notes, "The liking has a row for each object and a column for each judge."))
-
-
-def _only_objects(data: object, objects: pd.Index) -> bool:
-    return isinstance(data, pd.DataFrame) and bool((match_labels(data.columns, objects) >= 0).all())
-
-
-def _side_of_objects(frame: pd.DataFrame, objects: pd.Index) -> By:
-    """The side whose labels are most nearly the map's. Judges and objects may both be numbered from 1."""
-    shared = [int((match_labels(objects, side) >= 0).sum()) for side in frame.axes]
-    rows, columns = (count / (len(side) + len(objects) - count) for count, side in zip(shared, frame.axes))
-    if not any(shared):
-        raise InputError(
-            f"The liking names none of the map's objects, {quoted(objects, 4)}: its rows are {quoted(frame.index, 3)} "
-            f"and its columns {quoted(frame.columns, 3)}. Give an object the same name in both."
-        )
-    if rows == columns or (min(rows, columns) > 0.5 and max(rows, columns) < 1):
-        raise InputError(
-            "The rows and the columns of the liking are both labelled as the objects are.",
-            Remedy("If each row is a judge", objects_in="columns"),
-            Remedy("If each row is an object", objects_in="rows"),
-        )
-    return "rows" if rows > columns else "columns"
 
 
 def _liking_of(panel: Panel) -> pd.Series | None:

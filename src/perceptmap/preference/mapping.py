@@ -9,12 +9,13 @@ import pandas as pd
 from ..base import InputError, Remedy, counted
 from ..base.choices import By, Prefer, PreferenceModel
 from ..compute import DEFAULT_SEED, Floats, generator, threads
-from ..data import Panel, check_choice, check_count, coordinate_frame, dimension_names
+from ..data import Panel, Table, check_choice, check_count, coordinate_frame, dimension_names
 from ..inference.means import ObjectMeans
 from ..sensory import Tastes, taste_segments
 from .judges import Judges
-from .liking import Liking, matched_scores
+from .liking import Liking, liking_table, matched_scores
 from .market import Market
+from .matching import objects_in_columns, objects_in_rows
 from .models import CANDIDATES, free_terms, term_names
 from .moves import Moves
 from .places import around, best_place, blends, is_on_edge, mesh
@@ -98,11 +99,16 @@ def preference_map(
         if not isinstance(panel, Panel) or panel.liking is None:
             raise InputError("must be given, since the profiles hold none.", option="liking")
         liking = panel
+    given = liking_table(liking)
+    if isinstance(described, Table):
+        described = objects_in_rows(described, given)
     with threads(n_jobs):
         products = product_map(described, n_dims, standardize, seed)
         coordinates, fewest = products.coordinates, free_terms(models[0], n_dims).shape[1] + 1
         _check_room(coordinates.to_numpy(), fewest, models[0])
-        scores = matched_scores(liking, coordinates.index, objects_in, prefer, fewest)
+        scores = matched_scores(
+            objects_in_columns(given, coordinates.index, objects_in), coordinates.index, prefer, fewest
+        )
         frame, points = scores.frame, coordinates.loc[scores.frame.columns].to_numpy()
         _check_room(points, fewest, models[0])
 

@@ -60,6 +60,7 @@ def read_profiles(profiles: Any, **options: Any) -> Table | Panel | Dissimilarit
     if not needs_reading(profiles := with_labels(profiles)):
         return as_table(profiles)
     found = inspect(profiles, **options).apply()
+    # A table is read again as one, or its notes would say why it is no panel.
     return read_table(profiles, **options) if isinstance(found, Table) else found
 
 

@@ -25,10 +25,18 @@ class ProfilesAndLiking(Reading):
     """Consumers by objects, the reverse, or a row for each score. It may be the panel's file again."""
     object: Object = None
     attributes: Attributes = None
+    drop: Names = None
+    """Objects or attributes to leave out of the profiles."""
+    keep: Names = None
+    """Columns or rows of the profiles to use although they would be left out."""
+    rename: dict[str, str] = {}
+    """A new name in the profiles for an object or attribute, as OLD=NEW."""
     liking_column: str | None = None
     """The column of liking, where each row is a consumer and object."""
     weight: str | None = None
     """The liking file's column of survey weights, or 'none'."""
+    where: dict[str, str | bool | float | list[str | float]] = {}
+    """Keep only some consumers, as in sex=Female or 'age=>=30'."""
     missing: Names = None
     """Labels or numbers that mean no score of liking."""
     sheet: str | int | None = None
@@ -43,14 +51,14 @@ class ProfilesAndLiking(Reading):
     def read(self) -> Any:
         from ...preference import read_liking, read_profiles
 
+        own = {name: getattr(self, name) for name in ("object", "attributes", "drop", "keep", "rename", "sheet")}
         both = {"encoding": self.encoding, "decimal": self.decimal}
         if self.profiles.is_dir() or self.profiles.suffix == ".json":
-            self.refuse("a saved result", "object", "attributes", "sheet")
+            self.refuse("a saved result", *own)
             profiles: Any = pm.load(self.profiles)
         else:
-            own = {"object": self.object, "attributes": self.attributes, "sheet": self.sheet}
             profiles = read_profiles(self.profiles, **own, **both)
-        options = {"weight": self.weight, "missing": self.missing, "sheet": self.liking_sheet}
+        options = {"weight": self.weight, "where": self.where, "missing": self.missing, "sheet": self.liking_sheet}
         return profiles, read_liking(self.liking, self.liking_column, **options, **both)
 
 
