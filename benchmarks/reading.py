@@ -1,4 +1,4 @@
-"""Reading a survey export, beside pandas reading it as text. Target: at most 3 times as long.
+"""Reading a survey export and a matrix, beside `read_csv` on the same file. Target: at most 2.5 times as long.
 
 python -m benchmarks.reading [--quick]
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import pdist, squareform
 
 import perceptmap as pm
 from benchmarks.harness import QUICK, show, timed
@@ -36,22 +37,30 @@ def write_export(path, respondents, words):
             writer.writerow([dates[k], 0, f"192.0.2.{k % 256}", 1, f"R_{k:08x}", f"r{k}@example.org", *row])
 
 
-def measure(path, respondents, words):
-    write_export(path, respondents, words)
-    ours, panel = timed(lambda: pm.read_panel(path))
-    peer, _ = timed(lambda: pd.read_csv(path, dtype=str))
-    assert (len(panel.objects), panel.data.shape[1]) == (BRANDS, STATEMENTS)
-    answers = "words" if words else "numbers"
-    return {
-        "respondents": respondents,
-        "answers": answers,
-        "read_panel s": ours,
-        "read_csv s": peer,
-        "ratio": ours / peer,
-    }
+def write_matrix(path, objects, digits):
+    labels = [f"Sample {k}" for k in range(objects)]
+    points = np.random.default_rng(0).normal(size=(objects, 5))
+    pd.DataFrame(squareform(pdist(points)), labels, labels).round(digits).to_csv(path)
+
+
+def compare(what, read, path):
+    ours, _ = timed(lambda: read(path))
+    peer, _ = timed(lambda: pd.read_csv(path, low_memory=False))
+    return {"file": what, "perceptmap s": ours, "read_csv s": peer, "ratio": ours / peer}
+
+
+def measure(path, respondents, objects):
+    for words in (True, False):
+        write_export(path, respondents, words)
+        assert pm.inspect(path).counts["attributes"] == STATEMENTS
+        yield compare(f"{respondents:,} respondents, in {'words' if words else 'numbers'}", pm.read_panel, path)
+    pm.read_panel(path).data.to_csv(path)
+    yield compare(f"{respondents:,} respondents, long", pm.read_panel, path)
+    for digits in (3, 6, 17):
+        write_matrix(path, objects, digits)
+        yield compare(f"{objects:,} x {objects:,}, {digits} decimals", pm.read_dissimilarities, path)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        size = 300 if QUICK else 10_000
-        show("Reading an export", (measure(Path(folder, "export.csv"), size, words) for words in (True, False)))
+        show("Reading", measure(Path(folder, "data.csv"), *((300, 100) if QUICK else (10_000, 1000))))
