@@ -1,6 +1,6 @@
 """What the user can say about a file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from typing import Any, Self, TypeAlias, get_args
@@ -115,9 +115,11 @@ class Named:
         self.option, self.parts = option, {name: items(name) if lists else [name] for name in whole}
         self.met: set[str] = set()
 
-    def among(self, labels: Iterable[object]) -> Bools:
+    def among(self, labels: Collection[object]) -> Bools:
         """Which labels are named. A name with commas is a list, unless it is met whole."""
-        texts = [str(label) for label in labels] if self.parts else list(labels)
+        if not self.parts:
+            return np.zeros(len(labels), dtype=bool)
+        texts = [str(label) for label in labels]
         found = np.zeros(len(texts), dtype=bool)
         for whole, parts in self.parts.items():
             for name in dict.fromkeys([whole, *parts]):

@@ -12,7 +12,7 @@ EITHER = (
     Remedy("If larger values mean more alike", similarity=True),
     Remedy("If they mean more different", similarity=False),
 )
-_ENOUGH = 100  # objects, to tell
+_ENOUGH = 60  # objects, to tell
 
 
 def check_direction(square: Floats, found: Findings) -> None:
@@ -46,5 +46,5 @@ def _geometry(pairs: Floats) -> float:
     square, known = (scipy.spatial.distance.squareform(side) for side in (ranks, given * 1.0))
     own = square.sum(axis=1) / np.maximum(known.sum(axis=1) - 1, 1)
     centred = (square - own[:, None] - own) * known
-    spread = np.sqrt(np.trace(np.linalg.matrix_power(centred**2, 3)) / 6)
-    return float(-np.trace(np.linalg.matrix_power(centred, 3)) / 6 / spread) if spread > 1e-9 else 0.0
+    total, squares = (np.einsum("ij,jk,ki", side, side, side) / 6 for side in (centred, centred**2))
+    return float(-total / np.sqrt(squares)) if squares > 1e-9 else 0.0

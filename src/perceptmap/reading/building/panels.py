@@ -36,7 +36,7 @@ def rated_panel(entries: Entries, options: Options) -> Panel:
     entries = choose_attributes(entries, options)
     values = decode(entries.block, options, found)
     low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-    binary = not (low < 0 or high > 1 or (values % 1 > 0).any())
+    binary = not (low < 0 or high > 1 or ((values > 0) & (values < 1)).any())
     kind = options.kind or ("checks" if binary else "free-choice" if _own_words(entries, values) else "ratings")
     if kind == "checks" and not binary:
         raise entries.block.error(
@@ -127,6 +127,8 @@ def _with_words(panel: Panel, said: Entries | None, options: Options) -> Panel:
 def _own_words(entries: Entries, values: Floats) -> bool:
     """Whether most attributes were used by few of the judges."""
     given = ~np.isnan(values)
+    if (given.all(axis=1) == given.any(axis=1)).all():
+        return False
     users = [np.count_nonzero(np.bincount(entries.judge, column)) for column in given.T]
     judges = np.count_nonzero(np.bincount(entries.judge, given.any(axis=1)))
     return bool(judges > 1 and np.median(users) <= max(1, judges / 3))
@@ -163,7 +165,12 @@ def _panel(
     answered = ~np.isnan(values).all(axis=1)
     if not (seen := answered & ~is_ideal[entries.object]).any():
         raise InputError("The file holds no answers: every cell for them is empty or missing.")
-    data, replicates = pd.DataFrame(values.T[:, seen].T, entries.pair[seen], names, copy=False), None
+    data, replicates = (
+        pd.DataFrame(
+            values if seen.all() else values.T.compress(seen, axis=1).T, entries.pair[seen], names, copy=False
+        ),
+        None,
+    )
 
     def labelled(pairs: pd.Index) -> pd.MultiIndex:
         levels: Any = [people.labels, entries.objects]

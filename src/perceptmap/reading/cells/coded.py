@@ -60,7 +60,12 @@ class Cells:
             codes[top:, k] = np.append(lookup, 0)[places]
         point = np.concatenate([[np.nan], values, np.full(len(words) - 1, np.nan)])
         spelled = np.concatenate([words[:1], np.full(len(values), None), words[1:]])
-        texts = Texts(spelled, point, np.full(len(point), np.nan), lambda k: str(float(point[k])).removesuffix(".0"))
+        texts = Texts(
+            spelled,
+            point,
+            np.full(len(point), np.nan),
+            lambda codes: [str(value).removesuffix(".0") for value in point[codes].tolist()],
+        )
         return cls(codes, texts, np.arange(len(codes)) + first_row, np.arange(len(found)) + 1, **known).trimmed()
 
     def part(self, rows: Selection = slice(None), columns: Selection = slice(None)) -> Self:

@@ -73,8 +73,15 @@ def _split(text: bytes, separator: str) -> tuple[Ints, Texts]:
     most = int(lines + np.count_nonzero(view == ord(separator)))
     check_cells(int(lines), most // int(lines) // (20 if separator == " " else 2))
     store, starts, widths = bytearray(len(text) + 1), np.zeros(most + 2, np.int64), np.zeros(lines, np.int32)
-    slots, flat = np.zeros(2 << most.bit_length(), np.int32), np.empty(most, np.int32)
-    rows, count = _fastest(kernels.split, len(text))(text, ord(separator), store, starts, slots, flat, widths)
+    flat, count = np.empty(most, np.int32), -1
+    # Finding the twin of each of a large matrix's decimals would take longer than all the rest, and tell nothing.
+    square = lines > 250 and 0.4 < most / lines**2 < 1.1
+    for matched, size in [(2**14, 2**16)] * bool(square) + [(most + 2, 2 << most.bit_length())]:
+        if count < 0:
+            slots = np.zeros(size, np.int32)
+            rows, count = _fastest(kernels.split, len(text))(
+                text, ord(separator), matched, store, starts, slots, flat, widths
+            )
     if not count:
         raise InputError(
             f"The file cannot be split into cells near row {rows}. Look there for an unclosed quotation mark.",
@@ -99,26 +106,20 @@ def _fastest(kernel: Any, size: int) -> Callable[..., Any]:
 def _texts(store: bytearray, starts: Ints, parse: Callable[..., Any]) -> tuple[Texts, Ints | None]:
     """The stored texts; and, if cleaning made some the same, the code that stands for each."""
     count = len(starts) - 1
-    forms, digits, places = np.zeros(count, np.int8), np.full(count, np.nan), np.zeros(count, np.int8)
-    parse(store, starts, forms, digits, places)
-    point = digits / (10.0 ** np.arange(16))[places]
-    comma, grouped = (
-        point.copy(),
-        np.where((places == 3) & (np.abs(point) >= 1) & (np.abs(point) < 1000), digits, np.nan),
-    )
-    np.copyto(point, grouped, where=forms == kernels.COMMA)
-    np.copyto(comma, grouped, where=forms == kernels.POINT)
+    forms, point, comma = np.zeros(count, np.int8), np.empty(count), np.empty(count)
+    parse(store, starts, forms, point, comma)
 
-    def stored(chosen: Any) -> bytes:
-        return np.frombuffer(store, np.uint8, starts[-1])[np.repeat(chosen, np.diff(starts))][:-1].tobytes()
+    def stored(codes: Ints) -> list[str]:
+        lengths = starts[codes + 1] - starts[codes]
+        places = np.repeat(starts[codes] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+        return np.frombuffer(store, np.uint8)[places].tobytes().decode().split("\0")[:-1]
 
-    if (long := forms == kernels.LONG).any():
-        point[long] = np.fromiter(map(float, stored(long).split(b"\0")), float)
-    typed = stored(forms == kernels.WORD).decode().split("\0")
-    worded, clean = np.flatnonzero(forms == kernels.WORD), cleaned(typed)
-    words, merged = np.full(count, None), None
+    hard, worded = np.flatnonzero(forms == kernels.HARD), np.flatnonzero(forms == kernels.WORD)
+    point[hard] = [*map(float, stored(hard))]
+    clean = cleaned(typed := stored(worded))
+    words, merged = np.empty(count, dtype=object), None
     words[worded] = clean
-    texts = Texts(words, point, comma, lambda code: store[starts[code] : starts[code + 1] - 1].decode())
+    texts = Texts(words, point, comma, stored)
     if clean != typed:
         numeric = any(is_number(new) for new, old in zip(clean, typed) if new != old)
         compared = np.arange(count) if numeric else worded

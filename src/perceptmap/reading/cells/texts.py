@@ -35,10 +35,12 @@ class Texts:
     point, comma
         A plain number's value if the decimal mark is a point, and if it is a comma. Either may be NaN.
     spell
-        Gives the text of a plain number's code.
+        Gives the texts of plain numbers' codes.
     """
 
-    def __init__(self, words: NDArray[np.object_], point: Floats, comma: Floats, spell: Callable[[int], str]) -> None:
+    def __init__(
+        self, words: NDArray[np.object_], point: Floats, comma: Floats, spell: Callable[[Ints], list[str]]
+    ) -> None:
         self.plain: Bools = ~(np.isnan(point) & np.isnan(comma))
         self._words, self._point, self._comma, self._spell = words, point, comma, spell
         self._unspelled, self._unread = self.plain.copy(), ~self.plain
@@ -47,10 +49,9 @@ class Texts:
         return len(self._words)
 
     def __getitem__(self, codes: Any) -> Any:
-        if isinstance(codes, int | np.integer):
-            return self._spell(int(codes)) if self._unspelled[codes] else self._words[codes]
-        for code in self._first_asked(codes, self._unspelled):
-            self._words[code] = self._spell(code)
+        if self._unspelled[codes].any():
+            new = self._first_asked(codes, self._unspelled)
+            self._words[new] = self._spell(new)
         return self._words[codes]
 
     def readings(self, codes: Ints) -> tuple[Floats, Floats]:
@@ -64,16 +65,16 @@ class Texts:
         return np.where(np.isnan(point), comma, point)
 
     def _read(self, codes: Ints) -> None:
-        for code in self._first_asked(codes, self._unread):
+        for code in self._first_asked(codes, self._unread).tolist():
             if code:
                 self._point[code], self._comma[code] = _readings(self._words[code])
 
     @staticmethod
-    def _first_asked(codes: Any, waiting: Bools) -> list[int]:
-        asked = np.asarray(codes, dtype=np.intp)
+    def _first_asked(codes: Any, waiting: Bools) -> Ints:
+        asked = np.atleast_1d(codes)
         new = np.unique(asked[waiting[asked]])
         waiting[new] = False
-        return new.tolist()
+        return new
 
 
 def is_number(text: str) -> bool:

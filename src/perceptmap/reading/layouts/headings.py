@@ -4,6 +4,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -70,6 +71,7 @@ def _shared(names: list[list[str]]) -> int:
     return len(list(itertools.takewhile(lambda words: len(set(words)) == 1, zip(*names))))
 
 
+@lru_cache(maxsize=2**14)
 def _fold(name: str) -> str:
     return key(name) + "".join(re.findall("[+#]", name))
 

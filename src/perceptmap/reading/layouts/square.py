@@ -89,9 +89,14 @@ def _labels_first(cells: Cells) -> Cells:
     if not 3 < len(cells.codes) <= len(cells.columns) + 1:
         return cells
     header = cells.codes[0]
-    worded = [k for k, text in enumerate(cells.line(1)) if text and not is_number(text) and not is_blank(text)]
+    odd = np.flatnonzero(~cells.texts.plain[cells.codes[1]]).tolist()
+    worded = [
+        k
+        for k, text in zip(odd, cells.texts[cells.codes[1, odd]])
+        if text and not is_number(text) and not is_blank(text)
+    ]
     repeats = [k for k in worded if np.isin(cells.codes[1:, k], header[header > 0]).all()]
-    if len(repeats) != 1:
+    if len(repeats) != 1 or worded == [0]:
         return cells
     side = cells.codes[1:, repeats[0]]
     others = [k for k in range(len(header)) if k != repeats[0] and (k not in worded or header[k] in side)]
@@ -243,12 +248,13 @@ def _values(body: Cells, rows: list[str], columns: list[str], options: Options, 
     titles = columns or [f"column {number}" for number in body.columns]
     found.headings, found.first_row = [*map(Heading, titles, titles, body.columns.tolist())], int(body.rows[0])
     found.roles = dict.fromkeys(range(len(titles)), ("answer", "a column of the matrix"))
-    codes = body.codes.copy(order="K")
+    codes = body.codes
     crosses = [k for k in set(np.diagonal(codes).tolist()) if body.texts[k] in ("x", "X", "*")]
-    np.fill_diagonal(codes, np.where(np.isin(np.diagonal(codes), crosses), 0, np.diagonal(codes)))
+    if crosses:
+        np.fill_diagonal(codes := codes.copy(), np.where(np.isin(np.diagonal(codes), crosses), 0, np.diagonal(codes)))
     values = measurements(Block(body, codes, columns, lambda i, k: _place(body, i, k, rows, columns)), options)
     # An upper triangle typed from the left margin has rows that grow shorter.
-    lengths = (body.codes > 0).sum(axis=1)
+    lengths = np.count_nonzero(codes if not codes[-1, -1] else codes[:, :1], axis=1)
     if (
         len(codes) > 2
         and (np.diff(lengths) == -1).all()

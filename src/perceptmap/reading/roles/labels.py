@@ -26,10 +26,12 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
             raise InputError(f"The cell in {worded(place)} is empty. Every row needs it.", place=place)
         numbers = np.maximum.accumulate(numbers)
         sheet.found.detail(f"Carried each label in '{sheet.title(column)}' down over the empty cells below it.")
-    if within is None:
+    if within is None or sheet.body.texts.plain[sheet.body.codes[:, column]].all():
         return numbers, labels
-    folded = [unicodedata.normalize("NFKC", str(label)).casefold().rstrip(".") for label in labels.tolist()]
-    merged, spellings = pd.factorize(np.array(folded, dtype=object))
+    folded = (unicodedata.normalize("NFKC", "\n".join(labels.astype(str).tolist())).casefold() + "\n").replace(
+        ".\n", "\n"
+    )
+    merged, spellings = pd.factorize(np.array(folded.split("\n")[:-1], dtype=object))
     if len(spellings) < len(labels):
         other = sheet.body.codes[:, within].astype(np.int64) * len(labels)
         if len(np.unique(other + merged[numbers])) == len(np.unique(other + numbers)):

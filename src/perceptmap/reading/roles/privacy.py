@@ -72,8 +72,8 @@ def are_codes(labels: pd.Index) -> bool:
     """Whether labels are codes, such as 17, J01, R_3xk9 or initials, and not people's names or addresses."""
     if labels.dtype.kind in "iu":
         return True
-    texts = [str(label) for label in labels[:: max(len(labels) // 500, 1)]]
-    everything = "\n".join(map(str, labels.tolist()))
+    texts = [str(label) for label in labels[:: max(len(labels) // 200, 1)].tolist()]
+    everything = "\n".join(labels.astype(str).tolist())
     if "@" in everything or (has_contacts(texts) and not all(text.isdigit() and len(text) < 9 for text in texts)):
         return False
     shared = re.match(r"(?:.*[ ._-])?", commonprefix(texts))  # noqa: RUF071  'Judge A' and 'Judge B'

@@ -105,7 +105,7 @@ def _on_the_scale(
     recoded: dict[str, float],
 ) -> Floats:
     """The values without missing codes. The scale is entered in the findings."""
-    values, (used, uses) = table[block.codes], block.counts
+    values, (used, uses) = table.take(block.codes.T).T, block.counts
     points, counts = _tally(table[used], uses)
     if (absent := missing_codes(block, values, points, span)) is not None:
         codes, lost = np.unique(values[absent], return_counts=True)

@@ -27,8 +27,9 @@ def measurements(block: Block, options: Options) -> Floats:
     missing = items(options.missing)
     if wrong := [k for k in used[np.isnan(table[used])] if texts[k] not in missing and not is_blank(texts[k])]:
         raise block.error(wrong, "is not a number. Correct it, or leave the cell empty if the value is missing.")
-    table[np.isin(table, [number(text) for text in missing])] = np.nan
-    return table[block.codes]
+    if missing:
+        table[np.isin(table, [number(text) for text in missing])] = np.nan
+    return table.take(block.codes.T).T
 
 
 def _decimal_mark(block: Block, point: Floats, comma: Floats, doubtful: Ints) -> str:
