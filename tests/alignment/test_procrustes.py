@@ -35,7 +35,7 @@ def test_matches_by_label_and_carries_other_objects_along():
 
 def test_maps_with_nothing_in_common_are_refused():
     with pytest.raises(pm.InputError, match="share too few"):
-        pm.procrustes(P, P.rename(index=str.lower))
+        pm.procrustes(P, P.rename(index="other {}".format))
 
 
 def test_round_trip(tmp_path):

@@ -63,3 +63,12 @@ def test_round_trip(tmp_path):
     fit = pm.classical_mds(D**2, constant="lingoes")
     fit.save(tmp_path)
     assert_same(pm.load(tmp_path), fit)
+
+
+@pytest.mark.parametrize("metric", ["braycurtis", "cityblock", "sqeuclidean", "euclidean"])
+@pytest.mark.parametrize(("n", "tolerance"), [(401, 1e-9), (1001, 0.03)])
+def test_the_share_explained_does_not_jump_past_400_objects(metric, n, tolerance):
+    rng = np.random.default_rng(0)
+    values = pdist(rng.poisson(np.exp(rng.normal(size=(n, 3)) @ rng.normal(size=(3, 30)) / 2)), metric)
+    leading, whole = pm.classical_mds(values), pm.classical_mds(values, eigenvalues="all")
+    np.testing.assert_allclose(leading.explained, whole.explained, rtol=tolerance)

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from ..base import InputError, Result, quoted
 from ..compute import DEFAULT_SEED, Floats, generator, run
-from ..data import Panel, as_table, check_count, coordinate_frame, dimension_names
+from ..data import Panel, check_count, coordinate_frame, dimension_names, spelled_like
+from .inputs import as_map
 from .orientation import principal_rotation
 from .stack import Consensus, Stack, centred, consensus, rv_coefficients, stacked
 
@@ -146,10 +147,16 @@ def _as_panel(configurations: Configurations) -> Panel:
             raise InputError(f"A panel of {configurations.kind} has no maps to align yet. Use analyze_panel.")
         return configurations
     if not isinstance(configurations, Mapping | list | tuple) or not len(configurations):
-        return Panel.from_array(np.asarray(configurations), "coordinates")
+        panel = Panel.from_array(np.asarray(configurations), "coordinates")
+        as_map(panel.cube()[0])
+        return panel
     named = configurations.items() if isinstance(configurations, Mapping) else enumerate(configurations)
-    frames = {judge: as_table(points).frame for judge, points in named}
+    frames = {judge: as_map(points).frame for judge, points in named}
     n_dims = max(frame.shape[1] for frame in frames.values())
+    objects = next(iter(frames.values())).index
     for judge, frame in frames.items():
+        if not frame.index.equals(objects):
+            frame = frame.set_axis(spelled_like(frame.index, objects))
+            objects = objects.union(frame.index, sort=False)
         frames[judge] = frame.set_axis(range(frame.shape[1]), axis=1).reindex(columns=range(n_dims), fill_value=0.0)
     return Panel("coordinates", pd.concat(frames))

@@ -8,8 +8,9 @@ import pandas as pd
 
 from ..base import InputError, Result, quoted
 from ..compute import DEFAULT_SEED, Floats, generator
-from ..data import Table, TableLike, as_table, canonical_order, check_count
+from ..data import Table, TableLike, canonical_order, check_count, spelled_like
 from ..inference import permutation_p, shuffles
+from .inputs import as_map
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,7 +76,8 @@ def procrustes(
     (0.5, 0.0)
     """
     check_count("n_permutations", n_permutations, 0)
-    fixed, moving = _padded(as_table(target), as_table(source))
+    fixed, moving = _padded(as_map(target), as_map(source))
+    moving = moving.set_axis(spelled_like(moving.index, fixed.index))
     shared = fixed.index.intersection(moving.index)
     if len(shared) < 2:
         raise InputError(f"The maps share too few objects: {quoted(fixed.index, 3)} against {quoted(moving.index, 3)}.")

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..base import InputError, quoted
 from ..compute import Floats, Ints
 from ..data import Table, coordinate_frame, numbers
-from ..data.labels import check_labels
+from ..data.labels import check_labels, spelled_like
 from ..proximity import Scales
 from .kmeans import cluster_means
 from .space import survey_weights
@@ -88,6 +88,7 @@ def matched(labels: Labels, index: pd.Index, weights: Floats | None) -> tuple[In
     if isinstance(labels, Mapping | pd.Series):
         series = pd.Series(labels)
         check_labels(series.index, "labelled object")
+        series = series.set_axis(spelled_like(series.index, index))
         if len(absent := index.difference(series.index, sort=False)):
             raise InputError(f"The labels do not name {quoted(absent)}. To match by position, pass an array.")
         series = series.reindex(index)

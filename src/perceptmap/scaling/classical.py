@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -11,8 +12,8 @@ import scipy
 
 from ..base import InputError, Remedy, Result, quoted
 from ..base.choices import Constant
-from ..compute import Floats, check_pairs, patiently, threads
-from ..data import DissimilaritiesLike, TableLike, check_choice, check_count, coordinate_frame
+from ..compute import Floats, Ints, check_pairs, patiently, threads
+from ..data import DissimilaritiesLike, TableLike, canonical_order, check_choice, check_count, coordinate_frame
 from ..data.pairs import count_objects, pair_of
 from ..factoring.decomposition import labelled_signs, stoppable
 from .inputs import check_mappable, checked_input, new_objects
@@ -21,6 +22,7 @@ from .principal import ImplicitProducts, scalar_products, square_form
 Spectrum = Literal["auto", "all", "leading"]
 
 _ALL_UP_TO = 400
+_EXACT_TOTAL_UP_TO = 1000
 _LEADING = Remedy("For the leading axes alone", eigenvalues="leading")
 
 
@@ -35,8 +37,8 @@ class ClassicalFit(Result):
     lowest_eigenvalue
         Negative unless the dissimilarities are Euclidean. From leading eigenpairs it is exact to about 1% of the first.
     total
-        The denominator of `explained`, whatever the number of axes: the sum of all eigenvalues' absolute values, or
-        their plain sum if only the leading ones were computed. The two agree for Euclidean data.
+        The denominator of `explained`, whatever the number of axes: the sum of all eigenvalues' absolute values. From
+        leading eigenpairs it is exact for Euclidean data, and for others up to 1,000 objects; past that, to about 2%.
     constant
         What was added to the dissimilarities (Cailliez), or half of what was added to their squares (Lingoes).
     mean_squares
@@ -130,9 +132,8 @@ def classical_mds(
     added = 0.0 if constant is None else patiently(least, values, size=n**3 / 20)
     values = _corrected(values, constant, added)
     with nullcontext() if whole else threads(n_jobs):
-        spectrum, vectors, lowest, means = patiently(
-            _all_pairs if whole else _leading_pairs, values, n_dims, size=whole * n**3 / 20
-        )
+        find = partial(_all_pairs, values) if whole else partial(_leading_pairs, values, canonical_order(data.labels))
+        spectrum, vectors, lowest, total, means = patiently(find, n_dims, size=whole * n**3 / 20)
     spectrum[np.abs(spectrum) < 1e-12 * spectrum[0]] = 0
     points = vectors * np.sqrt(spectrum[:n_dims].clip(0))
     flat = n_dims - int(np.count_nonzero(spectrum[:n_dims] > 0))
@@ -140,7 +141,7 @@ def classical_mds(
         coordinates=coordinate_frame(points * labelled_signs(points, data.labels), data.labels),
         eigenvalues=pd.Series(spectrum, pd.RangeIndex(1, len(spectrum) + 1, name="axis"), name="eigenvalue"),
         lowest_eigenvalue=lowest if lowest < -1e-9 * spectrum[0] else 0.0,
-        total=float(np.abs(spectrum).sum() if whole else means.sum() / 2),
+        total=total,
         constant=added,
         mean_squares=means,
         settings={"n_dims": n_dims, "constant": constant, "eigenvalues": "all" if whole else "leading"},
@@ -152,18 +153,24 @@ def _corrected(values: Floats, kind: Constant | None, constant: float) -> Floats
     return values if kind is None else values + constant if kind == "cailliez" else np.sqrt(values**2 + 2 * constant)
 
 
-def _all_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, Floats]:
-    """Falling eigenvalues, the leading eigenvectors, the lowest eigenvalue, and mean squares by object."""
+def _all_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, float, Floats]:
+    """Falling eigenvalues, the leading eigenvectors, the lowest eigenvalue, the total, and mean squares by object."""
     squares = square_form(values**2)
     spectrum, vectors = np.linalg.eigh(scalar_products(squares))
-    return spectrum[::-1].copy(), vectors[:, ::-1][:, :n_dims], float(spectrum[0]), squares.mean(axis=1)
+    total = float(np.abs(spectrum).sum())
+    return spectrum[::-1].copy(), vectors[:, ::-1][:, :n_dims], float(spectrum[0]), total, squares.mean(axis=1)
 
 
-def _leading_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, Floats]:
+def _leading_pairs(values: Floats, order: Ints, n_dims: int) -> tuple[Floats, Floats, float, float, Floats]:
     """The same by Lanczos iteration, with no square matrix."""
     products = ImplicitProducts(values)
     spectrum, vectors = products.leading(n_dims, 1e-12)
-    return spectrum, vectors, products.lowest(spectrum[0]), products.mean_squares
+    lowest, total = products.lowest(spectrum[0]), products.mean_squares.sum() / 2
+    if lowest < -1e-6 * spectrum[0] and len(order) <= _EXACT_TOTAL_UP_TO:
+        total = np.abs(np.linalg.eigvalsh(scalar_products(square_form(values**2)))).sum()
+    elif lowest < -1e-6 * spectrum[0]:
+        total += 2 * products.negative_sum(order)
+    return spectrum, vectors, lowest, float(total), products.mean_squares
 
 
 def _lingoes(values: Floats) -> float:

@@ -6,7 +6,15 @@ import scipy
 
 from ..base import InputError, quoted
 from ..compute import Bools, Floats, checkpoint
-from ..data import Dissimilarities, DissimilaritiesLike, TableLike, as_dissimilarities, as_table
+from ..data import (
+    Dissimilarities,
+    DissimilaritiesLike,
+    TableLike,
+    as_dissimilarities,
+    as_table,
+    match_labels,
+    spelled_like,
+)
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
 from ..data.pairs import among
 from ..proximity import from_similarities
@@ -36,7 +44,7 @@ def pair_weights(weights: DissimilaritiesLike, labels: pd.Index) -> Floats:
     if (values < 0).any() or np.isinf(values).any():
         raise InputError("Weights must be finite and not negative.")
     if not (isinstance(names, pd.RangeIndex) or isinstance(labels, pd.RangeIndex) or names.equals(labels)):
-        places = names.astype(str).get_indexer(labels.astype(str))
+        places = match_labels(labels, names)
         if (places < 0).any():
             raise InputError(f"The weights have no row for {quoted(labels[places < 0])}.")
         values = among(values, places)
@@ -77,7 +85,9 @@ def _largest_part(graph: Bools) -> Bools:
 def new_objects(dissimilarities: TableLike, coordinates: pd.DataFrame) -> pd.DataFrame:
     """New objects' dissimilarities, checked, with one column for each object of a map and in its order."""
     table, labels = as_table(dissimilarities), coordinates.index.astype(str)
-    frame = pd.DataFrame(table.numbers(allow_missing=True), table.frame.index, table.frame.columns.astype(str))
+    frame = pd.DataFrame(
+        table.numbers(allow_missing=True), table.frame.index, spelled_like(table.frame.columns.astype(str), labels)
+    )
     if isinstance(table.frame.columns, pd.RangeIndex) and frame.shape[1] == len(labels):
         frame.columns = labels
     if len(strangers := frame.columns.difference(labels, sort=False)):

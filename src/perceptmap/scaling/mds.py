@@ -18,6 +18,7 @@ from ..data import (
     check_choice,
     check_count,
     coordinate_frame,
+    match_labels,
 )
 from ..data.pairs import pair_of, position_of
 from .engine import LEVELS, TIES
@@ -160,7 +161,7 @@ def _start(init: TableLike | None, labels: pd.Index, n_dims: int) -> Floats | No
     table = as_table(init)
     points = table.numbers()
     if not isinstance(table.frame.index, pd.RangeIndex):
-        rows = table.frame.index.astype(str).get_indexer(labels.astype(str))
+        rows = match_labels(labels, table.frame.index)
         if (rows < 0).any():
             raise InputError(f"The start has no row for {quoted(labels[rows < 0])}.")
         points = points[rows]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from ..compute import Floats, chunks, read_only, run
+from ..compute import Floats, Ints, chunks, read_only, run
 from ..compute.progress import tracked
 from ..data.pairs import count_objects, pair_of, row_blocks
 from .principal_kernels import times_squares
@@ -75,6 +75,30 @@ class ImplicitProducts:
         """The lowest eigenvalue, to about 1% of the `first`."""
         shift = first / self.mean_squares.sum()
         return first - float(self._largest(lambda vector: shift * vector - self._times(vector), 1, 3e-3)[0][0])
+
+    def negative_sum(self, order: Ints) -> float:
+        """The size of the negative eigenvalues together, to a few per cent. `order` is that of the random draws.
+
+        The largest eigenvalues are found, and the many small ones estimated by stochastic Lanczos quadrature.
+        """
+        n, count = self._n, min(30, self._n - 2)
+        probes = np.random.default_rng(0).choice([-1.0, 1.0], (11, n))[:, order.argsort()]
+        operator = scipy.sparse.linalg.LinearOperator((n, n), self._times, dtype=float)
+        large, vectors = scipy.sparse.linalg.eigsh(operator, count, v0=probes[0], tol=0.03)
+        small = []
+        for probe in probes[1:] - probes[1:] @ vectors @ vectors.T:
+            basis, images = [probe / np.linalg.norm(probe)], []
+            while len(images) < len(basis):
+                images.append(self._times(basis[-1]))
+                known = np.vstack([vectors.T, *basis])
+                new = images[-1] - known @ images[-1] @ known
+                if len(basis) < 14 and np.linalg.norm(new) > 1e-7:
+                    basis.append(new / np.linalg.norm(new))
+            projected = np.array(basis) @ np.array(images).T
+            # The rules of successive orders err to either side, because of the kink at 0.
+            rules = [np.linalg.eigh(projected[:k, :k]) for k in range(len(basis) // 2 + 1, len(basis) + 1)]
+            small.append(probe @ probe * np.mean([weights[0] ** 2 @ nodes.clip(None, 0) for nodes, weights in rules]))
+        return float(-(large.clip(None, 0).sum() + np.mean(small)) * self.mean_squares.sum())
 
     def _largest(self, product: Callable[[Floats], Floats], count: int, tolerance: float) -> tuple[Floats, Floats]:
         operator = scipy.sparse.linalg.LinearOperator((self._n, self._n), product, dtype=float)

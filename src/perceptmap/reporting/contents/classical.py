@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...base import counted
 from ...plotting import Chart, Curve, Map
 from ...scaling.classical import ClassicalFit
@@ -22,7 +24,8 @@ def _(fit: ClassicalFit) -> Report:
 
 
 def _denominator(fit: ClassicalFit) -> str:
-    return f"the sum of {'the absolute values of ' if fit.settings['eigenvalues'] == 'all' else ''}all eigenvalues"
+    plain = np.isclose(fit.total, fit.mean_squares.sum() / 2)  # as it is in results of release 0.1.0 past 400 objects
+    return f"the sum of {'' if plain else 'the absolute values of '}all eigenvalues"
 
 
 def _sections(fit: ClassicalFit) -> Iterator[Section]:
