@@ -46,7 +46,9 @@ UNDIVIDED = {
     "ticks": Population(answers="ticks", n_attributes=14),
     "no signal": Population(careless=1),
 } | INCOMPLETE
-SIZES = {f"{p} objects": Population(n_objects=p) for p in (3, 4, 6, 30, 100)} | {"each sees 3 of 9": Population(n_objects=9, seen=3)}
+SIZES = {f"{p} objects": Population(n_objects=p) for p in (3, 4, 6, 30, 100)} | {
+    "each sees 3 of 9": Population(n_objects=9, seen=3)
+}
 COVERED = {"clean": Population(noise=0.3), "plain": Population(), "very noisy": Population(noise=2.2)} | {
     name: UNDIVIDED[name] for name in ("15% careless", "3-D truth", "sliders", "direct", "napping", "sorting", "ticks")
 }
@@ -129,7 +131,9 @@ def table(title, trial, sources, sizes, paper_at=None, **options):
 
 def whole(title, trial, sources):
     """Real panels at their own size."""
-    rows = ((name, source, len(real_panel(source.name).judges)) for name, source in sources.items() if re.search(ONLY, name))
+    rows = (
+        (name, source, len(real_panel(source.name).judges)) for name, source in sources.items() if re.search(ONLY, name)
+    )
     show(title, ({"panel": name, "judges": n, "%": rate(trial, source, n, "calibrated")} for name, source, n in rows))
 
 
@@ -169,7 +173,11 @@ def differences():
         "Any false difference among tied objects, in any map (%)", any_false_difference, sources, (7, 14, 30, 100), 14
     )
     real = {name: Tied(name) for name in REAL + TRAINED}
-    real |= {"perfume_ratings, each sees 3": Tied("perfume_ratings", 3), "cheese_jar, each sees 3": Tied("cheese_jar", 3)} if REAL else {}
+    real |= (
+        {"perfume_ratings, each sees 3": Tied("perfume_ratings", 3), "cheese_jar, each sees 3": Tied("cheese_jar", 3)}
+        if REAL
+        else {}
+    )
     whole("Any false difference in real noise", any_false_difference, real)
 
 

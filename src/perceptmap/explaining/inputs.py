@@ -12,6 +12,7 @@ from ..data.pairs import pair_of
 from ..factoring.decomposition import is_association
 from ..factoring.transforms import is_community
 from ..proximity import default_metric, dissimilarities
+from ..proximity.units import odd_units
 
 Response: TypeAlias = DissimilaritiesLike | Table
 
@@ -54,12 +55,19 @@ def compared(
             metric, why = "gower", ", since the table has categories or empty cells"
         elif is_community(table.frame) and not standardize and transform not in ("clr", "hellinger"):
             metric, why = "bray-curtis", ", since the table holds amounts with many zeros, as of species"
+        elif not standardize and not transform and _in_mixed_units(table):
+            metric, why, standardize = "euclidean", " on standardized values, since the units plainly differ", True
         else:
             metric, why = "euclidean", " on the values as they stand" * (not standardize and not transform)
     found = dissimilarities(table, metric, transform=transform, standardize=standardize)
     said = f"Objects were compared by the {metric} metric{why}."
     remedies = [Remedy("For another", **{asked_by: ...})] if asked_by else []
     return replace(found, notes=(*found.notes, Note(said, *remedies) if why else said))
+
+
+def _in_mixed_units(table: Table) -> bool:
+    """Two or three columns may be places, whose spans differ in one unit."""
+    return table.frame.shape[1] > 3 and bool(odd_units(table.numbers()).any())
 
 
 def check_complete(data: Dissimilarities) -> None:

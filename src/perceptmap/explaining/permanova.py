@@ -111,7 +111,8 @@ def permanova(
     ----------
     dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or a table
         A table's rows are compared by Bray-Curtis if it holds amounts with many zeros, by Gower if it holds
-        categories, and otherwise by Euclidean distance. For another metric, use `dissimilarities` first.
+        categories, and otherwise by Euclidean distance, standardized if its units plainly differ. For another
+        metric, use `dissimilarities` first.
     data : Table, DataFrame or Series of shape (n_objects, n_variables)
         The metadata, matched by label. Objects with a gap in a variable of the model are left out.
     formula : str, default="."

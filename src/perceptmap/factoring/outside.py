@@ -84,7 +84,15 @@ def categories(column: pd.Series, notes: list[str]) -> pd.Series:
             names[k] = usual
     if merged := [text for text, name in zip(texts, names) if text != name]:
         notes.append(Note(f"In '{column.name}', {quoted(merged)} joined the group spelled alike but for letter case."))
-    if "NA" in names:
+    # R writes NA for a gap. Among other pairs of capitals it may be North America.
+    if (
+        "NA" in names
+        and not isinstance(column.dtype, pd.CategoricalDtype)
+        and not all(len(n) == 2 and n.isupper() for n in names)
+    ):
+        names = ["" if name == "NA" else name for name in names]
+        notes.append(Note(f"In '{column.name}', NA was taken as missing."))
+    elif "NA" in names:
         notes.append(Note(f"In '{column.name}', NA was taken as a group. If it means missing, empty those cells."))
     cells = np.array([*(name or None for name in names), None], dtype=object)[levels.codes]
     return pd.Series(pd.Categorical(cells, [*dict.fromkeys(filter(None, names))]), column.index, name=column.name)

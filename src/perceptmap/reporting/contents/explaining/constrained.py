@@ -37,6 +37,8 @@ def _ordination(fit: ConstrainedFit) -> Report:
             f"Of the first {len(fit.axis_tests)} axes, {real} hold{'s' * (real == 1)} more than chance gives."
         )
     findings += term_findings(fit.table)
+    if fit.settings["by"] == "terms" and len(tested_terms(fit.table)) > 1:
+        findings.append(f"{order_of(fit.settings)} A test by margin does not depend on the order.")
     if (n_dims := fit.coordinates.shape[1]) > len(fit.eigenvalues):
         findings.append(
             f"Only {len(fit.eigenvalues)} of the {n_dims} axes can follow the variables. The rest show what they leave."

@@ -23,8 +23,8 @@ def _(test: Permanova) -> Report:
     spreads = {spread.settings["group_by"]: spread for spread in test.dispersion}
     for name, column in test.variables.items():
         if is_categorical(column) and str(name) in test.table.index:
-            real = test.table["p"][str(name)] <= LEVEL
-            findings += [*(_pairs(test, column) if real else ()), _spread(str(name), spreads.get(str(name)), real)]
+            f, real = test.table["f"][str(name)], test.table["p"][str(name)] <= LEVEL
+            findings += [*(_pairs(test, column) if real else ()), _spread(str(name), spreads.get(str(name)), f, real)]
     footnote = f"Base: {counted(len(test.variables), 'object')}; {shuffled(test.settings)}."
     return Report("PERMANOVA", findings, footnote, _sections(test))
 
@@ -61,7 +61,7 @@ def _pairs(test: Permanova, column: pd.Series) -> Iterator[str]:
         yield f"No single pair of {column.name} is told apart after correction.{few}"
 
 
-def _spread(name: str, spread: DispersionTest | None, real: bool) -> str:
+def _spread(name: str, spread: DispersionTest | None, f: float, real: bool) -> str:
     if spread is None or pd.isna(spread.p):
         return f"The spread within the groups of {name} was not tested{', since they are too small' * (not spread)}."
     if spread.p > LEVEL:
@@ -74,6 +74,10 @@ def _spread(name: str, spread: DispersionTest | None, real: bool) -> str:
     if not real:
         hidden = " With the larger group the more varied, that can hide a real difference."
         return f"The groups of {name} differ in spread: {said}" + hidden * bool(sizes[widest] > 1.2 * sizes[tightest])
+    # Spread alone can multiply the mean of F by no more than the ratio of the variances.
+    ratio = spread.groups["spread"][widest] / max(spread.groups["spread"][tightest], 1e-300)
+    if ratio < 1.25 and f > 5 * ratio**2:
+        return f"The groups of {name} differ a little in spread, too little to explain the result: {said}"
     if sizes.max() <= 1.2 * sizes.min():
         aside = "The groups are of like size, which limits the risk, but look at the map."
     elif sizes[widest] < sizes[tightest]:

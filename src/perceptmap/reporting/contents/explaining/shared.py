@@ -58,6 +58,8 @@ def term_findings(table: pd.DataFrame) -> list[str]:
             lines.append(f"{name} matters: it accounts for {r2:.1%} of the variation ({figures}, {p_value(p)}).")
         else:
             lines.append(f"{name} is not shown to matter: its {r2:.1%} could be chance ({figures}, {p_value(p)}).")
+    if len(lines) < len(terms):
+        lines.append(f"The table of terms has {len(terms) - len(lines)} more, with smaller shares.")
     return lines
 
 
