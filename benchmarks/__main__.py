@@ -60,6 +60,10 @@ def labelled(n):
     return table(n), (table(n).v0 > 0) + 2 * (table(n).v1 > 0) + 1
 
 
+def explained(n):
+    return matrix(n), table(n)[["v2"]].assign(group=labelled(n)[1].astype(str))
+
+
 def panel(n, seed=1):
     return Population(12345, 12, 14, "slider", shares=(2, 1), careless=0.05, missing=0.02).draw(n, seed)
 
@@ -107,6 +111,14 @@ FUNCTIONS = {
     "robust_mds": (pm.robust_mds, matrix, 40, None),
     "nonmetric_factoring": (lambda t: pm.nonmetric_factoring(t, by="objects"), table, 50, None),
     "fit_vectors": (lambda t: pm.fit_vectors(t.iloc[:, :2], t), table, 100, None),
+    "fit_metadata": (lambda x: pm.fit_metadata(pm.classical_mds(x[0]), x[1]), explained, 200, None),
+    "permanova": (lambda x: pm.permanova(*x), explained, 200, None),
+    "dispersion_test": (lambda x: pm.dispersion_test(x[0], x[1]["group"]), explained, 100, None),
+    "mantel": (lambda d: pm.mantel(d, d**2), matrix, 200, None),
+    "constrained_ordination": (lambda x: pm.constrained_ordination(*x), explained, 200, None),
+    "constrained_mds": (lambda x: pm.constrained_mds(*x), explained, 100, None),
+    "asymmetric_mds": (lambda d: pm.asymmetric_mds(d + np.triu(d) / 5), matrix, 50, None),
+    "polynomial_factors": (pm.polynomial_factors, table, 1000, None),
     "from_similarities": (pm.from_similarities, similarities, 200, None),
     "dissimilarities": (pm.dissimilarities, table, 500, pdist),
     "pca": (pm.pca, table, 10_000, lambda t: prince.PCA().fit_transform(t)),

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import pdist
 
 import perceptmap as pm
@@ -50,6 +51,10 @@ def normal(*shape):
 
 def pairs(n):
     return pdist(normal(n, 6))
+
+
+def explained(n):
+    return pairs(n), pd.DataFrame({"g": pd.Categorical(np.arange(n) % 4), "x": normal(n)})
 
 
 def judges(n):
@@ -90,6 +95,12 @@ CASES = {  # The size, what makes the input, and the call.
         lambda n: np.where(normal(n, 30) > 1, np.nan, normal(30, n).T),
         lambda liking: pm.preference_map(normal(30, 8), liking),
     ),
+    "permanova": (10_000, explained, lambda x: pm.permanova(*x, "g + x")),
+    "permanova, one way": (15_000, explained, lambda x: pm.permanova(*x, "g")),
+    "dispersion": (1500, explained, lambda x: pm.dispersion_test(x[0], x[1]["g"])),
+    "mantel": (8000, pairs, lambda d: pm.mantel(d, d[::-1], method="spearman")),
+    "constrained stress": (3000, explained, lambda x: pm.constrained_mds(*x)),
+    "polynomial": (100_000, lambda n: normal(n, 20), partial(pm.polynomial_factors, degree=3)),
     "pca": (20_000, lambda n: normal(n, n // 8), partial(pm.pca, rotation="varimax")),
     "correspondence": (5000, lambda n: np.abs(normal(n, n // 2)), pm.correspondence),
 }
