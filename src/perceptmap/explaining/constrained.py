@@ -130,7 +130,7 @@ def constrained_ordination(
     --------
     >>> import perceptmap as pm
     >>> plants = pm.read_table("examples/simulated_meadow_species.csv")
-    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv")
+    >>> sites = pm.read_metadata("examples/simulated_meadow_sites.csv")
     >>> fit = pm.constrained_ordination(plants, sites, "Land use + Moisture", method="cca")
     >>> len(fit.eigenvalues), fit.p
     (3, 0.001)

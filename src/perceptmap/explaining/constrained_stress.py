@@ -103,7 +103,7 @@ def constrained_mds(
     --------
     >>> import perceptmap as pm
     >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
-    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv")
+    >>> sites = pm.read_metadata("examples/simulated_meadow_sites.csv")
     >>> fit = pm.constrained_mds(plants, sites, "Land use + Moisture", level="ordinal")
     >>> fit.coefficients.index.tolist()
     ['Land use = Grazed', 'Land use = Mown', 'Moisture']

@@ -99,7 +99,7 @@ def dispersion_test(
     --------
     >>> import perceptmap as pm
     >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
-    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv").frame
+    >>> sites = pm.read_metadata("examples/simulated_meadow_sites.csv").frame
     >>> pm.dispersion_test(plants, sites["Land use"]).groups["size"].to_dict()
     {'Fertilized': 12, 'Grazed': 12, 'Mown': 12}
     """

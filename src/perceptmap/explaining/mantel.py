@@ -10,7 +10,7 @@ import scipy
 
 from ..base import InputError, Note, Result, as_note, counted, quoted
 from ..base.choices import Alternative, Correlation
-from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, chunks, sampled, threads
+from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunks, patiently, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
 from ..data.labels import match_labels
 from ..data.pairs import between, pair_of, position_of
@@ -97,7 +97,7 @@ def mantel(
     --------
     >>> import perceptmap as pm
     >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
-    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv").frame
+    >>> sites = pm.read_metadata("examples/simulated_meadow_sites.csv").frame
     >>> pm.mantel(plants, pm.dissimilarities(sites[["Moisture"]])).p
     0.001
     """
@@ -178,6 +178,7 @@ def _in_order(matrix: Dissimilarities, rows: Ints) -> Floats:
         return given.copy()
     values = np.empty(n * (n - 1) // 2)
     for part in chunks(n - 1, 64):
+        checkpoint()
         strip, at = between(given, rows[part], rows[part.start + 1 :]), position_of(part.start, part.start + 1, n)
         upper = strip[~np.tri(len(strip), strip.shape[1], -1, dtype=bool)]
         values[at : at + len(upper)] = upper
@@ -186,9 +187,10 @@ def _in_order(matrix: Dissimilarities, rows: Ints) -> Floats:
 
 def _ranked(values: Floats) -> Floats:
     """Ranks in place of the values, with the mean rank for ties. SciPy's `rankdata` holds six copies at once."""
-    order = np.argsort(values).astype(np.uint32)
+    order = patiently(np.argsort, values, size=20 * len(values)).astype(np.uint32)
     rising = values[order]
     for part in chunks(len(values), 1 << 16):  # Values that differ by rounding error are ties.
+        checkpoint()
         first = rising.searchsorted(rising[part] * (1 - 1e-13))
         values[order[part]] = first + rising.searchsorted(rising[part] * (1 + 1e-13), "right")
     return values

@@ -100,7 +100,7 @@ def fit_metadata(
     >>> import perceptmap as pm
     >>> plants = pm.read_table("examples/simulated_meadow_species.csv")
     >>> fit = pm.mds_from_profiles(plants, metric="bray-curtis", level="ordinal")
-    >>> shown = pm.fit_metadata(fit, pm.read_table("examples/simulated_meadow_sites.csv"), species=plants)
+    >>> shown = pm.fit_metadata(fit, pm.read_metadata("examples/simulated_meadow_sites.csv"), species=plants)
     >>> shown.vectors["r2"].idxmax(), shown.factors["r2"].idxmax()
     ('Moisture', 'Land use')
     """

@@ -142,7 +142,7 @@ def permanova(
     --------
     >>> import perceptmap as pm
     >>> plants = pm.dissimilarities(pm.read_table("examples/simulated_meadow_species.csv"), "bray-curtis")
-    >>> sites = pm.read_table("examples/simulated_meadow_sites.csv")
+    >>> sites = pm.read_metadata("examples/simulated_meadow_sites.csv")
     >>> pm.permanova(plants, sites, "Land use + Moisture", by="margin").table["df"].to_dict()
     {'Land use': 2, 'Moisture': 1, 'Residual': 32, 'Total': 35}
     """

@@ -9,7 +9,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from ..compute import Floats, Ints, check_pairs, chunks, run
+from ..compute import Floats, Ints, check_pairs, checkpoint, chunks, run
 from ..data import Dissimilarities
 from ..data.pairs import between
 
@@ -39,10 +39,16 @@ class MatrixVariation:
             strip *= -0.5
             squares[part, part.start :], squares[part.start :, part] = strip, strip.T
 
-        run(fill, chunks(len(rows), 64))
-        half = (means := squares.mean(axis=0)) - means.mean() / 2
-        squares -= half
-        squares -= half[:, None]
+        parts = chunks(len(rows), 64)
+        run(fill, parts[::-1])  # The first strip touches every row, and so would wait for all the new memory at once.
+        means = np.concatenate(run(lambda part: squares[part].mean(axis=1), parts))
+        half = means - means.mean() / 2
+
+        def centre(part: slice) -> None:
+            squares[part] -= half
+            squares[part] -= half[part, None]
+
+        run(centre, parts)
         return cls(squares)
 
     @property
@@ -63,6 +69,7 @@ class MatrixVariation:
         image -= basis @ (basis.T @ image) / 2
         left, right, strips = np.hstack([basis, image]), np.hstack([image, basis]), []
         for part in chunks(len(basis), _STRIP):
+            checkpoint()
             strip = left[part] @ right[part.start :].T
             np.subtract(self.products[part, part.start :], strip, out=strip)
             strip[:, : len(strip)] /= 2

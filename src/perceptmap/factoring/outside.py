@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Place, counted, quoted
+from ..base import InputError, Note, Place, as_note, counted, quoted
 from ..compute import Ints
 from ..data import TableLike, as_table
 from ..data.labels import match_labels
@@ -18,7 +18,7 @@ def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str],
     """
     table = as_table(metadata.to_frame() if isinstance(metadata, pd.Series) else metadata)
     frame, rows = _by_best_key(table.frame, labels)
-    notes += [note for note in table.notes if "left out" in note.casefold() or "missing" in note]
+    notes += [Note(f"Metadata: {note.text}") for note in map(as_note, table.notes) if note.severity == "change"]
     if (rows < 0).any() and isinstance(labels, pd.RangeIndex) and len(frame) == len(labels):
         rows = np.arange(len(labels))
     if (absent := rows < 0).any():
@@ -27,7 +27,8 @@ def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str],
         lack += f", and their rows {quoted(spare)} match no object" if len(spare) else ""
         if not gaps or absent.mean() > 0.5 or isinstance(frame.index, pd.RangeIndex):
             raise InputError(
-                f"{lack}. Rows are matched by label: give each object one, with empty cells if need be.",
+                f"{lack}. Rows are matched by label: give each object one, with empty cells if need be."
+                + " If the data have a column for each object, transpose them." * bool(absent.all()),
                 place=Place(object=str(labels[absent][0])),
             )
         notes.append(Note(f"{lack}. Such objects are mapped, but take no part in the tests.", severity="warning"))

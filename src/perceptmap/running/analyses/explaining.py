@@ -11,7 +11,7 @@ from ...base import InputError, Remedy, Result
 from ...base.choices import DEFAULT_SEED, Alternative, Centre, Correlation, Level, Ordination, TermOrder
 from ..inputs import MatrixOrTableFile
 from ..settings import Dims, Fitting, Seed
-from .metadata import Permutations, read_metadata
+from .metadata import MetadataSheet, Permutations, read_metadata
 from .scaling import Standardize, Transform
 
 Metadata = Annotated[Path, Field(description="Groups and quantities, with a row for each object. Required.")]
@@ -41,6 +41,7 @@ class Permanova(Fitting):
     """Test whether groups, and other metadata, account for the differences between objects."""
 
     metadata: Metadata
+    metadata_sheet: MetadataSheet = None
     formula: Formula = "."
     by: Order = "terms"
     strata: Strata = None
@@ -52,7 +53,9 @@ class Permanova(Fitting):
 
     def fit(self, data: Any) -> Result:
         return pm.permanova(
-            _compared(data, self), read_metadata(self.metadata), **self.options("metadata", *_ON_TABLES)
+            _compared(data, self),
+            read_metadata(self.metadata, self.metadata_sheet),
+            **self.options("metadata", "metadata_sheet", *_ON_TABLES),
         )
 
 
@@ -60,6 +63,7 @@ class Dispersion(Fitting):
     """Test whether some groups are more varied than others."""
 
     metadata: Metadata
+    metadata_sheet: MetadataSheet = None
     group_by: str | None = None
     """The column of groups, if the metadata have several."""
     centre: Centre = "median"
@@ -71,8 +75,8 @@ class Dispersion(Fitting):
     seed: Seed = DEFAULT_SEED
 
     def fit(self, data: Any) -> Result:
-        options = self.options("metadata", *_ON_TABLES)
-        return pm.dispersion_test(_compared(data, self), read_metadata(self.metadata), **options)
+        options = self.options("metadata", "metadata_sheet", *_ON_TABLES)
+        return pm.dispersion_test(_compared(data, self), read_metadata(self.metadata, self.metadata_sheet), **options)
 
 
 class TwoFiles(MatrixOrTableFile):
@@ -96,6 +100,7 @@ class Mantel(Fitting):
     """The correlations that count as agreement."""
     metadata: Path | None = None
     """A table that holds the strata."""
+    metadata_sheet: MetadataSheet = None
     strata: Strata = None
     metric: Metric = None
     transform: Transform = None
@@ -122,7 +127,7 @@ class Mantel(Fitting):
         a, b = _compared(data[0], self), _compared(data[1], self, "second_")
         control, strata = MatrixOrTableFile(file=self.control).read() if self.control else None, None
         if self.metadata:
-            frame = matched(read_metadata(self.metadata), a.labels, [], gaps=True)
+            frame = matched(read_metadata(self.metadata, self.metadata_sheet), a.labels, [], gaps=True)
             strata = frame[column_named(self.strata, frame, "strata")]
         options = {name: getattr(self, name) for name in ("method", "alternative", "n_permutations", "seed")}
         return pm.mantel(a, b, control, strata=strata, **options)
@@ -132,6 +137,7 @@ class Constrained(Fitting):
     """Map what the metadata account for, by dbRDA, RDA, CCA or constrained stress."""
 
     metadata: Metadata
+    metadata_sheet: MetadataSheet = None
     formula: Formula = "."
     method: Ordination | Literal["stress"] = "dbrda"
     """RDA and CCA need a table."""
@@ -155,8 +161,8 @@ class Constrained(Fitting):
         return self
 
     def fit(self, data: Any) -> Result:
-        metadata = read_metadata(self.metadata)
+        metadata = read_metadata(self.metadata, self.metadata_sheet)
         if self.method != "stress":
-            return pm.constrained_ordination(data, metadata, **self.options("metadata", "level"))
+            return pm.constrained_ordination(data, metadata, **self.options("metadata", "metadata_sheet", "level"))
         options = {name: getattr(self, name) for name in ("formula", "n_dims", "level", "seed")}
         return pm.constrained_mds(_compared(data, self), metadata, **options)

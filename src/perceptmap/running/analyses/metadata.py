@@ -7,16 +7,25 @@ from pydantic import Field, model_validator
 
 import perceptmap as pm
 
-from ...base import InputError, Result
+from ...base import InputError, Remedy, Result
 from ...base.choices import DEFAULT_SEED, Outline
 from ..settings import Fitting
 
 Permutations = Annotated[int, Field(description="Shuffles for each test.")]
+MetadataSheet = Annotated[
+    str | int | None, Field(description="The sheet of the metadata, if their workbook has several.")
+]
 
 
-def read_metadata(path: Path) -> Any:
-    """A table of what is known of the objects."""
-    return pm.read_table(path)
+def read_metadata(path: Path, sheet: str | int | None = None) -> Any:
+    """What is known of the objects. The reading options are for the data, so an error here must not offer them."""
+    try:
+        return pm.read_metadata(path, sheet=sheet)
+    except InputError as error:
+        sheets = (Remedy(r.case, metadata_sheet=r.options["sheet"]) for r in error.remedies if "sheet" in r.options)
+        if error.option:
+            raise InputError(error.text, option="metadata_sheet") from None
+        raise InputError(f"{path.name}: {error.text}", *sheets, place=error.place) from None
 
 
 class Mapping(Fitting):
@@ -24,6 +33,7 @@ class Mapping(Fitting):
 
     metadata: Path | None = None
     """Groups and quantities, by object, to show on the map and test."""
+    metadata_sheet: MetadataSheet = None
     group_by: str | None = None
     """The column of the metadata that colours the points."""
     factors: list[str] = []
@@ -36,7 +46,9 @@ class Mapping(Fitting):
 
     @model_validator(mode="after")
     def _with_metadata(self) -> Self:
-        if not self.metadata and (given := self.changed("group_by", "factors", "outline", "n_permutations")):
+        if not self.metadata and (
+            given := self.changed("metadata_sheet", "group_by", "factors", "outline", "n_permutations")
+        ):
             raise InputError("needs a file of metadata.", option=given[0])
         return self
 
@@ -55,7 +67,7 @@ class Mapping(Fitting):
     def fit(self, data: Any) -> Result:
         if not self.metadata and not self.species:
             return self.map(data)
-        metadata = read_metadata(self.metadata) if self.metadata else None
+        metadata = read_metadata(self.metadata, self.metadata_sheet) if self.metadata else None
         species = pm.read_table(self.species) if self.species else self.amounts(data)
         options = {name: getattr(self, name) for name in ("group_by", "factors", "outline", "n_permutations")}
         return pm.fit_metadata(

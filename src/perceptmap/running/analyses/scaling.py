@@ -100,10 +100,10 @@ class Mds(Mapping):
         fit = fit.matched_to(pm.read_table(self.match)) if self.match else fit
         if not self.vectors:
             return fit
-        outside = read_metadata(self.vectors)
+        outside = pm.read_table(self.vectors)
         if all(dtype.kind in "iuf" for dtype in outside.frame.dtypes):
             return fit.with_vectors(outside)
-        return pm.fit_metadata(fit, outside, seed=self.seed)
+        return pm.fit_metadata(fit, read_metadata(self.vectors), seed=self.seed)
 
 
 class Robust(Mapping):
