@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 from functools import partial
+from importlib.util import find_spec
 from itertools import groupby
 from typing import Any
 
@@ -11,7 +12,7 @@ import click
 from ..base import InputError
 from ..running import ANALYSES, Settings, Study, Viewing, run
 from ..running.inputs import AnyFile
-from .flags import given, parameters, spell
+from .flags import command_line, given, parameters, spell
 from .terminal import ProgressBar, guarded
 
 
@@ -24,6 +25,17 @@ class _Running(Settings):
     """Threads to use; by default every core."""
     scheduler: str | None = None
     """The address of a Dask cluster to run replicates on."""
+
+
+class _Serving(Settings):
+    """Where the app is."""
+
+    port: int = 0
+    """The port on this computer; 0 takes a free one."""
+    browser: bool = True
+    """Open the address in a browser."""
+    folder: str = "~/perceptmap studies"
+    """Where studies are kept."""
 
 
 class _Command(click.Command):
@@ -67,6 +79,15 @@ def _inspect(**values: Any) -> None:
     plan.apply()
 
 
+def _serve(**values: Any) -> None:
+    serving = _Serving.of(given(values))
+    if not find_spec("nicegui") or not find_spec("pathvalidate"):
+        raise InputError('The app is an extra. Install it: pip install ".[app]".')
+    from ..app import serve
+
+    serve(**serving.options(), command_line=command_line)
+
+
 def _running(options: dict[str, Any]) -> _Running:
     return _Running.of({name: options.pop(name) for name in _Running.model_fields if name in options})
 
@@ -93,6 +114,8 @@ def _build() -> click.Group:
     )
     click.version_option(package_name="perceptmap", message="perceptmap %(version)s")(root)
     groups = {"": root, "simulate": click.Group("simulate", help="Test methods on data whose true map is known.")}
+    opens = "Open the app in your browser: from a file to a deck, with no more typing."
+    root.add_command(_Command("app", callback=_serve, params=parameters(_Serving, "Options"), help=opens))
     shown = "Show how a file is read: what was recognised, recoded and left out."
     root.add_command(_Command("inspect", callback=_inspect, params=parameters(AnyFile, "Reading"), help=shown))
     for analysis, (reading, fitting) in ANALYSES.items():

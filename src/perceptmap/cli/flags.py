@@ -9,6 +9,7 @@ import click
 from pydantic.fields import FieldInfo
 
 from ..base import InputError
+from ..running import ANALYSES
 from ..running.settings import Settings, choices
 
 # Every setting is `--its-name`. These have a shorter spelling too, which comes first.
@@ -40,10 +41,21 @@ def spell(option: str, value: object) -> str:
     if value is False:
         return _opposite(option)
     if isinstance(value, dict):
-        return " ".join(spell(option, f"{key}={item}") for key, item in value.items())
-    if isinstance(value, list | tuple):
-        value = ("|" if any("," in str(item) or ";" in str(item) for item in value) else ",").join(map(str, value))
-    return f"{_flags(option)[0]} {shlex.quote(str(value))}"
+        return " ".join(spell(option, f"{key}={_joined(item)}") for key, item in value.items())
+    return f"{_flags(option)[0]} {shlex.quote(_joined(value))}"
+
+
+def command_line(analysis: str, options: dict[str, Any]) -> str:
+    """The command that runs an analysis with some options."""
+    reading, fitting = ANALYSES[analysis]
+    fields, words = reading.model_fields | fitting.model_fields, ["perceptmap", analysis]
+    for name, value in options.items():
+        repeated = value if name in fields and get_origin(fields[name].annotation) is list else [value]
+        if name in reading.model_fields and fields[name].is_required():
+            words += [shlex.quote(f"./{file}" if file.startswith("-") else file) for file in repeated]
+        else:
+            words += [spell(name, item) for item in repeated]
+    return " ".join(words)
 
 
 def parameters(settings: type[Settings], heading: str) -> list[click.Parameter]:
@@ -90,6 +102,11 @@ def _mapping(option: str, items: Iterable[str]) -> dict[str, str]:
     if wrong := [item for item in items if "=" not in item]:
         raise InputError(f"takes NAME=VALUE; got {wrong[0]!r}.", option=option)
     return {name.strip(): value.strip() for name, _, value in (item.partition("=") for item in items)}
+
+
+def _joined(value: object) -> str:
+    items = [*map(str, value)] if isinstance(value, list | tuple) else [str(value)]
+    return ("|" if any("," in item or ";" in item for item in items) else ",").join(items)
 
 
 def _flags(option: str) -> list[str]:

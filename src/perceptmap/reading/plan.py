@@ -135,6 +135,16 @@ class Plan:
         names = [titles.get(number, f"column {number}") for number in part.columns.tolist()]
         return pd.DataFrame(part.texts[part.codes], pd.Index(part.rows, name="row"), names)
 
+    def values(self, column: str) -> list[str]:
+        """The distinct values of one of `columns`, as the option `where` takes them. Like `preview`, for the screen."""
+        cells, found = self._reading.cells, self._reading.found
+        if cells is None or column not in self.columns.index:
+            return []
+        codes = cells.codes[np.ix_(cells.rows >= found.first_row, cells.columns == self.columns["number"][column])]
+        used = cells.counts(codes)[0]
+        texts = cells.texts[used[np.argsort(cells.texts.numbers(used), kind="stable")]].tolist()
+        return list(dict.fromkeys(text.split(" = ", 1)[-1] if cells.origin == "SPSS" else text for text in texts))
+
     @cached_property
     def columns(self) -> pd.DataFrame:
         found, filters = self._reading.found, list(self.options.get("where", ()))

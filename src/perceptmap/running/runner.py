@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
 class Prepared(NamedTuple):
     """A run that is done but for the writing: the content of each file by its name, and the step that writes them."""
 
+    study: Study  # with its plan
     result: Result
     report: "Report"
     files: dict[str, bytes]
@@ -163,7 +164,8 @@ def _prepare(
         if (result := fitted) is None:
             begin("Reading")
             data, plan = study.reading.read_with_plan()
-            settings = settings and _settings_file(replace(study, plan=plan), folder, in_place)
+            study = replace(study, plan=plan)
+            settings = settings and _settings_file(study, folder, in_place)
             begin("Fitting")
             with scheduled(scheduler):
                 result = study.fitting.fit(data)
@@ -171,7 +173,7 @@ def _prepare(
         begin("Writing the report")
         report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report())
         files = render(report, **viewing.of_files()) | stored | settings
-    return Prepared(result, report, files, lambda: write_folder(folder, files, inputs, kept))
+    return Prepared(study, result, report, files, lambda: write_folder(folder, files, inputs, kept))
 
 
 def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, bytes]:

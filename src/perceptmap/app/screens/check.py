@@ -1,0 +1,183 @@
+"""Step 2: check how the file was read, and change that."""
+
+from collections.abc import Awaitable, Iterator
+from functools import partial
+from typing import cast
+
+from nicegui import ui
+
+from ...base import InputError, as_note, counted, listed
+from ...reading import Plan
+from ...running.offers import KINDS, Data
+from ..draft import READING
+from ..inspection import Inspection
+from ..threads import on_thread
+from ..widgets.basic import box, button, card, dialog, fold, heading, link, named, radio_card, text, waiting
+from ..widgets.form import LIST, Form
+from ..widgets.messages import message, messages
+from ..widgets.preview import preview, role_name
+from .frame import Visit
+
+
+async def screen(visit: Visit) -> None:
+    """The plan over the cells, and under them the options of reading."""
+    heading("Check how it was read", visit.session.draft.choices.file)
+    await _Checker(visit).show()
+
+
+class _Checker:
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.session, self.draft = visit, visit.session, visit.session.draft
+        self.form = Form(self.session, self.show)
+        self.top = box("stack plan")
+        with self.top:
+            waiting("Reading the file…")
+        with box("two"):
+            self.account, self.controls = box("stack"), box("stack")
+        self.footer = box("footer")
+        self.holds: str | None = None  # the kind of data that the controls are for
+
+    async def show(self) -> None:
+        self.top.props("aria-busy=true")
+        found = await self.session.inspect()
+        if self.top.is_deleted:
+            return
+        plan = found.plan
+        with self.top.clear().props(remove="aria-busy"):
+            if found.problem:
+                message(found.problem, self.form)
+            elif plan:
+                _counts(plan)
+                messages((note for note in map(as_note, plan.notes) if note.severity == "warning"), self.form)
+            if plan and len(plan.questions) > 1:
+                self._questions(plan)
+            if plan:
+                preview(plan, found.problem.place if found.problem else None, partial(self._column, plan))
+        with self.account.clear():
+            if plan and not found.problem:
+                self._account(found, plan)
+        self._controls(found)
+        with self.footer.clear(), box("actions"):
+            link("Back", "/")
+            if found.problem:
+                link("Choose an analysis anyway", self.visit.address("choose"))
+            else:
+                link("Continue", self.visit.address("choose"), "main", "check")
+        if found.problem:
+            self.top.client.run_javascript("scrollTo(0, 0)")
+
+    def _questions(self, plan: Plan) -> None:
+        text(f"The file has {len(plan.questions)} questions that can be mapped", tag="h2")
+        with named(box("questions"), "Question").props("role=radiogroup"):
+            for each in plan.questions:
+                title = each.name + f": {each.wording}" * (each.wording not in ("", each.name))
+                about = f"{counted(len(each.objects), 'object')} by {listed(each.attributes, 2)}"
+                radio_card("question", title, about, each.chosen, partial(self.form.set, question=each.name))
+
+    def _account(self, found: Inspection, plan: Plan) -> None:
+        with card("What was found"), box("facts", "dl"):
+            for topic, fact in _facts(found, plan):
+                text(topic, tag="dt")
+                text(fact, tag="dd")
+        notes = [*map(as_note, plan.notes)]
+        changes, details = ([note for note in notes if note.severity == kind] for kind in ("change", "detail"))
+        with card("What was done", "notes"):
+            messages(changes, self.form)
+            if not changes:
+                warned = any(note.severity == "warning" for note in notes)
+                text(f"Nothing {'else ' * warned}was left out, recoded or weighted.", "about")
+            if details:
+                fold("Every detail", lambda: messages(details, self.form))
+
+    def _controls(self, found: Inspection) -> None:
+        """Made again only when the data have become another kind, which has other options."""
+        if not self.controls.default_slot.children or self.holds != found.holds:
+            self.holds, kind = found.holds, KINDS[found.holds or "panel"]
+            fields = kind.reading.model_fields if found.holds else READING
+            others = [name for name in READING if name in fields or self.draft.get(name) is not None]
+            with self.controls.clear(), card("Change how it is read"):
+                self._kind()
+                with box("fields"):
+                    self.form.add(*kind.everyday)
+                fold("More options", lambda: self.form.add(*(name for name in others if name not in kind.everyday)))
+                button("Undo all my changes", self._undo, "quiet", "undo")
+        self.form.update()
+
+    def _kind(self) -> None:
+        def chosen() -> Awaitable[None]:
+            self.draft.read_as(kinds.value)
+            return self.show()
+
+        with box("field"):
+            text("The file holds", "label", "span")
+            offered: dict[Data | None, str] = {
+                None: "Whatever is found",
+                **{name: kind.label for name, kind in KINDS.items()},
+            }
+            kinds = named(ui.select(offered, value=self.draft.choices.holds, on_change=chosen), "The file holds").props(
+                LIST
+            )
+
+    def _undo(self) -> Awaitable[None] | None:
+        self.draft.read_as(None)
+        self.holds = "nothing yet"
+        return self.form.set(**dict.fromkeys(self.draft.choices.reading))
+
+    def _column(self, plan: Plan, name: str) -> None:
+        """What a column is, why, and the roles that it can be given."""
+
+        async def assign(role: str) -> None:
+            asking.close()
+            try:
+                options = (await on_thread(plan.assign, name, role)).options
+            except InputError as error:
+                with self.top:
+                    return message(error, self.form)
+            changed = {key: options.get(key) for key in READING if options.get(key) != plan.options.get(key)}
+            await cast(Awaitable[None], self.form.set(**changed))
+
+        about, holds = plan.columns.to_dict("index")[name], self.session.inspected and self.session.inspected.holds
+        fields = KINDS[holds].reading.model_fields if holds else READING
+        with dialog(name) as asking:
+            text(about["wording"] * (about["wording"] != name), "about")
+            text(f"{role_name(about['role'])}: {about['reason']}.")
+            text("Use it as", tag="h3")
+            with box("remedies"):
+                for role in plan.ASSIGNABLE:
+                    if role != about["role"] and (role in fields or role not in READING):
+                        button(role_name(role), partial(assign, role))
+            with box("actions"):
+                button("Keep it as it is", asking.close, "main").props("autofocus")
+
+
+def _counts(plan: Plan) -> None:
+    counts = {counted(n, what.removesuffix("s")): n for what, n in plan.counts.items()}
+    if n_out := len(plan.left_out):
+        counts[f"{counted(n_out, 'row')} left out"] = n_out
+    with box("counts").props("role=status"):
+        for said, number in counts.items():
+            with box("count", "p"):
+                text(f"{number:,} ", tag="b")
+                text(said.partition(" ")[2], tag="span")
+
+
+def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
+    if found.holds:
+        yield "Data", KINDS[found.holds].label
+    source = [plan.export, f"sheet “{plan.sheet}”" * bool(plan.sheet), f"text in {plan.encoding}" * bool(plan.encoding)]
+    if any(source):
+        yield "File", (said := ", ".join(filter(None, source)))[0].upper() + said[1:]
+    yield from (("Question", each.wording or each.name) for each in plan.questions if each.chosen)
+    yield "Objects", listed(found.objects, 20)
+    if found.attributes:
+        yield "Attributes", listed(found.attributes, 12)
+    for scale in plan.scales[:3]:
+        labels = ", ".join(f"{label} = {number:g}" for label, number in scale.labels.items())
+        whose = f" for {listed(scale.attributes, 4)}" * (len(plan.scales) > 1)
+        yield "Scale", f"{scale.low:g} to {scale.high:g}{whose}" + f": {labels}" * bool(labels)
+    if plan.missing:
+        yield "No answer", ", ".join(f"{code} ({counted(n, 'cell')})" for code, n in plan.missing.items())
+    if found.holds != "matrix":
+        yield "Weight", plan.weight or "None"
+    for why, rows in plan.left_out.groupby(plan.left_out, sort=False).groups.items():
+        yield "Left out", f"{'Rows' if len(rows) > 1 else 'Row'} {listed(rows, 8)}: {why}"

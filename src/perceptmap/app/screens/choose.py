@@ -1,0 +1,85 @@
+"""Step 3: choose what to find out."""
+
+from functools import partial
+
+from nicegui import ui
+
+from ...base import InputError
+from ...running import ANALYSES
+from ...running.offers import KINDS, offer, option
+from ..widgets.basic import box, button, card, fold, heading, link, named, radio_card, text
+from ..widgets.form import Form
+from ..widgets.messages import message
+from .frame import Visit
+
+
+async def screen(visit: Visit) -> None:
+    """The analyses that suit the data, the others folded away, and the chosen one's options."""
+    session, draft = visit.session, visit.session.draft
+    heading("What do you want to find out?", "The usual analysis for these data needs no options. Just run it.")
+    found = await session.inspect()
+    suited = sorted(
+        (name for name in ANALYSES if found.holds in offer(name).suits), key=lambda name: name != draft.usual
+    )
+    others = [name for name in ANALYSES if name not in suited]
+
+    def offers(names: list[str]) -> None:
+        for name in names:
+            words, tag = offer(name), "Usual" * (name == found.usual)
+            radios[name] = radio_card(
+                "analysis", words.question, words.method, name == draft.analysis, partial(choose, name), tag
+            )
+
+    def choose(name: str) -> None:
+        draft.choose(name)
+        for each, radio in radios.items():
+            radio.props.set_bool("checked", each == name)
+        show_options()
+
+    def show_options() -> None:
+        problems.clear()
+        fields = draft.own_fields()
+        everyday = [name for name, field in fields.items() if field.is_required() or option(name).everyday]
+        with options.clear():
+            text(offer(draft.analysis).method, tag="h2")
+            text(ANALYSES[draft.analysis].fitting.__doc__ or "", "about")
+            if found.holds and (suits := offer(draft.analysis).suits) and found.holds not in suits:
+                text(
+                    f"This will read the file otherwise than you have checked it: as {KINDS[suits[0]].label.lower()}.",
+                    "wrong",
+                )
+            if draft.choices.reading and not draft.reads_as_checked:
+                text("Your changes under Check do not apply: this analysis has its own options of reading.", "wrong")
+            with box("fields"):
+                form.add(*everyday)
+            if expert := [name for name in fields if name not in everyday]:
+                given = any(draft.get(name) is not None for name in expert)
+                fold("Expert options", lambda: form.add(*expert), given)
+
+    def changed() -> None:
+        problems.clear()
+        form.update()
+
+    def run() -> None:
+        try:
+            draft.study()
+        except InputError as error:
+            with problems.clear():
+                message(error, form)
+        else:
+            session.start()
+            visit.go("run")
+
+    form, radios = Form(session, changed), dict[str, ui.element]()
+    with box("two"):
+        with named(box("offers"), "Analysis").props("role=radiogroup"):
+            offers(suited)
+            fold("Analyses for other kinds of data", lambda: offers(others), draft.analysis in others or not suited)
+        with card():
+            options = box("options")
+    with box("footer"):
+        problems = box("problems")
+        with box("actions"):
+            link("Back", visit.address("check"))
+            button("Run", run, "main", "play_arrow")
+    show_options()

@@ -1,0 +1,60 @@
+"""Addresses to screens. A tab loads the front end once, and then swaps screens in place."""
+
+from importlib import resources
+from urllib.parse import unquote
+
+from nicegui import app, ui
+
+from ...base import InputError
+from ..desk import Desk
+from ..widgets.basic import box, heading, link
+from . import check, choose, explore, run, start, take
+from .frame import STEPS, Visit, bar
+
+_SCREENS = {
+    "check": check.screen,
+    "choose": choose.screen,
+    "run": run.screen,
+    "explore": explore.screen,
+    "take": take.screen,
+}
+_TO_HEADING = """setTimeout(() => {
+  if (document.activeElement === document.body) document.querySelector('h1')?.focus({preventScroll: true});
+}, 50)"""
+
+
+def add_pages(desk: Desk) -> None:
+    """Register the app's pages."""
+    app.colors(primary="#00639b", negative="#b42318")
+    ui.add_css((resources.files(__package__) / "app.css").read_text("utf-8"), shared=True)
+
+    def home() -> None:
+        desk.close(str(ui.context.client.tab_id))
+        ui.page_title("perceptmap")
+        bar(desk, "file")
+        with box("screen start"):
+            start.screen(desk)
+
+    async def study(name: str, step: str) -> None:
+        try:
+            if not (folder := desk.shelf.find(unquote(name))) or step not in _SCREENS:
+                raise InputError("It may have been deleted, or its folder moved.")
+            session = desk.session(str(ui.context.client.tab_id), folder)
+        except InputError as error:
+            bar(desk, "")
+            with box("narrow"):
+                heading("This study cannot be opened", error.text)
+                link("Your studies", "/", "main")
+            return
+        ui.page_title(f"{STEPS[step]} · {session.draft.choices.file} · perceptmap")
+        bar(desk, step, session)
+        ui.run_javascript(_TO_HEADING)
+        with box(f"screen {step}"):
+            await _SCREENS[step](Visit(desk, session))
+
+    @ui.page("/")
+    @ui.page("/study/{_:path}")
+    async def page() -> None:
+        await ui.context.client.connected()  # Only then is the tab known.
+        if not ui.context.client.is_deleted:
+            ui.sub_pages({"/": home, "/study/{name}/{step}": study})

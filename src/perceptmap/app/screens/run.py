@@ -1,0 +1,51 @@
+"""Step 4: run."""
+
+from ...running.offers import offer
+from ..widgets.basic import box, button, card, heading, link, text
+from ..widgets.form import Form
+from ..widgets.messages import message
+from ..widgets.progress import progress
+from .frame import Visit
+
+
+async def screen(visit: Visit) -> None:
+    """Progress while it lasts, and then the report, or why there is none."""
+    session = visit.session
+    await session.inspect()
+    heading(
+        offer(session.draft.analysis).question,
+        f"{offer(session.draft.analysis).method} of {session.draft.choices.file}",
+    )
+    with card():
+        body = box("stack")
+
+    async def again() -> None:
+        session.start()
+        await follow()
+
+    async def follow() -> None:
+        if (job := session.job) and (session.running or not job.seen):
+            with body.clear():
+                progress(job)
+            await job.ended.wait()
+            if body.is_deleted or job is not session.job:
+                return
+            job.seen = True
+            if not job.problem and not job.cancel.is_set():
+                with body:
+                    return visit.go("explore")
+        with body.clear():
+            if job and job.problem:
+                # A button of the message settles the matter. What is typed may be one of several things.
+                message(job.problem, Form(session, lambda: None if session.job is not job else again()))
+                text("Your choices are kept.", "hint")
+            elif job and job.cancel.is_set():
+                text("Cancelled. Nothing was changed, and your choices are kept.").props("role=status")
+            else:
+                text("This study has been run. You can run it again." if session.folder.finished() else "All is set.")
+            with box("actions"):
+                link("Check the file", visit.address("check"))
+                link("Change the options", visit.address("choose"))
+                button("Run again" if job else "Run", again, "main", "play_arrow")
+
+    await follow()

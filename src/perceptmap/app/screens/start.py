@@ -1,0 +1,97 @@
+"""Step 1: bring a file, open an example, or go back to a study."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+from nicegui import ui
+
+from ...base import InputError
+from ...running.offers import offer
+from ..desk import Desk
+from ..examples import EXAMPLES, Example
+from ..shelf import Choices, Folder
+from ..threads import as_problem
+from ..widgets.basic import box, button, card, dialog, heading, named, text
+from ..widgets.uploads import upload
+from .frame import address
+
+
+def screen(desk: Desk) -> None:
+    """The start screen."""
+    heading(
+        "From your data to a finished map",
+        "Bring ratings, ticks, sortings, a crosstab or a matrix. Leave with a report, a deck and a workbook.",
+    )
+    with box("two"):
+        with box("bring"):
+            upload(lambda name: desk.shelf.start(name)[1], _check)
+        with card("Or try a simulated example", "examples"):
+            for example in EXAMPLES:
+                with box("row-button", "button").on("click", partial(_open, desk, example), args=[]):
+                    ui.icon(example.icon).classes("badge")
+                    with box("words", "span"):
+                        text(example.title, "title", "span")
+                        text(example.about, "hint", "span")
+                    ui.icon("chevron_right")
+    with card("Your studies", "studies"):
+        _studies(desk, box("list"))
+        text(f"Each is a folder in {desk.shelf.path}", "hint")
+
+
+def _check(file: Path) -> None:
+    ui.navigate.to(address(Folder(file.parents[1]), "check"))
+
+
+def _open(desk: Desk, example: Example) -> None:
+    try:
+        folder, file = desk.shelf.start(example.path.name)
+        shutil.copyfile(example.path, file)
+        folder.save(Choices(file=file.name, analysis=example.analysis))
+    except (InputError, OSError) as error:
+        ui.notify(as_problem(error).text, type="negative")
+    else:
+        _check(file)
+
+
+def _studies(desk: Desk, within: ui.element) -> None:
+    with within.clear():
+        for folder in (folders := desk.shelf.studies()):
+            title, about = _described(folder)
+            with box("study"):
+                with box("row-button", "a") as opens:
+                    ui.icon("insights" if folder.finished() else "edit_note").classes("badge")
+                    with box("words", "span"):
+                        text(title, "title", "span")
+                        text(about, "hint", "span")
+                    text(f"{folder.changed.day} {folder.changed:%b %Y, %H:%M}", "hint when", "span")
+                opens.props["href"] = address(folder, "explore" if folder.finished() else "check")
+                asks = partial(_ask_to_delete, desk, folder, title, within)
+                named(button("", asks, "quiet", "delete_outline"), f"Delete {title}")
+        if not folders:
+            text("None yet. Whatever you start is kept here, until you delete it.", "empty")
+
+
+def _described(folder: Folder) -> tuple[str, str]:
+    try:
+        choices = folder.choices()
+        method = offer(choices.analysis).method if folder.finished() and choices.analysis else "Not run yet"
+    except (InputError, KeyError):
+        return folder.path.name, "Cannot be opened"
+    return str(choices.viewing.get("title", choices.file)), f"{method} · {folder.path.name}"
+
+
+def _ask_to_delete(desk: Desk, folder: Folder, title: str, within: ui.element) -> None:
+    def delete() -> None:
+        try:
+            desk.delete(folder)
+        except InputError as error:
+            ui.notify(error.text, type="negative")
+        asking.close()
+        _studies(desk, within)
+
+    with dialog(f"Delete “{title}”?") as asking:
+        text("Its report, your choices and its copy of your data are removed for good. Your own file stays.")
+        with box("actions"):
+            button("Keep it", asking.close).props("autofocus")
+            button("Delete", delete, "danger")

@@ -1,0 +1,180 @@
+"""One tab's work on one study: its own choices, run and report, which no other tab can change."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from threading import Event
+from typing import Any
+
+import perceptmap as pm
+
+from ..base import InputError, Note
+from ..base.progress import COMPILING, Cancelled, Progress
+from ..reporting.handles import Handles, handles_of
+from ..running import Study, Viewing
+from ..running.runner import Prepared, prepare
+from .draft import Draft
+from .inspection import Inspection, inspection
+from .shelf import Folder
+from .threads import on_thread
+
+_FILES = Viewing().of_files()
+_PAGE_ALONE = _FILES | {"figures": ""}
+_STARTING = Progress("Starting")
+
+
+@dataclass
+class Job:
+    """A run, and how it went."""
+
+    step: Progress = _STARTING
+    compiling: bool = False
+    cancel: Event = field(default_factory=Event)
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    problem: InputError | None = None
+    seen: bool = False  # Its end has been shown.
+
+    def tell(self, step: Progress) -> None:
+        """Hear from the runner."""
+        if step == COMPILING:
+            self.compiling = True
+        else:
+            self.step = step
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A report, what its view can take hold of, and what the user should know of it."""
+
+    prepared: Prepared
+    handles: Handles
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def study(self) -> Study:
+        """The settings that gave it."""
+        return self.prepared.study
+
+
+class Session:
+    """The folder holds the latest change that any tab made."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder, self.draft = folder, Draft(folder)
+        self.key = secrets.token_urlsafe(12)  # in the addresses of its files
+        self.inspected: Inspection | None = None
+        self.job: Job | None = None
+        self.shown: Shown | None = None
+        self._reading, self._showing = asyncio.Lock(), asyncio.Lock()
+        self._read_with = ""
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def running(self) -> bool:
+        """Whether a run has begun and not ended."""
+        return self.job is not None and not self.job.ended.is_set()
+
+    async def inspect(self) -> Inspection:
+        """How the file reads under the present choices."""
+        async with self._reading:
+            if self.inspected is None or self._read_with != repr(
+                (self.draft.choices.reading, self.draft.choices.holds)
+            ):
+                asked = repr((self.draft.choices.reading, self.draft.choices.holds))
+                self.inspected = await asyncio.to_thread(inspection, self.draft, self.inspected)
+                self._read_with, self.draft.usual = asked, self.inspected.usual or self.draft.usual
+            return self.inspected
+
+    def start(self) -> Job:
+        """Read and fit, in place of any run that is under way. It goes on if the tab is reloaded."""
+        if self.job:
+            self.job.cancel.set()
+        self.job = Job()
+        self._task = asyncio.create_task(self._run(self.job))
+        return self.job
+
+    def outdated(self) -> bool:
+        """Whether the choices now ask for another fit than the one that is shown."""
+        try:
+            return not (self.shown and self.draft.study().same_as(replace(self.shown.study, viewing=Viewing())))
+        except InputError:
+            return True
+
+    async def reopen(self) -> None:
+        """Take up the result that the folder holds, if this tab has none."""
+        async with self._showing:
+            if self.shown is None and self.folder.finished():
+                self.shown = await on_thread(self._stored)
+
+    async def show(self, with_files: bool = False) -> Shown:
+        """The same result in the present view; or the present report with its deck, workbook and figures."""
+        async with self._showing:
+            assert self.shown
+            chosen = self.draft.viewing()
+            files = {name: chosen[name] for name in _FILES} | {"xlsx": True, "pptx": True}
+            self.shown = await on_thread(self._viewed, self.shown, files if with_files else chosen | _PAGE_ALONE)
+            return self.shown
+
+    async def keep(self) -> None:
+        """Write what is shown to the study's folder."""
+        async with self._showing:
+            await on_thread(self._write)
+
+    async def _run(self, job: Job) -> None:
+        try:
+            self.draft.choose(self.draft.analysis)
+            shown = await on_thread(self._fitted, self.draft.study().changed(**_PAGE_ALONE), job)
+            async with self._showing:
+                if not job.cancel.is_set():
+                    self.shown = shown
+                    await on_thread(self._write)
+        except InputError as error:
+            job.problem = error
+        except Cancelled:
+            pass
+        finally:
+            job.ended.set()
+
+    def _fitted(self, study: Study, job: Job) -> Shown:
+        """The view comes second, so that a highlighted brand that has been dropped does not cost the fit."""
+        shown = self._as_far_as_possible(_plain(prepare(study, self.folder.report, job.tell, job.cancel)))
+        if not (shown.study.viewing.axis_names or shown.study.viewing.segment_names):
+            return shown
+        check = Note("The names that you gave to axes or segments are still on. Check that they suit the new fit.")
+        return replace(shown, notes=(*shown.notes, check))
+
+    def _stored(self) -> Shown:
+        with self.folder.writing():
+            study, result = Study.load(self.folder.report), pm.load(self.folder.report)
+        plain = replace(study, viewing=Viewing.of(_PAGE_ALONE))
+        return self._as_far_as_possible(_plain(prepare(plain, self.folder.report, fitted=result)))
+
+    def _viewed(self, shown: Shown, options: dict[str, Any]) -> Shown:
+        if (viewing := Viewing.of(shown.study.viewing.options() | options)) == shown.study.viewing:
+            return shown
+        study = replace(shown.study, viewing=viewing)
+        return Shown(prepare(study, self.folder.report, fitted=shown.prepared.result), shown.handles)
+
+    def _as_far_as_possible(self, shown: Shown) -> Shown:
+        """In the view that was chosen, less what does not suit this result."""
+        wanted = {name: value for name, value in self.draft.choices.viewing.items() if name not in _FILES}
+        with suppress(InputError):
+            return self._viewed(shown, wanted)
+        notes = []
+        for name, value in wanted.items():
+            try:
+                shown = self._viewed(shown, {name: value})
+            except InputError:
+                notes.append(Note("no longer suits this result, and has been cleared.", option=name))
+                self.draft.set(**{name: None})
+        return replace(shown, notes=tuple(notes))
+
+    def _write(self) -> None:
+        if self.shown:
+            with self.folder.writing():
+                self.shown.prepared.write()
+
+
+def _plain(prepared: Prepared) -> Shown:
+    return Shown(prepared, handles_of(prepared.report))

@@ -1,0 +1,54 @@
+"""Errors and notes, with a button or a control for each remedy."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+from nicegui import ui
+
+from ...base import InputError, Note, Remedy
+from ...running.offers import option
+from .basic import box, button, text
+from .form import Form
+
+_ICONS = {
+    "error": "error_outline",
+    "question": "help_outline",
+    "warning": "warning_amber",
+    "change": "edit_note",
+    "detail": "check",
+}
+
+
+def message(said: InputError | Note, form: Form) -> None:
+    """What happened, and what can be done about it there and then."""
+    settled = [remedy for remedy in said.remedies if ... not in remedy.options.values()]
+    kind = "question" if said.severity == "error" and len(settled) > 1 else said.severity
+    with box(f"message {kind}").props("role=alert" if said.severity == "error" else ""):
+        ui.icon(_ICONS[kind])
+        with box("body"):
+            if kind == "question":
+                text("Which is it?", "title")
+            text(f"“{option(said.option).label}” {said.text}" if said.option else said.text)
+            with box("remedies"):
+                for remedy in settled:
+                    settle = partial(form.set, **remedy.options)
+                    button(_label(remedy), settle, "plain" if said.severity == "error" else "quiet")
+                if said.option and not said.remedies and form.draft.get(said.option) is not None:
+                    button(f"Reset “{option(said.option).label}”", partial(form.set, **{said.option: None}))
+            if said.severity == "error":
+                asked = [name for remedy in said.remedies if remedy not in settled for name in remedy.options]
+                with box("fields"):
+                    form.add(*dict.fromkeys(asked))
+
+
+def messages(said: Iterable[InputError | Note], form: Form) -> None:
+    """One under another."""
+    for each in said:
+        message(each, form)
+
+
+def _label(remedy: Remedy) -> str:
+    """A case as an answer: "If these are similarities" is "These are similarities"."""
+    answer = re.sub(r"^(If|To|For) ", "", remedy.case)
+    return answer[:1].upper() + answer[1:]

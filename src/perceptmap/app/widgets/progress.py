@@ -1,0 +1,28 @@
+"""A run, while it lasts."""
+
+from nicegui import ui
+
+from ...base.progress import COMPILING
+from ..session import Job
+from .basic import box, button, named, text
+
+
+def progress(job: Job) -> None:
+    """What is being done, how far it is, and Cancel."""
+
+    def update() -> None:
+        step = job.step
+        label.set_text(step.label)
+        count.set_text(f"{step.done / step.total:.0%}" if step.total else "")
+        bar.props.set_bool("indeterminate", not step.total)
+        bar.set_value(step.done / step.total if step.total else 0)
+        compiling.set_text(COMPILING.label * job.compiling)
+
+    with box("progress"):
+        with box("spread"):
+            label, count = text("", "step").props("role=status"), text("", "hint")
+        bar = named(ui.linear_progress(show_value=False, size="8px"), "Progress").props("rounded instant-feedback")
+        compiling = text("", "hint")
+        button("Cancel", job.cancel.set)
+    update()
+    ui.timer(0.15, update)

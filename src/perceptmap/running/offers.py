@@ -1,0 +1,184 @@
+"""Analyses and options in the words of someone who does not program, and which data each analysis suits."""
+
+from typing import Any, Literal, NamedTuple
+
+import perceptmap as pm
+
+from ..base import InputError
+from .inputs import DataFile, MatrixFile, PanelFile, TableFile
+from .registry import ANALYSES
+
+Data = Literal["panel", "matrix", "table"]
+# What an option's values are chosen among. A `label` is an object or an attribute, and a `name` may be a column too.
+Picks = Literal["column", "object", "attribute", "label", "name", "question", "sheet", "result"]
+
+
+class Kind(NamedTuple):
+    """A kind of data, the options that it is read with, and those of them that are not for experts."""
+
+    label: str
+    reading: type[DataFile]
+    everyday: tuple[str, ...]
+
+
+class Offer(NamedTuple):
+    """An analysis: the question that it answers, the method's usual name, and the data that it suits."""
+
+    question: str
+    method: str
+    suits: tuple[Data, ...] = ()
+    over_waves: str | None = None  # the analysis that it becomes when a wave is added
+
+
+class Option(NamedTuple):
+    """An option, in whichever analysis has it. In fitting, one that is not `everyday` is for experts."""
+
+    label: str
+    everyday: bool = False
+    picks: Picks | None = None
+    hint: str = ""  # in place of its description, if that speaks of typing
+    unset: str = "None"  # what its list shows while nothing is picked
+
+
+_MOST_ON_A_MAP, _MOST_IN_A_CROSSTAB = 100, 30  # rows
+_OF_ROWS = "weight", "groups", "where", "drop", "scale", "missing"
+
+KINDS: dict[Data, Kind] = {
+    "panel": Kind("Each person's own answers", PanelFile, ("judge", "object", *_OF_ROWS, "swap")),
+    "table": Kind("A table of objects by variables", TableFile, ("object", *_OF_ROWS, "transpose")),
+    "matrix": Kind("A matrix of how alike things are", MatrixFile, ("similarity", "drop", "missing")),
+}
+
+_OFFERS = {
+    "panel": Offer("How are they seen, and which differences are real?", "Perceptual map", ("panel",), "track"),
+    "track": Offer("What has changed from wave to wave?", "Tracking", ("panel",), "track"),
+    "indscal": Offer("Do people weigh the same dimensions differently?", "INDSCAL", ("panel",)),
+    "compare": Offer("What moved between two finished studies?", "Comparison of two waves"),
+    "mds": Offer("Which are alike, and which are far apart?", "Multidimensional scaling", ("matrix", "table")),
+    "robust": Offer("Which values look wrong, and what is the map without them?", "Robust scaling", ("matrix",)),
+    "pca": Offer("What few themes sum up the columns?", "Principal components", ("table",)),
+    "ca": Offer("Which rows go with which columns?", "Correspondence analysis", ("table",)),
+    "unfold": Offer("Who prefers what?", "Unfolding", ("table",)),
+    "prefmap": Offer("Which product would most consumers like?", "Preference map", ("panel", "table")),
+    "polynomial": Offer("Is there one curved trend behind the columns?", "Polynomial factors", ("table",)),
+    "asymmetric": Offer("Who gains from whom, if the two triangles differ?", "Asymmetric scaling", ("matrix",)),
+    "cluster": Offer("Which groups do they fall into?", "Cluster analysis", ("matrix", "table")),
+    "adclus": Offer("Which features do they share?", "Overlapping clusters", ("matrix",)),
+    "permanova": Offer("Do known groups really differ?", "PERMANOVA", ("matrix", "table")),
+    "dispersion": Offer("Are some groups more varied than others?", "Test of dispersion", ("matrix", "table")),
+    "constrained": Offer("What do outside variables account for?", "Constrained ordination", ("matrix", "table")),
+    "mantel": Offer("Does a second file tell the same story?", "Mantel test", ("matrix", "table")),
+    "report": Offer("What did a saved result say?", "Report of a saved result"),
+    "simulate robust": Offer("How well does robust scaling find a known map?", "Simulation"),
+}
+
+_OPTIONS = {
+    # Reading
+    "judge": Option("Who answered", False, "column", "The column of respondents or judges.", "Automatic"),
+    "object": Option("What was judged", False, "column", "The column of brands, products or sites.", "Automatic"),
+    "weight": Option("Weight", False, "column", "The column of survey weights.", "Automatic"),
+    "groups": Option("Compare by", False, "column", "Background columns, such as age or region."),
+    "where": Option("Filter", False, "column", "Keep only the rows with some values.", "Choose a column"),
+    "drop": Option("Leave out", False, "name", "Objects, attributes or columns.", "Nothing"),
+    "scale": Option("Scale"),
+    "missing": Option("No answer", hint="Labels or numbers that mean no answer, such as 99."),
+    "swap": Option("Swap objects and attributes", hint="If a survey's grids are the attributes."),
+    "transpose": Option("Swap rows and columns", hint="If the objects are in the columns."),
+    "similarity": Option("Large values mean alike", hint="Yes for similarities, no for distances."),
+    "question": Option("Question", picks="question", unset="The largest"),
+    "attributes": Option("Attributes", False, "attribute", "Use only these.", "All"),
+    "keep": Option("Keep", picks="name", unset="Nothing more"),
+    "rename": Option("Rename", False, "label", "A new name for an object or attribute.", "Choose one"),
+    "replicate": Option("Replicate", False, "column", "The column of replicates or sessions.", "Automatic"),
+    "wave": Option("Wave", False, "column", "The column of a tracker's waves.", "Automatic"),
+    "liking": Option(
+        "Liking", False, "column", "The column of overall liking, or a second file that holds it.", "Automatic"
+    ),
+    "ideal": Option("Ideal", False, "object", "The object that is each person's ideal.", "Automatic"),
+    "just_about_right": Option("Just-about-right scales", False, "attribute", "Their attributes.", "Automatic"),
+    "yes": Option("A tick is"),
+    "unseen": Option("No tick means not seen"),
+    "sheet": Option("Sheet", False, "sheet", "Of a workbook, or the file in an archive.", "Automatic"),
+    "decimal": Option("Decimal mark"),
+    "file": Option("Waves", True, hint="One file with a column of waves, or a file for each, oldest first."),
+    "profiles": Option("Profiles", True, hint="Objects by attributes, or a panel's answers."),
+    "second": Option("Second file", True),
+    "saved": Option("Saved result", True, "result", "Another study, or a result.json."),
+    "old": Option("Last wave", True, "result", "Another study, or a result.json."),
+    "new": Option("This wave", True, "result", "Another study, or a result.json."),
+    # Fitting
+    "n_dims": Option("Dimensions", True),
+    "segments": Option("Segments", True, hint="How many kinds of people to look for. With auto, the data decide."),
+    "n_clusters": Option("Groups", True),
+    "prefer": Option("Liking is shown by", True),
+    "metadata": Option("What is known of the objects", True, hint="A file of groups and quantities, a row for each."),
+    "group_by": Option("Column of groups"),
+    "move": Option(
+        "What if", False, "object", "Move a product to best, to another's place, or by sweet+1.", "Choose one"
+    ),
+    "n_shuffles": Option("Shuffles"),
+    "n_permutations": Option("Permutations"),
+    "n_boot": Option("Bootstrap replicates"),
+    "n_starts": Option("Starts"),
+    "n_draws": Option("Simulated data sets"),
+    "max_clusters": Option("Most groups"),
+    "init": Option("Starting map"),
+    "nominal": Option("Columns of codes", picks="attribute"),
+    "centres": Option("Centres", picks="object"),
+    "supplementary_rows": Option("Supplementary rows", picks="object"),
+    "supplementary_columns": Option("Supplementary columns", picks="attribute"),
+    # Viewing
+    "title": Option("Title", True),
+    "highlight": Option("Highlight", True, "object"),
+    "along": Option("Turn towards", True, "label"),
+    "mirror": Option("Mirror", True),
+    "labels": Option("Objects and attributes", picks="label", hint=" ", unset="Choose one to rename"),
+    "judge_noun": Option("Word for a judge", hint="Such as respondent or consumer."),
+    "object_noun": Option("Word for an object", hint="Such as brand or product."),
+    "template": Option("Deck template", hint="A .pptx or .potx whose master, fonts and colours the deck takes."),
+    "figure_width": Option("Width of figures", hint="In millimetres. A journal's column is about 85."),
+}
+
+
+def offer(analysis: str) -> Offer:
+    """How an analysis is offered. One without words of its own has those of its help."""
+    return _OFFERS.get(analysis) or Offer(ANALYSES[analysis].fitting.__doc__ or analysis, analysis.capitalize())
+
+
+def as_taken_by(analysis: str, reading: dict[str, Any]) -> dict[str, Any]:
+    """Options of reading that were chosen before the analysis was. One that it cannot obey is refused."""
+    fields, taken = ANALYSES[analysis].reading.model_fields | ANALYSES[analysis].fitting.model_fields, dict(reading)
+    if "dissimilarity" in fields and "similarity" in taken:
+        taken["dissimilarity"] = not taken.pop("similarity")
+    if foreign := [name for name in taken if name not in fields]:
+        raise InputError("does not apply to this analysis.", option=foreign[0])
+    return taken
+
+
+def kind_of(data: object) -> Data:
+    """What a reader has given."""
+    return "panel" if isinstance(data, pm.Panel) else "table" if isinstance(data, pm.Table) else "matrix"
+
+
+def usual(data: Any) -> str:
+    """The analysis that such data are most often collected for."""
+    from ..factoring.transforms import is_community
+
+    if isinstance(data, pm.Panel):
+        return "panel" if data.waves is None else "track"
+    if not isinstance(data, pm.Table):
+        return "mds"
+    frame = data.frame
+    numbers = frame.select_dtypes("number")
+    if numbers.shape != frame.shape or numbers.isna().any(axis=None) or is_community(frame):
+        return "mds" if len(frame) <= _MOST_ON_A_MAP else "cluster"
+    if (numbers.rank(axis=1) == numbers).all(axis=None):
+        return "unfold"
+    if len(frame) > _MOST_ON_A_MAP:
+        return "cluster"
+    return "ca" if len(frame) <= _MOST_IN_A_CROSSTAB and (numbers == numbers.round().abs()).all(axis=None) else "pca"
+
+
+def option(name: str) -> Option:
+    """How an option is offered. One without words of its own is for experts."""
+    return _OPTIONS.get(name) or Option(name.replace("_", " ").capitalize())

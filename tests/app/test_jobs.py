@@ -1,0 +1,324 @@
+"""Whole jobs in a real browser, with what is downloaded set beside what the library gives."""
+
+import io
+import os
+import shlex
+import shutil
+import zipfile
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+import pptx
+import pyreadstat
+import pytest
+
+import perceptmap as pm
+from perceptmap.app.examples import EXAMPLES
+from perceptmap.running import ANALYSES
+from perceptmap.running.offers import offer, option
+from tests.reading import forms
+from tests.support import ROOT, D, assert_same, command
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+
+PATIENCE = 240_000  # milliseconds: a slow machine may have to compile first
+RISKS, WAVE = (ROOT / "examples" / f"simulated_risks{tail}.csv" for tail in ("", "_wave2"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=PATIENCE)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+class User:
+    """Someone at one tab, who goes by what the screen says."""
+
+    def __init__(self, page, address):
+        self.page, self.address, self.report = page, address, page.frame_locator("iframe")
+        page.goto(address)
+
+    def press(self, name):
+        self.page.locator(".screen, .narrow, .dialog").locator("button, a, summary").filter(has_text=name).first.click()
+
+    def step(self, name):
+        self.page.get_by_role("navigation", name="Steps").get_by_role("link", name=name).click()
+
+    def pick(self, label, value):
+        self.page.get_by_role("combobox", name=label, exact=True).click()
+        self.page.get_by_role("option", name=value, exact=True).click()
+        self.page.keyboard.press("Escape")
+
+    def type(self, label, value):
+        (entry := self.page.get_by_role("textbox", name=label, exact=True)).fill(value)
+        entry.press("Enter")
+
+    def bring(self, file):
+        self.page.locator("input[type=file]").last.set_input_files(file)
+
+    def sees(self, words, where=".screen"):
+        expect(self.page.locator(where)).to_contain_text(words)
+
+    def reads(self, words):
+        expect(self.report.locator("body")).to_contain_text(words)
+
+    def run(self):
+        self.press("Continue")
+        self.sees("Expert options")
+        self.press("Run")
+        self.reads("What we found")
+
+    def download(self, title):
+        with self.page.expect_download() as coming:
+            self.page.locator(".downloads a").filter(has=self.page.get_by_text(title, exact=True)).click()
+        return coming.value.path().read_bytes()
+
+    def everything(self, folder):
+        self.step("Take away")
+        zipfile.ZipFile(io.BytesIO(self.download("Everything"))).extractall(folder)
+        return pm.load(folder)
+
+    def folder(self, server):
+        return server.shelf / urlsplit(self.page.url).path.split("/")[2]
+
+
+@pytest.fixture
+def tab(browser, server):
+    """Open a tab. No page may ask another host for anything, or raise an error."""
+    context, asked, errors = browser.new_context(viewport={"width": 1440, "height": 900}), set(), []
+    context.set_default_timeout(PATIENCE)
+    context.on("request", lambda request: asked.add(urlsplit(request.url).hostname))
+    context.on("weberror", lambda error: errors.append(error.error))
+    context.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
+    context.on("dialog", lambda dialog: (errors.append(dialog.message), dialog.dismiss()))
+    yield lambda address=server.address: User(context.new_page(), address)
+    context.close()
+    assert asked <= {"127.0.0.1", None} and not errors
+
+
+def test_a_survey_export_becomes_a_deck(tab, tmp_path, monkeypatch):
+    export = forms.save(tmp_path / "brand survey.csv", forms.qualtrics())
+    user = tab()
+    user.bring(export)
+    for count in ("12 judges", "4 objects", "3 attributes", "2 rows left out"):
+        user.sees(count, ".counts")
+    user.sees("Strongly agree = 5", ".facts")
+    user.press("Keep them")
+    user.sees("13 judges", ".counts")
+    user.run()
+    user.pick("Highlight", "Acme")
+    user.reads("Acme and its competitors")
+    user.pick("Turn towards", "Modern")
+    user.page.get_by_role("checkbox", name="Top and bottom").click()
+    user.type("Title", "Spring's brands")
+    user.press("Rename")
+    user.pick("Objects and attributes", "Café Zero")
+    user.type("Objects and attributes: Café Zero", "Zero Café")
+    user.reads("Zero Café")
+
+    study = pm.analyze_panel(pm.read_panel(export, unfinished=True))
+    assert_same(user.everything(tmp_path / "got").overall.coordinates, study.overall.coordinates)
+    view = {"highlight": "Acme", "along": "Modern", "mirror": "y", "labels": {"Café Zero": "Zero Café"}}
+    study.save(tmp_path / "own", xlsx=True, title="Spring's brands", **view)
+    got, own = (
+        pd.read_excel(book, None, engine="calamine")
+        for book in (io.BytesIO(user.download("Workbook")), tmp_path / "own/report.xlsx")
+    )
+    assert_same(got, own)
+    assert pptx.Presentation(io.BytesIO(user.download("Deck"))).slides[0].shapes.title.text == "Spring's brands"
+    assert "map.svg" in zipfile.ZipFile(io.BytesIO(user.download("Figures"))).namelist()
+    texts = [file.read_text("utf-8", "ignore") for file in (tmp_path / "got").iterdir()]
+    assert not [secret for secret in forms.PRIVATE for text in texts if secret in text]
+
+    monkeypatch.chdir(tmp_path)
+    line, program = user.page.locator("pre").all_inner_texts()
+    (tmp_path / "study.toml").write_bytes(user.download("Settings"))
+    assert command(*shlex.split(line)[1:], "--out", "line").exit_code == 0
+    assert command("run", "study.toml", "--out", "toml").exit_code == 0
+    exec(program, {})
+    for folder in ("line", "toml", "out"):
+        assert (tmp_path / folder / "report.html").read_bytes() == user.download("Page")
+
+
+def test_an_spss_file_is_weighted_filtered_and_fitted_again(tab, tmp_path, monkeypatch):
+    wide = pd.read_csv(WAVE).pivot(index="judge", columns="object").swaplevel(axis=1).sort_index(axis=1)
+    labels = {f"Q5_{k}": f"How do you see {risk}? - {scale}" for k, (risk, scale) in enumerate(wide.columns, 1)}
+    frame = pd.DataFrame(wide.to_numpy(float), columns=list(labels))
+    frame = frame.assign(id=np.arange(40) + 101, sex=[1, 2] * 20, weight=np.linspace(0.5, 1.5, 40))
+    file = tmp_path / "risks.sav"
+    pyreadstat.write_sav(frame, file, column_labels=labels, variable_value_labels={"sex": {1: "Male", 2: "Female"}})
+    user = tab()
+    user.bring(file)
+    user.sees("Weighted by 'weight'")
+    user.page.locator(".cells button", has_text="sex").click()
+    user.page.get_by_role("dialog").get_by_role("button", name="Compare by").click()
+    user.sees("Compare by", ".cells")
+    user.run()
+    user.pick("Highlight", "Heat")
+    user.reads("Heat and its competitors")
+    user.pick("Filter", "sex")
+    user.pick("Filter: sex", "Female")
+    user.pick("Leave out", "Heat")
+    user.type("Segments", "1")
+    user.press("Update the report")
+    user.sees("“Highlight” no longer suits this result")
+    panel = pm.read_panel(file, groups="sex", where={"sex": "Female"}, drop=["Heat"])
+    got, own = user.everything(tmp_path / "got"), pm.analyze_panel(panel, segments=1)
+    assert len(panel.judges) == 20 and panel.weights is not None
+    assert_same(got.overall.coordinates, own.overall.coordinates)
+    assert_same(got.overall.pair_tests, own.overall.pair_tests)
+    monkeypatch.chdir(tmp_path)
+    assert command(*shlex.split(user.page.locator("pre").first.inner_text())[1:]).exit_code == 0
+    assert_same(pm.load("out"), got)
+
+
+def test_a_matrix_is_asked_about_and_a_wrong_option_loses_nothing(tab, tmp_path):
+    (10 - D).to_csv(file := tmp_path / "alike.csv")
+    user = tab()
+    user.bring(file)
+    user.page.locator(".message button").first.click()
+    user.sees("6 objects", ".counts")
+    user.press("Continue")
+    user.press("Expert options")
+    user.pick("Level", "interval")
+    user.type("Dimensions", "two")
+    user.press("Run")
+    user.sees("“Dimensions” must be a whole number")
+    user.type("Dimensions", "9")
+    user.press("Run")
+    user.sees("Your choices are kept")
+    user.press("Change the options")
+    user.type("Dimensions", "")
+    user.press("Run")
+    user.reads("What we found")
+    own = pm.mds(pm.read_dissimilarities(file, similarity=True), level="interval")
+    assert_same(user.everything(tmp_path / "got").coordinates, own.coordinates)
+
+
+def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
+    evil = "<img src=x onerror=alert(1)>{{7*7}}"
+    frame = pd.read_csv(RISKS, dtype=str).replace("Noise", evil).rename(columns={"Fatal": f"<b>{evil}"})
+    frame.loc[77, "Visible"] = "oops"
+    user = tab()
+    user.bring({"name": f"../../{evil}.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()})
+    expect(user.page.locator("td.bad")).to_have_text("oops")
+    user.sees("79", "th.bad")
+    user.sees(f"<b>{evil}", ".cells")
+    user.page.locator(".message").get_by_role("textbox", name="No answer").fill("oops")
+    user.page.keyboard.press("Enter")
+    user.sees(evil, ".facts")
+    user.run()
+    user.pick("Highlight", evil)
+    user.type("Title", evil)
+    user.reads(f"{evil} and its competitors")
+    assert [file.parent.name for file in server.shelf.parent.rglob("*onerror*.csv")] == ["data"]
+    user.step("File")
+    user.sees(evil, ".studies")
+    assert user.page.locator("#app img").count() == 0
+
+
+def test_a_long_run_shows_its_progress_outlives_a_reload_and_is_cancelled(tab, server):
+    user = tab()
+    user.press("Risks at work")
+    user.press("Continue")
+    user.press("Expert options")
+    user.pick("Preset", "paper")
+    user.type("Bootstrap replicates", "1000000")
+    user.press("Run")
+    user.sees("%", ".progress")
+    user.page.reload()
+    user.press("Cancel")
+    user.sees("Cancelled")
+    assert not (user.folder(server) / "report").exists()
+    user.press("Change the options")
+    expect(user.page.get_by_role("textbox", name="Bootstrap replicates")).to_have_value("1000000")
+
+
+def test_two_tabs_keep_their_own_and_a_wave_is_added(tab, tmp_path):
+    one = tab()
+    one.press("Risks at work")
+    one.run()
+    one.pick("Highlight", "Noise")
+    one.reads("Noise and its competitors")
+    other = tab(one.page.url)
+    other.pick("Highlight", "Lead")
+    other.reads("Lead and its competitors")
+    other.bring(WAVE)
+    other.reads("wave2")
+    waves = {file.stem: pm.read_panel(file) for file in (RISKS, WAVE)}
+    assert_same(other.everything(tmp_path / "other"), pm.track(waves))
+    one.page.reload()
+    one.reads("Noise and its competitors")
+    assert_same(
+        one.everything(tmp_path / "one").overall.coordinates, pm.analyze_panel(waves[RISKS.stem]).overall.coordinates
+    )
+    assert b"Noise and its competitors" in one.download("Page")
+
+
+def test_a_study_survives_a_restart_and_is_deleted_with_its_data(tab, started, tmp_path):
+    with started(tmp_path) as first:
+        user = tab(first.address)
+        user.press("Brand image")
+        user.run()
+        user.type("Title", "Kept")
+        user.reads("Kept")
+        user.page.close()
+    with started(tmp_path) as second:
+        user = tab(second.address)
+        user.press("Kept")
+        user.reads("Kept")
+        address = user.page.url
+        user.step("File")
+        user.page.get_by_role("button", name="Delete Kept").click()
+        user.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+        user.sees("None yet")
+        assert os.listdir(second.shelf) == []  # noqa: PTH208
+        user.page.goto(address)
+        user.sees("cannot be opened", ".narrow")
+
+
+def test_every_analysis_is_offered_with_all_its_options(tab):
+    user = tab()
+    user.press(EXAMPLES[-1].title)
+    user.press("Continue")
+    user.press("other kinds of data")
+    for name, (_, fitting) in ANALYSES.items():
+        user.page.get_by_text(offer(name).question).click()
+        expect(user.page.locator(".options h2")).to_have_text(offer(name).method)
+        if user.page.get_by_text("Expert options").count():
+            user.press("Expert options")
+        for key, field in fitting.model_fields.items():
+            user.sees(option(key).label if field.annotation is not bool else field.description.rstrip("."), ".options")
+
+
+def test_every_screen_can_be_used_by_keyboard_and_passes_an_audit(tab):
+    from axe_playwright_python.sync_playwright import Axe
+
+    user, faults = tab(), []
+
+    def reach(words, key="Enter"):
+        user.sees(words)
+        found = Axe().run(user.page, options={"iframes": False}).response["violations"]
+        faults.extend((fault["id"], fault["nodes"][0]["html"]) for fault in found)
+        for _ in range(80):
+            user.page.keyboard.press("Tab")
+            if user.page.evaluate(
+                "w => document.activeElement.matches('.screen *') && document.activeElement.innerText.includes(w)",
+                words,
+            ):
+                return user.page.keyboard.press(key)
+        raise AssertionError(f"Tab does not reach {words}")
+
+    reach("Risks at work")
+    reach("Continue")
+    reach("Run")
+    reach("Take it away")
+    with user.page.expect_download() as coming:
+        reach("Workbook")
+    assert coming.value.suggested_filename == "Simulated risks report.xlsx"
+    assert faults == []

@@ -1,0 +1,136 @@
+"""Studies on disk, the choices in them, and one tab's work, without a browser."""
+
+import asyncio
+import shutil
+
+import pytest
+
+import perceptmap as pm
+from perceptmap.app.draft import Draft
+from perceptmap.app.examples import EXAMPLES
+from perceptmap.app.inspection import inspection
+from perceptmap.app.session import Session
+from perceptmap.app.shelf import Shelf
+from perceptmap.running.offers import usual
+from tests.support import ROOT, D, assert_same
+
+RISKS = ROOT / "examples" / "simulated_risks.csv"
+
+
+def study_of(tmp_path, source=RISKS, name="risks.csv"):
+    folder, file = Shelf(tmp_path / "studies").start(name)
+    shutil.copyfile(source, file)
+    return folder
+
+
+async def ran(session):
+    await session.inspect()
+    await (job := session.start()).ended.wait()
+    return job.problem
+
+
+@pytest.mark.parametrize("name", ["../../x.csv", "C:\\x.csv", "..", "", "NUL.csv", "a\0b.csv", ".hidden", "名" * 300])
+def test_a_file_of_any_name_lands_in_its_own_study(tmp_path, name):
+    first, second = (study_of(tmp_path, name=name) for _ in range(2))
+    assert first != second and set(Shelf(tmp_path / "studies").studies()) == {first, second}
+    assert {file.parent for file in tmp_path.rglob("*") if file.is_file()} == {
+        first.path,
+        first.data,
+        second.path,
+        second.data,
+    }
+    assert first.file(first.choices().file).read_bytes() == RISKS.read_bytes()
+    assert first.place_for(name) != first.file(first.choices().file)
+
+
+@pytest.mark.parametrize(
+    ("analysis", "option"), [("panel", "liking"), ("track", "file"), ("mds", "metadata"), ("report", "saved")]
+)
+def test_no_option_names_a_file_outside_the_study(tmp_path, monkeypatch, analysis, option):
+    draft = Draft(folder := study_of(tmp_path))
+    draft.choose(analysis)
+    monkeypatch.chdir(tmp_path)
+    (outside := tmp_path / "outside").write_bytes(RISKS.read_bytes())
+    (folder.data / "link.csv").symlink_to(outside)
+    for name in (str(outside), "outside", "../../../outside.csv", "link.csv"):
+        draft.set(**{option: [name] if option == "file" else name})
+        with pytest.raises(pm.InputError, match="has no file"):
+            draft.study()
+    assert Shelf(tmp_path / "studies").find("..") is None
+
+
+def test_each_analysis_keeps_its_options_and_none_ignores_how_the_file_was_read(tmp_path):
+    D.to_csv(file := tmp_path / "d.csv")
+    draft = Draft(folder := study_of(tmp_path, file))
+    draft.choose("mds")
+    draft.set(level="ordinal", similarity=False, symmetrize=True)
+    draft.choose("adclus")
+    assert draft.study().reading.dissimilarity
+    draft.choose("asymmetric")
+    with pytest.raises(pm.InputError, match="symmetrize does not apply"):
+        draft.study()
+    draft.choose("mds")
+    assert Draft(folder).study() == pm.Study.of(
+        "mds", file=folder.file("risks.csv"), level="ordinal", similarity=False, symmetrize=True
+    )
+
+
+def test_choices_of_format_1_open(tmp_path):
+    folder = study_of(tmp_path)
+    (folder.path / "choices.json").write_text(
+        '{"format_version": 1, "file": "risks.csv", "holds": "panel", "analysis": "panel", "reading": {"drop": ["Heat"]},'
+        ' "fitting": {"panel": {"n_dims": "3"}}, "viewing": {"highlight": "Noise"}}'
+    )
+    study = (draft := Draft(folder)).study()
+    assert (study.reading.drop, study.fitting.n_dims, draft.viewing()["highlight"]) == (["Heat"], 3, "Noise")
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_every_example_reads_as_the_kind_that_it_is_meant_for(tmp_path, example):
+    draft = Draft(study_of(tmp_path, example.path, example.path.name))
+    draft.set(**example.options)
+    found = inspection(draft, None)
+    assert found.problem is None and found.usual in (example.analysis, "pca", "mds")
+
+
+def test_the_usual_analysis_goes_by_the_data():
+    def of(name):
+        return usual(pm.inspect(ROOT / "examples" / f"simulated_{name}.csv").apply())
+
+    assert [*map(of, ["risks", "drink_image", "drink_profiles", "drink_ranks"])] == ["panel", "ca", "pca", "unfold"]
+
+
+def test_a_change_of_view_reads_and_fits_nothing_and_a_deleted_study_stays_deleted(tmp_path):
+    async def work():
+        session = Session(folder := study_of(tmp_path))
+        assert await ran(session) is None
+        fitted = session.shown.prepared.result
+        folder.file("risks.csv").write_text("no longer data")
+        session.draft.set(highlight="Noise", mirror="x")
+        assert (await session.show()).prepared.result is fitted and not session.outdated()
+        await session.keep()
+        assert pm.Study.load(folder.report).viewing.highlight == "Noise" and pm.Study.load(folder.report).plan
+        assert_same(pm.load(folder.report), fitted)
+        folder.delete()
+        with pytest.raises(pm.InputError, match="deleted"):
+            await session.keep()
+        assert not folder.path.exists()
+
+    asyncio.run(work())
+
+
+def test_a_failed_refit_keeps_the_report_and_an_edited_file_is_not_replaced(tmp_path):
+    async def work():
+        session = Session(folder := study_of(tmp_path))
+        await ran(session)
+        shown = session.shown
+        session.draft.set(drop=["No such risk"])
+        assert "No such risk" in (await ran(session)).text
+        assert session.shown is shown and session.outdated() and Draft(folder).get("drop") == ["No such risk"]
+        (folder.report / "report.xlsx").write_text("my own work")
+        assert (await session.show(with_files=True)).prepared.files["report.xlsx"].startswith(b"PK")
+        with pytest.raises(pm.InputError, match="Move it"):
+            await session.keep()
+        assert (folder.report / "report.xlsx").read_text() == "my own work"
+
+    asyncio.run(work())
