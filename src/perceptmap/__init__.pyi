@@ -18,6 +18,7 @@ from .scaling.nonmetric_factoring import nonmetric_factoring
 from .scaling.profiles import mds_from_profiles
 from .scaling.robust import robust_mds
 from .scaling.unfolding import unfold, vector_model
+from .sensory import among_aware
 from .storage import load
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Study",
     "Table",
     "adclus",
+    "among_aware",
     "analyze_panel",
     "asymmetric_mds",
     "classical_mds",

@@ -186,14 +186,14 @@ class PanelStudy(Result):
         """What the answers say beside the map: `attributes`, by segment and group too, the `ideal`, judges' `words`,
         and the next three. Computed when first needed, and saved with the study.
         """
-        prepared, overall = self._prepared, self.overall.coordinates
 
         def place(profiles: pd.DataFrame) -> pd.DataFrame:
+            prepared = self._prepared
             points = prepared.model().place(profiles.reindex(columns=prepared.attributes).to_numpy())
             return coordinate_frame(points, profiles.index)
 
         with threads(None):
-            return read_answers(prepared.given, self.membership, overall, place, self.settings["seed"])
+            return read_answers(self._mapped, self.membership, self.overall.coordinates, place, self.settings["seed"])
 
     @property
     def attribute_tests(self) -> pd.DataFrame | None:
@@ -241,9 +241,12 @@ class PanelStudy(Result):
         return mdsvarext.scree(self._prepared, max_dims)
 
     @property
+    def _mapped(self) -> Panel:
+        return self.panel if self.tracking is None else self.panel.of_judges(self.roster.index)
+
+    @property
     def _prepared(self) -> Prepared:
-        panel = self.panel if self.tracking is None else self.panel.of_judges(self.roster.index)
-        return Prepared.of(panel, self.settings).keeping(self.membership.dropna().index)
+        return Prepared.of(self._mapped, self.settings).keeping(self.membership.dropna().index)
 
     def _mdsvarext(self) -> dict[str, Any]:
         return mdsvarext.judges_and_alignment(self._prepared, None, self.roster, self.overall.coordinates)

@@ -1,5 +1,6 @@
 """The reading settings of each kind of input."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
@@ -7,6 +8,7 @@ from pydantic import Field, field_validator
 
 import perceptmap as pm
 
+from ..base import InputError
 from ..base.choices import DATA_SUFFIXES, Expected, Layout, PanelKind
 from .settings import Reading
 
@@ -19,6 +21,8 @@ Object = Annotated[Names, Field(description="The column of objects, or several t
 Attributes = Annotated[Names, Field(description="The attributes or variables to use, with commas between.")]
 Similarity = Annotated[bool | None, Field(description="What the values of pairs are.")]
 Symmetrize = Annotated[bool, Field(description="Average the two triangles of a matrix.")]
+
+_SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "encoding", "decimal"
 
 
 class DataFile(Reading):
@@ -43,7 +47,7 @@ class DataFile(Reading):
 
     def plan(self, strict: bool = True) -> "Plan":
         """How the file is read. Unless it is `strict`, an error is the plan's `problem`."""
-        return pm.inspect(self.file, expect=self.expect, strict=strict, **self.options("file"))
+        return pm.inspect(self.file, expect=self.expect, strict=strict, **self.options("file", "aware"))
 
     def read(self) -> Any:
         return self.plan().apply()
@@ -96,6 +100,8 @@ class PanelFile(RowsFile):
     """The object that is each judge's ideal, or 'none'."""
     just_about_right: Names = None
     """The attributes on just-about-right scales, 'all' or 'none'."""
+    aware: str | None = None
+    """The column or question that says who knows each object. Only their answers about it count."""
     unseen: bool | None = None
     """Whether someone who gave an object no tick did not see it."""
     swap: bool | None = None
@@ -111,6 +117,35 @@ class PanelFile(RowsFile):
     def _a_second_file(cls, name: Any) -> Any:
         return Path(name) if isinstance(name, str) and name.lower().endswith(DATA_SUFFIXES) else name
 
+    def read(self) -> Any:
+        return self.read_with_plan()[0]
+
+    def read_with_plan(self) -> tuple[Any, dict[str, Any] | None]:
+        if type(self).read is not PanelFile.read:
+            return super().read_with_plan()
+        return self._among_aware((plan := self.plan()).apply(), self.file), plan.record()
+
+    def _among_aware(self, panel: Any, file: Path) -> Any:
+        """Awareness is among the panel's own attributes, or else is another question of its file."""
+        from ..data import match_labels
+
+        if self.aware is None:
+            return panel
+        if match_labels([self.aware], panel.data.columns)[0] >= 0:
+            return pm.among_aware(panel, self.aware)
+        options = self.options("file", "aware", "liking")
+        same = {name: options[name] for name in _SAME_PEOPLE}
+        aware: Any = self.aware
+        with suppress(InputError):  # A question with one column for each object is found as one of liking is.
+            answers = pm.read_panel(file, liking=self.aware, **options).liking
+            aware = aware if answers is None else answers.unstack()
+        if not isinstance(aware, str):
+            return pm.among_aware(panel, aware)
+        with suppress(InputError):  # Or it is part of a grid, beside trial and use.
+            grid = pm.read_panel(file, question=self.aware, liking="none", weight="none", **same)
+            aware = aware if set(panel.data.columns) <= set(grid.data.columns) else grid
+        return pm.among_aware(panel, aware)
+
 
 class WaveFiles(PanelFile):
     """The waves of a tracker."""
@@ -121,7 +156,9 @@ class WaveFiles(PanelFile):
     def read(self) -> Any:
         names = [(path.parent if path.name == "result.json" else path).resolve().stem for path in self.file]
         waves = [
-            pm.load(path) if path.is_dir() or path.suffix == ".json" else pm.read_panel(path, **self.options("file"))
+            pm.load(path)
+            if path.is_dir() or path.suffix == ".json"
+            else self._among_aware(pm.read_panel(path, **self.options("file", "aware")), path)
             for path in self.file
         ]
         return dict(zip(names, waves)) if len(set(names)) == len(names) else waves

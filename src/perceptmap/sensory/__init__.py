@@ -1,6 +1,7 @@
 """The answers beside the map: what makes objects differ, how well the panel performs, and what people like."""
 
 from .attributes import AttributeTable
+from .awareness import among_aware
 from .ideal import Ideal
 from .liking import Liking
 from .performance import Performance
@@ -16,6 +17,7 @@ __all__ = [
     "Readings",
     "Tastes",
     "Words",
+    "among_aware",
     "read_answers",
     "taste_segments",
 ]

@@ -24,9 +24,9 @@ def segment_backgrounds(
     Rows of `membership`, `groups` and `weights` are the same judges. The test is Pearson's, with each group counted at
     its effective size. None if there is nothing to compare.
     """
-    segments, rows, index, p = parts_of(membership, prefix), [], [], []
-    if groups is None or len(segments) < 2:
+    if groups is None or len(segments := parts_of(membership, prefix)) < 2:
         return None
+    rows, index, p = [], [], []
     inside = np.column_stack([members for _, members in segments])
     placed = np.asarray(inside.any(axis=1))
     for variable, column in groups.items():

@@ -15,7 +15,7 @@ SIDES = pd.Index(["too little", "too much"], name="side")
 
 def sided_scales(scores: Scores, names: tuple[str, ...]) -> Scores | None:
     """The `sides` of the named attributes, if there are any."""
-    if not (scales := scores.attributes.isin(names)).any():
+    if not names or not (scales := scores.attributes.isin(names)).any():
         return None
     return scores._replace(values=sides(scores.values[scales]), attributes=scores.attributes[scales])
 

@@ -10,6 +10,7 @@ import pandas as pd
 from ..base import Record
 from ..compute import DEFAULT_SEED
 from ..data import Panel
+from ..reading.vocabulary import LIKING, matches
 from .attributes import AttributeTable, attribute_table, tables_by
 from .backgrounds import parts_of, segment_backgrounds
 from .ideal import Ideal, ideal_product
@@ -55,6 +56,9 @@ def read_answers(
     scores, labels = everyone if kept.all() else everyone.of(kept), labels[kept]
     groups = None if panel.groups is None else panel.groups[kept]
     parts, scales = _parts(labels, groups), sided_scales(scores, panel.just_about_right)
+    liking = None if panel.liking is None else scores.holding(panel.liking.to_frame())
+    if _is_liking_alone(panel):  # Then one who disagrees has another taste, and no fault.
+        liking, shared = scores, False
 
     found: dict[str, Any] = {"backgrounds": segment_backgrounds(labels, groups, scores.weights)}
     if shared:
@@ -67,15 +71,20 @@ def read_answers(
             found["just_about_right"] = scale_shares(scales)
         if panel.ideal is not None:
             found["ideal"] = ideal_product(scores, panel.ideal, place)
-    if panel.liking is not None and not np.isnan((liking := scores.holding(panel.liking.to_frame())).values).all():
+    if liking is not None and not np.isnan(liking.values).all():
         found["liking"] = analyze_liking(liking, scores if shared else None, scales, parts, groups, seed)
     if panel.words is not None and coordinates is not None:
         found["words"] = place_words(scores, panel.words, coordinates)
     return Readings(**found)
 
 
+def _is_liking_alone(panel: Panel) -> bool:
+    names = panel.data.columns
+    return panel.kind == "ratings" and len(names) == 1 and panel.liking is None and matches(LIKING, str(names[0]))
+
+
 def _parts(labels: pd.Series, groups: pd.DataFrame | None) -> Parts:
     """The segments and the named groups, where they divide the panel."""
     named = {str(name): parts_of(column) for name, column in (() if groups is None else groups.items())}
-    parts = {SEGMENT: parts_of(labels, "Segment ")} | named
+    parts = {SEGMENT: parts_of(labels, "Segment ") if len(set(labels.tolist())) > 1 else []} | named
     return {name: own for name, own in parts.items() if own and not own[0][1].all()}

@@ -56,7 +56,7 @@ def section(table: AttributeTable) -> Section:
             f"{name} of the objects{'' if table.ticks else ' against the variation of judge by object'}. "
             "The adjusted p allows for the number of attributes.",
             headings={"statistic": name},
-            verdicts=("Objects differ", "No clear difference"),
+            verdicts=("Clear difference", "No clear difference"),
         ),
         Listing("attribute_cells", "Every object on every attribute", _cells(table), shown=False),
     ]

@@ -27,6 +27,8 @@ def findings(performance: Performance) -> list[str]:
     for fault, words in _FAULTS.items():
         if len(named := judges.index[judges["verdict"] == fault][::-1]) and (trained or fault == REVERSED):
             lines.append(f"{words}: {'judge' if len(named) == 1 else 'judges'} {listed(named)}.")
+        if len(named) and fault == REVERSED:
+            lines.append("If that is a slip, correct or drop their scores, which blur the map and its tests.")
     if trained and performance.details is not None:
         cells = performance.details.index[performance.details["reversed"]]
         if single := [f"judge {j} on {a}" for j, a in cells if judges.loc[j, "verdict"] != REVERSED]:
@@ -120,4 +122,6 @@ def _listing(name: str, title: str, table: pd.DataFrame, note: str) -> Listing:
         for part in ("interaction", "scaling", "disagreement")
     }
     formats = {"discrimination": "percent", "level": "signed"} | {key: "p" for key in tests if key[0] == "p"}
-    return Listing(name, title, table.dropna(axis=1, how="all"), note, headings=tests, formats=formats)  # type: ignore[arg-type]
+    shown = table.columns[table.notna().any()]
+    table = table[sorted(shown, key=lambda column: column not in ("rank", "verdict"))]  # The rest may scroll.
+    return Listing(name, title, table, note, headings=tests, formats=formats)  # type: ignore[arg-type]

@@ -1,5 +1,6 @@
 """Segments of taste."""
 
+import numpy as np
 import pandas as pd
 
 from ....base import listed
@@ -32,8 +33,8 @@ def findings(tastes: Tastes) -> list[str]:
         if tastes.structure == "groups"
         else f"Tastes differ along a continuum, with no clear gap. Cut in {count}"
     )
-    shares = tastes.segments["share"]
-    return [f"{opening}: " + "; ".join(f"{share:.0%} {_leaning(tastes, k)}" for k, share in shares.items()) + "."]
+    sizes = zip(tastes.segments["judges"], tastes.segments["share"], _leanings(tastes))
+    return [f"{opening}: " + "; ".join(f"{n:,} judges ({share:.0%}) {leaning}" for n, share, leaning in sizes) + "."]
 
 
 def blocks(tastes: Tastes) -> list[Block]:
@@ -73,11 +74,17 @@ def blocks(tastes: Tastes) -> list[Block]:
     ]
 
 
-def _leaning(tastes: Tastes, segment: object) -> str:
-    """What sets a segment apart from the others, which need not be its favourite."""
-    own = tastes.means - tastes.means.mean()
-    more, less = _ends(own[segment] - own.drop(columns=[segment]).mean(axis=1))
-    return f"lean to {named(more)} and away from {named(less)}" if more else "have too few scores to describe"
+def _leanings(tastes: Tastes) -> list[str]:
+    """What sets each segment apart from the others, which need not be its favourite."""
+    own = np.ma.masked_invalid(tastes.means.to_numpy())
+    own = own - own.mean(axis=0)
+    leads = (own[:, k] - own[:, np.arange(own.shape[1]) != k].mean(axis=1) for k in range(own.shape[1]))
+    return [
+        "lean to {} and away from {}".format(*(named(tastes.means.index[k]) for k in (lead.argmax(), lead.argmin())))
+        if lead.count() > 1
+        else "have too few scores to describe"
+        for lead in leads
+    ]
 
 
 def _ends(scores: pd.Series) -> tuple[str, str]:
