@@ -56,7 +56,7 @@ def test_the_sheet_takes_categories_and_gaps_and_keeps_text_as_text(tmp_path):
     found, expected = recalculated(fit, new, tmp_path, segment_names=names)[:90], fit.assign(new)
     assert found["Cluster"].tolist() == [names[k - 1] for k in expected["cluster"]]
     np.testing.assert_allclose(found["Probability"].astype(float), expected["probability"], 1e-9)
-    assert found["Check"].tolist() == ["OK", "OK, but a category is new", *["OK"] * 88]
+    assert found["Check"].tolist() == ["OK", "OK, but a category is rare or new", *["OK"] * 88]
     with zipfile.ZipFile(tmp_path / "typing_sheet.xlsx") as book:
         sheets = b"".join(book.read(name) for name in book.namelist() if "worksheets" in name)
     assert not any(text in sheets for text in (b"cmd()", b"1+1", b"2+2", b">r1<"))

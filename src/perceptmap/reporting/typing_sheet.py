@@ -83,7 +83,7 @@ class _Layout:
         check = '"OK"'
         if self.n_levels:
             known, worded = f"SUMPRODUCT({matches}*(1-{empty}))", f"SUMPRODUCT((1-{empty})*(1-{self.cells(1)}))"
-            check = f'IF({known}<{worded},"OK, but a category is new",{check})'
+            check = f'IF({known}<{worded},"OK, but a category is rare or new",{check})'
         for test, text in reversed(faults.items()):
             check = f'IF({test},"{text}",{check})'
         results = {
@@ -114,7 +114,7 @@ def _respondents(book: Any, sheet: Any, rule: Discriminant, layout: _Layout, nam
             sheet.write_formula(row, column, formula.replace("#", str(row + 1)), style, "")
     sheet.set_column(0, layout.first_score + len(names), 13)
     sheet.set_column(0, 0, min(max(12, *map(len, names)) + 2, 40))
-    sheet.set_column(2, 2, 25)
+    sheet.set_column(2, 2, 30)
     for column, levels in enumerate(rule.levels.values(), _FIRST):
         if levels:  # As text, so that a category such as 1-5 is not taken for a date.
             letter = xl_col_to_name(column)

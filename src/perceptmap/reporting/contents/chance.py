@@ -10,7 +10,7 @@ _MEASURES = {
     "favourite_recovered": ("Share whose favourite is right", ".0%"),
     "stress": ("Stress-1 (lower is better)", ".3f"),
     "explained": ("Share of the variance", ".0%"),
-    "r2": ("Share of a judge's liking that is explained", ".0%"),
+    "r2": ("Share of liking that is explained", ".0%"),
     "predictable": ("Share whose model predicts better than their mean", ".0%"),
     "best_liked": ("Share who would like the best place", ".0%"),
 }

@@ -151,7 +151,7 @@ def _contours(fit: PreferenceMap) -> list[Block]:
         surface=_surface(fit),
     )
     title = f"{best['liked']:.0%} would like an object at the best place, nearest to {named(best['nearest'])}"
-    note = "The darker, the more would like an object there. Beyond the objects tested, nothing is shaded."
+    note = "The contours end at the outline of the objects tested."
     note = note * (fit.surface is not None) + " Other dimensions are held at the best place." * (len(axes) > 2)
     remarks = {name: _remark(row) for name, row in _scored(fit).iterrows()}
     options: dict[str, Any] = {"headings": _HEADINGS | {"share": "Share of a new object"}, "formats": _FORMATS}

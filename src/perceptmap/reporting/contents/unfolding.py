@@ -88,7 +88,7 @@ def _findings(fit: UnfoldingFit | VectorFit) -> list[str]:
 
 def _footnote(fit: UnfoldingFit | VectorFit) -> str:
     base = f"Base: {counted(len(fit.judges), 'judge')}, {counted(len(fit.objects), 'object')}"
-    return " ".join([f"{base}; {fit.settings['prefer']} values mean liking.", *fit.notes])
+    return f"{base}; {fit.settings['prefer']} values mean liking."
 
 
 def _map(fit: UnfoldingFit | VectorFit, judges: pd.DataFrame, name: str, note: str, table: Listing) -> Section:
@@ -108,6 +108,9 @@ def _fit(fit: UnfoldingFit | VectorFit) -> Iterator[Section]:
     chart = Chart([curve], "Judges, from the best fitted (%)", "Rank correlation with the map")
     recovered = stated("favourite_recovered", fit.judges["favourite_recovered"].mean(), fit.shuffled)
     how = "Each judge's answers were shuffled among the objects, and the map was fitted again."
+    how += " Noise gives nearly equal distances, and so a low stress: go by the correlation." * isinstance(
+        fit, UnfoldingFit
+    )
     blocks: list[Figure | Listing] = [
         *([] if fit.shuffled is None else [chance_table(fit.shuffled, how)]),
         Figure("first_choices", f"The map gets the favourite right for {recovered}", bars),

@@ -10,7 +10,7 @@ from ...compute import Floats, child_seeds, generator, run, threads
 from ...inference import permutation_p
 from .preferences import agreement, some_judges
 
-_MANY_CELLS = 5000  # Larger tables get fewer shuffles.
+_MANY_CELLS = 1000  # Larger tables get fewer shuffles.
 
 Refit = Callable[[Floats], tuple[float, Floats]]  # From answers to the model's own measure, and its answers.
 

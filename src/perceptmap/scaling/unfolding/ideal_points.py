@@ -64,9 +64,13 @@ class UnfoldingFit(Result):
             return None
         settings, n_dims = self.settings, self.coordinates.shape[1]
         model = _model(*(settings[name] for name in ("level", "conditionality", "ties", "penalty")))
+        # With few objects for each dimension, a thorough search finds much more in noise than a short one.
+        rough = len(self.coordinates) > 4 * n_dims
+        n_starts = min(_FEW_STARTS, settings["n_starts"]) if rough else settings["n_starts"]
 
         def refit(values: Floats) -> tuple[float, Floats]:
-            d, fitted = disparities(values, model, search(values, model, n_dims, _FEW_STARTS, settings["seed"]).points)
+            points = search(values, model, n_dims, n_starts, settings["seed"], rough=rough).points
+            d, fitted = disparities(values, model, points)
             return float(np.sqrt(np.nansum((d - fitted) ** 2) / np.nansum(d**2))), d
 
         values = as_preferences(self.preferences, settings["prefer"], n_dims).values

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...base import InputError, Remedy, quoted
+from ...base import InputError, Note, Remedy, quoted
 from ...base.choices import Prefer
 from ...compute import Bools, Floats, Ints
 from ...data import TableLike, as_table, canonical_order, check_choice, check_count, coordinate_frame
@@ -66,7 +66,7 @@ def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Pref
     few = (~np.isnan(values)).sum(axis=1) <= n_dims
     flat = ~few & (np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1))
     for aside, reason in ((few, f"fewer than {n_dims + 1} answers"), (flat, "the same answer for every object")):
-        notes += [f"Set aside, with {reason}: {quoted(judges[aside])}."] if aside.any() else []
+        notes += [Note(f"Set aside, with {reason}: {quoted(judges[aside])}.")] if aside.any() else []
     values, judges = values[~few & ~flat], judges[~few & ~flat]
     if len(judges) <= n_dims:
         raise InputError(
@@ -75,7 +75,7 @@ def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Pref
     _check_linked(values, objects)
     if prefer is None:
         _check_ranks(values)
-        notes.append("The answers are ranks, and 1 was taken as the favourite.")
+        notes.append(Note("The answers are ranks, and 1 was taken as the favourite."))
     rows, columns = canonical_order(judges), canonical_order(objects)
     return Preferences(
         values=np.ascontiguousarray(values[np.ix_(rows, columns)]) * (-1 if prefer == "high" else 1),

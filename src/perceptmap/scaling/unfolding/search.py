@@ -67,8 +67,8 @@ def prepare(values: Floats, model: Model) -> Problem:
     )
 
 
-def search(values: Floats, model: Model, n_dims: int, n_starts: int, seed: int) -> Solution:
-    """Try the starts on a sample of the judges, and refine the best few on all of them."""
+def search(values: Floats, model: Model, n_dims: int, n_starts: int, seed: int, *, rough: bool = False) -> Solution:
+    """Try the starts on a sample of the judges, and refine the best few on all of them; if `rough`, one, in part."""
     rng, (n, m) = generator(seed, "unfold"), values.shape
     rows = some_judges(values, SAMPLE, rng)
     whole = prepare(values, model)
@@ -89,9 +89,9 @@ def search(values: Floats, model: Model, n_dims: int, n_starts: int, seed: int) 
             if moved.loss > best.loss * (1 - 1e-4):
                 break
             best = moved
-        return _descend(whole, n, best.points, _FINE)
+        return best if rough else _descend(whole, n, best.points, _FINE)
 
-    finalists = sorted(tried, key=lambda solution: solution.loss)[: _FINALISTS if sample is whole else 1]
+    finalists = sorted(tried, key=lambda solution: solution.loss)[: _FINALISTS if sample is whole and not rough else 1]
     return min(run(refine, finalists, "Refining"), key=lambda solution: solution.loss)
 
 
