@@ -4,6 +4,7 @@ import csv
 import json
 
 import numpy as np
+import pandas as pd
 import xlsxwriter
 
 import perceptmap as pm
@@ -122,3 +123,23 @@ def read_any(source):
 
 def read_matrix_or_table(source):
     return pm.inspect(source, expect="dissimilarities or table").apply()
+
+
+def rated(judges=12, objects=BRANDS, names=STATEMENTS, top=7, seed=0):
+    """A long frame of random ratings."""
+    index = pd.MultiIndex.from_product([[f"J{k + 1}" for k in range(judges)], objects], names=["judge", "object"])
+    values = np.random.default_rng(seed).integers(1, top + 1, (len(index), len(names)))
+    return pd.DataFrame(values, index, names).reset_index()
+
+
+def survey(headings, n=30, top=5, seed=0):
+    """A row of random ratings for each respondent."""
+    values = np.random.default_rng(seed).integers(1, top + 1, (n, len(headings)))
+    return pd.DataFrame(values, pd.RangeIndex(1, n + 1, name="id"), headings).reset_index()
+
+
+def remedies(source, **options):
+    """The plan that each remedy of an ambiguity leads to."""
+    plan = pm.inspect(source, strict=False, **options)
+    assert plan.problem
+    return [plan.edit(**own.options) for own in plan.problem.remedies if ... not in own.options.values()]

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
-from perceptmap import InputError, read_dissimilarities
+from perceptmap import InputError, inspect, read_dissimilarities
 from perceptmap.reading import read_similarities
-from tests.reading.forms import read_matrix_or_table
+from tests.reading.forms import read_matrix_or_table, remedies
 from tests.support import D
 
 SQUARE = "object,A,B,C,D|A,0,1.5,2,3|B,1.5,0,4,5|C,2,4,0,6|D,3,5,6,0"
@@ -77,3 +78,42 @@ def test_similarities(file):
 def test_frames_keep_every_digit(file):
     for source in (D, D.rename_axis("object").reset_index(), file(D.to_csv())):
         np.testing.assert_array_equal(read_dissimilarities(source).to_frame(), D)
+
+
+FAR = squareform(pdist(np.random.default_rng(0).normal(size=(9, 3))))
+
+
+@pytest.mark.parametrize("array", [FAR, np.tril(FAR), np.triu(FAR), squareform(FAR), squareform(FAR)[None]])
+def test_arrays_as_numpy_and_matlab_save_them(tmp_path, array):
+    np.save(tmp_path / "a.npy", array)
+    np.savetxt(tmp_path / "a.txt", array)
+    for name in ("a.npy", "a.txt"):
+        np.testing.assert_array_equal(read_matrix_or_table(tmp_path / name).values, squareform(FAR))
+
+
+def test_a_wrapped_phylip_matrix(file):
+    lines = [f"S{k} " + " ".join(map(str, row[:6])) + "| " + " ".join(map(str, row[6:])) for k, row in enumerate(FAR)]
+    np.testing.assert_array_equal(read_dissimilarities(file("   9|" + "|".join(lines))).values, squareform(FAR))
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("n", "diagonal"), [(8, np.nan), (20, np.nan), (20, 0)])
+def test_similarities_with_no_diagonal_to_tell_are_asked_about(seed, n, diagonal):
+    far = squareform(pdist(np.random.default_rng(seed).normal(size=(n, 3))))
+    own = np.diag(np.full(n, diagonal))
+    assert not inspect(far + own, strict=False).problem
+    alike, different = (plan.apply().values for plan in remedies(squareform(9 - squareform(far)) + own))
+    np.testing.assert_allclose(alike - alike.min(), squareform(far) - squareform(far).min(), atol=1e-12)
+    np.testing.assert_allclose(different, 9 - squareform(far))
+
+
+def test_a_few_negative_distances_keep_their_order():
+    values = squareform(FAR) - np.sort(squareform(FAR))[2]
+    np.testing.assert_allclose(read_dissimilarities(squareform(values)).values, values - values.min())
+
+
+@pytest.mark.parametrize("style", ["%r", "%.18e", "%.6f", "%.3E"])
+def test_a_large_file_keeps_every_digit(file, style):
+    far = squareform(pdist(np.random.default_rng(0).normal(size=(260, 2))) ** 4)
+    cells = [[style % value for value in row] for row in far.tolist()]
+    np.testing.assert_array_equal(read_dissimilarities(file(cells)).to_frame(), np.array(cells, dtype=float))

@@ -50,7 +50,14 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
         *judges,
         *objects,
         *sheet.find(
-            usual.REPLICATE, usual.WAVE, usual.PERIOD, usual.BOOKKEEPING, usual.ATTRIBUTE, usual.SPECIES, usual.GROUP
+            usual.REPLICATE,
+            usual.WAVE,
+            usual.PERIOD,
+            usual.BOOKKEEPING,
+            usual.ATTRIBUTE,
+            usual.SPECIES,
+            usual.FEATURE,
+            usual.GROUP,
         ),
     }
     free = [k for k in sheet.free() if k not in aside]
@@ -63,7 +70,7 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
         if crossed := [k for k in likely if _crosses(sheet, objects[0], k, k in worded)]:
             return LongColumns(crossed[:1], objects)
         labelled = any(sheet.levels(k) == len(sheet) for k in worded) or sheet.find(
-            usual.SPECIES, usual.SITE, among=set(range(len(sheet.names))) - {*objects}
+            usual.SPECIES, usual.FEATURE, usual.SITE, among=set(range(len(sheet.names))) - {*objects}
         )
         return None if unasked and labelled else LongColumns([], objects)
     if unasked or objects or not likely:

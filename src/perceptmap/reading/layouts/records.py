@@ -10,7 +10,7 @@ from ...data import Table
 from .. import vocabulary as usual
 from ..cells import Sheet, is_number
 from ..cells.coded import check_cells
-from ..options import Options
+from ..options import Options, is_none
 from ..roles.labels import joined_labels, required_labels
 from ..roles.people import find_groups
 from ..values import Block, measurements
@@ -19,6 +19,8 @@ from .long import long_columns, read_long
 
 def read_records(sheet: Sheet, options: Options) -> Table | None:
     """The table, if the rows are records."""
+    if is_none(options.object):
+        return None
     if counts := _count_columns(sheet, options):
         return _from_counts(sheet, *counts, options)
     if options.object or not sheet.find(*usual.JUDGE, usual.NAMED_JUDGE):

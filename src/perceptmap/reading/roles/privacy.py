@@ -43,7 +43,8 @@ def is_personal(sheet: Sheet, column: int, *, in_survey: bool = True) -> bool:
         return has_contacts(sheet.body.texts[words[:300]])
     numbers = np.abs(sheet.body.texts.numbers(used))
     if not len(used) or numbers.max() <= 100:
-        return in_survey and bool(sheet.find("(?:location)?(?:latitude|longitude)|lat|lon|lng", among=[column]))
+        placed = sheet.find("(?:location)?(?:latitude|longitude)|lat|lon|lng", among=[column])
+        return bool(in_survey and placed and (numbers % 1).any())
     if sheet.find(usual.POSTCODE, "(?:location)?(?:longitude|lon|lng)", among=[column]):
         return in_survey
     return bool(numbers.min() >= 1e6 and not (numbers % 1).any() and sheet.find(usual.PERSONAL, among=[column]))

@@ -102,7 +102,7 @@ def _evident(sheet: Sheet) -> list[int]:
     counting = n > 4 and np.array_equal(sheet.body.texts.numbers(sheet.body.codes[:, 0]), np.arange(n) + 1)
     if (
         0 in free
-        and sheet.levels(0) > n / 2
+        and sheet.levels(0) > (n / 2 if index is None else n - 1)
         and (worded or counting or by_name)
         and not sheet.find(usual.TIMESTAMP, usual.COMMENT, among=[0])
     ):

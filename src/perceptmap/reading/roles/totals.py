@@ -68,7 +68,11 @@ def _totals(names: list[str], lines: Floats) -> Bools:
         inner = np.flatnonzero(~total & ~np.isin(np.arange(len(names)), named))
         at_an_end = len(inner) > 0 and not inner[0] < k < inner[-1]
         base = at_an_end and usual.key(plain[k]) == "base"
-        total[k] = base or (len(inner) > 1 and _sums_up(lines[k], lines[inner], loosely=at_an_end and names[k] != "N"))
+        others = np.flatnonzero(~total & (np.arange(len(names)) != k))  # One of those may be a brand called Total.
+        loosely = at_an_end and usual.key(plain[k]) != "n"
+        total[k] = base or (
+            len(inner) > 1 and (_sums_up(lines[k], lines[inner], loosely) or _sums_up(lines[k], lines[others], False))
+        )
     for k in [k for k in hinted if re.match(r"(?i)nett?\b(?![\W_]*\w{1,2}$)", names[k]) and not total[k]]:
         covered = (lines[k] >= lines[~total]).all(axis=1).sum() - 1
         total[k] = bool(re.match(r"(?i)nett?\s*[(–-]", names[k])) and covered >= 2

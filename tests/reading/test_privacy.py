@@ -1,0 +1,102 @@
+"""Respondents' details reach no file that a command writes. Each holds 'zq' or 77009."""
+
+import re
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import perceptmap as pm
+from tests.reading.forms import STATEMENTS, rated, survey
+from tests.support import command
+
+N = 12
+NAMES = [f"{first} Zq{chr(97 + k)}son" for k, first in enumerate(["Ann", "Bo", "Cy"] * 4)]
+DETAILS = {
+    "Kontakt": [f"zq{k}@example.org" for k in range(N)],
+    "Mobile": [7700900100 + 37 * k for k in range(N)],
+    "Where do you live?": [f"ZQ{k} 4XY" for k in range(N)],
+    "Q9": ["I am off work with zq", *["no"] * 8, *[""] * 3],
+}
+
+
+def long():
+    frame = rated().assign(judge=np.repeat(NAMES, 4))
+    return frame.assign(**{name: np.repeat(values, 4) for name, values in DETAILS.items()})
+
+
+def wide():
+    return survey([f"{b}_{s}" for b in ("Acme", "Bolt", "Core", "Dyna") for s in STATEMENTS], N).assign(
+        id=NAMES, **DETAILS
+    )
+
+
+def table():
+    return survey(["Taste", "Price", "Service", "Speed"], N).assign(id=NAMES, **DETAILS).rename(columns={"id": "Name"})
+
+
+def sorting():
+    groups = np.random.default_rng(0).choice(["G1", "G2", "G3"], (7, N))
+    return pd.DataFrame(groups, pd.Index([*"ABCDEFG"], name="Product"), NAMES).reset_index()
+
+
+@pytest.mark.parametrize(
+    ("analysis", "frame"), [("panel", long), ("panel", wide), ("panel", sorting), ("cluster", table), ("pca", table)]
+)
+def test_no_output_of_a_whole_command(tmp_path, analysis, frame):
+    frame().to_csv(path := tmp_path / "data.csv", index=False)
+    shown = command(analysis, path, "--xlsx", "--out", out := tmp_path / "out").output
+    texts = {"terminal": shown + command("inspect", path).output}
+    texts |= {file.name: file.read_text("utf-8") for file in out.rglob("*.*") if file.suffix != ".xlsx"}
+    with zipfile.ZipFile(out / "report.xlsx") as book:
+        texts["report.xlsx"] = book.read("xl/sharedStrings.xml").decode()
+    assert {"result.json", "study.toml", "report.html"} <= set(texts)
+    detail = re.compile(r"Zq\wson|zq\d+@|ZQ\d+ 4XY|with zq|(?<![\d.])77009\d{5}")
+    assert [(name, found[0]) for name, text in texts.items() if (found := detail.search(text))] == []
+
+
+def test_a_frame_goes_the_way_of_a_file():
+    assert list(pm.read_table(table()).frame) == ["Taste", "Price", "Service", "Speed"]
+    for label in ("Name", "Kontakt"):
+        assert "zq" not in pm.read_table(table().set_index(label)).frame.to_csv().lower()
+
+
+@pytest.mark.parametrize("pattern", ["{}", "J{:02}", "R_1x{}Kq9", "Judge {}", "P-{}", "10{}"])
+def test_codes_are_kept(pattern):
+    codes = [pattern.format(k + 1) for k in range(N)]
+    assert list(pm.read_panel(rated().assign(judge=np.repeat(codes, 4))).judges) == codes
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        NAMES,
+        [name.split()[1] for name in NAMES],
+        [f"{n[3:]}{k}" for k, n in enumerate(NAMES)],
+        DETAILS["Kontakt"],
+        [f"+44 7700 9001{k:02}" for k in range(N)],
+        [f"077009001{k:02}" for k in range(N)],
+    ],
+)
+def test_other_labels_are_numbered(labels):
+    frame = rated().assign(judge=np.repeat(labels, 4))
+    assert list(pm.read_panel(frame).judges) == [str(k + 1) for k in range(N)]
+
+
+def test_a_leader_may_keep_names_but_not_addresses():
+    assert list(pm.read_panel(long(), keep_names=True).judges) == NAMES
+    assert pm.read_panel(long(), judge="Kontakt", keep_names=True).judges[0] == "1"
+
+
+@pytest.mark.parametrize("column", DETAILS)
+def test_details_are_no_groups(column):
+    for read, frame in ((pm.read_panel, long()), (pm.read_table, table())):
+        with pytest.raises(pm.InputError) as refusal:
+            read(frame, groups=column)
+        assert "zq" not in str(refusal.value).lower()
+
+
+def test_no_group_has_fewer_than_five():
+    frame = rated().assign(region=np.repeat(["North"] * 5 + ["South"] * 5 + ["Isle"] * 2, 4))
+    assert pm.read_panel(frame, groups="region").groups["region"].value_counts().to_dict() == {"North": 5, "South": 5}
