@@ -12,8 +12,40 @@ RNG = np.random.default_rng(5)
 
 @pytest.mark.parametrize(
     "name",
-    "Duration Location Time Feedback Position Status Age Weight Order Address Rank Name Total Code Phone Wave Session "
-    "Comments Income Size Group Date Mobile Latitude Year Region Sequence Progress Category Value Product Id".split(),
+    [
+        "Duration",
+        "Location",
+        "Time",
+        "Feedback",
+        "Position",
+        "Status",
+        "Age",
+        "Weight",
+        "Order",
+        "Address",
+        "Rank",
+        "Name",
+        "Total",
+        "Code",
+        "Phone",
+        "Wave",
+        "Session",
+        "Comments",
+        "Income",
+        "Size",
+        "Group",
+        "Date",
+        "Mobile",
+        "Latitude",
+        "Year",
+        "Region",
+        "Sequence",
+        "Progress",
+        "Category",
+        "Value",
+        "Product",
+        "Id",
+    ],
 )
 def test_what_behaves_as_a_rating_is_one_whatever_its_name(name):
     panel = pm.read_panel(rated(names=[*STATEMENTS, name]))

@@ -138,3 +138,8 @@ def test_a_zipped_download(file, tmp_path):
     with zipfile.ZipFile(path := tmp_path / "export.zip", "w") as archive:
         archive.write(file(forms.qualtrics()), "Survey/data.csv")
     np.testing.assert_array_equal(pm.read_panel(path).cube(), forms.CUBE)
+
+
+def test_ids_that_start_again_in_each_country():
+    frame = pd.concat([survey(grid("{b}_{s}")).assign(country=name) for name in ("UK", "DE", "FR")])
+    assert pm.inspect(frame).counts == {"judges": 90, "objects": 4, "attributes": 3}

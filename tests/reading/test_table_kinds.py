@@ -116,3 +116,21 @@ def test_what_excel_shows(tmp_path):
     np.testing.assert_array_equal(table.frame, [[44, 66], [0, 7], [20, np.nan]])
     assert table.percentages
     assert re.search(r"error as missing: C4.*Hidden rows.*: 3", " ".join(table.notes))
+
+
+def test_a_weight_is_known_by_its_mean_of_one():
+    weights = RNG.uniform(0.3, 2, 30)
+    table = pm.read_table(survey([*"abcd"]).assign(fac=weights / weights.mean()))
+    assert (list(table.frame), round(table.weights.mean(), 9)) == ([*"abcd"], 1)
+
+
+@pytest.mark.parametrize("names", [["site", "species"], ["subject", "treatment"]])
+def test_what_is_known_of_samples_is_no_list_of_records(names):
+    frame = pd.DataFrame({"sample": COUNTS.index, names[0]: [*"AAAABBBB"], names[1]: [*"wxyzwxyz"], "n": [3, 1] * 4})
+    assert list(pm.read_table(frame).frame) == [*names, "n"]
+
+
+def test_several_ticks_in_a_cell_become_variables():
+    cells = ["Fun, Safe", "Fun", "Cheap, Safe", "", "Cheap, Fun", "Safe"]
+    frame = pm.read_table(pd.DataFrame({"Timestamp": range(6), "Which?": cells})).frame
+    assert frame.to_numpy().T.tolist() == [[word in cell for cell in cells] for word in ("Fun", "Safe", "Cheap")]

@@ -164,9 +164,8 @@ def _panel_in(cells: Cells, options: Options, found: Findings, unasked: bool) ->
         return read_pair_panel(sheet, pairs, options)
     long = long_columns(sheet, options, unasked) if allowed("long", "matrices") else None
     # One column that is called 'brand' or 'sample' does not make a survey's rows long.
-    if long and (
-        options.layout or options.object or (long.judges and sheet.levels(long.judges[-1]) <= len(sheet) / 1.5)
-    ):
+    repeated = long and long.evident and long.judges and sheet.levels(long.judges[-1]) <= len(sheet) / 1.5
+    if long and (options.layout or options.object or repeated):
         return read_long(sheet, long, options)
     if allowed("objects") and sheet.export in ("", "SPSS") and not long and (panel := read_objects(sheet, options)):
         return panel

@@ -81,6 +81,7 @@ class Plan:
         found, cells = self._reading.found, self._reading.cells
         self.options, self.layout, self.export = options.given(), found.layout, found.export
         self.encoding, self.sheet = (cells.encoding, cells.name) if cells else ("", "")
+        self.sheet = "" if self.layout == "matrices" else self.sheet  # Each is read, and named for a judge.
         self.sheets = [other.name for other in self._reading.sheets if other.name]
         self.questions: list[Question] = found.questions
         self.scales: list[Scale] = found.scales

@@ -32,6 +32,7 @@ JUDGE = (
     f"id|uuid|record|serial|pid|workerid|prolificp?id|(?:case|user|unique){_ID}",
 )
 NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?|(?:full|your)name"
+SOMEONE = _any("customer client patient student pupil employee member user interviewee kunde cliente") + "(?:name)?"
 OBJECT = (f"{_THING}(?:name|label)?", f"{_OTHER_THING}(?:name|label)?", f"(?:{_THING}|{_OTHER_THING}){_ID}|np|cp")
 REPLICATE = (
     _any(

@@ -47,7 +47,9 @@ class DataFile(Reading):
 
     def plan(self, strict: bool = True) -> "Plan":
         """How the file is read. Unless it is `strict`, an error is the plan's `problem`."""
-        return pm.inspect(self.file, expect=self.expect, strict=strict, **self.options("file", "aware"))
+        given = self.options("file", "aware")
+        options = {name: value for name, value in given.items() if name in AnyFile.model_fields}
+        return pm.inspect(self.file, expect=self.expect, strict=strict, **options)
 
     def read(self) -> Any:
         return self.plan().apply()

@@ -87,7 +87,7 @@ class ImplicitProducts:
         large, vectors = scipy.sparse.linalg.eigsh(operator, count, v0=probes[0], tol=0.03)
         small = []
         for probe in probes[1:] - probes[1:] @ vectors @ vectors.T:
-            basis, images = [probe / np.linalg.norm(probe)], []
+            basis, images = [probe / np.linalg.norm(probe)], list[Floats]()
             while len(images) < len(basis):
                 images.append(self._times(basis[-1]))
                 known = np.vstack([vectors.T, *basis])

@@ -24,12 +24,16 @@ from ..roles.totals import without_total_rows
 from ..values import measurements
 from ..values.ticks import listed_ticks, with_marks_as_ticks, with_tick_columns
 
+_OF_DESIGN = usual.REPLICATE, usual.WAVE, usual.PERIOD, usual.BOOKKEEPING
+_NO_LABELS = *_OF_DESIGN, usual.ATTRIBUTE, usual.SPECIES, usual.FEATURE, usual.GROUP
+
 
 class LongColumns(NamedTuple):
     """The columns that name the judges and the objects. With none for the judges, each row is another's."""
 
     judges: list[int]
     objects: list[int]
+    evident: bool = True  # False if only the design speaks for the objects
 
 
 def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongColumns | None:
@@ -46,26 +50,13 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
         return LongColumns(judges, objects)
     if sheet.export not in ("", "SPSS") and not (objects or judges):
         return None
-    aside = {
-        *judges,
-        *objects,
-        *sheet.find(
-            usual.REPLICATE,
-            usual.WAVE,
-            usual.PERIOD,
-            usual.BOOKKEEPING,
-            usual.ATTRIBUTE,
-            usual.SPECIES,
-            usual.FEATURE,
-            usual.GROUP,
-        ),
-    }
+    aside = {*judges, *objects, *sheet.find(*_NO_LABELS)}
     free = [k for k in sheet.free() if k not in aside]
     worded = [k for k in free if np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, k])).all()][:10]
     likely = [k for k in dict.fromkeys([*worded, *free[:3]]) if 1 < sheet.levels(k) <= len(sheet) / 2]
     if judges:
-        crossed = [k for k in likely if _crosses(sheet, judges[0], k, k in worded)]
-        return LongColumns(judges, crossed[:1]) if crossed else None
+        crossed = [k for k in likely if _crosses(sheet, judges[0], k, k in worded) and sheet.levels(k) > 2]
+        return LongColumns(judges, crossed[:1], evident=False) if crossed else None
     if objects and sheet.levels(objects[0]) <= len(sheet) / 2:
         if crossed := [k for k in likely if _crosses(sheet, objects[0], k, k in worded)]:
             return LongColumns(crossed[:1], objects)
@@ -90,7 +81,7 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
 
 def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
     """The kind of panel is told by the other columns."""
-    found, (judges, named) = sheet.found, columns
+    found, (judges, named, _) = sheet.found, columns
     found.layout = "long"
     sheet = without_total_rows(sheet, judges[-1], named[0]) if judges else sheet
     sheet.assign(named, "object", "names the objects")

@@ -146,9 +146,9 @@ def _by_wording(crossing: Crossing) -> list[Crossing]:
     if not others or len(first) < 2 or len(shared_wording(list(first)).split()) < 3:
         return [crossing]
     names = [set(without_shared_wording(blocks).values()) for blocks in (first, others[0])]
-    strays = all("?" in block for block in first) and len(first) >= max(3, 2 * sum(map(len, others)))
+    mostly = all("?" in block for block in first) and len(first) >= max(3, 2 * sum(map(len, others)))
     if (
-        not (strays and any("importan" in block.casefold() for own in others for block in own))
+        not (mostly and any("importan" in block.casefold() for own in others for block in own))
         and len(names[0] & names[1]) < 2
     ):
         return [crossing]

@@ -19,7 +19,11 @@ from .long import long_columns, read_long
 
 def read_records(sheet: Sheet, options: Options) -> Table | None:
     """The table, if the rows are records."""
-    if is_none(options.object):
+    # A table of what is known of each sample may have columns of sites, species and subjects too.
+    named = sheet.levels(0) == len(sheet) and (
+        sheet.find(*usual.OBJECT, usual.SITE, among=[0]) or not is_number(sheet.body.line(0)[0])
+    )
+    if is_none(options.object) or (named and not options.object):
         return None
     if counts := _count_columns(sheet, options):
         return _from_counts(sheet, *counts, options)

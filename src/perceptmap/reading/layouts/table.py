@@ -8,7 +8,7 @@ import pandas as pd
 from ...base import InputError, Remedy
 from ...data import Table
 from .. import vocabulary as usual
-from ..cells import Cells, Sheet, find_header, is_number
+from ..cells import BLOCK_MARK, Cells, Sheet, find_header, is_number
 from ..cells.sheet import distinct
 from ..findings import Findings
 from ..options import Options
@@ -19,6 +19,7 @@ from ..roles.row_labels import label_columns, row_labels
 from ..roles.rows import chosen_rows
 from ..roles.totals import without_totals
 from ..roles.variables import are_people, choose_variables, contents_of
+from ..values.ticks import listed_ticks, with_tick_columns
 from ..values.variables import variables
 from .headings import without_shared_wording
 from .records import read_records
@@ -54,6 +55,8 @@ def _headed(cells: Cells, found: Findings) -> Sheet:
 def _from_columns(sheet: Sheet, options: Options) -> Table:
     found = sheet.found
     found.layout = "table"
+    if (sheet.export or sheet.find(usual.TIMESTAMP)) and (lists := listed_ticks(sheet, options)):
+        sheet = with_tick_columns(sheet, lists, {k: sheet.wording[k] + BLOCK_MARK + "{}" for k in lists})
     label = label_columns(sheet, options)
     sheet = without_totals(sheet, label, options)
     contents = contents_of(sheet, options)
@@ -61,7 +64,7 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
     by_id = bool(sheet.find(*usual.JUDGE, among=label))
     index, rows = row_labels(sheet, label, options, people), np.arange(len(sheet))
     background = find_groups(sheet, rows, index, options, rows if people or by_id else None)
-    surveyed = people or by_id or (not label and contents.rated.sum() > 2)
+    surveyed = people or by_id or (not label and contents.points)
     weights = find_weights(sheet, rows, index, options, [k for k in sheet.free() if surveyed and not contents.rated[k]])
     if not (columns := choose_variables(sheet, contents, options, people, by_id or not label)):
         raise InputError(

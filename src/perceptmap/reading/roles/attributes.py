@@ -180,12 +180,11 @@ def _bookkeeping(entries: Entries, contents: list[_Contents], kept: list[int]) -
     if not others or not doubtful:
         return {}
     low, high = np.fmin.reduce([other.low for other in others]), np.fmax.reduce([other.high for other in others])
-    reasons = {}
+    reasons, slack = {}, max(1, (high - low) / 10)
     for k in doubtful:
-        slack = max(1, (high - low) / 10)
-        if not np.isnan(contents[k].low) and not low - slack <= contents[k].low <= contents[k].high <= high + slack * (
-            high > 1
-        ):
+        own = contents[k]
+        off = own.low < low - slack or own.high > high + slack * (high > 1)
+        if off or (not entries.repeated and own.high - own.low <= 1 < (high - low) / 3):
             reasons[k] = "bookkeeping, and not on the scale of the answers"
         elif (
             entries.repeated and len(entries.people.labels) > 2 and (_never_twice(entries, k) or _scheduled(entries, k))

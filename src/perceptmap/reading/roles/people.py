@@ -139,7 +139,7 @@ def find_weights(sheet: Sheet, of_row: Ints, labels: pd.Index, options: Options,
     elif declared:
         column, reason = declared[0], "the file is weighted by it"
     elif (evident := _evident_weight(sheet, of_row, options, among)) is not None:
-        column, reason = evident, "called a weight, with one positive value for each person"
+        column, reason = evident, "one positive value for each person, as a weight has"
     else:
         return None
     _check_constant(sheet, column, of_row, labels)
@@ -159,14 +159,10 @@ def find_weights(sheet: Sheet, of_row: Ints, labels: pd.Index, options: Options,
 
 
 def _evident_weight(sheet: Sheet, of_row: Ints, options: Options, among: list[int]) -> int | None:
-    asked = set(np.flatnonzero(sheet.found.keep.among(sheet.names)).tolist()) if options.keep else set()
-    asked |= {
-        k
-        for k in among
-        if options.attributes and usual.key(sheet.names[k]) in map(usual.key, options.plus("attributes"))
-    }
-    evident = []
-    for k in sheet.find(usual.WEIGHT, usual.LIKE_WEIGHT, among=set(among) - asked):
+    named = {usual.key(name) for name in options.plus("attributes")}
+    kept = sheet.found.keep.among(sheet.names)
+    among, evident = [k for k in among if not kept[k] and usual.key(sheet.names[k]) not in named], []
+    for k in sheet.find(usual.WEIGHT, usual.LIKE_WEIGHT, among=among) or _normed(sheet, of_row, among):
         codes, certain = sheet.body.codes[:, k], bool(sheet.find(usual.SURVEY_WEIGHT, among=[k]))
         values = sheet.body.texts.numbers(per_unit(codes, of_row))
         values = values[~np.isnan(values)]
@@ -187,6 +183,15 @@ def _evident_weight(sheet: Sheet, of_row: Ints, options: Options, among: list[in
             Remedy("For no weights", weight="none"),
         )
     return evident[0] if evident else None
+
+
+def _normed(sheet: Sheet, of_row: Ints, among: list[int]) -> list[int]:
+    """The columns, whatever they are called, of a positive fraction for each person with a mean of just 1."""
+    start = sheet.body.texts.numbers(sheet.body.codes[:20, among])
+    likely = np.array(among, dtype=int)[(start > 0).all(axis=0) & (np.mean(start % 1 > 0, axis=0) > 0.8)].tolist()
+    values = {k: sheet.body.texts.numbers(per_unit(sheet.body.codes[:, k], of_row)) for k in likely[:20]}
+    normed = [k for k, own in values.items() if len(own) >= 20 and own.min() > 0 and abs(own.mean() - 1) < 0.002]
+    return normed if len(likely) <= 3 else []
 
 
 def _banded(column: pd.Series) -> pd.Series:

@@ -1,11 +1,12 @@
 """Which of a table's columns are its variables."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base import Remedy
-from ...compute import Bools, Floats
+from ...compute import Bools
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..options import Options
@@ -28,8 +29,7 @@ class Contents(NamedTuple):
     text: Bools  # categories or free text
     worded: Bools  # answers on a scale in words, or with labelled numbers
     rated: Bools  # answers on the scale that most columns share, if they share one
-    low: Floats
-    high: Floats
+    points: bool = False  # whether those are whole or labelled points, as people give them, and not measurements
 
 
 def contents_of(sheet: Sheet, options: Options) -> Contents:
@@ -52,11 +52,13 @@ def contents_of(sheet: Sheet, options: Options) -> Contents:
     values[:, short] = np.where(inside[:, short], values[:, short], np.nan)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     whole, doubtful = ~(values % 1 > 0).any(axis=0), np.isin(np.arange(len(free)), sheet.find(*_DOUBTFUL))
+    if whole[short].sum() >= 3 * (short & ~whole).sum():
+        doubtful |= ~whole & (low > 0) & (np.abs(np.nansum(values, axis=0) / filled - 1) < 0.1)  # as weights are
     wide = numeric & (low >= 0) & (low <= 30) & (high >= 70) & (high <= 100)
     on_scale = max(worded | short, wide, key=lambda columns: (columns & ~doubtful).sum())
     others = on_scale & ~doubtful
     if others.sum() < max(2, (free & ~doubtful & ~text).sum() * 0.6):
-        return Contents(text, worded, worded, low, high)
+        return Contents(text, worded, worded, bool(worded.any()))
     if (others := others & numeric).any():
         span = high - low
         alike = (
@@ -67,7 +69,7 @@ def contents_of(sheet: Sheet, options: Options) -> Contents:
         on_scale = on_scale & (worded | ~doubtful | (alike & (whole | ~whole[others].all())))
     else:
         on_scale = on_scale & (worded | ~doubtful)
-    return Contents(text, worded, on_scale, low, high)
+    return Contents(text, worded, on_scale, bool(worded.any() or whole[on_scale].mean() > 0.8))
 
 
 def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
@@ -75,14 +77,17 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
     if (
         sheet.export not in ("", "SPSS")
         or sheet.body.weight
-        or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, among=label)
+        or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, usual.SOMEONE, among=label)
     ):
         return True
     if sheet.find(*usual.OBJECT, usual.SITE, among=label):
         return False
     others = [k for k in range(len(sheet.names)) if not contents.rated[k]]
-    if sheet.find(usual.TIMESTAMP, *usual.JUDGE[:2], among=others) or (
-        sheet.find("age(?:group)?|gender|sex", among=others) and contents.rated.sum() > 2
+    ids = [k for k in sheet.find(*usual.JUDGE[:2], among=others) if not label or sheet.levels(k) == len(sheet)]
+    if (
+        ids
+        or sheet.find(usual.TIMESTAMP, among=others)
+        or (sheet.find("age(?:group)?|gender|sex", among=others) and contents.rated.sum() > 2)
     ):
         return True
     if any(
@@ -92,12 +97,13 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
     ):
         return True
     # Brands have means, and people give whole points.
-    points = sheet.body.texts.numbers(sheet.body.codes[:50, contents.rated])
-    whole = contents.rated.sum() > 2 and not (points % 1 > 0).any() and np.mean(points == 0) < 0.3
+    named = contents.points and contents.rated.sum() > 2 and sheet.find("name|nom|nombre|who", among=label)
     return bool(
-        whole
-        and sheet.find("name", among=label)
-        and all(text.istitle() and " " in text for text in sheet.texts(label[0], 50))
+        named
+        and all(
+            re.fullmatch(r"\w[^\d\s]*,? (?:\S+ )*\w[^\d\s]*", text) and text.split()[-1][0].isupper()
+            for text in sheet.texts(label[0], 50)
+        )
     )
 
 
@@ -135,7 +141,7 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
         [k for k in text if is_free_text(sheet, k)] if people or numbered else sheet.find(usual.COMMENT, among=text)
     )
     sheet.leave_out(own_words, "free text", role="personal")
-    if (people or numbered) and contents.rated.sum() > 1:
+    if (people or (numbered and contents.points)) and contents.rated.sum() > 1:
         aside = sheet.find(*_DOUBTFUL, among=others())
         aside += [
             k

@@ -90,6 +90,9 @@ def _no_answers(
 def tell_missing(counts: dict[str, int], found: Findings, why: str = "", *remedies: Remedy) -> None:
     """Say how often each label or code was taken as missing."""
     if counts:
+        counts = sum(
+            (Counter({text if quotable(text) else "other words": n}) for text, n in counts.items()), Counter[str]()
+        )
         found.missing.update(counts)
         found.change(f"Took {counted(sum(counts.values()), 'answer')} as missing: {quoted(counts)}{why}.", *remedies)
 

@@ -59,7 +59,8 @@ def _bipolar(low: str, high: str, ladders: Iterable[str] = _DEGREES) -> Family:
 
 
 def _unipolar(word: str) -> Family:
-    return tuple(_graded(word, ladder) for ladder in _AMOUNTS)
+    ladders = (_graded(word, ladder) for ladder in _AMOUNTS)
+    return tuple((f"{lowest}|not(?:{word})atall", *others) for lowest, *others in ladders)
 
 
 def _listed(*scales: str) -> Family:

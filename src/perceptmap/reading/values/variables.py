@@ -36,6 +36,11 @@ def variables(
         values[:, rated] = decode(
             Block.of(sheet, np.array(columns)[rated].tolist()), options, sheet.found, gaps=not people
         )
+    if people:
+        only_ticks = (np.fmin.reduce(values) == 1) & (np.fmax.reduce(values) == 1) & np.isnan(values).any(axis=0)
+        if only_ticks.sum() > 1:
+            values[only_ticks & (sheet.body.codes[:, columns] == 0)] = 0
+            sheet.found.change("In columns of ticks, took empty cells as not ticked.")
     whole = (np.abs(values) < 2**53).all(axis=0) & (values == np.rint(values)).all(axis=0)
     parts = [
         pd.DataFrame(values[:, own].astype(kind, copy=False), columns=np.flatnonzero(own))
