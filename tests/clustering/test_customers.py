@@ -91,6 +91,13 @@ def test_equal_weights_change_nothing_and_a_weight_of_zero_leaves_a_row_out():
     assert pm.validate_clusters(table, TRUTH).dunn == pytest.approx(pm.validate_clusters(rest, TRUTH[5:]).dunn)
 
 
+def test_people_who_were_not_asked_are_left_out():
+    table = pm.Table(LOOSE[5:].reindex(LOOSE.index), weights=WEIGHTS)
+    fit = pm.cluster(table, n_clusters=3)
+    assert_same(fit.labels, pm.cluster(pm.Table(LOOSE[5:], weights=WEIGHTS), n_clusters=3).labels)
+    assert "no answer at all: 5 rows" in repr(fit)
+
+
 def test_backgrounds_are_crosstabs_and_means_with_the_textbook_tests():
     fit = pm.cluster(pm.Table(TABLE, background=PEOPLE.astype(str)), n_clusters=3)
     found, counts = fit.background, pd.crosstab(PEOPLE["region"], fit.labels)

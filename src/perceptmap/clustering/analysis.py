@@ -177,7 +177,7 @@ def cluster(
         check_count(name, value, least)
     check_count("max_clusters", FIRST_SEARCH if max_clusters is None else max_clusters, 2, LONGEST_SEARCH)
     check_count("sample_size", sample_size, 10, 10_000)
-    data, algorithm = _with_weight(read(table)), Algorithm(method, n_starts)
+    data, algorithm = _taking_part(read(table)), Algorithm(method, n_starts)
     beside = data.background.columns if isinstance(data, Table) and data.background is not None else ()
     own_scales = {name: scale for name, scale in (scales or {}).items() if name not in beside}
     geometry = settled(data, Geometry(metric, False, seed, weights, own_scales, by, reduce, n_dims), standardize)
@@ -257,13 +257,17 @@ def cluster(
     )
 
 
-def _with_weight(data: Table | Dissimilarities) -> Table | Dissimilarities:
-    """Without the rows whose survey weight is 0."""
-    if not isinstance(data, Table) or data.weights is None or data.weights.all():
+def _taking_part(data: Table | Dissimilarities) -> Table | Dissimilarities:
+    """Without the rows whose survey weight is 0, or that are empty, as of people who were not asked."""
+    if not isinstance(data, Table):
         return data
-    kept = data.weights > 0
-    note = Note(f"Left out, with a survey weight of 0: {counted(int((~kept).sum()), 'row')}.")
-    return replace(data, frame=data.frame[kept], notes=(*data.notes, note))
+    empty = data.frame.isna().all(axis=1).to_numpy()
+    weightless = ~empty & (False if data.weights is None else data.weights.to_numpy() == 0)
+    reasons = {"no answer at all": empty, "a survey weight of 0": weightless}
+    notes = [
+        Note(f"Left out, with {why}: {counted(int(rows.sum()), 'row')}.") for why, rows in reasons.items() if rows.any()
+    ]
+    return replace(data, frame=data.frame[~empty & ~weightless], notes=(*data.notes, *notes)) if notes else data
 
 
 def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: int) -> Ints:
