@@ -1,8 +1,10 @@
 """Attributes as arrows: which are drawn in a view, how long, and what they say of its axes."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..compute import Floats, Ints
 from .drawings import Map
@@ -12,7 +14,7 @@ from .text import shortened, wrapped
 
 _SHORTEST = 0.25  # Beside the longest arrow, a shorter one says nothing in this view.
 _ALIKE = np.radians(20)  # Arrows within about this angle say the same.
-_ALONG = 0.8  # the cosine from which an arrow describes an axis
+_ALONG = 0.75  # the cosine from which an arrow describes an axis
 _END_LETTERS = 26
 
 
@@ -32,9 +34,9 @@ def arrow_marks(drawing: Map, bounds: Floats) -> Iterator[Mark]:
         text = f"({wrapped(names[k])})" if weak[k] else wrapped(names[k])
         yield Label(text, tips[k], 1.0, size=FONT_SIZE - 1, colour=MUTED, italic=True, is_arrow=True)
     if len(drawn) < len(names):
-        yield Remark(
-            f"Arrows: the most telling {len(drawn)} of {len(names):,}, with {len(names) - len(drawn):,} left out."
-        )
+        left = len(names) - len(drawn)
+        told = f"Arrows: the most telling {len(drawn)} of {len(names):,}, with {left:,} left out."
+        yield Remark(told if len(drawn) else f"The arrows of {left:,} attributes are left out.")
     if weak[drawn].any():
         yield Remark("A dashed arrow, named in brackets, may be chance.")
 
@@ -54,18 +56,25 @@ def _telling(tips: Floats, weak: np.ndarray, most: int | None) -> Ints:
     return np.sort(np.array(drawn, dtype=int))
 
 
+def pointing(arrows: pd.DataFrame, direction: Floats) -> list[Any]:
+    """The attributes that describe a direction, the most telling first."""
+    whole = arrows.to_numpy(dtype=float, na_value=0.0)
+    reach, lengths = whole @ direction, np.linalg.norm(whole, axis=1)
+    clear = np.flatnonzero((reach > _ALONG * lengths) & (reach >= 0.3 * lengths.max(initial=0)))
+    return arrows.index[clear[np.argsort(-reach[clear], kind="stable")]].tolist()
+
+
 def axis_ends(drawing: Map) -> list[tuple[str, str]]:
     """The attributes that point to each end of each axis. An axis that the user has named needs none."""
-    if drawing.arrows is None or (arrows := drawing.arrows[~drawing.arrows.index.isin(drawing.weak_arrows)]).empty:
+    if drawing.arrows is None:
         return [("", "")] * 2
-    whole = np.nan_to_num(arrows.to_numpy(dtype=float))
-    tips, lengths = drawing.plane(whole), np.linalg.norm(whole, axis=1)
+    arrows = drawing.arrows[~drawing.arrows.index.isin(drawing.weak_arrows)]
 
-    def end(reach: Floats) -> str:
-        clear = np.flatnonzero((reach > _ALONG * lengths) & (reach >= 0.4 * lengths.max()))
-        names = [shortened(name, 2 * _END_LETTERS) for name in arrows.index[clear[np.argsort(-reach[clear])][:2]]]
+    def end(direction: Floats) -> str:
+        names = [shortened(name, 2 * _END_LETTERS) for name in pointing(arrows, direction)[:2]]
         both = ", ".join(names)
         return both if len(both) <= _END_LETTERS else names[0]
 
     named = [a < len(drawing.axis_names) and drawing.axis_names[a] for a in drawing.axes]
-    return [("", "") if own else (end(-reach), end(reach)) for reach, own in zip(tips.T, named)]
+    axes = drawing.plane(np.eye(arrows.shape[1])).T
+    return [("", "") if own else (end(-axis), end(axis)) for axis, own in zip(axes, named)]

@@ -11,13 +11,13 @@ from .arrows import arrow_marks, axis_ends
 from .contours import contour_marks
 from .drawings import Map, Supplement
 from .marks import Dots, Label, Line, Mark, Remark, Scene
-from .style import ACCENT, COLOURS, FONT_SIZE, INK, KEY_SIZE, MUTED, colour, dashes, marker
+from .style import ACCENT, COLOURS, FONT_SIZE, INK, KEY_SIZE, MARGIN, MUTED, colour, dashes, marker
 from .text import wrapped
 
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _FLATTEST, _TALLEST = 0.55, 1.0  # a map's height over its width
-_OVERHANG = 0.15  # how far regions may widen the view on each side, as a share of the points' span
+_OVERHANG = 0.1  # how far regions may widen the view on each side, as a share of the points' span
 _SUPPLEMENTS = {"point": ("P", 4.5), "word": ("", 0), "ideal": ("*", 12), "centroid": ("X", 8), "cloud": ("o", 3)}
 _GREEN = "#00684B"  # dark enough for text
 
@@ -43,7 +43,7 @@ def scene_of(drawing: Map, numbered: bool = False, flattest: float = _FLATTEST) 
         *_dots(drawing, places, sizes, chosen, groups),
         *(mark for k, extra in enumerate(drawing.supplements) for mark in _supplement(drawing, extra, k, groups)),
         *arrow_marks(drawing, bounds),
-        *_moves(drawing, places, chosen),
+        *_moves(drawing, places, chosen, groups[0]),
         Remark(key),
     ]
     return Scene.of(marks, places, bounds, drawing.titles(), axis_ends(drawing), accent(drawing))
@@ -77,8 +77,8 @@ def bounds_of(drawing: Map, flattest: float = _FLATTEST) -> Floats:
 
 
 def region_reach(variances: Floats, span: float) -> Floats:
-    """How much room regions get along each axis. Huge ones run off the map rather than squash it."""
-    return np.sqrt(np.nan_to_num(variances).clip(0)).clip(max=_OVERHANG * span)
+    """The room for regions along each axis, besides the margin. Huge ones run off the map rather than squash it."""
+    return (np.sqrt(np.nan_to_num(variances).clip(0)) - MARGIN * span / 2).clip(0, _OVERHANG * span)
 
 
 def _groups(drawing: Map) -> tuple[np.ndarray, list[str]]:
@@ -179,7 +179,7 @@ def _supplement(drawing: Map, extra: Supplement, k: int, groups: tuple[np.ndarra
             yield Remark(f"{extra.name}: {extra.most} of {len(places):,} are named.")
 
 
-def _moves(drawing: Map, places: Floats, chosen: np.ndarray) -> Iterator[Mark]:
+def _moves(drawing: Map, places: Floats, chosen: np.ndarray, codes: np.ndarray) -> Iterator[Mark]:
     """Paths through earlier places, and arrows of drift."""
     labels = drawing.points.index
     waves = drawing.paths or ({} if drawing.origins is None else {"Earlier place": drawing.origins})
@@ -189,7 +189,8 @@ def _moves(drawing: Map, places: Floats, chosen: np.ndarray) -> Iterator[Mark]:
         for row, path in enumerate(stops):
             path = path[np.isfinite(path).all(axis=1)]
             if len(path := path[np.r_[np.diff(path, axis=0).any(axis=1), True][: len(path)]]) > 1:
-                tone, width = (accent(drawing), 1.4) if chosen[row] else (INK, 0.8)
+                tone = colour(codes[row]) if codes[row] >= 0 else accent(drawing) if chosen[row] else INK
+                width = 1.6 if chosen[row] or codes[row] > 0 else 1.0
                 yield Line(f"Path of {labels[row]}", path, tone, width, 0.8, kind="arrow", row=row)
                 starts.append(path[:-1])
         if starts:

@@ -33,6 +33,8 @@ def bar_colours(drawing: Bars, k: int) -> list[str]:
     """The colour of each bar of series k."""
     rows, alone = drawing.values.index, drawing.values.shape[1] == 1
     chosen, weak = rows.isin([drawing.highlight]) & alone, rows.isin(drawing.weak)
+    if alone and not chosen.any():  # Bars that point the other way then take the second colour, as low cells do.
+        chosen = (drawing.values.iloc[:, 0].to_numpy(dtype=float, na_value=0.0) < 0) & ~weak
     return [ACCENT if own else PALE if pale else colour(k) for own, pale in zip(chosen, weak)]
 
 

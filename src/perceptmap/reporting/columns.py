@@ -52,12 +52,15 @@ class Column:
     format: Format | None = None  # None for text
     marks: list[str] | None = None  # by row, to stand after the value
     is_key: bool = False  # It names the row.
+    alike: pd.Series | None = None  # all the numbers of a table of one measure, which share their decimals
+    own: bool = False  # It is the highlighted object's.
 
     def decimals(self) -> int:
         """As shown: of the percentage, for a share."""
+        values = (self.values if self.alike is None else self.alike).to_numpy(dtype=float, na_value=np.nan)
         if self.format in ("percent", "points"):
-            return int(not self.values.abs().max() >= 0.1) if self.values.notna().any() else 0
-        return 0 if self.format == "count" else decimals(self.values)
+            return int(np.fmax.reduce(np.abs(values), initial=np.nan) < 0.1)
+        return 0 if self.format == "count" else decimals(values)
 
     def code(self, mark: str = "") -> str:
         """The same format for a spreadsheet or a chart, with a mark after the number."""
@@ -77,11 +80,12 @@ class Column:
         sign = "+" * (self.format in ("signed", "points"))
         spec = f"{sign}z,.{self.decimals()}{'%' if self.format in ('percent', 'points') else 'f'}"
         texts = ["" if value != value else format(value, spec).replace("-", "−") for value in values]
+        texts = [text if text.strip("+0.%") else text.lstrip("+") for text in texts] if sign else texts
         return [text.replace("%", " pts") for text in texts] if self.format == "points" else texts
 
 
-def columns_of(table: Listing, most_rows: int | None = None) -> list[Column]:
-    """The table's columns, its named index first, down to some row."""
+def columns_of(table: Listing, most_rows: int | None = None, highlight: Hashable | None = None) -> list[Column]:
+    """The table's columns, down to some row: its named index first, then the highlighted object's if it has one."""
     head = table.frame.iloc[:most_rows]
     keys = head.index.names if any(head.index.names) else []
     named = [
@@ -92,20 +96,32 @@ def columns_of(table: Listing, most_rows: int | None = None) -> list[Column]:
     ours = set() if labelled else set(head.columns)
     test = None if ours & _OWN_VERDICTS else next((name for name in ("p_adjusted", "p") if name in ours), None)
     marks = {} if table.marks is None else dict(_aligned(table.marks, head).items())
-    columns, headings = [], headings_of(table)
+    columns, headings, alike = [], headings_of(table), _one_measure(table, head)
     for k, (name, values) in enumerate(named):
         is_key = k < len(keys)
         typed = labelled and not is_key
         signs = [*map(_mark, marks[name])] if name in marks and not is_key else None
-        columns.append(
-            Column(headings[name], values, None if is_key else _format(table, name, values, typed), signs, is_key)
-        )
+        kind = None if is_key else _format(table, name, values, typed)
+        own = typed and highlight is not None and name == highlight and head.columns.name in (None, "object")
+        columns.append(Column(headings[name], values, kind, signs, is_key, alike, own))
         if name == test and table.verdicts and not is_key and values.notna().any():
             p = values.to_numpy(dtype=float, na_value=np.nan)
             columns.append(
                 Column("Verdict", pd.Series(np.select([p <= LEVEL, p > LEVEL], table.verdicts, "Not tested")))
             )
-    return columns
+    return sorted(columns, key=lambda column: (not column.is_key, not column.own))
+
+
+def _one_measure(table: Listing, head: pd.DataFrame) -> pd.Series | None:
+    """The cells of a table that has a column for each object, segment or the like."""
+    if not any(head.columns.names) or not all(map(pd.api.types.is_float_dtype, head.dtypes)):
+        return None
+    mixed = isinstance(table.formats, Mapping) and table.formats
+    return None if mixed or head.columns.name in ("attribute", "variable") else _cells(head)
+
+
+def _cells(frame: pd.DataFrame) -> pd.Series:
+    return pd.Series(frame.to_numpy(dtype=float, na_value=np.nan).ravel())
 
 
 def bar_columns(drawing: Bars) -> list[Column]:
@@ -113,7 +129,7 @@ def bar_columns(drawing: Bars) -> list[Column]:
     kind: Format = "percent" if drawing.percent else "number"
     if not drawing.percent and (drawing.values.fillna(0) % 1 == 0).all(axis=None):
         kind = "count"
-    return [Column(str(name), values, kind) for name, values in drawing.values.items()]
+    return [Column(str(name), values, kind, alike=_cells(drawing.values)) for name, values in drawing.values.items()]
 
 
 def headings_of(table: Listing) -> dict[Any, str]:

@@ -1,5 +1,6 @@
 """A report from one brand's point of view: it comes first, and stands out in every map, bar chart and table."""
 
+import re
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
@@ -10,7 +11,8 @@ from ..base import listed
 from ..inference import LEVEL
 from ..plotting import Bars, Map
 from .model import Block, Caveat, Figure, Listing, Report, Section
-from .rivalry import N_RIVALS, Gaps, Rivalry, objects_of
+from .phrases import attributes_named, objects_named, sentence
+from .rivalry import Gaps, Rivalry, objects_of
 from .tables import find_label
 
 _MOST_BARS = 14
@@ -24,6 +26,13 @@ def highlighted(report: Report, brand: Hashable) -> Report:
     offered[main.labelled()] = True
     row = int(np.flatnonzero(offered)[find_label(brand, labels[offered], "object")])
     brand, rivalry = labels[row], Rivalry(main, figure.evidence, objects)
+    called, answer = objects_named([brand]), rivalry.answer(row)
+    lead = [" ".join(answer.pop(topic, "") for topic in ("Nearest rivals", "Real gaps")).strip()]
+    if "Also" in answer:  # Less what a finding says of it anyway.
+        told, remarks = " ".join(report.findings).lower(), re.split(r"(?<=\.) (?=[A-Z])", answer.pop("Also"))
+        if news := [text for text in remarks if re.sub(r"\bit\b", lambda _: called.lower(), text.lower()) not in told]:
+            answer["Also"] = " ".join(news)
+    lead += [sentence(f"{called}: {' '.join(answer.values())}".replace(": It ", " ", 1))] if answer else []
     others: list[tuple[Figure, Rivalry, int]] = []
 
     def mark(block: Block) -> Block:
@@ -38,46 +47,65 @@ def highlighted(report: Report, brand: Hashable) -> Report:
             others.append((block, own, place))
         if drawing.paths:  # More lines would be taken for moves.
             return replace(block, drawing=replace(drawing, highlight=brand))
-        rivals = own.labels[own.gaps(place).rows[:N_RIVALS]].tolist()
-        note = f"{block.note} Dotted lines join {brand} to its nearest competitors.".strip()
-        return replace(block, drawing=replace(drawing, highlight=brand, rivals=rivals), note=note)
+        note = f"{block.note} Dotted lines join {called} to its nearest competitors.".strip()
+        drawing = replace(drawing, highlight=brand, rivals=own.rivals(own.gaps(place)))
+        return replace(block, drawing=drawing, note=note, gist=[*lead[:1] * (block is figure), *block.gist[:1]])
 
     first, *rest = report.changed(mark).sections
-    answer = rivalry.answer(row)
-    lead = [" ".join(answer.pop(topic, "") for topic in ("Nearest rivals", "Real gaps")).strip()]
-    lead += [f"{brand}: {' '.join(answer.values())}".replace(": It ", " ", 1)] if answer else []
-    section = Section(f"{brand} and its competitors", [*_own(rivalry, row), *_elsewhere(brand, others)])
+    bases = rivalry.evidence.bases
+    base = "" if bases is None else f"{report.footnote} Base of {called}: {bases[brand]:,}."
+    blocks = [*_competitors(rivalry, row), *_profile(rivalry, row), *_elsewhere(called, others)]
+    section = Section(sentence(f"{called} and its competitors"), blocks, footnote=base)
     findings = sorted([*lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
     return replace(report, findings=findings, sections=[first, section, *rest], highlight=brand)
 
 
-def _own(rivalry: Rivalry, row: int) -> Iterator[Block]:
-    gaps, brand = rivalry.gaps(row), rivalry.labels[row]
-    table = _table(rivalry, gaps)
-    how = "Distances count every dimension, also those that a flat map cannot show. " + (
-        "A gap is real if it exceeds sampling error; one that is not shown to be may still exist."
-        if "real_gap" in table
-        else "This analysis does not test whether a gap exceeds sampling error."
+def _competitors(rivalry: Rivalry, row: int) -> Iterator[Block]:
+    gaps = rivalry.gaps(row)
+    table, title = _table(rivalry, gaps), rivalry.nearest(row, gaps)
+    how = "Distances count every dimension, also those that a flat map cannot show."
+    if "real_gap" not in table:
+        tested = "This analysis does not test whether a gap exceeds sampling error."
+    elif (gaps.p_adjusted <= LEVEL).all():
+        tested = "Every gap is real: larger than sampling error."
+    else:
+        tested = "A pale bar is a gap that is not shown to exceed sampling error, though it may still exist."
+    if drawn := len(table) > 1:
+        weak = table.index[~(gaps.p_adjusted <= LEVEL)].tolist() * ("real_gap" in table)
+        bars = Bars(table[["distance"]].head(_MOST_BARS), "Distance: the shorter, the more alike", weak=weak)
+        note = f"{tested} {how}" + f" These are the nearest {_MOST_BARS}." * (len(table) > _MOST_BARS)
+        yield Figure("competitors", title, bars, note, slide=True)
+    yield Listing("competitors", "The gap to each competitor", table, how, technical=drawn)
+
+
+def _profile(rivalry: Rivalry, row: int) -> Iterator[Block]:
+    """Where it is above and below the rest."""
+    (high, low), evidence, brand = rivalry.traits(row), rivalry.evidence, rivalry.labels[row]
+    if evidence.traits is None or not (high or low):
+        return
+    values = (evidence.traits if evidence.departures is None else evidence.departures).loc[[brand]].iloc[0].dropna()
+    clear = values.index.isin([*high, *low])
+    shown = values.iloc[np.lexsort([-values.abs(), ~clear])[:_MOST_BARS]].sort_values(ascending=False)
+    weak = shown.index.difference([*high, *low], sort=False).tolist()
+    note = "Pale bars are within sampling error." if weak else "Every difference is larger than sampling error."
+    note += f" These are the clearest {len(shown)} of {len(values)} attributes." * (len(shown) < len(values))
+    ends = [
+        f"{verb} {attributes_named(end[:1])}" for verb, end in (("stands out for", high), ("is low on", low)) if end
+    ]
+    bars = Bars(shown.to_frame(str(brand)), evidence.unit, evidence.percent, weak)
+    yield Figure(
+        "highlight_traits", sentence(f"{objects_named([brand])} {', and '.join(ends)}"), bars, note, slide=True
     )
-    yield Listing("competitors", rivalry.nearest(row, gaps), table, how, slide=True)
-    if len(traits := rivalry.traits(row)):
-        shown = traits[traits.index.isin(traits.abs().nlargest(_MOST_BARS).index)]
-        ends = [f"highest on {traits.index[0]}"] * bool(traits.iloc[0] > 0)
-        ends += [f"lowest on {traits.index[-1]}"] * bool(traits.iloc[-1] < 0)
-        note = "Only differences that are larger than sampling error are shown."
-        note += f" These are the largest {len(shown)} of {len(traits)}." * (len(shown) < len(traits))
-        bars = Bars(shown.to_frame(str(brand)), rivalry.evidence.unit)
-        yield Figure("highlight_traits", f"Against the others, {brand} is {listed(ends)}", bars, note, slide=True)
 
 
-def _elsewhere(brand: Hashable, others: list[tuple[Figure, Rivalry, int]]) -> Iterator[Block]:
+def _elsewhere(brand: str, others: list[tuple[Figure, Rivalry, int]]) -> Iterator[Block]:
     """Its rivals in the eyes of each segment and group."""
     rows = {}
     for figure, rivalry, row in others:
         gaps = rivalry.gaps(row)
-        rows[figure.whose] = {"nearest": listed(rivalry.labels[gaps.rows[:N_RIVALS]])}
+        rows[figure.whose] = {"nearest": listed(rivalry.rivals(gaps))}
         if np.isfinite(gaps.p_adjusted).any():
-            rows[figure.whose]["not_told_apart_from"] = listed(rivalry.labels[gaps.rows[gaps.p_adjusted > LEVEL]], 4)
+            rows[figure.whose]["not_told_apart_from"] = listed(rivalry.alike(gaps), 4)
             title = f"Competitors, {figure.whose}"
             yield Listing(f"competitors_{figure.name}", title, _table(rivalry, gaps), shown=False)
     if rows:

@@ -60,6 +60,9 @@ class Evidence:
     traits: pd.DataFrame | None = None  # objects by attributes: how far above or below the rest; 0 if not clearly
     remarks: Mapping[Any, str] = field(default_factory=dict)  # by object: more sentences, as on liking or change
     unit: str = "Difference from the average"  # of the traits
+    departures: pd.DataFrame | None = None  # as the traits, with those that are not clear
+    percent: bool = False  # Both are differences of shares.
+    bases: pd.Series | None = None  # by object, if they are not all the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +76,7 @@ class Figure:
     slide: bool | None = None  # By default the deck has the maps, and the figure with which a section opens.
     _: KW_ONLY
     footnote: str = ""  # its own base, if that is not its section's
+    gist: Sequence[str] = ()  # what it shows, to stand beside it on a slide; the page has this among its findings
     whose: str = ""  # The segment or group that a map is of. The page's main map can be switched to it.
     evidence: Evidence | None = None
     retitle: Callable[[Map], str] | None = None  # gives the title again once the map has been turned
@@ -90,6 +94,7 @@ class Section:
     blocks: Sequence[Block]
     technical: bool = False  # It comes last in the page, folded away, and has no slides.
     footnote: str = ""  # its own base, if that is not the report's
+    headline: str = ""  # its finding in a line, for the slide on which its segments' maps stand side by side
 
 
 class Caveat(str):

@@ -30,8 +30,9 @@ def map_figures(
         view, first = replace(drawing, axes=(a, b)), (a, b) == (0, 1)
         retitle = title if callable(title) else None if first else _contrast_in_view
         own = name if first else f"{name}_{a + 1}{b + 1}"
+        fields = more if first else more | {"gist": ()}
         figures.append(
-            Figure(own, retitle(view) if retitle else str(title), view, note * first, retitle=retitle, **more)
+            Figure(own, retitle(view) if retitle else str(title), view, note * first, retitle=retitle, **fields)
         )
     return figures
 
@@ -60,7 +61,8 @@ def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequen
     """The last section: a paragraph to cite, which names every change to the data; how they were read; the settings."""
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
     changes = [note.text for note in map(as_note, notes) if note.severity == "change" and not note.option]
-    cited = " ".join([*changes, paragraph, f"The analysis used perceptmap {version('perceptmap')}."])
+    prepared = ["The data were prepared as follows.", *changes] * bool(changes)
+    cited = " ".join([paragraph, *prepared, f"The analysis used perceptmap {version('perceptmap')}."])
     told = pd.DataFrame({"note": [*map(str, notes)]})
     account = [Listing("data_notes", "How the data were read", told, technical=True)] if notes else []
     return Section("Methods", [cited, *account, Listing("settings", "Settings", frame, shown=False)], technical=True)

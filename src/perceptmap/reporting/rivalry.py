@@ -3,20 +3,19 @@
 A highlight and a pick in the page both get their sentences here.
 """
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..base import listed
 from ..compute import Floats, Ints
 from ..inference import LEVEL
 from ..plotting import Map
 from .model import Coordinates, Evidence, Report
+from .phrases import are_statements, attributes_named, objects_named
 
 N_RIVALS = 3
-_MOST_GAPS, _MOST_TRAITS = 100, 4
+_MOST_GAPS = 100
 
 
 class Gaps(NamedTuple):
@@ -38,6 +37,7 @@ class Rivalry:
 
     def __init__(self, drawing: Map, evidence: Evidence | None, objects: pd.Index | None) -> None:
         self.labels, self.evidence = drawing.points.index, evidence or Evidence()
+        self._names = self.labels.to_numpy(dtype=object)
         self._points = drawing.points.to_numpy(dtype=float)
         self._kinds = np.ones(len(self.labels), bool) if objects is None else self.labels.astype(str).isin(objects)
         self._pairs = None
@@ -46,7 +46,9 @@ class Rivalry:
             values = pairs[["distance", "p", "p_adjusted"]].to_numpy(dtype=float, na_value=np.nan)
             known = (a >= 0) & (b >= 0) & np.isfinite(values[:, 0])
             self._pairs = a[known], b[known], values[known]
-        self._traits = None if (traits := self.evidence.traits) is None else traits.reindex(self.labels).fillna(0.0)
+        traits = self.evidence.traits
+        self._traits = None if traits is None else traits.reindex(self.labels).to_numpy(dtype=float, na_value=0.0)
+        self._attributes = np.empty(0) if traits is None else traits.columns.to_numpy(dtype=object)
 
     def gaps(self, row: int) -> Gaps:
         """As tested, if they were; and else as the map has them, in all of its dimensions."""
@@ -60,49 +62,55 @@ class Rivalry:
         own = own[np.argsort(values[own, 0], kind="stable")]
         return Gaps(a[own] + b[own] - row, *values[own].T)
 
-    def traits(self, row: int) -> pd.Series:
-        """The attributes on which the object clearly stands out, the highest first."""
+    def rivals(self, gaps: Gaps) -> list[object]:
+        """The nearest few."""
+        return self._names[gaps.rows[:N_RIVALS]].tolist()
+
+    def alike(self, gaps: Gaps) -> list[object]:
+        """Those whose gap was tested, and is within sampling error."""
+        return self._names[gaps.rows[gaps.p_adjusted > LEVEL]].tolist()
+
+    def traits(self, row: int) -> tuple[list[object], list[object]]:
+        """The attributes on which the object is clearly high, and clearly low; the most marked first."""
         if self._traits is None:
-            return pd.Series(dtype=float)
-        values = self._traits.iloc[row]
-        return values[values != 0].sort_values(ascending=False, kind="stable")
+            return [], []
+        order = np.argsort(-np.abs(values := self._traits[row]), kind="stable")
+        return self._attributes[order[values[order] > 0]].tolist(), self._attributes[order[values[order] < 0]].tolist()
 
     def nearest(self, row: int, gaps: Gaps) -> str:
         """The rivals, as a title."""
+        own = objects_named(self._names[[row]])
         if not len(gaps.rows):
-            return f"{self.labels[row]} has no competitor in this map"
-        verb = "is" if len(gaps.rows) == 1 else "are"
-        return f"Nearest to {self.labels[row]} {verb} {listed(self.labels[gaps.rows[:N_RIVALS]])}"
+            return f"There is no competitor of {own} in this map"
+        return f"Nearest to {own} {'is' if len(gaps.rows) == 1 else 'are'} {objects_named(self.rivals(gaps))}"
 
     def answer(self, row: int) -> dict[str, str]:
         """Sentences, by what they are about."""
-        gaps, label = self.gaps(row), self.labels[row]
+        gaps = self.gaps(row)
         answer = {"Nearest rivals": f"{self.nearest(row, gaps)}.", "Real gaps": self._real(gaps)}
         if self._traits is not None:
-            traits = self.traits(row)
-            high, low = traits.index[traits > 0], traits.index[traits < 0][::-1]
-            answer["Strengths"] = f"It stands out for {_some(high)}." if len(high) else "It is clearly high on nothing."
-            answer["Weaknesses"] = f"It is low on {_some(low)}." if len(low) else "It is clearly low on nothing."
-        answer["Also"] = self.evidence.remarks.get(label, "")
+            high, low = self.traits(row)
+            answer["Strengths"] = f"It stands out for {some(high)}." if high else "It stands out for no attribute."
+            answer["Weaknesses"] = f"It is low on {some(low)}." if low else "It has no clear weakness."
+        answer["Also"] = self.evidence.remarks.get(self._names[row], "")
         return {topic: text for topic, text in answer.items() if text}
 
     def _real(self, gaps: Gaps) -> str:
-        kinds = gaps.p_adjusted <= LEVEL, gaps.p_adjusted > LEVEL, np.isnan(gaps.p_adjusted)
-        real, alike, untested = (self.labels[gaps.rows[kind]].tolist() for kind in kinds)
+        kinds = gaps.p_adjusted <= LEVEL, np.isnan(gaps.p_adjusted)
+        alike, (real, untested) = self.alike(gaps), (self._names[gaps.rows[kind]].tolist() for kind in kinds)
         if not (real or alike):
             return ""
         if not alike:
             said = f"Its gap to each of the others{' tested' * bool(untested)} is real: larger than sampling error."
         elif real:
-            which = listed(real) if len(real) <= 4 or untested else f"each of the other {len(real)}"
-            said = f"It is not told apart from {listed(alike)}. Its gap to {which} is real: larger than sampling error."
+            which = objects_named(real) if len(real) <= 4 or untested else f"each of the other {len(real)}"
+            said = f"It is not told apart from {objects_named(alike)}."
+            said += f" Its gap to {which} is real: larger than sampling error."
         else:
             said = "None of its gaps is larger than sampling error."
-        return said + f" Its gap to {listed(untested)} could not be tested." * bool(untested)
+        return said + f" Its gap to {objects_named(untested)} could not be tested." * bool(untested)
 
 
-def _some(attributes: pd.Index) -> str:
-    """Statements are quoted, or a list of them could not be read."""
-    names: list[Hashable] = attributes.tolist()
-    wordy = any(len(str(name).split()) > 2 or "," in str(name) for name in names)
-    return listed((f"“{name}”" if wordy else name for name in names), _MOST_TRAITS + 1)
+def some(attributes: list[object]) -> str:
+    """As many as a sentence can carry, and a count of the rest."""
+    return attributes_named(attributes, 4 if are_statements(attributes) else 5)

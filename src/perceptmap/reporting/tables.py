@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..base import InputError, quoted
+from ..compute import Floats
 
 # What a spreadsheet would run. Numbers, and labels of dots and dashes alone, are harmless.
 _FORMULA = re.compile(r"(?![-+]?[\d.]+$|[-.]+$)\s*[=+\-@]|[\t\r]")
@@ -33,13 +34,12 @@ def readable(column: pd.Series) -> list[str]:
     if not pd.api.types.is_float_dtype(column):
         return ["" if pd.isna(cell) else str(cell) for cell in column]
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    places = decimals(column)
+    places = decimals(values)
     return ["" if np.isnan(value) else f"{value:z,.{places}f}" for value in values]
 
 
-def decimals(column: pd.Series) -> int:
+def decimals(values: Floats) -> int:
     """Enough decimals for three digits of the largest number, and two of a typical one that is far smaller."""
-    values = column.to_numpy(dtype=float, na_value=np.nan)
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     largest, typical = np.floor(np.log10([sizes.max(), np.median(sizes)])) if len(sizes) else (0, 0)
     return int(np.clip(max(2 - largest, min(1 - typical, 5 - largest)), 0, 12))

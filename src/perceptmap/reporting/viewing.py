@@ -11,7 +11,7 @@ from ..plotting.scene import region_reach
 from .contents import describe
 from .handles import handles_of, n_segments
 from .highlight import highlighted
-from .model import Block, Evidence, Figure, Listing, Report, Section
+from .model import Block, Figure, Report, Section
 from .relabelling import new_names, relabelled
 from .rotation import mirrored, turned
 from .vocabulary import Vocabulary, labels_of
@@ -37,7 +37,6 @@ def view(
     report = replace(describe(result), notes=getattr(result, "notes", ()))
     if labels and not set(names.values()) >= set(handles_of(report).objects):
         raise InputError("cannot rename the points of this map, which are numbered groups.", option="labels")
-    report = _with_evidence(report)
     if along is not None:
         report = turned(report, along)
     if mirror:
@@ -54,21 +53,6 @@ def view(
     if title:
         report = replace(report, title=title, subtitle=report.title)
     return replace(report, nouns=nouns, sections=map(with_shared_extent, report.sections))
-
-
-def _with_evidence(report: Report) -> Report:
-    tables = {table.name: table.frame for table in report.blocks(Listing)}
-
-    def add(block: Block) -> Block:
-        if not isinstance(block, Figure) or block.evidence:
-            return block
-        if block.name == "map" and "pair_tests" in tables:
-            return replace(block, evidence=Evidence(tables["pair_tests"]))
-        if (pairs := tables.get(f"pair_tests_{block.name}")) is not None:
-            return replace(block, evidence=Evidence(pairs), whose=block.name.replace("_", " ").title())
-        return block
-
-    return report.changed(add)
 
 
 def _with_axis_names(report: Report, names: Sequence[str]) -> Report:

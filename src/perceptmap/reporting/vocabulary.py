@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..base import Note, as_note
 from ..plotting import Bars, Chart, Drawing, Heatmap, Map
 from .columns import headings_of
 from .model import Block, Caveat, Figure, Listing, Report, Section
@@ -67,14 +68,16 @@ class Vocabulary:
     def report(self, report: Report) -> Report:
         """The whole report. Its sections are still made only when they are asked for."""
         texts: dict[str, Any] = {"title": self(report.title), "footnote": self(report.footnote)}
-        return replace(
-            report, **texts, findings=[*map(self, report.findings)], sections=map(self._section, report.sections)
-        )
+        texts |= {"findings": [*map(self, report.findings)], "notes": [*map(self._note, report.notes)]}
+        return replace(report, **texts, sections=map(self._section, report.sections))
+
+    def _note(self, text: str) -> Note:
+        note = as_note(text)
+        return Note(self(note.text), *note.remedies, severity=note.severity, option=note.option, place=note.place)
 
     def _section(self, section: Section) -> Section:
-        return Section(
-            self(section.title), [*map(self._block, section.blocks)], section.technical, self(section.footnote)
-        )
+        texts: dict[str, Any] = {name: self(getattr(section, name)) for name in ("title", "footnote", "headline")}
+        return replace(section, **texts, blocks=[*map(self._block, section.blocks)])
 
     def _block(self, block: Block) -> Block:
         if isinstance(block, str):
@@ -83,10 +86,13 @@ class Vocabulary:
         if isinstance(block, Listing):
             return self._listing(block)
         evidence = block.evidence and replace(
-            block.evidence, remarks={name: self(text) for name, text in block.evidence.remarks.items()}
+            block.evidence,
+            remarks={name: self(text) for name, text in block.evidence.remarks.items()},
+            unit=self(block.evidence.unit),
         )
         assert isinstance(block, Figure)
-        return replace(block, drawing=self._drawing(block.drawing), whose=self(block.whose), evidence=evidence)
+        drawing, gist = self._drawing(block.drawing), [*map(self, block.gist)]
+        return replace(block, drawing=drawing, gist=gist, whose=self(block.whose), evidence=evidence)
 
     def _listing(self, table: Listing) -> Listing:
         frame, marks = table.frame, table.marks
@@ -101,7 +107,8 @@ class Vocabulary:
             frame = frame.apply(
                 lambda cells: cells.map(self._segment) if pd.api.types.is_string_dtype(cells) else cells
             )
-        return replace(table, frame=frame, marks=marks, headings=headings)
+        verdicts = table.verdicts and (self(table.verdicts[0]), self(table.verdicts[1]))
+        return replace(table, frame=frame, marks=marks, headings=headings, verdicts=verdicts)
 
     def _drawing(self, drawing: Drawing) -> Drawing:
         match drawing:

@@ -33,7 +33,7 @@ def to_xlsx(report: Report) -> bytes:
                     continue
                 name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
                 name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
-                columns = columns_of(table, MOST_ROWS)
+                columns = columns_of(table, MOST_ROWS, report.highlight)
                 _table(book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
                 cut = len(table.frame) > MOST_ROWS or len(columns) > MOST_COLUMNS
                 entries.append(
@@ -86,7 +86,7 @@ def _table(sheet: Any, columns: list[Column], highlight: Hashable | None, style:
         sheet.set_column(k, k, widths[-1])
         looks = list(zip(column.marks or [""] * len(own), own))
         styles = {
-            (mark, bold): style(**look, **_look(column, mark), bold=bold, text_wrap=longest > 70)
+            (mark, bold): style(**look, **_look(column, mark), bold=bold or column.own, text_wrap=longest > 70)
             for mark, bold in dict.fromkeys(looks)
         }
         for row, (cell, absent, key) in enumerate(zip(column.values.tolist(), column.values.isna().tolist(), looks), 1):

@@ -9,6 +9,7 @@ from .study import Study
 
 _WORDS = "title", "judge_noun", "object_noun", "segment_names", "labels"
 _TURNS = "along", "mirror"
+_INITIALS = re.compile(r"\b(tv|cata|rata|qda|nps|uk|usa|eu|b2b|b2c|[qh][1-4])\b")
 
 
 def title_of(study: Study) -> str | None:
@@ -21,6 +22,7 @@ def title_of(study: Study) -> str | None:
     if len(files) != 1 or (file := Path(files[0])).suffix in ("", ".json") or file.is_dir():
         return None
     words = " ".join(re.split(r"[_\s]+|(?<!\d)-|-(?!\d)", file.stem.encode(errors="replace").decode())).strip()
+    words = _INITIALS.sub(lambda found: found[0].upper(), words)
     return words[:1].upper() + words[1:]
 
 

@@ -1,14 +1,17 @@
 """Where segments, groups or waves really differ, in sentences and tables."""
 
+from typing import Any
+
 import pandas as pd
 
-from ...base import listed
 from ...inference import LEVEL
 from ...panel import Contrasts
-from ..model import Listing
+from ..model import Format, Listing
+from ..phrases import are_statements, attributes_named, level_named, objects_named, sentence
 
 _MOST_OBJECTS, _MOST_ATTRIBUTES = 3, 3
-_HEADINGS = {"first": "From", "second": "To", "first_mean": "Mean in the first", "second_mean": "Mean in the second"}
+_MOST_ROWS = 12
+_HEADINGS = {"first_mean": "Mean in the first", "second_mean": "Mean in the second"}
 
 
 def differing(found: Contrasts) -> pd.DataFrame:
@@ -21,16 +24,21 @@ def differing(found: Contrasts) -> pd.DataFrame:
     )
 
 
-def on_attributes(found: Contrasts, variable: str) -> list[str]:
+def on_attributes(found: Contrasts, variable: str, most: int = _MOST_OBJECTS) -> list[str]:
     """For the objects that differ most, a sentence on the attributes that do."""
-    lines, keys = [], ["first", "second", "object"]
-    for _, row in differing(found).head(_MOST_OBJECTS).iterrows():
-        cells = found.attributes[(found.attributes[keys] == row[keys]).all(axis=1)]
-        if not cells.empty:
-            plain = (cells["second_mean"] - cells["first_mean"]) / cells["difference"] > 0.5
-            opening = "" if plain.all() else "Against the other objects, "
-            lines.append(f"{opening}{row['object']} is {_ways(cells)} {_sides(row['first'], row['second'], variable)}.")
-    return lines
+    return [
+        sentence(f"{_against_the_rest(cells)}{objects_named([name])} is {_ways(cells)} {_sides(a, b, variable)}.")
+        for (a, b, name), cells in list(_by_object(found).items())[:most]
+    ]
+
+
+def remarks(found: Contrasts, variable: str) -> dict[Any, str]:
+    """The same for every object that differs, to follow its name."""
+    return {
+        name: f"{_against_the_rest(cells)}{'it' if _against_the_rest(cells) else 'It'} is {_ways(cells)} "
+        f"{_sides(a, b, variable)}."
+        for (a, b, name), cells in _by_object(found).items()
+    }
 
 
 def on_shifts(found: Contrasts, variable: str) -> list[str]:
@@ -39,45 +47,86 @@ def on_shifts(found: Contrasts, variable: str) -> list[str]:
         found.shifts[found.shifts["p_adjusted"] <= LEVEL].sort_values("p", kind="stable").drop_duplicates("attribute")
     )
     return [
-        f"The objects as a whole are {_ways(own)} {_sides(first, second, variable)}."
+        f"The objects as a whole are {_ways([*own.itertuples()])} {_sides(first, second, variable)}."
         for (first, second), own in [*real.groupby(["first", "second"], sort=False)][:_MOST_OBJECTS]
     ]
 
 
-def tables(found: Contrasts, prefix: str) -> list[Listing]:
-    """The differences by attribute, and every test."""
+def tables(found: Contrasts, prefix: str, variable: str, ticks: bool = False) -> list[Listing]:
+    """What differs, in a row for each object; then every difference and every test."""
     own = "A difference is the object's own: what all objects share has been taken out."
     size = "Size is the object's difference as a multiple of the objects' typical distance from their centre."
-    shifted = bool((found.shifts["p_adjusted"] <= LEVEL).any())
+    formats: dict[str, Format] = {"difference": "points" if ticks else "signed"}
+    formats |= {"first_mean": "percent", "second_mean": "percent"} if ticks else {}
     listings = [
-        ("changes", "Where objects really differ", found.attributes, own, True),
-        ("shifts", "Shifts of all objects", found.shifts, "", shifted),
-        ("object_tests", "Each object's test", found.objects, size, False),
+        ("changes", "Every real difference on an attribute", found.attributes, own),
+        ("shifts", "Shifts of all objects", found.shifts, ""),
+        ("object_tests", "Each object's test", found.objects, size),
     ]
-    return [
+    return _digest(found, prefix, variable, ticks) + [
         Listing(
             f"{prefix}_{name}",
             title,
             frame.sort_values("p", kind="stable", ignore_index=True),
             note,
-            slide=telling,
             headings=_HEADINGS,
-            formats={"difference": "signed"},
-            technical=not telling,
+            formats=formats,
+            technical=True,
         )
-        for name, title, frame, note, telling in listings
+        for name, title, frame, note in listings
         if not frame.empty
     ]
 
 
+def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[Listing]:
+    if not (objects := _by_object(found)):
+        return []
+    spec = ".0%" if ticks else "z.1f" if found.attributes["difference"].abs().min() >= 0.2 else "z.2f"
+
+    def told(cells: list[Any]) -> str:
+        parts = [f"{cell.attribute} ({cell.second_mean:{spec}} against {cell.first_mean:{spec}})" for cell in cells]
+        more = len(parts) - _MOST_ATTRIBUTES
+        return "; ".join(parts[:_MOST_ATTRIBUTES] + [f"and {more} more"] * (more > 0))
+
+    rows = [
+        (name, level_named(second, variable), level_named(first, variable), *map(told, _ends(cells)))
+        for (first, second, name), cells in list(objects.items())[:_MOST_ROWS]
+    ]
+    table = pd.DataFrame(rows, columns=["object", "in", "than_in", "higher_on", "lower_on"]).set_index("object")
+    title = "Where the objects really differ"
+    if len(sides := table[["in", "than_in"]].drop_duplicates()) == 1:
+        title, table = "What is different in {}, against {}".format(*sides.iloc[0]), table[["higher_on", "lower_on"]]
+    note = "Only differences that exceed sampling error, once what all objects share is taken out."
+    note += f" These are the {len(table)} objects that differ most, of {len(objects)}." * (len(table) < len(objects))
+    return [Listing(f"{prefix}_digest", title, table.loc[:, (table != "").any()], note, slide=True)]
+
+
+def _by_object(found: Contrasts) -> dict[tuple[Any, Any, Any], list[Any]]:
+    """The attributes that differ, the clearest first, for each row of `differing` that has any."""
+    cells: dict[tuple[Any, Any, Any], list[Any]] = {
+        (row.first, row.second, row.object): [] for row in differing(found).itertuples()
+    }
+    for cell in found.attributes.sort_values("p", kind="stable").itertuples():
+        cells.get((cell.first, cell.second, cell.object), []).append(cell)
+    return {key: own for key, own in cells.items() if own}
+
+
+def _against_the_rest(cells: list[Any]) -> str:
+    """What must be said first if the means themselves do not show the difference."""
+    plain = all((cell.second_mean - cell.first_mean) * cell.difference > cell.difference**2 / 2 for cell in cells)
+    return "" if plain else "Against the other objects, "
+
+
 def _sides(first: object, second: object, variable: str) -> str:
-    """A bare code, such as 2, is given the variable's name."""
-    first, second = (f"{variable} {name}" if str(name).isdigit() else name for name in (first, second))
-    return f"in {second} than in {first}"
+    return f"in {level_named(second, variable)} than in {level_named(first, variable)}"
 
 
-def _ways(rows: pd.DataFrame) -> str:
-    rows = rows.sort_values("p", kind="stable")
-    ways = {"higher": rows["attribute"][rows["difference"] > 0], "lower": rows["attribute"][rows["difference"] < 0]}
-    told = [f"{way} on {listed(names, _MOST_ATTRIBUTES + 1)}" for way, names in ways.items() if len(names)]
+def _ends(cells: list[Any]) -> tuple[list[Any], list[Any]]:
+    return [cell for cell in cells if cell.difference > 0], [cell for cell in cells if cell.difference < 0]
+
+
+def _ways(cells: list[Any]) -> str:
+    most = _MOST_ATTRIBUTES + (not are_statements(cell.attribute for cell in cells))
+    ways = zip(("higher", "lower"), _ends(cells))
+    told = [f"{way} on {attributes_named([cell.attribute for cell in end], most)}" for way, end in ways if end]
     return ", and ".join(told) + "," * (len(told) > 1)

@@ -1,16 +1,20 @@
 """What changed from wave to wave."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from ...base import counted, listed
 from ...panel import Tracking
 from ...plotting import Map
-from ..model import Block, Coordinates, Listing, Report, Section, describe
+from ..model import Block, Coordinates, Evidence, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, points_table
+from ..phrases import level_named, objects_named, sentence
 from . import contrasts
 
+_MOST_ARROWS = 5
 _STATES = pd.CategoricalDtype(["Within sampling error", "Not tested", "Moved", "New", "Gone"])
 
 
@@ -27,7 +31,7 @@ def findings(tracking: Tracking) -> list[str]:
     """Who moved and on what, what shifted for all, and who came or went."""
     lines, moves = [f"{_headline(tracking)}."], tracking.moves
     if found := tracking.contrasts:
-        lines += contrasts.on_attributes(found, "wave") + contrasts.on_shifts(found, "wave")
+        lines = [" ".join([*lines, *contrasts.on_attributes(found, "wave")]), *contrasts.on_shifts(found, "wave")]
     if len(untested := moves.index[moves["p"].isna()]):
         which = "any move" if len(untested) == len(moves) else f"the move of {listed(untested)}"
         lines.append(f"Whether {which} is real cannot be said: that takes judges in both waves.")
@@ -36,9 +40,21 @@ def findings(tracking: Tracking) -> list[str]:
     return lines
 
 
-def change(tracking: Tracking) -> Section:
-    """As a section of the last wave's study."""
-    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change"), *_tables(tracking)]
+def remarks(tracking: Tracking) -> dict[Any, str]:
+    """For each object, whether and how it moved."""
+    said = {
+        "Within sampling error": "It has not moved by more than sampling error.",
+        "Moved": "It moved by more than sampling error.",
+        "New": "It is new since the first wave.",
+    }
+    how = contrasts.remarks(tracking.contrasts, "wave") if tracking.contrasts else {}
+    return {name: how.get(name, said.get(state, "")) for name, state in _states(tracking).items()}
+
+
+def change(tracking: Tracking, latest: Map, ticks: bool) -> Section:
+    """As a section of the last wave's study, whose map says what the axes mean."""
+    drawing = replace(_drawing(tracking), arrows=latest.arrows, weak_arrows=latest.weak_arrows)
+    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change", drawing), *_tables(tracking, ticks)]
     return Section("What changed", blocks, footnote=_footnote(tracking))
 
 
@@ -52,7 +68,10 @@ def method(tracking: Tracking) -> str:
 
 
 def _sections(tracking: Tracking) -> Iterator[Section]:
-    blocks, axes = [*_figures(tracking, "map"), coordinates_table(tracking.coordinates)], list(tracking.paths)
+    blocks, axes = (
+        [*_figures(tracking, "map", _drawing(tracking)), coordinates_table(tracking.coordinates)],
+        list(tracking.paths),
+    )
     if (arrows := tracking.arrows) is not None and not arrows.empty:
         blocks.append(
             Coordinates("attributes", "Attribute directions", arrows, shown=False, axes=axes, rows="attributes")
@@ -71,7 +90,7 @@ def _movers(tracking: Tracking) -> pd.Index:
 def _headline(tracking: Tracking) -> str:
     if tracking.moves["p"].isna().all():
         return f"The largest moves are those of {listed(tracking.moves['distance'].nlargest(3).index)}"
-    return f"{listed(_movers(tracking)) or 'No object'} moved by more than sampling error"
+    return sentence(f"{objects_named(_movers(tracking)) or 'No object'} moved by more than sampling error")
 
 
 def _footnote(tracking: Tracking) -> str:
@@ -82,28 +101,50 @@ def _footnote(tracking: Tracking) -> str:
     return f"Base: {f'{low:,} to ' * int(low < high)}{counted(high, 'judge')} in each of {matched}"
 
 
-def _figures(tracking: Tracking, name: str) -> list[Block]:
-    latest = tracking.paths.droplevel("wave").iloc[::-1]
-    points = latest[~latest.index.duplicated()].iloc[::-1]
+def _latest(tracking: Tracking) -> pd.DataFrame:
+    """Each object where it was last seen."""
+    places = tracking.paths.droplevel("wave")
+    return places[~places.index.duplicated(keep="last")]
+
+
+def _states(tracking: Tracking) -> pd.Series:
+    points = _latest(tracking)
     status = pd.Series("Not tested", points.index)
     status[points.index.isin(tracking.moves.index[tracking.moves["p"].notna()])] = "Within sampling error"
     status[tracking.came] = "New"
     status[points.index.isin(_movers(tracking))] = "Moved"
     status[~points.index.isin(tracking.coordinates.index)] = "Gone"
-    paths = {str(wave): tracking.wave(wave) for wave in tracking.waves}
-    drawing = Map(points, groups=status.astype(_STATES), paths=paths)
+    return status.astype(_STATES)
+
+
+def _drawing(tracking: Tracking) -> Map:
+    paths = {sentence(level_named(wave, "wave")): tracking.wave(wave) for wave in tracking.waves}
+    points, arrows = _latest(tracking), tracking.arrows
+    if arrows is not None:
+        arrows = None if arrows.empty else arrows[points.columns].mul(arrows.get("r2", 1) ** 0.5, axis=0)
+    return Map(points, arrows=arrows, most_arrows=_MOST_ARROWS, groups=_states(tracking), paths=paths)
+
+
+def _figures(tracking: Tracking, name: str, drawing: Map) -> list[Block]:
     note = "Each path runs through an object's places, from the first wave to the last."
-    return [*map_figures(name, _headline(tracking), drawing, note)]
+    gist = contrasts.on_attributes(tracking.contrasts, "wave") if tracking.contrasts else []
+    evidence = Evidence(remarks=remarks(tracking))
+    return [*map_figures(name, _headline(tracking), drawing, note, gist=gist, evidence=evidence)]
 
 
-def _tables(tracking: Tracking) -> list[Block]:
+def _tables(tracking: Tracking, ticks: bool = False) -> list[Block]:
     ranked = tracking.moves.sort_values("distance", ascending=False, kind="stable").dropna(axis=1, how="all")
     note = "From the first wave to the last. An object also counts as moved if it did so between two waves on the way."
     blocks: list[Block] = [
+        *(contrasts.tables(tracking.contrasts, "wave", "wave", ticks) if tracking.contrasts else ()),
         Coordinates(
-            "moves", "Moves, largest first", ranked, note * (len(tracking.waves) > 2), axes=list(tracking.paths)
+            "moves",
+            "Moves, largest first",
+            ranked,
+            note * (len(tracking.waves) > 2),
+            axes=list(tracking.paths),
+            technical=tracking.contrasts is not None,
         ),
-        *(contrasts.tables(tracking.contrasts, "wave") if tracking.contrasts else ()),
         points_table("paths", "Places in each wave", tracking.paths),
     ]
     if tracking.bases is not None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import resources
-from typing import Any
+from typing import Any, cast
 
 import jinja2
 import numpy as np
@@ -17,7 +17,7 @@ from ...plotting import Bars, Chart, Map
 from ...plotting.sizes import HALF, size
 from ...plotting.style import FONT_SIZE
 from ..model import Block, Caveat, Figure, Listing, Report, Section
-from ..rivalry import N_RIVALS, Rivalry, objects_of
+from ..rivalry import Rivalry, objects_of
 from ..vocabulary import singular
 from .maps import Symbols, map_html
 from .tables import bars_of, download_of, table_of
@@ -33,9 +33,11 @@ def to_html(report: Report, svgs: Mapping[str, bytes], files: Mapping[str, bytes
     """The page, given the SVG of each figure that it does not draw itself, and the CSV files, both by name."""
     maps = [f for f in report.blocks(Figure) if isinstance(f.drawing, Map) and not f.drawing.fixed]
     main = maps[0] if maps and maps[0] is next(report.blocks(Figure)) else None
-    page = _Page(report, svgs, files, main, objects_of(report))
+    tracked = next((figure for figure in maps if cast(Map, figure.drawing).paths), None)
+    everyone = "All" if not tracked or tracked is main else [*cast(Map, tracked.drawing).paths][-1]
+    page = _Page(report, svgs, files, main, objects_of(report), everyone)
     opening = main and page.figure(main, next(iter(report.sections)))
-    waves = [page.figure(figure, Section("", [])) for figure in (_waves(main) if main else ())]
+    waves = [page.figure(figure, Section("", [])) for figure in (_waves(tracked, main) if main and tracked else ())]
     sections = [page.section(section) for section in sorted(report.sections, key=lambda section: section.technical)]
     names: Any = main.drawing.points.index[main.drawing.labelled()] if main and isinstance(main.drawing, Map) else []
     return (
@@ -70,6 +72,7 @@ class _Page:
     files: Mapping[str, bytes]
     main: Figure | None
     objects: pd.Index | None
+    everyone: str  # what the switch calls the main map
     symbols: Symbols = field(default_factory=Symbols)
 
     def section(self, section: Section) -> dict[str, Any]:
@@ -103,7 +106,7 @@ class _Page:
             and (figure.whose or re.fullmatch(rf"{self.main.name}(_\d\d)?", figure.name))
         ):
             plane = "Dimensions {} and {}".format(*np.add(drawing.axes, 1))
-            shown |= {"whose": figure.whose or "All", "plane": plane, "answers": self._answers(drawing, figure)}
+            shown |= {"whose": figure.whose or self.everyone, "plane": plane, "answers": self._answers(drawing, figure)}
         return shown | {"row": drawing.axes if drawing.include is not None else None}
 
     def _base(self, block: Figure | Listing, section: Section) -> str:
@@ -113,22 +116,21 @@ class _Page:
     def _answers(self, drawing: Map, figure: Figure) -> list[list[Any]]:
         rivalry = Rivalry(drawing, figure.evidence, self.objects)
         return [
-            [
-                str(rivalry.labels[row]),
-                [*map(str, rivalry.labels[rivalry.gaps(row).rows[:N_RIVALS]])],
-                [*rivalry.answer(row).items()],
-            ]
+            [str(rivalry.labels[row]), [*map(str, rivalry.rivals(rivalry.gaps(row)))], [*rivalry.answer(row).items()]]
             for row in drawing.labelled()
         ]
 
 
-def _waves(main: Figure) -> Iterator[Figure]:
-    """Each wave by itself, in the view of them all."""
-    if isinstance(drawing := main.drawing, Map) and drawing.paths:
-        everything = np.vstack([drawing.points, *drawing.paths.values()])
-        for k, (wave, places) in enumerate(drawing.paths.items(), 1):
-            alone = replace(drawing, points=places.dropna(), paths={}, regions=None, groups=None, include=everything)
-            yield Figure(f"{main.name}-wave-{k}", str(wave), alone, whose=str(wave))
+def _waves(tracked: Figure, main: Figure) -> Iterator[Figure]:
+    """Each wave by itself, in the view of them all. If the main map is the last wave's, the paths take its turn."""
+    drawing = cast(Map, tracked.drawing)
+    everything, waves = np.vstack([drawing.points, *drawing.paths.values()]), [*drawing.paths.items()]
+    for k, (wave, places) in enumerate(waves if tracked is main else waves[:-1], 1):
+        alone = replace(drawing, points=places.dropna(), paths={}, regions=None, groups=None, include=everything)
+        note = "This wave alone, turned and resized to match the other waves."
+        yield Figure(f"{main.name}-wave-{k}", str(wave), alone, note, whose=str(wave))
+    if tracked is not main:
+        yield replace(tracked, name=f"{main.name}-waves", whose="Change")
 
 
 def _verbatim(name: str) -> Markup:

@@ -65,7 +65,7 @@ class Symbols:
 
 def map_html(drawing: Map, symbols: Symbols) -> dict[str, object]:
     """The parts of a map, for the template."""
-    flattest = float(np.clip(0.04 * len(drawing.names()), 0.6, 0.85))  # On a phone, labels need the height.
+    flattest = float(np.clip(0.032 * len(drawing.names()), 0.6, 0.85))  # On a phone, labels need the height.
     scene = scene_of(drawing, flattest=flattest).sampled(_MOST_POINTS)
     span = np.ptp(scene.bounds, axis=0) * (1 + 2 * MARGIN)
     corner, shape = scene.bounds.mean(axis=0) - span / 2, span / span[0]

@@ -20,7 +20,7 @@ _PRINTED_LETTERS = 105  # across a sheet of paper, in the usual type
 
 def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dict[str, Any]:
     """The table's first rows, and what must be said of the rest."""
-    everything = columns_of(table, _MOST_ROWS)
+    everything = columns_of(table, _MOST_ROWS, highlight)
     columns, count = everything[:_MOST_COLUMNS], len(table.frame)
     texts = [column.texts() for column in columns]
     rows = zip(highlighted_rows(columns, highlight), zip(*map(_cells, columns, texts)))
@@ -43,14 +43,16 @@ def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dic
 
 def _cells(column: Column, texts: list[str]) -> list[str]:
     if column.is_key:
-        return [f"<th scope=row>{escape(text)}</th>" if text.strip() else "<td></td>" for text in texts]
+        long = " class=long" * (max(map(len, texts), default=0) > 24)
+        return [f"<th scope=row{long}>{escape(text)}</th>" if text.strip() else "<td></td>" for text in texts]
     if column.format is None:
         return [f"<td{' class=long' * (len(text) > 24)}>{escape(text)}</td>" for text in texts]
+    look = "number bold" if column.own else "number"
     if column.marks is None:
-        return [f"<td class=number>{escape(text)}</td>" for text in texts]
+        return [f'<td class="{look}">{escape(text)}</td>' for text in texts]
     tones, width = {HIGH: " high", LOW: " low"}, max(map(len, column.marks), default=0)
     return [
-        f'<td class="number{tones.get(mark, "")}">{escape(text)}<small style="--n:{width}">{escape(mark)}</small></td>'
+        f'<td class="{look}{tones.get(mark, "")}">{escape(text)}<small style="--n:{width}">{escape(mark)}</small></td>'
         for text, mark in zip(texts, column.marks)
     ]
 

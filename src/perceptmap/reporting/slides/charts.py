@@ -32,13 +32,13 @@ _DASHES = {"-": MSO_LINE.SOLID, "--": MSO_LINE.DASH, "-.": MSO_LINE.DASH_DOT, ":
 def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     """Add horizontal bars with their values. Returns what the reader must be told about them."""
     values, columns = drawing.values.head(_MOST_BARS), bar_columns(drawing)
-    size = scale * float(np.clip(0.55 * box.height / scale / (len(values) + 3), 8, 13))
+    size = scale * float(np.clip(0.55 * box.height / scale / (len(values) + 3), 8, 14))
     data = _BarData()
     data.categories = [shortened(name, 70) for name in values.index]
     for column in columns:
         numbers = column.values.head(_MOST_BARS).to_numpy(dtype=float, na_value=np.nan).tolist()
         data.add_series(shortened(column.heading, 100), [x if np.isfinite(x) else None for x in numbers], column.code())
-    box = box._replace(height=min(box.height, scale * (70 + len(values) * (26 + 14 * len(columns)))))
+    box = box._replace(height=min(box.height, scale * (70 + len(values) * (34 + 14 * len(columns)))))
     chart = slide.shapes.add_chart(XL_CHART_TYPE.BAR_CLUSTERED, *box.lengths(), data).chart
     chart.has_title, chart.plots[0].gap_width, chart.plots[0].vary_by_categories = False, 45, False
     for k, series in enumerate(chart.series):

@@ -1,18 +1,21 @@
 """The slides: a cover, the findings, then the figures and tables that matter, each titled with its finding."""
 
 import io
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
 from ...plotting import Bars, Chart, Map
 from ...plotting.render import to_files
+from ...plotting.scene import bounds_of
 from ...plotting.sizes import size
-from ...plotting.style import MUTED
+from ...plotting.style import INK, MUTED
 from ...plotting.text import printable
 from ..model import Figure, Listing, Report, Section
 from .charts import add_bars, add_curves
@@ -21,7 +24,7 @@ from .maps import add_map
 from .master import Master
 from .tables import add_table, as_listing, sheets_of
 
-_FINDINGS, _NOTES, _FOOTNOTES = 16, 12, 10  # sizes of type
+_FINDINGS, _GISTS, _NOTES, _FOOTNOTES = 16, 15, 11, 10  # sizes of type
 _BETWEEN = 10  # findings
 
 
@@ -31,13 +34,23 @@ def to_pptx(report: Report, template: Path | None = None) -> bytes:
     deck.cover()
     deck.findings()
     for section in report.sections:
-        for block in _chosen(section):
-            footnote = block.footnote or section.footnote or report.footnote
-            if isinstance(shown := as_listing(block), Listing):
-                deck.table(shown, footnote)
-            else:
-                deck.figure(shown, footnote)
+        for together, run in itertools.groupby(_chosen(section), _is_one_of_several):
+            blocks = list(run)
+            if together and len(blocks) > 1:
+                deck.side_by_side(cast(list[Figure], blocks), section)
+                continue
+            for block in blocks:
+                footnote = block.footnote or section.footnote or report.footnote
+                if isinstance(shown := as_listing(block), Listing):
+                    deck.table(shown, footnote)
+                else:
+                    deck.figure(shown, footnote)
     return deck.master.saved(report.title)
+
+
+def _is_one_of_several(block: Figure | Listing) -> bool:
+    """Whether it is a segment's or group's map."""
+    return isinstance(block, Figure) and bool(block.whose) and getattr(block.drawing, "include", None) is not None
 
 
 def _chosen(section: Section) -> Iterator[Figure | Listing]:
@@ -79,7 +92,8 @@ class _Deck:
             body = body or slide.shapes.add_textbox(*room.lengths())
             body.left, body.top, body.width, body.height = room.lengths()
             text, body.text_frame.word_wrap = "\n".join(findings), True
-            write(body.text_frame, text, fitting(text, room, points), None)
+            spaced = room._replace(width=room.width - 30, height=room.height - _BETWEEN * len(findings))
+            write(body.text_frame, text, fitting(text, spaced, points * (1.25 if len(pages) == 1 else 1)), None)
             for paragraph in body.text_frame.paragraphs:
                 paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(_BETWEEN), Pt(0), 1.0
             self._footnote(slide, self.report.footnote)
@@ -87,7 +101,7 @@ class _Deck:
     def figure(self, figure: Figure, footnote: str) -> None:
         slide, _ = self.master.slide(self.master.figure, figure.title)
         room, notes, drawing = self._above(footnote), [figure.note], figure.drawing
-        box = room._replace(width=0.78 * room.width) if figure.note or isinstance(drawing, Map) else room
+        box = room._replace(width=room.width * _share_of_the_width(figure, room))
         if isinstance(drawing, Map):
             notes += add_map(slide, drawing, box, self.master.scale)
         elif isinstance(drawing, Bars):
@@ -96,10 +110,27 @@ class _Deck:
             add_curves(slide, drawing, box, self.master.scale)
         else:
             _picture(slide, figure, box)
-        slide.shapes[-1].element.xpath(".//p:cNvPr")[0].set("descr", printable(figure.title))
-        beside = Box(box.left + box.width + 6, box.top + 6, room.width - box.width - 6, box.height - 6)
-        _text_box(slide, beside, "\n\n".join(filter(None, notes)), _NOTES * self.master.scale)
+        _describe(slide, figure.title)
+        beside = Box(box.left + box.width + 6, box.top + 2, room.width - box.width - 6, box.height - 2)
+        _beside(slide, beside, figure.gist, " ".join(filter(None, notes)), self.master.scale)
         self._footnote(slide, footnote)
+
+    def side_by_side(self, figures: Sequence[Figure], section: Section) -> None:
+        """Two maps to a slide, to one scale."""
+        pages, scale = [figures[k : k + 2] for k in range(0, len(figures), 2)], self.master.scale
+        for number, page in enumerate(pages, 1):
+            title = (section.headline or section.title) + f" ({number} of {len(pages)})" * (len(pages) > 1)
+            slide, _ = self.master.slide(self.master.figure, title)
+            bases = " ".join(f"{figure.whose}. {figure.footnote}" for figure in page if figure.footnote)
+            footnote = bases or section.footnote or self.report.footnote
+            room, told = self._above(f"{footnote}\n."), []
+            for k, figure in enumerate(page):
+                box = Box(room.left + k * room.width / 2, room.top, room.width / 2 - 6, 26 * scale)
+                _text_box(slide, box, figure.title, 14 * scale, tone=INK, bold=True)
+                box = box._replace(top=box.top + box.height, height=room.height - box.height)
+                told += add_map(slide, cast(Map, figure.drawing), box, 0.85 * scale)
+                _describe(slide, f"{figure.title}. {figure.note}")
+            self._footnote(slide, f"{' '.join(dict.fromkeys(told))}\n{footnote}".strip())
 
     def table(self, table: Listing, footnote: str) -> None:
         room = self._above(f"{table.note} {'mark ' * 30}\n{footnote}")
@@ -123,6 +154,32 @@ class _Deck:
         _text_box(slide, box, footnote, _FOOTNOTES * self.master.scale, MSO_ANCHOR.BOTTOM)
 
 
+def _share_of_the_width(figure: Figure, room: Box) -> float:
+    """A map takes what its shape needs, so that its objects fill the frame, and leaves the rest to the words."""
+    if not isinstance(figure.drawing, Map):
+        return 0.75 if figure.note or figure.gist else 1.0
+    across, up = np.ptp(bounds_of(figure.drawing), axis=0)
+    return float(np.clip((across / up * (room.height - 40) + 110) / room.width, 0.6, 0.72 if figure.gist else 0.78))
+
+
+def _describe(slide: Any, text: str) -> None:
+    """Give the last shape its alternative text."""
+    slide.shapes[-1].element.xpath(".//p:cNvPr")[0].set("descr", printable(text))
+
+
+def _beside(slide: Any, box: Box, gist: Sequence[str], note: str, scale: float) -> None:
+    """What a figure shows, and at the foot, smaller, how to read it. Findings that find no room are on their slide."""
+    if not gist:
+        _text_box(slide, box, note, (_NOTES + 2) * scale)
+        return
+    foot = min(height_of(note, (_NOTES - 1) * scale, box.width - 15) + 8, 0.55 * box.height)
+    head, lines = box._replace(height=box.height - foot), list(gist)
+    while len(lines) > 1 and fitting("\n\n".join(lines), head, _GISTS * scale) < (_NOTES + 1) * scale:
+        lines.pop()
+    _text_box(slide, head, "\n\n".join(lines), _GISTS * scale, tone=INK)
+    _text_box(slide, box._replace(top=box.top + head.height, height=foot), note, _NOTES * scale, MSO_ANCHOR.BOTTOM)
+
+
 def _pages(findings: Sequence[str], points: float, room: Box) -> list[list[str]]:
     """As few as hold the findings, and about equally full."""
     heights = [height_of(text, points, room.width - 45) + _BETWEEN for text in findings]
@@ -138,11 +195,13 @@ def _pages(findings: Sequence[str], points: float, room: Box) -> list[list[str]]
     return pages
 
 
-def _text_box(slide: Any, box: Box, text: str, points: float, anchor: Any = MSO_ANCHOR.TOP) -> None:
+def _text_box(
+    slide: Any, box: Box, text: str, points: float, anchor: Any = MSO_ANCHOR.TOP, tone: str = MUTED, bold: bool = False
+) -> None:
     if text:
         frame = slide.shapes.add_textbox(*box.lengths()).text_frame
         frame.word_wrap, frame.vertical_anchor = True, anchor
-        write(frame, text, fitting(text, box, points), MUTED)
+        write(frame, text, fitting(text, box, points, bold), tone, bold)
 
 
 def _picture(slide: Any, figure: Figure, box: Box) -> None:

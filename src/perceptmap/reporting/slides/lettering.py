@@ -58,6 +58,8 @@ def write(frame: Any, text: str, size: float, tone: str | None = INK, bold: bool
     """Fill a text frame, one paragraph a line."""
     frame.text = printable(text)
     for paragraph in frame.paragraphs:
+        if not paragraph.runs:  # Or an empty line would be of the master's size.
+            paragraph._p.append(parse_xml(f'<a:endParaRPr {nsdecls("a")} sz="{round(100 * size)}"/>'))
         for run in paragraph.runs:
             set_font(run.font, size, tone, bold, italic)
 

@@ -19,7 +19,7 @@ from pptx.util import Pt
 from ...base import InputError
 from ...plotting.style import COLOURS, INK
 from ...plotting.text import printable, shortened
-from .lettering import Box, fitting, write
+from .lettering import Box, fill, fitting, write
 
 _TITLES, _BODIES = (KIND.TITLE, KIND.CENTER_TITLE), (KIND.BODY, KIND.OBJECT, KIND.SUBTITLE)
 _MARGINAL = (KIND.DATE, KIND.FOOTER, KIND.SLIDE_NUMBER, KIND.HEADER)
@@ -154,6 +154,10 @@ def _our_own() -> Any:
     master.element.xpath(".//p:titleStyle/a:lvl1pPr/a:defRPr")[0].attrib.update({"sz": "2400", "b": "1"})
     cover = deck.slide_layouts[0].placeholders[0].element.xpath(".//a:lstStyle")[0]
     cover.append(parse_xml(f'<a:lvl1pPr {nsdecls("a")}><a:defRPr sz="4000"/></a:lvl1pPr>'))
+    fill(deck.slide_layouts[0].background, COLOURS[0])
+    for shape in list(deck.slide_layouts[0].placeholders)[:2]:
+        style = shape.element.xpath(".//a:lvl1pPr/a:defRPr")[0]
+        style[:] = [parse_xml(f'<a:solidFill {nsdecls("a")}><a:schemeClr val="bg1"/></a:solidFill>')]
     theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     for slot, tone in {"dk1": INK, **{f"accent{k}": tone for k, tone in enumerate(COLOURS[:6], 1)}}.items():
         colour = f'<a:{slot}><a:srgbClr val="{tone[1:]}"/></a:{slot}>'

@@ -15,7 +15,7 @@ from ..columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_ma
 from ..model import Figure, Listing
 from .lettering import Box, height_of
 
-_SIZES = (14, 13, 12, 11, 10, 9)
+_SIZES = (16, 14, 13, 12, 11, 10, 9)
 _MOST_DOWN, _MOST_ACROSS = 3, 3  # slides
 _MOST_ROWS, _MOST_COLUMNS = 75, 50
 _PAD = 5, 2  # beside and above a cell's text
@@ -29,6 +29,7 @@ class Sheet(NamedTuple):
     cells: list[list[str]]
     numeric: list[bool]
     own: list[bool]  # by row: highlighted
+    bold: list[bool]  # by column: likewise
     widths: list[float]
     heights: list[float]
     size: float
@@ -36,7 +37,7 @@ class Sheet(NamedTuple):
 
 def as_listing(block: Figure | Listing) -> Figure | Listing:
     """A small grid of shaded cells as a table, which can be edited. Anything else stays as it is."""
-    if isinstance(block, Listing) or not isinstance(grid := block.drawing, Heatmap) or grid.values.shape[1] > 12:
+    if isinstance(block, Listing) or not isinstance(grid := block.drawing, Heatmap) or grid.values.shape[1] > 20:
         return block
     if not grid.centred or len(grid.values) > 40:
         return block
@@ -51,7 +52,7 @@ def _dot(value: float) -> str:
 
 def sheets_of(table: Listing, highlight: Hashable | None, room: Box, scale: float) -> tuple[list[Sheet], str]:
     """The table's parts, and what a reader must be told of them."""
-    everything = columns_of(table, _MOST_ROWS)
+    everything = columns_of(table, _MOST_ROWS, highlight)
     columns = everything[:_MOST_COLUMNS]
     cells, own = [*map(_cells, columns)], [False, *highlighted_rows(columns, highlight)]
     options = []
@@ -71,7 +72,7 @@ def sheets_of(table: Listing, highlight: Hashable | None, room: Box, scale: floa
 
 
 def _cells(column: Column) -> list[str]:
-    texts = [shortened(text, 120) for text in column.texts()]
+    texts = [shortened(text, 400) for text in column.texts()]
     return [
         shortened(column.heading, 60),
         *(f"{text} {mark}".strip() for text, mark in zip(texts, column.marks or [""] * len(texts))),
@@ -81,14 +82,19 @@ def _cells(column: Column) -> list[str]:
 def _split(columns: list[Column], cells: list[list[str]], own: list[bool], size: float, room: Box) -> list[list[Sheet]]:
     """Sheets across, and for each of those down. Every one has the headings and the columns that name the rows."""
     needed = [_width(column, size, 0.36 * room.width) for column in cells]
-    keys, groups = [k for k, column in enumerate(columns) if column.is_key], [list[int]()]
-    for k in range(len(keys), len(columns)):
-        if groups[-1] and sum(needed[j] for j in [*keys, *groups[-1], k]) > room.width:
-            groups.append([])
-        groups[-1].append(k)
+    keys = [k for k, column in enumerate(columns) if column.is_key]
+    if sum(needed) > room.width:  # Columns of sentences can wrap some more.
+        wordy = [k for k, width in enumerate(needed) if width > 0.25 * room.width and k not in keys]
+        spare = room.width - sum(width for k, width in enumerate(needed) if k not in wordy)
+        if wordy and spare / len(wordy) >= 0.2 * room.width:
+            needed = [spare / len(wordy) - 1e-6 if k in wordy else width for k, width in enumerate(needed)]
+    for count in range(1, max(2, len(columns) - len(keys) + 1)):  # as few slides as will do, equally full
+        groups = [part.tolist() for part in np.array_split(np.arange(len(keys), len(columns)), count)]
+        if max(sum(needed[k] for k in [*keys, *group]) for group in groups) <= room.width:
+            break
     across = []
     for chosen in ([*keys, *group] for group in groups):
-        stretch = min(1.5, room.width / sum(needed[k] for k in chosen))
+        stretch = min(1.8, room.width / sum(needed[k] for k in chosen))
         widths = [needed[k] * stretch for k in chosen]
         heights = np.max(
             [
@@ -108,6 +114,7 @@ def _split(columns: list[Column], cells: list[list[str]], own: list[bool], size:
                     [[cells[k][row] for row in rows] for k in chosen],
                     [columns[k].format is not None for k in chosen],
                     [own[row] for row in rows],
+                    [columns[k].own for k in chosen],
                     widths,
                     (heights[rows] * np.clip(room.height / heights[rows].sum(), 1, 1.45)).tolist(),
                     size,
@@ -140,7 +147,10 @@ def add_table(slide: Any, sheet: Sheet, room: Box) -> None:
     element.xpath("a:tblPr/a:tableStyleId")[0].text = _NO_STYLE
     element.remove(element.tr_lst[0])
     for row, texts in enumerate(zip(*sheet.cells)):  # Written as XML, which is far quicker than cell by cell.
-        cells = (_cell(text, sheet.size, right, not row, sheet.own[row]) for text, right in zip(texts, sheet.numeric))
+        cells = (
+            _cell(text, sheet.size, right, not row, sheet.own[row] or bold)
+            for text, right, bold in zip(texts, sheet.numeric, sheet.bold)
+        )
         element.append(parse_xml(f'<a:tr {nsdecls("a")} h="{Pt(sheet.heights[row])}">{"".join(cells)}</a:tr>'))
 
 

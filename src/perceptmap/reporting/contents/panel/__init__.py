@@ -1,11 +1,14 @@
 """The report of a panel study."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....base import counted
 from ....panel import ConsensusMap, PanelStudy
+from ....plotting import Map
 from ...model import Report, Section, describe
 from ...parts import method_section
+from ...rivalry import Rivalry
 from .. import sensory, tracking
 from . import findings, judges, maps, pairs, parts
 from .methods import methods_paragraph
@@ -14,22 +17,27 @@ from .methods import methods_paragraph
 @describe.register
 def _(study: PanelStudy) -> Report:
     title = f"Perceptual map of {counted(len(study.overall.coordinates), 'object')}"
-    lines = findings.of_study(study)
-    return Report(title, lines, findings.footnote(study), _sections(study), study.notes, study.panel.nouns)
+    drawing = maps.drawing(study.overall, shared := findings.is_shared(study), study.readings.attributes)
+    gist = findings.main_contrasts(drawing, study.overall, findings.is_relative(study)) if shared else []
+    lines, sections = findings.of_study(study, gist), _sections(study, drawing, gist)
+    return Report(title, lines, findings.footnote(study), sections, study.notes, study.panel.nouns)
 
 
-def _sections(study: PanelStudy) -> Iterator[Section]:
+def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Section]:
     readings = study.readings
-    yield maps.the_map(study.overall, findings.is_shared(study), readings.attributes, sensory.supplements(readings))
+    evidence = maps.evidence(study.overall, readings.attributes, findings.remarks(study))
+    drawing = replace(drawing, supplements=sensory.supplements(readings))
+    yield maps.the_map(study.overall, drawing, evidence, gist)
     yield from sensory.object_sections(readings)
-    yield pairs.differences(study)
+    yield pairs.differences(study, Rivalry(drawing, evidence, None))
     yield parts.segments(study)
     for number, comparison in enumerate(study.groups, 1):
         yield parts.groups(study, comparison, number)
     yield from sensory.liking_sections(readings)
     if study.tracking:
-        yield tracking.change(study.tracking)
+        yield tracking.change(study.tracking, drawing, evidence.percent)
     yield from sensory.performance_sections(readings)
+    yield pairs.every_pair(study)
     yield judges.judges(study)
     if study.settings["model"] == "procrustes":
         yield judges.fit(study)
@@ -38,6 +46,7 @@ def _sections(study: PanelStudy) -> Iterator[Section]:
 
 @describe.register
 def _(consensus: ConsensusMap) -> Report:
-    lines = [findings.main_contrast(consensus), findings.pairs(consensus), *findings.false_neighbours(consensus)]
-    base = f"Base: {counted(consensus.n_judges, 'judge')}."
-    return Report(consensus.name, lines, base, [maps.the_map(consensus, True)])
+    drawing, base = maps.drawing(consensus, True), f"Base: {counted(consensus.n_judges, 'judge')}."
+    gist = findings.main_contrasts(drawing, consensus)
+    lines = [*gist, findings.pairs(consensus), *findings.false_neighbours(consensus)]
+    return Report(consensus.name, lines, base, [maps.the_map(consensus, drawing, maps.evidence(consensus), gist)])

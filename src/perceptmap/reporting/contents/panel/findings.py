@@ -1,39 +1,62 @@
 """What a panel study found, in sentences."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ....base import counted, listed
+from ....compute import Floats
 from ....inference import LEVEL
 from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from ....panel.regions import FEWEST_JUDGES
 from ....plotting import Map
+from ....plotting.arrows import pointing
 from ...model import Caveat
 from ...parts import p_value
+from ...phrases import are_statements, attributes_named, level_named, objects_named
 from .. import contrasts, sensory, tracking
+from ..sensory import liking
 
 PAPER_CAVEAT = (
     "This is the published recipe, run as written. It always splits the panel, even one whose judges agree; its 95% "
     "regions are too small for small panels; and regions that do not overlap are no proof of a difference. Use the "
     "default settings to draw conclusions."
 )
+_SECOND = 0.12  # the share of the variation from which a second contrast is worth telling
 
 
-def of_study(study: PanelStudy) -> list[str]:
-    """The opening of the report."""
+def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
+    """The opening of the report: warnings, news, the map, who sees it otherwise, the rest, and what was not found."""
     lines: list[str] = [Caveat(PAPER_CAVEAT)] if study.settings["preset"] == "paper" else []
+    shape: list[str] = []
     if is_shared(study):
-        lines += [main_contrast(study.overall), pairs(study.overall), *false_neighbours(study.overall)]
+        shape = [*gist, pairs(study.overall), *false_neighbours(study.overall)]
     elif len(study.segments) > 1 and study.verdict != "forced":
         lines.append(Caveat("The segments' views cancel out, so read their own maps and not the overall one."))
     else:
         said = "No shared map was detected: the judges agree no more than chance would have them"
         lines.append(Caveat(f"{said} ({p_value(study.agreement_p)}). The overall map should not be interpreted."))
     lines += tracking.findings(study.tracking) if study.tracking else []
-    lines += [*sensory.findings(study.readings), segments(study), *map(groups, study.groups)]
+    parts = [(len(study.segments) > 1, segments(study)), *((own.p <= LEVEL, groups(own)) for own in study.groups)]
+    lines += [*shape, *(text for found, text in parts if found), *sensory.findings(study.readings)]
+    lines += [text for found, text in parts if not found]
     if len(aside := study.roster.index[study.membership.isna()]):
-        lines.append(f"{counted(len(aside), 'judge')} of {len(study.roster):,} had to be set aside: {listed(aside)}.")
+        lines.append(f"{counted(len(aside), 'judge')} of {len(study.roster):,} had to be set aside.")
     return lines
+
+
+def remarks(study: PanelStudy) -> dict[Any, str]:
+    """By object: how it is liked, and whether it moved."""
+    liked = liking.remarks(study.readings.liking) if study.readings.liking else {}
+    moved = tracking.remarks(study.tracking) if study.tracking else {}
+    return {name: f"{liked.get(name, '')} {moved.get(name, '')}".strip() for name in {**liked, **moved}}
+
+
+def is_relative(study: PanelStudy) -> bool:
+    """Whether the map is of each object's profile of ticks, whatever their number."""
+    return bool(study.settings["model"] == "ca")
 
 
 def is_shared(study: PanelStudy) -> bool:
@@ -45,6 +68,8 @@ def footnote(study: PanelStudy) -> str:
     """Base, weighting and exclusions."""
     bases, weights = study.overall.bases, study.roster["weight"][study.membership.notna()]
     base = counted(len(weights), "judge")
+    if study.tracking:
+        base += f" in {level_named(study.tracking.waves[-1], 'wave')}"
     if bases.min() < len(weights):
         base += f" ({bases.min():,} to {bases.max():,} for each object)"
     effective = weights.sum() ** 2 / (weights**2).sum()
@@ -52,35 +77,50 @@ def footnote(study: PanelStudy) -> str:
     return f"Base: {base}. {weighting}. Set aside: {int(study.membership.isna().sum()) or 'none'}."
 
 
-def headline(consensus: ConsensusMap, view: Map) -> str:
+def headline(view: Map) -> str:
     """The finding of one view of the map, as a title."""
-    (first, _), (second, _) = _poles(view.points.iloc[:, [*view.axes]], consensus.arrows.iloc[:0])
+    (first, _), (second, _) = _poles(view, view.plane(view.points))
     opening = "The main contrast" if view.axes == (0, 1) else "Dimensions {} and {}".format(*(a + 1 for a in view.axes))
-    return f"{opening}: {listed(first)} against {listed(second)}"
+    return f"{opening}: {objects_named(first)} against {objects_named(second)}"
 
 
-def main_contrast(consensus: ConsensusMap) -> str:
-    """What the map's longest direction means, and how much the map shows."""
-    poles = _poles(consensus.coordinates.dropna(), consensus.arrows)
-    ends = [listed(objects) + (f" (high on {listed(marks)})" if marks else "") for objects, marks in poles]
-    share = consensus.explained.sum()
-    shown = f" The map shows {share:.0%} of the variation between objects." * bool(share > 0)
-    return f"The judges' main contrast sets {ends[0]} against {ends[1]}.{shown}"
+def main_contrasts(drawing: Map, consensus: ConsensusMap, relative: bool = False) -> list[str]:
+    """What the map's longest direction means, and the next if that matters; and how much the map shows."""
+    points, shares = drawing.points.to_numpy(), np.nan_to_num(np.asarray(drawing.shares, dtype=float))
+    lines, second = [], len(shares) > 1 and len(points) > 4 and np.sort(shares)[-2] >= _SECOND
+    verb = "known for" if relative else "high on"
+    for k, opening in enumerate(["The main contrast", "A second contrast"][: 1 + int(second)]):
+        poles = [
+            (own, _marks(drawing, consensus, own, direction, relative)) for own, direction in _poles(drawing, points, k)
+        ]
+        ends = [objects_named(own) + f" ({verb} {attributes_named(marks)})" * bool(marks) for own, marks in poles]
+        if not k or any(marks for _, marks in poles):
+            lines.append(f"{opening} sets {ends[0]} against {ends[1]}.")
+    lines[-1] += f" The map shows {shares.sum():.0%} of the variation between objects." * bool(shares.sum() > 0)
+    return lines
 
 
-def _poles(points: pd.DataFrame, arrows: pd.DataFrame) -> list[tuple[list[object], list[object]]]:
-    """For each end of the longest direction, its outermost objects and the attributes that point there."""
-    centred = points - points.mean()
-    axis = np.linalg.svd(centred, full_matrices=False)[2][0]
-    places, loadings = centred @ axis, arrows[points.columns] @ axis * np.sqrt(arrows["r2"])
-    side = np.sign(places.iloc[places.abs().argmax()]) or 1
-    return [
-        (
-            (sign * places)[sign * places >= 0.6 * (sign * places).max()].nlargest(2).index.tolist(),
-            (sign * loadings)[sign * loadings >= 0.7].nlargest(3).index.tolist(),
-        )
-        for sign in (side, -side)
-    ]
+def _poles(drawing: Map, points: Floats, k: int = 0) -> Iterator[tuple[list[Any], Floats]]:
+    """Each end of a principal direction: its outermost objects, and the way to it."""
+    centred = points - points.mean(axis=0)
+    axis = np.linalg.svd(centred, full_matrices=False)[2][k]
+    for direction in np.outer([1, -1], axis) * (np.sign(max(centred @ axis, key=abs)) or 1):
+        places = centred @ direction
+        rows = [row for row in np.argsort(-places, kind="stable")[:2] if places[row] >= 0.6 * places.max()]
+        yield drawing.points.index[rows].tolist(), direction
+
+
+def _marks(drawing: Map, consensus: ConsensusMap, objects: list[Any], direction: Floats, relative: bool) -> list[Any]:
+    """The attributes that point to some objects, and on which each of them really is above the average."""
+    if drawing.arrows is None:
+        return []
+    means = consensus.profiles.to_numpy(dtype=float)
+    if relative:  # to the object's own ticks, since a small brand has few of any kind
+        means = means / np.maximum(np.nansum(means, axis=1, keepdims=True), 1e-12)
+    above = (means[consensus.profiles.index.isin(objects)] > np.ma.masked_invalid(means).mean(axis=0)).all(axis=0)
+    true = set(consensus.profiles.columns[np.ma.filled(above, False)]) - set(drawing.weak_arrows)
+    marks = [name for name in pointing(drawing.arrows, direction) if name in true]
+    return marks[: 2 if are_statements(marks[:3]) else 3]
 
 
 def false_neighbours(consensus: ConsensusMap) -> list[str]:
@@ -89,13 +129,13 @@ def false_neighbours(consensus: ConsensusMap) -> list[str]:
         return []
     shown, full = (tests[name] / np.sqrt((tests[name] ** 2).mean()) for name in ("distance", "full_distance"))
     misleading = (shown <= min(shown.quantile(0.2), 0.5)) & (full >= min(full.median(), 0.9)) & (full >= 2.5 * shown)
-    worst = tests[misleading].sort_values(["full_distance", "distance"], ascending=[False, True]).head(4)
+    worst = tests[misleading].sort_values(["full_distance", "distance"], ascending=[False, True]).head(3)
     said = f"Close on the map, but far apart in dimensions that it does not show: {_named_pairs(worst)}."
     return [said] * (not worst.empty)
 
 
 def _named_pairs(tests: pd.DataFrame) -> str:
-    return "; ".join(f"{a} and {b}" for a, b in zip(tests["object_a"], tests["object_b"]))
+    return "; ".join(map(objects_named, zip(tests["object_a"], tests["object_b"])))
 
 
 def pairs(consensus: ConsensusMap) -> str:
@@ -103,17 +143,17 @@ def pairs(consensus: ConsensusMap) -> str:
     tests = consensus.pair_tests.dropna()
     if tests.empty:
         return "No pair of objects could be tested: too few judges saw both, or the test needs regions."
-    alike = tests[tests["p_adjusted"] > LEVEL].nsmallest(3, "full_distance" if "full_distance" in tests else "distance")
-    scope = f"{len(tests):,} pairs of objects" + (
-        " that could be tested" if len(tests) < len(consensus.pair_tests) else ""
-    )
+    tests = tests.sort_values("full_distance" if "full_distance" in tests else "distance", kind="stable")
+    alike, scope = tests[tests["p_adjusted"] > LEVEL], counted(len(tests), "pair") + " of objects"
+    scope += " that could be tested" * (len(tests) < len(consensus.pair_tests))
     if alike.empty:
-        return f"All {scope} differ by more than sampling error."
-    nearest = _named_pairs(alike)
-    differing = (tests["p_adjusted"] <= LEVEL).sum()
-    return (
-        f"Of the {scope}, {differing:,} differ by more than sampling error. Nearest of those not told apart: {nearest}."
-    )
+        return f"All {scope} differ by more than sampling error. The most alike are {_named_pairs(tests.head(1))}."
+    if len(alike) == len(tests):
+        return f"None of the {scope} differs by more than sampling error."
+    if len(alike) <= 3:
+        return f"All {scope} differ by more than sampling error, except {_named_pairs(alike)}."
+    count = f"Of the {scope}, {len(tests) - len(alike):,} differ by more than sampling error."
+    return f"{count} The most alike, and not told apart: {_named_pairs(alike.head(3))}."
 
 
 def segments(study: PanelStudy) -> str:
@@ -147,7 +187,7 @@ def _whole(study: PanelStudy) -> str:
         case "limited":
             return "This design could have shown only sharply opposed segments, and none were found."
     weak = " With so few judges, only strong segments would show." if study.overall.n_judges < 30 else ""
-    return f"There is no evidence of segments, so one map stands for the panel.{weak}"
+    return f"There is no evidence of segments who see the objects differently, so one map stands for all.{weak}"
 
 
 def groups(comparison: GroupComparison) -> str:
@@ -165,5 +205,11 @@ def _where(found: Contrasts | None, variable: str = "") -> list[str]:
     if found is None:
         return []
     objects = contrasts.differing(found)["object"]
-    opening = f"They differ on {listed(objects)}." if len(objects) else "No single object accounts for the difference."
-    return [opening, *contrasts.on_attributes(found, variable)[:2], *contrasts.on_shifts(found, variable)[:1]]
+    opening = f"They differ on {objects_named(objects, 5)}." if len(objects) else "No single object accounts for that."
+    return [opening, *contrasts.on_attributes(found, variable, 1), *contrasts.on_shifts(found, variable)[:1]]
+
+
+def parted(who: str, found: Contrasts | None) -> str:
+    """The finding of maps that stand side by side, as a title."""
+    objects = [] if found is None else contrasts.differing(found)["object"].tolist()[:2]
+    return f"{who} differ most on {objects_named(objects)}" if objects else f"{who}, side by side"

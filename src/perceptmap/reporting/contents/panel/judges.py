@@ -21,6 +21,11 @@ def judges(study: PanelStudy) -> Section:
         text += f" The typical judge's {what} is {typical:.2f}."
         table = table.sort_values(measure, kind="stable")
     blocks: list[Block] = [text] * bool(np.isfinite(study.overall.agreement))
+    if not np.isnan(study.split_p):
+        blocks.append(
+            f"The test of whether judges depart from the panel independently of one another gives "
+            f"{p_value(study.split_p)}. It is one part of the evidence on segments, and not enough by itself."
+        )
     if aside.any():
         blocks.append(Listing("set_aside", "Set aside", table.loc[aside, ["set_aside"]].set_axis(["reason"], axis=1)))
     columns = table.columns.drop(["set_aside", *["weight"] * (study.panel.weights is None)])

@@ -1,8 +1,7 @@
 """The map of some judges, and the tables behind it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,9 @@ from ....base import listed
 from ....inference import LEVEL
 from ....panel import ConsensusMap
 from ....panel.regions import FEWEST_JUDGES
-from ....plotting import Map, Supplement
+from ....plotting import Map
 from ....sensory import AttributeTable
+from ....sensory.attributes import FEWEST_FOR_SIZE
 from ...model import Block, Coordinates, Evidence, Listing, Section
 from ...parts import coordinates_table, map_figures
 from . import findings
@@ -21,14 +21,8 @@ _MOST_ARROWS = 10
 _WELL_SHOWN = 0.4  # the least r2 of an attribute that is drawn
 
 
-def the_map(
-    consensus: ConsensusMap,
-    with_regions: bool,
-    attributes: AttributeTable | None = None,
-    supplements: Sequence[Supplement] = (),
-) -> Section:
-    """The report's opening section."""
-    drawn = replace(drawing(consensus, with_regions, _MOST_ARROWS, attributes), supplements=supplements)
+def the_map(consensus: ConsensusMap, drawn: Map, known: Evidence, gist: Sequence[str]) -> Section:
+    """The report's opening section. Without a `gist`, the judges share no map and nothing is read into it."""
     note = "Objects that lie close together are seen as alike."
     if drawn.arrows is not None:
         note += " An arrow points towards the objects that are high on that attribute."
@@ -36,12 +30,13 @@ def the_map(
         note += (
             " Each ellipse is a 95% confidence region for one object's place. Two can overlap while the objects differ."
         )
-    title = partial(findings.headline, consensus)
-    blocks: list[Block] = [*map_figures("map", title, drawn, note, evidence=evidence(consensus, attributes))]
-    blocks += [*findings.false_neighbours(consensus), *small_bases([consensus])]
-    blocks.append(coordinates_table(consensus.coordinates))
-    uneven = bool(consensus.bases.min() < consensus.n_judges)
-    blocks.append(Listing("bases", "Judges who assessed each object", consensus.bases.to_frame(), shown=uneven))
+    note = " ".join([note, *small_bases([consensus], named=False)])
+    if gist:
+        gist = [*gist, *findings.false_neighbours(consensus)]
+        figures = map_figures("map", findings.headline, drawn, note, evidence=known, gist=gist)
+    else:
+        figures = map_figures("map", "The overall map, which should not be interpreted", drawn, note, evidence=known)
+    blocks: list[Block] = [*figures, coordinates_table(consensus.coordinates)]
     if not consensus.profiles.empty:
         axes, directions = list(consensus.coordinates), consensus.arrows
         blocks += [
@@ -51,43 +46,57 @@ def the_map(
     return Section("The map", blocks)
 
 
-def drawing(consensus: ConsensusMap, with_regions: bool, most_arrows: int, attributes: AttributeTable | None) -> Map:
-    """Arrows are as long as their correlation with the map, and weak if their attribute failed its test."""
+def drawing(
+    consensus: ConsensusMap, with_regions: bool, attributes: AttributeTable | None = None, most: int = _MOST_ARROWS
+) -> Map:
+    """An arrow is long if its attribute both follows the map and tells the objects apart, and weak if it does not."""
     placed = consensus.coordinates.notna().all(axis=1).to_numpy()
-    fitting = consensus.arrows[consensus.arrows["r2"] > 0].sort_values("r2", ascending=False, kind="stable")
-    arrows = fitting[consensus.coordinates.columns].mul(np.sqrt(fitting["r2"]), axis=0)
+    fitting = consensus.arrows[consensus.arrows["r2"] > 0]
+    lengths, weak = np.sqrt(fitting["r2"].to_numpy()), []
+    if attributes is not None:
+        statistics = attributes.tests["statistic"].reindex(fitting.index).to_numpy()
+        if (largest := statistics[np.isfinite(statistics)].max(initial=0)) > 0:
+            # The root of F or Q is in standard errors. Its root again keeps lesser attributes long enough to see.
+            lengths = lengths * np.nan_to_num(statistics / largest, nan=0).clip(0.01, 1) ** 0.25
+        weak = attributes.tests.index[attributes.tests["p_adjusted"] > LEVEL].tolist()
+    arrows = (fitting[consensus.coordinates.columns] * lengths[:, None]).iloc[np.argsort(-lengths, kind="stable")]
     return Map(
         consensus.coordinates[placed],
         consensus.regions.shapes[placed] if consensus.regions is not None and with_regions else None,
         None if arrows.empty else arrows,
         shares=consensus.explained.to_numpy(),
-        most_arrows=min(most_arrows, int((fitting["r2"] >= _WELL_SHOWN).sum())),
-        weak_arrows=()
-        if attributes is None
-        else attributes.tests.index[attributes.tests["p_adjusted"] > LEVEL].tolist(),
+        most_arrows=min(most, int((fitting["r2"] >= _WELL_SHOWN).sum())),
+        weak_arrows=weak,
     )
 
 
-def evidence(consensus: ConsensusMap, attributes: AttributeTable | None) -> Evidence:
+def evidence(
+    consensus: ConsensusMap, attributes: AttributeTable | None = None, remarks: Mapping[Any, str] | None = None
+) -> Evidence:
     """What answers a reader who picks an object."""
-    tests = consensus.pair_tests
+    tests, bases = consensus.pair_tests, consensus.bases
     pairs = tests.assign(distance=tests.get("full_distance", tests["distance"]))
-    return Evidence(pairs, None if attributes is None else attributes.traits)
+    known: dict[str, Any] = {"remarks": remarks or {}, "bases": bases if bases.min() < consensus.n_judges else None}
+    if attributes is None:
+        return Evidence(pairs, **known)
+    if attributes.ticks and attributes.means.shape[1] >= FEWEST_FOR_SIZE:
+        known["unit"] = "Points above or below an object with as many ticks overall"
+    return Evidence(pairs, attributes.traits, departures=attributes.departures, percent=attributes.ticks, **known)
 
 
-def small_bases(maps: Sequence[ConsensusMap]) -> list[str]:
+def small_bases(maps: Sequence[ConsensusMap], named: bool = True) -> list[str]:
     """A sentence for each map that rests on few judges."""
-    lines = []
+    lines, small = [], []
     for m in maps:
         absent = m.bases.index[np.isnan(m.regions.limits)] if m.regions is not None else m.bases.index[:0]
         if len(absent):
             which = "No regions are" if len(absent) == len(m.bases) else f"For {listed(absent)} no region is"
-            lines.append(
-                f"{m.name}: {which} drawn, because too few judges stand behind the map; it takes {FEWEST_JUDGES}."
-            )
+            why = f"because too few judges stand behind the map; it takes {FEWEST_JUDGES}."
+            lines.append(f"{m.name}: " * named + f"{which} drawn, {why}")
         elif m.bases.min() < 10:
-            lines.append(f"{m.name}: with fewer than 10 judges for an object, only large differences can be detected.")
-    return lines
+            small.append(m.name)
+    where = f", as in {listed(small)}" * named
+    return lines + [f"With under 10 judges for an object{where}, only large differences show."] * bool(small)
 
 
 def stacked(maps: Sequence[ConsensusMap], field: str) -> pd.DataFrame:

@@ -5,18 +5,36 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ....base import listed
 from ....inference import LEVEL
 from ....panel import ConsensusMap, PanelStudy
 from ....plotting import Heatmap
 from ...model import Block, Coordinates, Figure, Listing, Section
+from ...rivalry import Rivalry
 from . import findings
 from .maps import stacked
 
+_MOST_ON_A_SLIDE = 20
 _HEADINGS = {"distance": "Distance on the map", "full_distance": "Distance in all dimensions"}
 
 
-def differences(study: PanelStudy) -> Section:
-    """Every pair's test, in the whole panel and in each segment."""
+def differences(study: PanelStudy, rivalry: Rivalry) -> Section:
+    """Each object's nearest, and those from which it is not told apart."""
+    gaps = [rivalry.gaps(row) for row in range(len(rivalry.labels))]
+    columns = {"nearest": [listed(rivalry.rivals(own)) for own in gaps]}
+    note = "Nearness counts every dimension, also those that a flat map cannot show."
+    if blurred := any(alike := [listed(rivalry.alike(own), 5) for own in gaps]):
+        columns["not_told_apart_from"] = alike
+        note += " A gap that is within sampling error may still exist."
+    table = pd.DataFrame(columns, rivalry.labels.rename("object"))
+    title = "Which objects are not told apart" if blurred else "The nearest to each object"
+    telling = blurred and findings.is_shared(study) and len(table) <= _MOST_ON_A_SLIDE
+    blocks: list[Block] = [findings.pairs(study.overall), Listing("nearest", title, table, note, slide=telling)]
+    return Section("Which objects are alike", blocks)
+
+
+def every_pair(study: PanelStudy) -> Section:
+    """Every pair's test, in the whole panel and in each segment, and the bases."""
     overall, published = study.overall, study.settings["preset"] == "paper"
     rule = (
         "A dot marks a pair whose regions do not overlap."
@@ -30,10 +48,11 @@ def differences(study: PanelStudy) -> Section:
     grid = Heatmap(_square(tests, measure, order), _HEADINGS[measure], _square(tests, "differs", order) == 1)
     title = f"{tests['differs'].sum():,} of {len(tests):,} pairs differ"
     nearest = overall.pair_tests.sort_values(measure, kind="stable")
+    uneven = bool(overall.bases.min() < overall.n_judges)
     blocks: list[Block] = [
-        findings.pairs(overall),
-        Figure("pairs", title, grid, rule, slide=bool(0 < tests["differs"].mean() < 1)),
+        Figure("pairs", title, grid, rule),
         Listing("pair_tests", "Every pair, nearest first", nearest, headings=_HEADINGS, technical=True),
+        Listing("bases", "Judges who assessed each object", overall.bases.to_frame(), shown=uneven),
     ]
     segments = study.segments if len(study.segments) > 1 else ()
     for number, m in enumerate(segments, 1):
@@ -41,7 +60,7 @@ def differences(study: PanelStudy) -> Section:
         blocks += [f"{m.name}. {findings.pairs(m)}", table]
     if overall.regions is not None:
         blocks.append(_regions([overall, *segments]))
-    return Section("Which objects differ", blocks)
+    return Section("Tests of every pair", blocks, technical=True)
 
 
 def _regions(maps: Sequence[ConsensusMap]) -> Listing:

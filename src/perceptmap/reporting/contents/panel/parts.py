@@ -2,66 +2,89 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ....base import counted
+from ....base import counted, listed
+from ....inference import LEVEL
 from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
+from ....plotting import Map
 from ....sensory.study import SEGMENT
 from ...model import Block, Figure, Listing, Section
-from ...parts import map_figures, p_value, points_table
+from ...parts import map_figures, points_table
+from ...phrases import level_named, sentence
 from .. import contrasts, sensory
 from ..sensory.attributes import backgrounds
 from . import findings
 from .maps import drawing, evidence, small_bases, stacked
 
 _MOST_ARROWS = 5
+_MOST_MEMBERS = 60  # to list in a cell
 
 
 def segments(study: PanelStudy) -> Section:
     """The segments, who is in them, and the evidence on their number."""
     blocks: list[Block] = [findings.segments(study)]
     if divided := len(study.segments) > 1:
+        blocks += _members(study)
         blocks += _side_by_side(study, SEGMENT, "segment", study.segments, study.contrasts)
         blocks += backgrounds(study.readings.backgrounds, "segment_backgrounds", "segments")
     if study.continuum is not None:
         note = "Distances among the third of the judges at each end, as multiples of that end's typical distance."
         headings = {"low": "At one end", "high": "At the other"}
         blocks.append(Listing("continuum", "The pairs that change most", study.continuum, note, headings=headings))
-    if not np.isnan(study.split_p):
-        blocks.append(f"Test of shared against independent disagreement: {p_value(study.split_p)}.")
     if study.settings["model"] == "procrustes" and not study.indices.empty:
         note = "Lower connectivity is better; so are higher Dunn and silhouette."
         note += " These indices rank partitions, but cannot show that segments exist."
         title = "Indices for each number of segments"
         blocks.append(Listing("segment_indices", title, study.indices, note, technical=True))
     members = study.membership.to_frame()
-    blocks.append(Listing("membership", "Members of each segment", members, shown=divided, technical=True))
-    return Section("Segments", blocks)
+    blocks.append(Listing("membership", "Each judge's segment", members, shown=divided, technical=True))
+    headline = findings.parted(f"The {len(study.segments)} segments", study.contrasts)
+    return Section("Segments", blocks, technical=not divided and study.continuum is None, headline=headline)
+
+
+def _members(study: PanelStudy) -> list[Block]:
+    """Those of a small panel, who are known one by one."""
+    if max(m.n_judges for m in study.segments) > _MOST_MEMBERS:
+        return []
+    members = study.membership.dropna()
+    rows = {
+        m.name: (m.n_judges, m.share, listed(members.index[members == number], _MOST_MEMBERS))
+        for number, m in enumerate(study.segments, 1)
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["judges", "share", "members"])
+    return [Listing("segment_members", "The segments and their members", table.rename_axis("segment"))]
 
 
 def groups(study: PanelStudy, comparison: GroupComparison, number: int) -> Section:
     """The groups of one variable."""
     variable, maps = comparison.variable, comparison.maps
     blocks = _side_by_side(study, variable, f"group_{number}", maps, comparison.contrasts) if len(maps) > 1 else []
-    return Section(f"By {variable}", [findings.groups(comparison), *blocks])
+    if not comparison.p <= LEVEL:  # Maps that differ by chance alone are worth no slide.
+        blocks = [replace(block, slide=False) if isinstance(block, Figure) else block for block in blocks]
+    headline = findings.parted(f"The groups by {variable}", comparison.contrasts)
+    return Section(f"By {variable}", [findings.groups(comparison), *blocks], headline=headline)
 
 
 def _side_by_side(
     study: PanelStudy, variable: str, prefix: str, maps: Sequence[ConsensusMap], found: Contrasts | None
 ) -> list[Block]:
     tables = {table.name: table for table in study.readings.attributes_by if table.variable == variable}
-    drawings = [drawing(m, True, _MOST_ARROWS, tables.get(m.name)) for m in maps]
+    drawings = [drawing(m, True, tables.get(m.name), _MOST_ARROWS) for m in maps]
     everything, views = np.vstack([own.points for own in drawings]), list[list[Figure]]()
     for number, (m, own) in enumerate(zip(maps, drawings), 1):
-        title, name = f"{m.name}: {counted(m.n_judges, 'judge')} ({m.share:.0%})", f"{prefix}_{number}"
-        more = {"whose": m.name, "evidence": evidence(m, tables.get(m.name))}
-        more["footnote"] = f"Base: {counted(m.n_judges, 'judge')}."
-        figures = map_figures(name, title, replace(own, include=everything), findings.main_contrast(m), **more)
-        views.append([replace(figure, title=title, retitle=None) for figure in figures])
+        whose = sentence(level_named(m.name, variable))
+        title = partial(_title, f"{whose}: {counted(m.n_judges, 'judge')} ({m.share:.0%})")
+        more = {"whose": whose, "evidence": evidence(m, tables.get(m.name))}
+        more["footnote"] = f"Base: {counted(m.n_judges, 'judge')}{', weighted' * (study.panel.weights is not None)}."
+        note = findings.main_contrasts(own, m, findings.is_relative(study))[0]
+        views.append(map_figures(f"{prefix}_{number}", title, replace(own, include=everything), note, **more))
     blocks: list[Block] = [figure for view in zip(*views) for figure in view]
-    blocks += [*small_bases(maps), *(contrasts.tables(found, prefix) if found else ())]
+    ticks = bool(study.readings.attributes and study.readings.attributes.ticks)
+    blocks += [*small_bases(maps), *(contrasts.tables(found, prefix, variable, ticks) if found else ())]
     note = "Distances, as multiples of each map's typical distance."
     disputed = _relative_distances(maps).head(8)
     blocks += [
@@ -72,6 +95,10 @@ def _side_by_side(
     if not maps[0].profiles.empty:
         blocks.append(Listing(f"{prefix}_profiles", "Means", stacked(maps, "profiles"), shown=False, labelled=True))
     return blocks
+
+
+def _title(whose: str, view: Map) -> str:
+    return whose + ", dimensions {} and {}".format(*(a + 1 for a in view.axes)) * (view.points.shape[1] > 2)
 
 
 def _relative_distances(maps: Sequence[ConsensusMap]) -> pd.DataFrame:

@@ -1,0 +1,33 @@
+"""Objects, attributes and waves in sentences."""
+
+from collections.abc import Iterable
+
+from ..base import listed
+
+
+def objects_named(labels: Iterable[object], most: int = 6) -> str:
+    """Blind codes such as 859 would read as figures, so they are called objects."""
+    names = [*map(str, labels)]
+    coded = bool(names) and all(name.replace(".", "", 1).isdigit() for name in names)
+    return f"object{'s' * (len(names) > 1)} " * coded + listed(names, most)
+
+
+def attributes_named(labels: Iterable[object], most: int = 6) -> str:
+    """Statements are quoted, or a list of them could not be read."""
+    names = [*map(str, labels)]
+    return listed([f"“{name}”" for name in names] if any(" " in name for name in names) else names, most)
+
+
+def are_statements(labels: Iterable[object]) -> bool:
+    """Whether any attribute is more than a word or two."""
+    return any(len(str(name).split()) > 2 or "," in str(name) for name in labels)
+
+
+def level_named(level: object, variable: str) -> str:
+    """A wave or group that is a bare code, such as 2, is given its variable's name. A year needs none."""
+    return f"{variable} {level}".strip() if str(level).isdigit() and len(str(level)) < 4 else str(level)
+
+
+def sentence(text: str) -> str:
+    """With a capital if it opens with a noun of ours. A label stays as it was typed."""
+    return text[0].upper() + text[1:] if text.startswith(("object ", "objects ", "wave ")) else text
