@@ -8,6 +8,9 @@ import numpy as np
 
 from ..compute import Floats, Ints
 from .style import FONT_SIZE, INK
+from .text import extent
+
+_LETTER = 0.54  # ems, on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +137,7 @@ class Scene:
         for title, (low, high), letters in zip(self.titles, self.ends, room):
             parts = [f"← {low}" * bool(low), title, f"{high} →" * bool(high)]
             whole, ends = ("      ".join(filter(None, some)) for some in (parts, parts[::2]))
-            captions.append(
-                whole if len(whole) <= letters else f"{ends}\n{title}" if 0 < len(ends) <= letters else title
-            )
+            stacked = "\n".join(filter(None, [parts[0], parts[2], title]))
+            forms = [whole, f"{ends}\n{title}".strip(), stacked]
+            captions.append(next((text for text in forms if extent(text, 1)[0] <= _LETTER * letters), title))
         return captions

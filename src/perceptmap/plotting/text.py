@@ -9,7 +9,9 @@ from typing import Any
 from .style import FONT_SIZE, INK
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_OTHER_SCRIPTS = re.compile("[^\x00-\u052f\u1e00-\u2027\u20ac\u2122\u2212]")  # Beyond Latin, Greek and Cyrillic.
+# Beyond Latin, Greek and Cyrillic.
+_OTHER_SCRIPTS = re.compile("[^\x00-\u052f\u1e00-\u2027\u20ac\u2122\u2190-\u2193\u2212▲▼]")
+_BOX = 1.15  # ems: the width of what stands for a letter that no font has
 
 
 def printable(text: object) -> str:
@@ -47,7 +49,7 @@ def _advance(character: str) -> float:
     if unicodedata.category(character) in ("Mn", "Cf"):
         return 0.0
     if _OTHER_SCRIPTS.match(character):
-        return 1.0 if letters(character) == 2 else 0.8
+        return _BOX if _family_with(character) is None else 1.0 if letters(character) == 2 else 0.8
     font = _ruler()
     return font.load_glyph(font.get_char_index(ord(character))).linearHoriAdvance / 65536 / 100
 

@@ -11,7 +11,7 @@ from ..base import listed
 from ..inference import LEVEL
 from ..plotting import Bars, Map
 from .model import Block, Caveat, Figure, Listing, Report, Section
-from .phrases import attributes_named, objects_named, sentence
+from .phrases import are_statements, attributes_named, objects_named, sentence
 from .rivalry import Gaps, Rivalry, objects_of
 from .tables import find_label
 
@@ -85,12 +85,13 @@ def _profile(rivalry: Rivalry, row: int) -> Iterator[Block]:
         return
     values = (evidence.traits if evidence.departures is None else evidence.departures).loc[[brand]].iloc[0].dropna()
     clear = values.index.isin([*high, *low])
-    shown = values.iloc[np.lexsort([-values.abs(), ~clear])[:_MOST_BARS]].sort_values(ascending=False)
+    shown = values.iloc[np.lexsort((-values.abs().to_numpy(), ~clear))[:_MOST_BARS]].sort_values(ascending=False)
     weak = shown.index.difference([*high, *low], sort=False).tolist()
     note = "Pale bars are within sampling error." if weak else "Every difference is larger than sampling error."
     note += f" These are the clearest {len(shown)} of {len(values)} attributes." * (len(shown) < len(values))
+    most = 1 if (high and low) or are_statements([*high, *low]) else 3
     ends = [
-        f"{verb} {attributes_named(end[:1])}" for verb, end in (("stands out for", high), ("is low on", low)) if end
+        f"{verb} {attributes_named(end[:most])}" for verb, end in (("stands out for", high), ("is low on", low)) if end
     ]
     bars = Bars(shown.to_frame(str(brand)), evidence.unit, evidence.percent, weak)
     yield Figure(

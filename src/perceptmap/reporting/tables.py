@@ -41,7 +41,7 @@ def readable(column: pd.Series) -> list[str]:
 def decimals(values: Floats) -> int:
     """Enough decimals for three digits of the largest number, and two of a typical one that is far smaller."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    largest, typical = np.floor(np.log10([sizes.max(), np.median(sizes)])) if len(sizes) else (0, 0)
+    largest, typical = np.floor(np.log10([sizes.max(), np.sort(sizes)[len(sizes) // 4]])) if len(sizes) else (0, 0)
     return int(np.clip(max(2 - largest, min(1 - typical, 5 - largest)), 0, 12))
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...base import listed
 from ...inference import LEVEL
 from ...panel import Contrasts
 from ..model import Format, Listing
@@ -24,12 +25,17 @@ def differing(found: Contrasts) -> pd.DataFrame:
     )
 
 
-def on_attributes(found: Contrasts, variable: str, most: int = _MOST_OBJECTS) -> list[str]:
-    """For the objects that differ most, a sentence on the attributes that do."""
+def on_attributes(found: Contrasts, variable: str, most: int = _MOST_OBJECTS, spec: str = "") -> list[str]:
+    """For the objects that differ most, a sentence on the attributes that do; with their means, given a format."""
     return [
-        sentence(f"{_against_the_rest(cells)}{objects_named([name])} is {_ways(cells)} {_sides(a, b, variable)}.")
+        sentence(f"{_against_the_rest(cells)}{objects_named([name])} is {_ways(cells, spec)} {_sides(a, b, variable)}.")
         for (a, b, name), cells in list(_by_object(found).items())[:most]
     ]
+
+
+def format_of_means(found: Contrasts, ticks: bool) -> str:
+    """Percentages, or as many decimals as the smallest difference needs."""
+    return ".0%" if ticks else "z.1f" if found.attributes["difference"].abs().min() >= 0.2 else "z.2f"
 
 
 def remarks(found: Contrasts, variable: str) -> dict[Any, str]:
@@ -81,10 +87,10 @@ def tables(found: Contrasts, prefix: str, variable: str, ticks: bool = False) ->
 def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[Listing]:
     if not (objects := _by_object(found)):
         return []
-    spec = ".0%" if ticks else "z.1f" if found.attributes["difference"].abs().min() >= 0.2 else "z.2f"
+    spec = format_of_means(found, ticks)
 
     def told(cells: list[Any]) -> str:
-        parts = [f"{cell.attribute} ({cell.second_mean:{spec}} against {cell.first_mean:{spec}})" for cell in cells]
+        parts = [f"{cell.attribute}{_means(cell, spec)}" for cell in cells]
         more = len(parts) - _MOST_ATTRIBUTES
         return "; ".join(parts[:_MOST_ATTRIBUTES] + [f"and {more} more"] * (more > 0))
 
@@ -98,7 +104,8 @@ def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[L
         title, table = "What is different in {}, against {}".format(*sides.iloc[0]), table[["higher_on", "lower_on"]]
     note = "Only differences that exceed sampling error, once what all objects share is taken out."
     note += f" These are the {len(table)} objects that differ most, of {len(objects)}." * (len(table) < len(objects))
-    return [Listing(f"{prefix}_digest", title, table.loc[:, (table != "").any()], note, slide=True)]
+    slide = variable != "wave" or len(table) > _MOST_OBJECTS  # Fewer stand beside the map of their moves.
+    return [Listing(f"{prefix}_digest", title, table.loc[:, (table != "").any()], note, slide=slide)]
 
 
 def _by_object(found: Contrasts) -> dict[tuple[Any, Any, Any], list[Any]]:
@@ -125,8 +132,15 @@ def _ends(cells: list[Any]) -> tuple[list[Any], list[Any]]:
     return [cell for cell in cells if cell.difference > 0], [cell for cell in cells if cell.difference < 0]
 
 
-def _ways(cells: list[Any]) -> str:
+def _means(cell: Any, spec: str) -> str:
+    return f" ({cell.second_mean:{spec}} against {cell.first_mean:{spec}})" if spec else ""
+
+
+def _ways(cells: list[Any], spec: str = "") -> str:
     most = _MOST_ATTRIBUTES + (not are_statements(cell.attribute for cell in cells))
-    ways = zip(("higher", "lower"), _ends(cells))
-    told = [f"{way} on {attributes_named([cell.attribute for cell in end], most)}" for way, end in ways if end]
+    told = [
+        f"{way} on {listed((attributes_named([cell.attribute]) + _means(cell, spec) for cell in end), most)}"
+        for way, end in zip(("higher", "lower"), _ends(cells))
+        if end
+    ]
     return ", and ".join(told) + "," * (len(told) > 1)

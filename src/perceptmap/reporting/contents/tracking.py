@@ -53,8 +53,8 @@ def remarks(tracking: Tracking) -> dict[Any, str]:
 
 def change(tracking: Tracking, latest: Map, ticks: bool) -> Section:
     """As a section of the last wave's study, whose map says what the axes mean."""
-    drawing = replace(_drawing(tracking), arrows=latest.arrows, weak_arrows=latest.weak_arrows)
-    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change", drawing), *_tables(tracking, ticks)]
+    drawing = replace(_drawing(tracking), arrows=latest.arrows, weak_arrows=latest.weak_arrows, shares=latest.shares)
+    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change", drawing, ticks), *_tables(tracking, ticks)]
     return Section("What changed", blocks, footnote=_footnote(tracking))
 
 
@@ -125,9 +125,12 @@ def _drawing(tracking: Tracking) -> Map:
     return Map(points, arrows=arrows, most_arrows=_MOST_ARROWS, groups=_states(tracking), paths=paths)
 
 
-def _figures(tracking: Tracking, name: str, drawing: Map) -> list[Block]:
+def _figures(tracking: Tracking, name: str, drawing: Map, ticks: bool = False) -> list[Block]:
     note = "Each path runs through an object's places, from the first wave to the last."
-    gist = contrasts.on_attributes(tracking.contrasts, "wave") if tracking.contrasts else []
+    gist = []
+    if found := tracking.contrasts:
+        gist = contrasts.on_attributes(found, "wave", spec=contrasts.format_of_means(found, ticks))
+        gist += contrasts.on_shifts(found, "wave")
     evidence = Evidence(remarks=remarks(tracking))
     return [*map_figures(name, _headline(tracking), drawing, note, gist=gist, evidence=evidence)]
 

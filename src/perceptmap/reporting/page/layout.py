@@ -3,7 +3,7 @@
 import base64
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import resources
 from typing import Any, cast
@@ -38,7 +38,7 @@ def to_html(report: Report, svgs: Mapping[str, bytes], files: Mapping[str, bytes
     page = _Page(report, svgs, files, main, objects_of(report), everyone)
     opening = main and page.figure(main, next(iter(report.sections)))
     waves = [page.figure(figure, Section("", [])) for figure in (_waves(tracked, main) if main and tracked else ())]
-    sections = [page.section(section) for section in sorted(report.sections, key=lambda section: section.technical)]
+    sections = [page.section(section) for section in _technical_last(report.sections)]
     names: Any = main.drawing.points.index[main.drawing.labelled()] if main and isinstance(main.drawing, Map) else []
     return (
         _templates.get_template("report.html")
@@ -121,11 +121,23 @@ class _Page:
         ]
 
 
+def _technical_last(sections: Iterable[Section]) -> list[Section]:
+    """A technical table leaves its section for the technical part."""
+    parts = []
+    for section in sections:
+        folded = [block for block in section.blocks if isinstance(block, Listing) and block.technical]
+        if folded and not section.technical:
+            parts.append(replace(section, title=f"{section.title}: details", blocks=folded, technical=True))
+            section = replace(section, blocks=[block for block in section.blocks if block not in folded])
+        parts.append(section)
+    return sorted(parts, key=lambda section: section.technical)
+
+
 def _waves(tracked: Figure, main: Figure) -> Iterator[Figure]:
     """Each wave by itself, in the view of them all. If the main map is the last wave's, the paths take its turn."""
     drawing = cast(Map, tracked.drawing)
     everything, waves = np.vstack([drawing.points, *drawing.paths.values()]), [*drawing.paths.items()]
-    for k, (wave, places) in enumerate(waves if tracked is main else waves[:-1], 1):
+    for k, (wave, places) in enumerate(waves if tracked is main else waves[-2::-1], 1):
         alone = replace(drawing, points=places.dropna(), paths={}, regions=None, groups=None, include=everything)
         note = "This wave alone, turned and resized to match the other waves."
         yield Figure(f"{main.name}-wave-{k}", str(wave), alone, note, whose=str(wave))

@@ -16,11 +16,11 @@ from pptx.util import Pt
 
 from ...compute import Floats
 from ...plotting import Bars, Chart
-from ...plotting.style import FAINT, MUTED, bar_colours, colour, dashes, marker
+from ...plotting.style import FAINT, MUTED, PALE, bar_colours, colour, dashes, marker
 from ...plotting.text import printable, shortened
 from ..columns import bar_columns
 from ..workbook import write_text
-from .lettering import PAPER, Box, fill, paint, set_font, write
+from .lettering import Box, fill, paint, set_font, write
 
 MOST_POINTS = 2000  # A chart of more is too slow to open.
 _MOST_BARS = 32
@@ -97,7 +97,7 @@ def set_marker(native: Any, shape: str, tone: str, size: float, hollow: bool = F
     if shape:
         native.size = min(72, max(2, round(size)))
         if shape not in "vPX*":  # These are strokes, which a fill would hide.
-            fill(native.format, PAPER if hollow else tone)
+            fill(native.format, PALE if hollow else tone)  # LibreOffice draws no edge.
         paint(native.format.line.color, tone)
 
 

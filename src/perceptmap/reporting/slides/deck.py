@@ -121,7 +121,9 @@ class _Deck:
         for number, page in enumerate(pages, 1):
             title = (section.headline or section.title) + f" ({number} of {len(pages)})" * (len(pages) > 1)
             slide, _ = self.master.slide(self.master.figure, title)
-            bases = " ".join(f"{figure.whose}. {figure.footnote}" for figure in page if figure.footnote)
+            bases = " ".join(
+                figure.footnote.replace("Base:", f"Base of {figure.whose}:") for figure in page if figure.footnote
+            )
             footnote = bases or section.footnote or self.report.footnote
             room, told = self._above(f"{footnote}\n."), []
             for k, figure in enumerate(page):

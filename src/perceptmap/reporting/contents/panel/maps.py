@@ -15,9 +15,10 @@ from ....sensory import AttributeTable
 from ....sensory.attributes import FEWEST_FOR_SIZE
 from ...model import Block, Coordinates, Evidence, Listing, Section
 from ...parts import coordinates_table, map_figures
+from ...phrases import are_statements
 from . import findings
 
-_MOST_ARROWS = 10
+_MOST_ARROWS, _MOST_STATEMENTS = 10, 8
 _WELL_SHOWN = 0.4  # the least r2 of an attribute that is drawn
 
 
@@ -60,6 +61,8 @@ def drawing(
             lengths = lengths * np.nan_to_num(statistics / largest, nan=0).clip(0.01, 1) ** 0.25
         weak = attributes.tests.index[attributes.tests["p_adjusted"] > LEVEL].tolist()
     arrows = (fitting[consensus.coordinates.columns] * lengths[:, None]).iloc[np.argsort(-lengths, kind="stable")]
+    if are_statements(arrows.index[:most]):
+        most = min(most, _MOST_STATEMENTS)
     return Map(
         consensus.coordinates[placed],
         consensus.regions.shapes[placed] if consensus.regions is not None and with_regions else None,
