@@ -128,7 +128,7 @@ def test_neighbours_on_the_map_that_are_far_apart_in_the_data_are_named():
     truth = np.array([[4, 0, 0], [-4, 0, 0], [0, 3.5, 0], [0, -3.5, 0], [0, 0, 2.8], [0, 0, -2.8], [3, 2, 0]])
     study = pm.analyze_panel(truth + np.random.default_rng(0).normal(size=(40, 7, 3)), n_boot=0)
     assert study.overall.pair_tests.query("object_a == 4 and object_b == 5").p_adjusted.item() < 0.001
-    assert "far apart in dimensions that it does not show: 4 and 5." in " ".join(repr(study).split())
+    assert "far apart in dimensions that it does not show: objects 4 and 5." in " ".join(repr(study).split())
 
 
 def test_cloves_and_star_anise_are_named():

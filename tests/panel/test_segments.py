@@ -51,7 +51,7 @@ def test_only_the_objects_and_attributes_that_differ_between_groups_are_named():
         (1, 2),
         (4, 0),
     }
-    assert "1 is higher on 2 in m than in f." in said(study)
+    assert "Object 1 is higher on 2 for m than for f." in said(study)
 
 
 @pytest.mark.parametrize("noise", [0.7, 2.2, 5.0])

@@ -125,7 +125,8 @@ def _against_the_rest(cells: list[Any]) -> str:
 
 
 def _sides(first: object, second: object, variable: str) -> str:
-    return f"in {level_named(second, variable)} than in {level_named(first, variable)}"
+    word = "in" if variable in ("", "wave") else "for"  # a segment or wave, and else a group of people
+    return f"{word} {level_named(second, variable)} than {word} {level_named(first, variable)}"
 
 
 def _ends(cells: list[Any]) -> tuple[list[Any], list[Any]]:

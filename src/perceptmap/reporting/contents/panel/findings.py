@@ -205,8 +205,9 @@ def _where(found: Contrasts | None, variable: str = "") -> list[str]:
     if found is None:
         return []
     objects = contrasts.differing(found)["object"]
+    most = 2 if len(objects) == 2 else 1
     opening = f"They differ on {objects_named(objects, 5)}." if len(objects) else "No single object accounts for that."
-    return [opening, *contrasts.on_attributes(found, variable, 1), *contrasts.on_shifts(found, variable)[:1]]
+    return [opening, *contrasts.on_attributes(found, variable, most), *contrasts.on_shifts(found, variable)[:1]]
 
 
 def parted(who: str, found: Contrasts | None) -> str:
