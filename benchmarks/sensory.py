@@ -1,17 +1,34 @@
-"""What the answers beside the map add to the time of a study. The target is at most half."""
+"""What the answers beside the map add to the processor time of a study. The target is at most half."""
 
+import resource
+import subprocess
+import sys
+import tempfile
+import time
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 import perceptmap as pm
-from perceptmap.sensory import read_answers
 from perceptmap.simulation.panels import Population
 
-from .harness import QUICK, show, timed
+from .harness import DATA, QUICK, show, timed
 
 TARGET = 0.5
+REAL = {
+    "tv_profiles.csv": {},
+    "sensochoc.csv": {},
+    "bread_cata.csv": {},
+    "jar_liking.csv": {},
+    "perfume_ratings.csv": {"liking": DATA / "perfume_liking.csv"},
+    "burger_tracker.sav": {},
+}
+COMMAND = """
+import perceptmap.panel.results as results, perceptmap.cli as cli
+if {bare}: results.read_answers = lambda *_: results.Readings()
+cli.main()
+"""
 
 
 def consumers(judges, **design):
@@ -23,32 +40,50 @@ def consumers(judges, **design):
     return replace(panel, liking=liking, ideal=data.groupby(level="judge").first(), groups=groups)
 
 
-def bare(panel):
-    return replace(panel, liking=None, ideal=None, groups=None)
+def files():
+    return [(DATA / name, options) for name, options in REAL.items() if DATA.exists()][: 1 if QUICK else None]
 
 
 def panels():
-    usual = consumers(100, n_objects=14, n_attributes=20)
-    yield "100 judges, 14 objects, 20 ratings", bare(usual)
-    yield "The same with liking", replace(bare(usual), liking=usual.liking)
-    yield "With an ideal and 6 groups too", usual
-    yield "With penalties too", replace(usual, just_about_right=tuple(range(10)))
+    for path, options in files():
+        yield path.name, pm.read_panel(path, **options)
+    yield "100 judges, 14 objects, 20 ratings; liking, ideal, groups", consumers(100, n_objects=14, n_attributes=20)
     if not QUICK:
         brands = {"n_objects": 15, "n_attributes": 20, "answers": "ticks", "weighted": 0.4}
-        yield "5,000 weighted judges, 15 brands, 20 ticks", bare(consumers(5000, **brands))
-        yield "Each knows 8; liking, ideal, groups", consumers(5000, seen=8, **brands)
-        yield "100 judges, 200 objects, 20 ratings", bare(consumers(100, n_objects=200, n_attributes=20))
-        yield "5% missing; liking, ideal, groups", consumers(100, n_objects=200, n_attributes=20, missing=0.05)
+        yield "5,000 weighted judges who know 8 of 15 brands; the same", consumers(5000, seen=8, **brands)
+        yield "100 judges, 200 objects, 5% missing; the same", consumers(100, n_objects=200, missing=0.05)
 
 
-def rows():
+def row(name, bare, own):
+    met = "yes" if own <= TARGET * bare else "NO"
+    return {"Panel": name, "Without, s": bare, "These, s": own, "Added": f"{own / bare:.0%}", "Met": met}
+
+
+def in_python():
+    """`analyze_panel`, and then `study.readings`."""
     for name, panel in panels():
-        whole, study = timed(lambda: pm.analyze_panel(panel))
-        own = timed(lambda: read_answers(panel, study.membership, study.overall.coordinates))[0]
-        added = own / (whole - own)
-        met = "yes" if added <= TARGET else "NO"
-        yield {"Panel": name, "Study, s": whole, "Of which these, s": own, "Added": f"{added:.0%}", "Met": met}
+        bare, study = timed(lambda: pm.analyze_panel(panel), budget=1, clock=time.process_time)
+        yield row(name, bare, timed(lambda: type(study).readings.func(study), budget=1, clock=time.process_time)[0])
+
+
+def children_time():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def whole_command():
+    """A new process from the file to the saved report, with these sections and with none."""
+
+    def seconds(bare, *arguments):
+        with tempfile.TemporaryDirectory() as out:
+            line = [sys.executable, "-c", COMMAND.format(bare=bare), "panel", *arguments, "--out", out]
+            return timed(lambda: subprocess.run(line, check=True, capture_output=True), 3, 2, children_time)[0]
+
+    for path, options in files():
+        arguments = [path, *(f"--{name}={value}" for name, value in options.items())]
+        bare = seconds(True, *arguments)
+        yield row(path.name, bare, seconds(False, *arguments) - bare)
 
 
 if __name__ == "__main__":
-    show("The answers beside the map", rows())
+    show("The answers beside the map, in Python", in_python())
+    show("The answers beside the map, in perceptmap panel", whole_command())

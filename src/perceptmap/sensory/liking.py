@@ -14,7 +14,7 @@ from .attributes import letters
 from .backgrounds import segment_backgrounds
 from .penalties import penalty_tables
 from .scores import FEWEST_PEOPLE, Scores, filled, ratio
-from .tastes import Tastes, taste_segments
+from .tastes import Tastes, tastes_of
 from .two_way import TwoWay
 
 Parts = Mapping[str, list[tuple[str, Bools]]]  # by variable: the name and members of each part of the panel
@@ -77,9 +77,8 @@ def analyze_liking(
         drivers = _drivers(scores, liking, scales, fit.monadic)
     if scales is not None:
         penalties, by_object = penalty_tables(scales, fit)
-    table, weights = pd.DataFrame(liking.values[0], liking.judges, liking.objects), liking.weights
-    if tastes := taste_segments(table, pd.Series(weights, liking.judges), seed=seed):
-        backgrounds = segment_backgrounds(tastes.membership, groups, weights, "Taste ")
+    if tastes := tastes_of(liking, "auto", seed):
+        backgrounds = segment_backgrounds(tastes.membership, groups, liking.weights, "Taste ")
     return Liking(
         int((fit.counts > 0).sum()),
         _means(fit, LEVEL),

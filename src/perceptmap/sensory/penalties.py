@@ -61,11 +61,8 @@ def penalty_tables(scales: Scores, liking: TwoWay) -> tuple[pd.DataFrame, pd.Dat
     each = _drops(weights, off, right, seen, y)
     own = each if liking.monadic else _drops(weights, off, right, seen, liking.residuals)
     each["p_adjusted"] = _adjusted(each, np.where(own["mean_drop"] > 0, own["p"], 1.0))
-    rows = np.divmod(np.arange(len(scales.objects) * len(index)), len(index))
-    levels = [scales.objects[rows[0]], *(index.get_level_values(k)[rows[1]] for k in (0, 1))]
-    by_object = pd.DataFrame(
-        {name: column.T.ravel() for name, column in each.items()}, pd.MultiIndex.from_arrays(levels)
-    )
+    cells = crossed(scales.objects, scales.attributes, SIDES)
+    by_object = pd.DataFrame({name: column.T.ravel() for name, column in each.items()}, cells)
     return pd.DataFrame(overall, index), by_object
 
 

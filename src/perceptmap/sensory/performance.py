@@ -1,7 +1,7 @@
 """Whether the panel is any good: discrimination, agreement, repeatability and use of the scale."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -107,9 +107,10 @@ def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None)
         "verdict": _verdicts(overall, whole, p),
     }
     order = np.argsort(-judges["agreement"].round(10), kind="stable")
-    ranks = pd.array(np.where(np.isnan(judges["agreement"]), np.nan, order.argsort() + 1), "Int64")
+    ranks = pd.arrays.IntegerArray(order.argsort() + 1, np.isnan(judges["agreement"]))
     details = _details(scores, cells, each, levels) if len(scores.judges) <= MOST_DETAILED else None
-    table = pd.DataFrame({"rank": ranks} | judges, scores.judges).iloc[order]
+    columns: dict[str, Any] = {"rank": ranks} | judges
+    table = pd.DataFrame({name: column[order] for name, column in columns.items()}, scores.judges[order])
     return Performance(table, _attributes(fit, cells, each), details)
 
 
@@ -155,9 +156,10 @@ def _low_outliers(correlations: Floats, freedom: Floats) -> tuple[Floats, float,
 def _details(scores: Scores, cells: _Products, each: OneWay, levels: Floats) -> pd.DataFrame:
     agreement, freedom = cells.agreement, cells.rank - 1
     t = agreement * np.sqrt(ratio(freedom.clip(0), (1 - agreement**2).clip(1e-12)))
+    f, p = f_test(each.between, each.rank, each.within, each.freedom)
     columns = {
-        "discrimination": f_test(each.between, each.rank, each.within, each.freedom)[0],
-        "p_discrimination": each.p,
+        "discrimination": f,
+        "p_discrimination": p,
         "agreement": agreement,
         "repeatability": each.repeatability,
         "level": levels,

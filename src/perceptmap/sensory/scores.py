@@ -1,6 +1,6 @@
 """Judges' scores as arrays, and the fit of a level for each judge and an effect for each object."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,14 +38,15 @@ class Scores(NamedTuple):
 def scores_of(panel: Panel) -> Scores:
     """The answers of a panel, in its own order, with weights whose mean is 1."""
     weights = np.ones(len(panel.judges)) if panel.weights is None else panel.weights.to_numpy() / panel.weights.mean()
-    empty = Scores(np.empty(0), weights, pd.Index([]), panel.judges, panel.objects)
+    empty = Scores(np.empty(0), weights, panel.data.columns, panel.judges, panel.objects)
     return empty.holding(panel.data)._replace(ticks=panel.kind == "checks")
 
 
 def positions(labels: pd.Index, index: pd.Index, level: int) -> Ints:
     """Where among some labels each entry of one level of an index stands; -1 if nowhere."""
     assert isinstance(index, pd.MultiIndex)
-    return labels.get_indexer(index.levels[level])[index.codes[level]]
+    own, codes = index.levels[level], index.codes[level]
+    return codes.astype(np.intp) if labels.equals(own) else labels.get_indexer(own)[codes]
 
 
 def ratio(above: Floats | float, below: Floats | float) -> Floats:
@@ -81,7 +82,7 @@ def two_sided(t: Floats, freedom: Floats | float) -> Floats:
     return 2 * scipy.special.stdtr(freedom, -np.abs(t))
 
 
-def crossed(outer: pd.Index, inner: pd.Index) -> pd.MultiIndex:
-    """Every pair of two sets of labels, which keep their order and names."""
-    codes = np.divmod(np.arange(len(outer) * len(inner)), len(inner))
-    return pd.MultiIndex([outer, inner], codes, names=[outer.name, inner.name], verify_integrity=False)  # type: ignore[arg-type, list-item]
+def crossed(*levels: pd.Index) -> pd.MultiIndex:
+    """Every combination of some sets of labels, which keep their order and names."""
+    codes: Any = np.indices([len(level) for level in levels]).reshape(len(levels), -1)
+    return pd.MultiIndex(levels, codes, names=[level.name for level in levels], verify_integrity=False)  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from ..base import Record
 from ..compute import DEFAULT_SEED, Floats, Ints, generator, sampled
 from ..data import canonical_order, check_count
 from ..inference import LEVEL
-from .partitions import lloyd, nearest, spread_centres
+from .partitions import k_means, nearest
 from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, filled, ratio
 from .two_way import TwoWay
 
@@ -90,15 +90,23 @@ def taste_segments(
     """
     if n_segments != "auto":
         check_count("n_segments", n_segments, 2, 12, ", or auto")
-    table = liking.iloc[canonical_order(liking.index), canonical_order(liking.columns)]
-    values = table.to_numpy(float, na_value=np.nan)
-    given = np.ones(len(table)) if weights is None else weights.reindex(table.index).to_numpy(float)
-    if table.shape[1] < 3:
+    judges, objects = liking.index.rename("judge"), liking.columns.rename("object")
+    given = np.ones(len(judges)) if weights is None else weights.reindex(judges).to_numpy(float)
+    values = liking.to_numpy(float, na_value=np.nan)[None]
+    return tastes_of(Scores(values, given, pd.RangeIndex(1), judges, objects), n_segments, seed)
+
+
+def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> Tastes | None:
+    """`taste_segments` of scores."""
+    if len(liking.objects) < 3:
         return None
+    people, columns = canonical_order(liking.judges), canonical_order(liking.objects)
+    values, given = liking.values[0][people][:, columns], liking.weights[people]
     usable = (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)) & (given > 0)
     if usable.sum() < 2 * FEWEST_PEOPLE:
         return None
-    scores = Scores(values[None], given, pd.Index(["liking"]), table.index, table.columns).of(usable)
+    unnamed = map(pd.RangeIndex, (1, int(usable.sum()), len(columns)))
+    scores = Scores(values[None, usable], given[usable], *unnamed)  # type: ignore[arg-type]
     seen, w = 1.0 * ~np.isnan(scores.values[0]), scores.weights / scores.weights.mean()
     rows, sample = _standardized(filled(scores.values[0]), seen, w), sampled(len(w), _SAMPLE, seed)
     rng, mask = generator(seed, "tastes"), None if seen.all() else seen
@@ -115,11 +123,12 @@ def taste_segments(
     means = np.vstack([np.where(fit.bases >= FEWEST_PEOPLE, fit.means, np.nan) for fit in fits]).T
     stability = _stability(rows[sample], w[sample], None if mask is None else mask[sample], labels[sample], count, rng)
     sizes = {"judges": np.bincount(labels), "share": np.bincount(labels, w) / w.sum(), "stability": stability}
-    left = rows - centres[labels] * seen
+    left, members = rows - centres[labels] * seen, np.zeros(len(people), np.int64)
+    members[people[usable]] = labels + 1
     return Tastes(
-        pd.Series(labels + 1, scores.judges, "Int64", "segment").reindex(liking.index).rename_axis("judge"),
+        pd.Series(pd.arrays.IntegerArray(members, members == 0), liking.judges, name="segment"),
         pd.DataFrame(sizes, names),
-        pd.DataFrame(means, table.columns, names).reindex(liking.columns).rename_axis("object"),
+        pd.DataFrame(means[columns.argsort()], liking.objects, names),
         float(1 - w @ dot(left, left) / (w @ dot(rows, rows))),
         *_shuffled(filled(scores.values[0, sample]), w[sample], seen[sample], count, rng),
         p_continuum,
@@ -137,10 +146,10 @@ def _centres(
     rows: Floats, weights: Floats, seen: Floats | None, sample: Ints, count: int, rng: np.random.Generator
 ) -> Floats | None:
     """Those of the best partition found whose segments are large enough to report, the largest first."""
-    starts = spread_centres(rows[None, None, sample], count, _STARTS, rng)[0]
-    found, explained = lloyd(rows[sample], weights[None, sample], starts, 50, None if seen is None else seen[sample])
-    for start in np.unique(-explained.round(8), return_index=True)[1]:
-        centres = lloyd(rows, weights[None], found[start], 100, seen)[0]
+    starts, known = rng.random((1, _STARTS, count)), None if seen is None else seen[sample]
+    found, explained = k_means(rows[None, sample], weights[None, sample], known, starts, 50)
+    for start in np.unique(-explained[0].round(8), return_index=True)[1]:
+        centres = k_means(rows[None], weights[None], seen, found[:, [start]], 100)[0][0, 0]
         labels = nearest(rows, centres, seen)
         if np.bincount(labels, minlength=count).min() >= FEWEST_PEOPLE:
             return centres[np.argsort(-np.bincount(labels, weights), kind="stable")]
@@ -205,8 +214,7 @@ def _explained(
     tables: Floats, weights: Floats, count: int, rng: np.random.Generator, seen: Floats | None = None
 ) -> Floats:
     """The share of each centred table that a short k-means explains. Data and null get the same search."""
-    rows = tables[:, None]
-    explained = lloyd(rows, weights[None], spread_centres(rows, count, 3, rng), 6, seen)[1]
+    explained = k_means(tables, weights[None], seen, rng.random((len(tables), 3, count)), 6)[1]
     return filled(ratio(explained.max(axis=1), dot(tables, tables) @ weights))
 
 
@@ -222,8 +230,7 @@ def _stability(
 ) -> Floats:
     """Each segment's mean overlap with its best match among those of a bootstrap sample (Hennig 2007)."""
     draws = rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), _DRAWS) * weights
-    starts = spread_centres(rows[None, None], count, 5 * _DRAWS, rng).reshape(_DRAWS, 5, count, -1)
-    centres, explained = lloyd(rows, draws[:, None, None], starts, 8, seen)
+    centres, explained = k_means(rows[None], draws, seen, rng.random((_DRAWS, 5, count)), 8)
     again = nearest(rows, centres[np.arange(_DRAWS), explained.round(8).argmax(axis=1)], seen)
     shared = (np.eye(count)[labels].T * weights) @ np.eye(count)[again]
     either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=2, keepdims=True) - shared
