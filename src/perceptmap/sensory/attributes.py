@@ -9,7 +9,7 @@ from ..base import Record
 from ..compute import Bools, Floats
 from ..inference import LEVEL, holm
 from ..inference.letters import compact_letters, tukey_limit
-from .scores import Scores, dot, filled, ratio, two_sided
+from .scores import Scores, dot, filled, passing, ratio, two_sided
 from .two_way import TwoWay
 
 MOST_LETTERED = 40  # objects. More would take more letters than anyone can read.
@@ -53,7 +53,7 @@ class AttributeTable(Record):
     @property
     def traits(self) -> pd.DataFrame:
         """The departures that pass their test, and 0 for the rest. Strengths are positive, weaknesses negative."""
-        return self.departures.where(self.p_adjusted <= LEVEL, 0.0)
+        return passing(self.departures, self.p_adjusted)
 
     @property
     def strengths(self) -> pd.Series:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..base import Record
-from ..inference import LEVEL, holm
-from .scores import FEWEST_PEOPLE, Scores, effective_size, filled, ratio, two_sided
+from ..inference import holm
+from .scores import FEWEST_PEOPLE, Scores, effective_size, filled, passing, ratio, two_sided
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Ideal(Record):
     @property
     def clear_gaps(self) -> pd.DataFrame:
         """The gaps that pass their test, and 0 for the rest."""
-        return self.gaps.where(self.p_adjusted <= LEVEL, 0.0)
+        return passing(self.gaps, self.p_adjusted)
 
 
 def ideal_product(

@@ -8,6 +8,7 @@ import scipy
 
 from ..compute import Bools, Floats, Ints
 from ..data import Panel
+from ..inference import LEVEL
 
 FEWEST_PEOPLE = 5  # No smaller group is reported.
 
@@ -80,6 +81,11 @@ def effective_size(weights: Floats, members: Floats) -> Floats:
 def two_sided(t: Floats, freedom: Floats | float) -> Floats:
     """The p of Student's t."""
     return 2 * scipy.special.stdtr(freedom, -np.abs(t))
+
+
+def passing(values: pd.DataFrame, p: pd.DataFrame) -> pd.DataFrame:
+    """With 0 for the values that fail their test."""
+    return pd.DataFrame(np.where(p.to_numpy() <= LEVEL, values.to_numpy(), 0.0), values.index, values.columns)
 
 
 def crossed(*levels: pd.Index) -> pd.MultiIndex:

@@ -11,16 +11,17 @@ from ....sensory import AttributeTable
 from ....sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED
 from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Listing, Section
+from .labels import foremost
 
 _MOST_TRAITS = 5
 
 
 def findings(table: AttributeTable) -> list[str]:
     """On how many attributes the objects differ, and on which most."""
-    tested = table.tests.dropna()
-    real = tested[tested["p_adjusted"] <= LEVEL].sort_values("statistic", ascending=False, kind="stable").index
+    statistic, p = (table.tests[name].to_numpy() for name in ("statistic", "p_adjusted"))
+    real = foremost(table.tests.index, statistic * (p <= LEVEL))
     if real.empty:
-        return ["No single attribute tells the objects apart by more than sampling error."] * (not tested.empty)
+        return ["No single attribute tells the objects apart by more than sampling error."] * bool((p <= 1).any())
     count = counted(len(table.tests), "attribute")
     scope = f"all {count}" if len(real) == len(table.tests) > 1 else f"{len(real):,} of {count}"
     return [f"The objects differ on {scope}{', most clearly on' if len(real) > 3 else ':'} {listed(real[:3])}."]
@@ -41,7 +42,7 @@ def section(table: AttributeTable) -> Section:
         Listing("strengths", "Strengths and weaknesses", _strengths(table), _strengths_note(table), slide=True),
         _means("attribute_table", _title(table), table, table.traits, _expectation(table), slide=True),
     ]
-    if (table.letters != "").any(axis=None) or len(table.means) > MOST_LETTERED:
+    if (table.letters.to_numpy() != "").any() or len(table.means) > MOST_LETTERED:
         shown = len(table.means) <= MOST_LETTERED
         blocks.append(
             _means(
@@ -120,7 +121,7 @@ def _title(table: AttributeTable) -> str:
 
 def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, note: str, **more: Any) -> Listing:
     """Attributes in rows, since they are usually the more and have the longer names."""
-    if (table.means.isna() & (table.bases > 0)).any(axis=None):
+    if (pd.isna(table.means.to_numpy()) & (table.bases.to_numpy() > 0)).any():
         note += f" A figure from fewer than {FEWEST_PEOPLE} judges is left out."
     return Listing(
         name, title, table.means.T, note, formats="percent" if table.ticks else "number", marks=marks.T, **more

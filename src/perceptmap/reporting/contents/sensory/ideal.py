@@ -5,7 +5,7 @@ from ....plotting import Supplement
 from ....sensory import Ideal
 from ...model import Block, Listing, Section
 from ...parts import points_table
-from .labels import named
+from .labels import foremost, named
 
 METHOD = "The ideal was placed on the map without shaping it, and compared with each object by paired tests."
 
@@ -15,8 +15,8 @@ def findings(ideal: Ideal) -> list[str]:
     if (distances := ideal.distances.dropna()).empty:
         return []
     gaps = ideal.clear_gaps.loc[distances.index[0]]
-    ends = {"more": gaps[gaps < 0].nsmallest(3), "less": gaps[gaps > 0].nlargest(3)}
-    needs = [f"{word} on {listed(end.index)}" for word, end in ends.items() if len(end)]
+    ends = {word: foremost(gaps.index, sign * gaps.to_numpy(), 3) for word, sign in (("more", -1), ("less", 1))}
+    needs = [f"{word} on {listed(end)}" for word, end in ends.items() if len(end)]
     lack = f"; the ideal scores {', and '.join(needs)}" if needs else ", and no gap between them is clear"
     return [f"Over all attributes, {named(distances.index[0])} is nearest to the ideal{lack}."]
 

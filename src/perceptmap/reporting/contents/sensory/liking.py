@@ -9,7 +9,7 @@ from ....sensory import Liking
 from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Figure, Listing, Section
 from ...parts import p_value
-from .labels import named
+from .labels import foremost, named
 
 _MOST_BARS = 25
 _LETTERS = "Objects that share no letter really differ, and 'a' is the best liked."
@@ -76,14 +76,14 @@ def _favourite(liking: Liking) -> str:
     return f"Best liked is {best} (mean {high:.1f}){lead}; least liked is {worst} ({low:.1f})."
 
 
-def _strength(drivers: pd.DataFrame) -> pd.Series:
+def _measure(drivers: pd.DataFrame) -> str:
     """Slopes on different scales cannot be compared, but their correlations can."""
-    return drivers["correlation" if (drivers["measure"] == "slope").any() else "effect"].dropna()
+    return "correlation" if "slope" in drivers["measure"].tolist() else "effect"
 
 
 def _ends(drivers: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
-    real = _strength(drivers)[drivers["p_adjusted"] <= LEVEL]
-    return real[real > 0].nlargest(3).index, real[real < 0].nsmallest(3).index
+    real = drivers[_measure(drivers)].to_numpy() * (drivers["p_adjusted"].to_numpy() <= LEVEL)
+    return foremost(drivers.index, real, 3), foremost(drivers.index, -real, 3)
 
 
 def _drivers(drivers: pd.DataFrame) -> str:
@@ -95,7 +95,7 @@ def _drivers(drivers: pd.DataFrame) -> str:
 
 
 def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
-    strength, measures = _strength(drivers), list(drivers["measure"].unique())
+    strength, measures = drivers[_measure(drivers)].dropna(), list(drivers["measure"].unique())
     drawn = strength[strength.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
     axis = _MEASURES["slope" if "slope" in measures else measures[0]][0]
     bars = Bars(drawn.to_frame(axis), axis, weak=drawn.index[drivers["p_adjusted"][drawn.index] > LEVEL].tolist())

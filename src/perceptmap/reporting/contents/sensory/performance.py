@@ -24,13 +24,14 @@ def findings(performance: Performance) -> list[str]:
     """How good a trained panel is, and who needs attention. Of consumers, only those who reversed the scales."""
     judges, trained = performance.judges, _is_trained(performance)
     lines = [_typical(performance)] if performance.replicated else []
+    verdicts = judges["verdict"].to_numpy()
     for fault, words in _FAULTS.items():
-        if len(named := judges.index[judges["verdict"] == fault][::-1]) and (trained or fault == REVERSED):
+        if len(named := judges.index[verdicts == fault][::-1]) and (trained or fault == REVERSED):
             lines.append(f"{words}: {'judge' if len(named) == 1 else 'judges'} {listed(named)}.")
         if len(named) and fault == REVERSED:
             lines.append("If that is a slip, correct or drop their scores, which blur the map and its tests.")
     if trained and performance.details is not None:
-        cells = performance.details.index[performance.details["reversed"]]
+        cells = performance.details.index[performance.details["reversed"].to_numpy()]
         if single := [f"judge {j} on {a}" for j, a in cells if judges.loc[j, "verdict"] != REVERSED]:
             lines.append(f"A single scale seems reversed for {listed(single)}.")
     return [" ".join(lines)] if lines else []
@@ -52,7 +53,7 @@ def section(performance: Performance) -> Section:
         " Level (points above the panel) and scaling (1 is the panel's range) are only use of the scale. Disagreement "
         "is what remains after them, in points."
     )
-    table = judges.assign(verdict=judges["verdict"].str.capitalize().replace("", "No fault found"))
+    table = judges.assign(verdict=[fault.capitalize() or "No fault found" for fault in judges["verdict"].tolist()])
     blocks.append(_listing("performance", "Judges, best first", table, note))
     if (details := performance.details) is not None:
         if trained and len(judges) <= _MOST_DRAWN:
