@@ -16,6 +16,7 @@ SAVED = {
     "R": lambda file: SITES.rename_axis("").to_csv(file, na_rep="NA"),
     "labels last": lambda file: SITES.assign(plot=SITES.index).to_csv(file, index=False),
     "small letters": lambda file: SITES.rename(str.lower).to_csv(file),
+    "slips": lambda file: SITES.assign(**{"Land use": ["grazed ", "Mown.", *SITES["Land use"][2:]]}).to_csv(file),
     "QIIME": lambda file: pd.concat([TYPES, SITES]).rename_axis("#SampleID").to_csv(file, sep="\t"),
     "graded words": lambda file: SITES.replace({"Grazed": "low", "Mown": "high", "Fertilized": "medium"}).to_csv(file),
 }

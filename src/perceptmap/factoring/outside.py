@@ -1,6 +1,7 @@
 """Metadata: what is known of the objects besides their dissimilarities, as quantities and categories."""
 
 from collections.abc import Hashable, Iterable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -79,12 +80,12 @@ def categories(column: pd.Series, notes: list[str]) -> pd.Series:
     counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(texts))
     names = list(texts)
     for k in np.argsort(-counts, kind="stable"):
-        usual = spelled.setdefault(" ".join(texts[k].casefold().split()), texts[k])
+        usual = spelled.setdefault(" ".join(normalize("NFKC", texts[k]).casefold().removesuffix(".").split()), texts[k])
         slip = counts[k] == 1 < counts[texts.index(usual)] if usual != texts[k] else False
         if not isinstance(column.dtype, pd.CategoricalDtype) and (len(usual) > 2 or slip):
             names[k] = usual
     if merged := [text for text, name in zip(texts, names) if text != name]:
-        notes.append(Note(f"In '{column.name}', {quoted(merged)} joined the group spelled alike but for letter case."))
+        notes.append(Note(f"In '{column.name}', {quoted(merged)} joined the group that is spelled nearly the same."))
     # R writes NA for a gap. Among other pairs of capitals it may be North America.
     if (
         "NA" in names
