@@ -1,6 +1,7 @@
 """PERMANOVA and Mantel's test beside scikit-bio and vegan, with 999 permutations. All are default calls.
 
-Run: python -m benchmarks.group_tests [--cpu]. With --cpu, the seconds are those of all the processor's threads.
+Run: python -m benchmarks.group_tests [--cpu]. With --cpu, the seconds are those of all the processor's threads;
+set OMP_NUM_THREADS=1 then, or scikit-bio's waiting threads count against it.
 """
 
 import sys

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import spearmanr
 
 import perceptmap as pm
 from tests.explaining.meadows import BRAY, SITES
@@ -38,6 +39,13 @@ def test_strata_remove_what_two_matrices_owe_to_blocks():
     block, rng = np.arange(30) // 10, np.random.default_rng(0)
     a, b = (pdist(rng.normal(size=(30, 2)) + 4 * block[:, None]) for _ in range(2))
     assert pm.mantel(a, b).p == 0.001 and pm.mantel(a, b, strata=dict(enumerate(block))).p > 0.05
+
+
+@pytest.mark.parametrize("decimals", [0, 3, 9])
+def test_ranks_of_many_pairs_with_ties(decimals):
+    points = np.random.default_rng(0).normal(size=(600, 3))
+    a, b = pdist(points).round(decimals), pdist(points[:, :2]).round(decimals)
+    assert pm.mantel(a, b, method="spearman", n_permutations=0).r == approx(spearmanr(a, b).statistic, abs=1e-10)
 
 
 def test_refusals():

@@ -10,7 +10,7 @@ import scipy
 
 from ..base import InputError, Note, Result, as_note, counted, quoted
 from ..base.choices import Alternative, Correlation
-from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunks, patiently, sampled, threads
+from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunks, patiently, run, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
 from ..data.labels import match_labels
 from ..data.pairs import between, pair_of, position_of
@@ -21,6 +21,7 @@ from .kernels import cross_products
 
 _NAMES = "first", "second", "control"
 _SHOWN = 2000  # pairs that a result keeps for its figure
+_TIED = 1e-13  # Values that differ by rounding error are ties.
 _ROUNDING = 5e-7  # of a correlation summed in single precision
 
 
@@ -189,10 +190,18 @@ def _ranked(values: Floats) -> Floats:
     """Ranks in place of the values, with the mean rank for ties. SciPy's `rankdata` holds six copies at once."""
     order = patiently(np.argsort, values, size=20 * len(values)).astype(np.uint32)
     rising = values[order]
-    for part in chunks(len(values), 1 << 16):  # Values that differ by rounding error are ties.
-        checkpoint()
-        first = rising.searchsorted(rising[part] * (1 - 1e-13))
-        values[order[part]] = first + rising.searchsorted(rising[part] * (1 + 1e-13), "right")
+
+    def rank(part: slice) -> None:
+        own = rising[part]
+        starts = np.flatnonzero(np.r_[True, own[1:] > own[:-1] * (1 + _TIED), True])
+        edges = starts + part.start  # The ties at either end may reach into other parts.
+        edges[0], edges[-1] = (
+            rising.searchsorted(own[0] * (1 - _TIED)),
+            rising.searchsorted(own[-1] * (1 + _TIED), "right"),
+        )
+        values[order[part]] = np.repeat(edges[:-1] + edges[1:], np.diff(starts))
+
+    run(rank, chunks(len(values), 1 << 16))
     return values
 
 
