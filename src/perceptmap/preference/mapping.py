@@ -18,7 +18,7 @@ from .market import Market
 from .matching import objects_in_columns, objects_in_rows
 from .models import CANDIDATES, free_terms, term_names
 from .moves import Moves
-from .places import around, best_place, blends, is_on_edge, mesh
+from .places import around, best_place, blends, mesh, sides
 from .product_map import ProductMap, Profiles, product_map, read_profiles
 from .result import PreferenceMap
 
@@ -186,7 +186,7 @@ def _best_places(
             "liked": market.liked(place[None])[0],
             "mean": market.gain(place[None])[0] + np.average(judges.means, weights=weights),
             "nearest": objects[int(np.linalg.norm(points - place, axis=1).argmin())],
-            "on_edge": is_on_edge(place, points),
+            "on_edge": bool(sides(place[None], points)[0] == 0),
             "share": market.shares_at(place, points, appeal)[-1],
         }
         rows.append(dict(zip(dimension_names(len(place)), place)) | found)

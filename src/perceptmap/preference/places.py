@@ -37,19 +37,14 @@ def best_place(merit: Callable[[Floats], Floats], points: Floats, starts: Floats
     return place
 
 
-def is_on_edge(place: Floats, points: Floats) -> bool:
-    """Whether a place is, to a fiftieth of the map, on the boundary of the objects."""
-    margin = 0.02 * np.ptp(points, axis=0).max()
+def sides(places: Floats, points: Floats) -> Floats:
+    """For each place: -1 inside the objects' outline, 1 beyond it, and 0 on it to a fiftieth of the map."""
     if points.shape[1] == 1:
-        return bool(min(place[0] - points.min(), points.max() - place[0]) < margin)
-    return bool((scipy.spatial.ConvexHull(points).equations @ np.r_[place, 1]).max() > -margin)
-
-
-def is_among(place: Floats, points: Floats) -> bool:
-    """Whether a place is a mixture of the objects, to a fiftieth of the map."""
-    size = np.ptp(points, axis=0).max()
-    rows = np.vstack([(points - place).T / size, np.full(len(points), 100.0)])
-    return bool(scipy.optimize.nnls(rows, np.r_[np.zeros(len(place)), 100.0])[1] < 0.02)
+        beyond = np.maximum(points.min() - places[:, 0], places[:, 0] - points.max())
+    else:
+        faces = scipy.spatial.ConvexHull(points).equations
+        beyond = (places @ faces[:, :-1].T + faces[:, -1]).max(axis=1)
+    return np.sign(beyond) * (np.abs(beyond) > 0.02 * np.ptp(points, axis=0).max())
 
 
 def mesh(points: Floats, through: Floats) -> Floats:

@@ -11,7 +11,7 @@ from ..data import TableLike, as_table
 from ..sensory import Tastes
 from .market import Market
 from .moves import Moves, destinations
-from .places import is_among
+from .places import sides
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +91,7 @@ class PreferenceMap(Result):
             "liked": market.liked(points),
             "fitted_above_mean": market.fitted_above_mean(points),
             "mean": market.gain(points) + np.average(self.judges["mean"], weights=market.weights),
-            "extrapolated": [not is_among(place, scored) for place in points],
+            "extrapolated": sides(points, scored) > 0,
         }
         return pd.DataFrame(columns, table.frame.index)
 
@@ -118,7 +118,7 @@ class PreferenceMap(Result):
         shares = self._market().shares(places.to_numpy(), now["appeal"].to_numpy())
         return places.assign(
             moved=places.index.isin(moved.index),
-            extrapolated=[not is_among(place, among) for place in places.to_numpy()],
+            extrapolated=sides(places.to_numpy(), among) > 0,
             share_before=now["share"],
             share=shares,
             change=shares - now["share"],
