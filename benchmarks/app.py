@@ -25,8 +25,11 @@ VIEWS = {
 # Click each of some things as soon as it is there, and then wait for words in the report.
 TIMED = """async ([clicks, words]) => {
   const frame = () => new Promise(requestAnimationFrame);
-  const until = async (find) => { for (;; await frame()) { const found = find(); if (found) return found; } };
   const report = () => document.querySelector("iframe")?.contentDocument, started = performance.now();
+  const until = async (find) => {
+    for (let found; performance.now() - started < 60000; await frame()) if ((found = find())) return found;
+    throw new Error(`Still waiting after a minute, at: ${document.body.innerText}`);
+  };
   for (const [kind, text] of clicks) {
     (await until(() => [...document.querySelectorAll(kind)].find((e) => e.textContent.includes(text)))).click();
   }

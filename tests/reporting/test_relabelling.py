@@ -18,8 +18,8 @@ RISKS = ROOT / "examples" / "simulated_risks.csv"
 @pytest.mark.parametrize("kind", EXAMPLES)
 def test_every_kind_of_map_takes_new_names_and_keeps_its_numbers(kind):
     result = EXAMPLES[kind]()
-    if not (handles := handles_of(describe(result))).objects or kind == "discriminant":
-        with pytest.raises(pm.InputError, match=r"without a map|numbered groups"):
+    if not (handles := handles_of(describe(result))).objects:
+        with pytest.raises(pm.InputError, match="without a map"):
             view(result, labels={"1": "B"})
         return
     old = handles.objects[1]

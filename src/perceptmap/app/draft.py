@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
 
+from ..base import InputError
 from ..base.choices import DATA_SUFFIXES
 from ..running import ANALYSES, Study, Viewing
 from ..running.inputs import AnyFile, DataFile
@@ -80,9 +81,11 @@ class Draft:
                 part[name] = value
         self.folder.save(self.choices)
 
-    def reading(self) -> AnyFile:
-        """How to read the file, whatever it holds."""
-        return AnyFile.of(self._resolved({"file": self.choices.file, **self.choices.reading}, AnyFile.model_fields))
+    def reading(self, kind: type[DataFile]) -> DataFile:
+        """How to read the file as one kind of data."""
+        if foreign := [name for name in self.choices.reading if name not in kind.model_fields]:
+            raise InputError("does not apply to this kind of data.", option=foreign[0])
+        return kind.of(self._resolved({"file": self.choices.file, **self.choices.reading}, kind.model_fields))
 
     def viewing(self) -> dict[str, Any]:
         """Every option of the view."""

@@ -10,7 +10,8 @@ import perceptmap as pm
 
 from ..base import InputError
 from ..reading import Plan
-from ..running.offers import KINDS, Data, kind_of, option, usual
+from ..running.inputs import AnyFile
+from ..running.offers import KINDS, Data, kind_of, kind_of_layout, option, usual
 from .draft import Draft
 from .threads import as_problem
 
@@ -65,21 +66,18 @@ def inspection(draft: Draft, before: Inspection | None) -> Inspection:
     plan, holds = None, draft.choices.holds
     try:
         plan = _plan(draft, holds)
-        if not holds and (holds := kind_of(plan.apply())) == "matrix":
-            plan = _plan(draft, holds)  # An analysis asks what the values are where a first look only guesses.
+        if not holds:  # Read again as an analysis will, which may ask about what a first look has guessed.
+            plan = _plan(draft, holds := kind_of(plan.apply()))
         data = plan.apply()
         return Inspection(plan, None, holds, usual(data), *_labels(data))
     except Exception as error:
         known = before or Inspection(None)
-        holds = holds or known.holds
+        holds = holds or known.holds or kind_of_layout(plan.layout if plan else "")
         return Inspection(plan or known.plan, as_problem(error), holds, None, known.objects, known.attributes)
 
 
 def _plan(draft: Draft, holds: Data | None) -> Plan:
-    reading = draft.reading()
-    return pm.inspect(
-        reading.file, expect=holds and KINDS[holds].reading.expect, strict=False, **reading.options("file")
-    )
+    return draft.reading(KINDS[holds].reading if holds else AnyFile).plan(strict=False)
 
 
 def _labels(data: Any) -> tuple[list[str], list[str]]:

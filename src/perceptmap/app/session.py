@@ -9,10 +9,11 @@ from typing import Any
 
 import perceptmap as pm
 
-from ..base import InputError, Note
+from ..base import InputError, Note, Result
 from ..base.progress import COMPILING, Cancelled, Progress
 from ..reporting.handles import Handles, handles_of
 from ..running import Study, Viewing
+from ..running.offers import suited
 from ..running.runner import Prepared, prepare
 from .draft import Draft
 from .inspection import Inspection, inspection
@@ -49,6 +50,7 @@ class Shown:
 
     prepared: Prepared
     handles: Handles
+    memo: dict[Any, Any]  # what the runner keeps from one view to the next
     notes: tuple[Note, ...] = ()
 
     @property
@@ -83,7 +85,10 @@ class Session:
             ):
                 asked = repr((self.draft.choices.reading, self.draft.choices.holds))
                 self.inspected = await asyncio.to_thread(inspection, self.draft, self.inspected)
-                self._read_with, self.draft.usual = asked, self.inspected.usual or self.draft.usual
+                self._read_with, self.draft.usual = (
+                    asked,
+                    self.inspected.usual or suited(self.inspected.holds or "panel")[0],
+                )
             return self.inspected
 
     def start(self) -> Job:
@@ -138,7 +143,7 @@ class Session:
 
     def _fitted(self, study: Study, job: Job) -> Shown:
         """The view comes second, so that a highlighted brand that has been dropped does not cost the fit."""
-        shown = self._as_far_as_possible(_plain(prepare(study, self.folder.report, job.tell, job.cancel)))
+        shown = self._as_far_as_possible(self._plain(study, job))
         if not (shown.study.viewing.axis_names or shown.study.viewing.segment_names):
             return shown
         check = Note("The names that you gave to axes or segments are still on. Check that they suit the new fit.")
@@ -148,13 +153,19 @@ class Session:
         with self.folder.writing():
             study, result = Study.load(self.folder.report), pm.load(self.folder.report)
         plain = replace(study, viewing=Viewing.of(_PAGE_ALONE))
-        return self._as_far_as_possible(_plain(prepare(plain, self.folder.report, fitted=result)))
+        return self._as_far_as_possible(self._plain(plain, Job(), result))
+
+    def _plain(self, study: Study, job: Job, fitted: Result | None = None) -> Shown:
+        memo: dict[Any, Any] = {}
+        prepared = prepare(study, self.folder.report, job.tell, job.cancel, fitted=fitted, memo=memo)
+        return Shown(prepared, handles_of(prepared.report), memo)
 
     def _viewed(self, shown: Shown, options: dict[str, Any]) -> Shown:
         if (viewing := Viewing.of(shown.study.viewing.options() | options)) == shown.study.viewing:
             return shown
         study = replace(shown.study, viewing=viewing)
-        return Shown(prepare(study, self.folder.report, fitted=shown.prepared.result), shown.handles)
+        prepared = prepare(study, self.folder.report, fitted=shown.prepared.result, memo=shown.memo)
+        return replace(shown, prepared=prepared, notes=())
 
     def _as_far_as_possible(self, shown: Shown) -> Shown:
         """In the view that was chosen, less what does not suit this result."""
@@ -174,7 +185,3 @@ class Session:
         if self.shown:
             with self.folder.writing():
                 self.shown.prepared.write()
-
-
-def _plain(prepared: Prepared) -> Shown:
-    return Shown(prepared, handles_of(prepared.report))

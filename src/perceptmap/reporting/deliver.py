@@ -1,10 +1,12 @@
 """What a result's own methods hand over to: its summary, one of its figures, all of its files."""
 
+import hashlib
+import pickle
 import textwrap
 from collections.abc import Sequence
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..base import InputError, Spelling, as_note, in_python
 from ..compute.progress import tracked
@@ -73,8 +75,12 @@ def render(
     figures: str | Sequence[str] = "svg",
     figure_width: float | None = None,
     template: Path | None = None,
+    memo: dict[Any, Any] | None = None,
 ) -> dict[str, bytes]:
-    """The report as a page, tables, figures and, if asked, a workbook and a deck, by the name of each file."""
+    """The report as a page, tables, figures and, if asked, a workbook and a deck, by the name of each file.
+
+    A `memo` keeps the page's own figures from one view of a result to the next, which leaves most as they were.
+    """
     from ..plotting.render import to_files
     from .page import to_html
 
@@ -82,7 +88,12 @@ def render(
     files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Listing)}, {}
     for figure in tracked(drawings := list(report.blocks(Figure)), "Drawing", len(drawings)):
         for_page = ["svg"] * (not isinstance(figure.drawing, Map | Bars))  # The page draws those two itself.
-        drawn = to_files(figure.drawing, for_page if figure_width else list(dict.fromkeys([*for_page, *formats])))
+        kinds = for_page if figure_width else list(dict.fromkeys([*for_page, *formats]))
+        if memo is not None and for_page and kinds == for_page:
+            key = hashlib.sha256(pickle.dumps(figure.drawing)).digest()
+            drawn = memo[key] = memo.get(key) or to_files(figure.drawing, kinds)
+        else:
+            drawn = to_files(figure.drawing, kinds)
         svgs[figure.name] = drawn.get("svg", b"")
         if figure_width:
             drawn = to_files(figure.drawing, formats, figure_width / 25.4)

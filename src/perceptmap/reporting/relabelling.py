@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -12,65 +12,58 @@ from .contents import describe
 from .handles import handles_of
 from .tables import find_label
 
-T = TypeVar("T")
-
 _OTHER_KINDS = ("judge", "segment", "cluster", "dimension", "replicate", "wave")  # Their codes may look like labels.
 
 
-def new_names(result: Result, labels: Mapping[str, str]) -> dict[str, str]:
-    """The name of every object and attribute, by the name that it has now."""
-    handles = handles_of(describe(result))
-    known = pd.Index([*handles.objects, *handles.attributes])
-    if known.empty:
-        raise InputError("does not apply to a result without a map. Leave it out.", option="labels")
-    names = dict(zip(known, known))
-    names |= {known[find_label(old, known, "object or attribute")]: new.strip() for old, new in labels.items()}
-    if not all(names.values()):
-        raise InputError("has an empty name.", option="labels")
-    if (taken := (given := pd.Index(names.values())).duplicated()).any():
-        raise InputError(f"would give two things the name {quoted(given[taken])}. Choose another.", option="labels")
-    return names
+class Relabelling:
+    """Called with a result, or any part of one, it gives a copy with the new names where the old stand as labels."""
 
+    def __init__(self, result: Result, labels: Mapping[str, str]) -> None:
+        handles = handles_of(report := describe(result))
+        if (known := pd.Index([*handles.objects, *handles.attributes])).empty:
+            raise InputError("does not apply to a result without a map. Leave it out.", option="labels")
+        self._kinds = {"object", "attribute", report.main_map("").points.index.name or "object"}
+        self._names = dict(zip(known, known))
+        self._names |= {known[find_label(old, known, "object or attribute")]: n.strip() for old, n in labels.items()}
+        if not all(self._names.values()):
+            raise InputError("has an empty name.", option="labels")
+        if (taken := (given := pd.Index(self._names.values())).duplicated()).any():
+            raise InputError(f"would give two things the name {quoted(given[taken])}. Choose another.", option="labels")
 
-def relabelled(part: T, names: Mapping[str, str]) -> T:
-    """A copy of a result, or of any part of it, with the new names wherever the old ones stand as labels."""
-    given: Any = part
-    match given:
-        case pd.MultiIndex():
-            given = given.set_levels(relabelled(list[Any](given.levels), names))
-        case pd.Index() if _are_labels(given, names):
-            given = given.map(lambda label: _renamed(label, names))
-        case pd.Series():
-            if _may_hold_labels(given) and _are_labels(given, names):
-                given = given.map(lambda label: _renamed(label, names))
-            given = given.set_axis(relabelled(given.index, names))
-        case pd.DataFrame():
-            given = given.copy()
-            for k in [k for k, (_, column) in enumerate(given.items()) if _may_hold_labels(column)]:
-                given.isetitem(k, relabelled(given.iloc[:, k], names).array)
-            given.index, given.columns = relabelled(given.index, names), relabelled(given.columns, names)
-        case tuple() | list() if not hasattr(given, "_fields"):
-            given = type(given)(
-                _renamed(item, names) if type(item) is str else relabelled(item, names) for item in given
-            )
-        case _ if dataclasses.is_dataclass(given):
-            given = copy.copy(given)
-            vars(given).update({name: relabelled(value, names) for name, value in vars(given).items()})
-    return given
+    def label(self, old: Any) -> Any:
+        """A label's new name, or the label itself."""
+        new = self._names.get(str(old), str(old))
+        return old if old is None or new == str(old) else new
 
+    def __call__(self, part: Any) -> Any:
+        match part:
+            case pd.MultiIndex():
+                return part.set_levels([self(level) for level in part.levels])
+            case pd.Index() if self._are_labels(part):
+                return part.map(self.label)
+            case pd.Series():
+                return self._cells(part).set_axis(self(part.index))
+            case pd.DataFrame():
+                frame = part.set_axis(self(part.index)).set_axis(self(part.columns), axis=1).copy()
+                for k, (_, column) in enumerate(part.items()):
+                    if (cells := self._cells(column)) is not column:
+                        frame.isetitem(k, cells.array)
+                return frame
+            case tuple() | list() if not hasattr(part, "_fields"):
+                return type(part)(self.label(item) if type(item) is str else self(item) for item in part)
+            case _ if dataclasses.is_dataclass(part):
+                vars(record := copy.copy(part)).update({name: self(value) for name, value in vars(part).items()})
+                return record
+        return part
 
-def _may_hold_labels(column: "pd.Series[Any]") -> bool:
-    return column.dtype.kind == "O" or column.name in ("object", "object_a", "object_b")
+    def _cells(self, column: "pd.Series[Any]") -> "pd.Series[Any]":
+        worded = column.dtype.kind == "O" or column.name in ("object", "object_a", "object_b")
+        return column.map(self.label) if worded and self._are_labels(column) else column
 
-
-def _are_labels(values: "pd.Index[Any] | pd.Series[Any]", names: Mapping[str, str]) -> bool:
-    """A table's own headings are not, even if an attribute is called as one of them is."""
-    if values.name in ("object", "attribute"):
-        return True
-    if values.name in _OTHER_KINDS or isinstance(values, pd.RangeIndex) or values.empty:
-        return False
-    return bool(values.astype(str).isin(list(names)).mean() > 0.5)
-
-
-def _renamed(label: Any, names: Mapping[str, str]) -> Any:
-    return label if names.get(str(label), str(label)) == str(label) else names[str(label)]
+    def _are_labels(self, values: "pd.Index[Any] | pd.Series[Any]") -> bool:
+        """A table's own headings are not, even if an attribute is called as one of them is."""
+        if values.name in self._kinds:
+            return True
+        if values.name in _OTHER_KINDS or isinstance(values, pd.RangeIndex) or values.empty:
+            return False
+        return bool(values.astype(str).isin(list(self._names)).mean() > 0.5)

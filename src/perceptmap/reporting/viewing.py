@@ -9,10 +9,10 @@ from ..base import InputError, Result, counted
 from ..plotting import Map
 from ..plotting.scene import region_reach
 from .contents import describe
-from .handles import handles_of, n_segments
+from .handles import n_segments
 from .highlight import highlighted
 from .model import Block, Figure, Report, Section
-from .relabelling import new_names, relabelled
+from .relabelling import Relabelling
 from .rotation import mirrored, turned
 from .vocabulary import Vocabulary, labels_of
 
@@ -32,11 +32,9 @@ def view(
 ) -> Report:
     """The result's report: turned, then mirrored, with one object highlighted, and in the user's words."""
     if labels:
-        result = relabelled(result, names := new_names(result, labels))
-        highlight, along = (None if name is None else names.get(str(name), name) for name in (highlight, along))
+        relabelled = Relabelling(result, labels)
+        result, highlight, along = relabelled(result), relabelled.label(highlight), relabelled.label(along)
     report = replace(describe(result), notes=getattr(result, "notes", ()))
-    if labels and not set(names.values()) >= set(handles_of(report).objects):
-        raise InputError("cannot rename the points of this map, which are numbered groups.", option="labels")
     if along is not None:
         report = turned(report, along)
     if mirror:

@@ -41,6 +41,7 @@ class Option(NamedTuple):
 
 
 _MOST_ON_A_MAP, _MOST_IN_A_CROSSTAB = 100, 30  # rows
+_HIGHEST_RATING = 10
 _OF_ROWS = "weight", "groups", "where", "drop", "scale", "missing"
 
 KINDS: dict[Data, Kind] = {
@@ -96,6 +97,7 @@ _OPTIONS = {
     ),
     "ideal": Option("Ideal", False, "object", "The object that is each person's ideal.", "Automatic"),
     "just_about_right": Option("Just-about-right scales", False, "attribute", "Their attributes.", "Automatic"),
+    "aware": Option("Who knows each object", hint="The column or question that says so. Only their answers count."),
     "yes": Option("A tick is"),
     "unseen": Option("No tick means not seen"),
     "sheet": Option("Sheet", False, "sheet", "Of a workbook, or the file in an archive.", "Automatic"),
@@ -145,6 +147,11 @@ def offer(analysis: str) -> Offer:
     return _OFFERS.get(analysis) or Offer(ANALYSES[analysis].fitting.__doc__ or analysis, analysis.capitalize())
 
 
+def suited(holds: Data | None) -> list[str]:
+    """The analyses for a kind of data."""
+    return [name for name in ANALYSES if holds in offer(name).suits]
+
+
 def as_taken_by(analysis: str, reading: dict[str, Any]) -> dict[str, Any]:
     """Options of reading that were chosen before the analysis was. One that it cannot obey is refused."""
     fields, taken = ANALYSES[analysis].reading.model_fields | ANALYSES[analysis].fitting.model_fields, dict(reading)
@@ -158,6 +165,12 @@ def as_taken_by(analysis: str, reading: dict[str, Any]) -> dict[str, Any]:
 def kind_of(data: object) -> Data:
     """What a reader has given."""
     return "panel" if isinstance(data, pm.Panel) else "table" if isinstance(data, pm.Table) else "matrix"
+
+
+def kind_of_layout(layout: str) -> Data | None:
+    """What a reading that stopped was about to give, if its layout tells."""
+    kinds: dict[str, Data | None] = {"": None, "pairs": None, "matrix": "matrix", "table": "table", "records": "table"}
+    return kinds.get(layout, "panel")
 
 
 def usual(data: Any) -> str:
@@ -176,7 +189,8 @@ def usual(data: Any) -> str:
         return "unfold"
     if len(frame) > _MOST_ON_A_MAP:
         return "cluster"
-    return "ca" if len(frame) <= _MOST_IN_A_CROSSTAB and (numbers == numbers.round().abs()).all(axis=None) else "pca"
+    counts = (numbers == numbers.round().abs()).all(axis=None) and (numbers > _HIGHEST_RATING).any(axis=None)
+    return "ca" if counts and len(frame) <= _MOST_IN_A_CROSSTAB else "pca"
 
 
 def option(name: str) -> Option:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Event, Thread
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base import InputError, Result
 from ..base.progress import COMPILING, Cancelled, Progress
@@ -93,15 +93,20 @@ def prepare(
     cancel: Event | None = None,
     *,
     fitted: Result | None = None,
+    memo: dict[Any, Any] | None = None,
     n_jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Prepared:
-    """All of `run` but the writing. Given the result that the study has `fitted` before, it reads and fits nothing."""
+    """All of `run` but the writing.
+
+    Given the result that the study has `fitted` before, it reads and fits nothing. A `memo`, of that result alone,
+    saves making again what another view of it has made.
+    """
     stop, done = Event(), Future[Prepared]()
 
     def work() -> None:
         try:
-            done.set_result(_prepare(study, folder, progress, stop, fitted, n_jobs, scheduler))
+            done.set_result(_prepare(study, folder, progress, stop, fitted, memo, n_jobs, scheduler))
         except BaseException as error:
             done.set_exception(error)
 
@@ -123,6 +128,7 @@ def _prepare(
     progress: Callable[[Progress], None] | None,
     stop: Event,
     fitted: Result | None,
+    memo: dict[Any, Any] | None,
     n_jobs: int | None,
     scheduler: str | None,
 ) -> Prepared:
@@ -169,10 +175,11 @@ def _prepare(
             begin("Fitting")
             with scheduled(scheduler):
                 result = study.fitting.fit(data)
-        stored = {} if in_place else {"result.json": dumps(result)}
+        known = {} if memo is None else memo
+        stored = known["stored"] = {} if in_place else known.get("stored") or {"result.json": dumps(result)}
         begin("Writing the report")
         report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report())
-        files = render(report, **viewing.of_files()) | stored | settings
+        files = render(report, **viewing.of_files(), memo=memo) | stored | settings
     return Prepared(study, result, report, files, lambda: write_folder(folder, files, inputs, kept))
 
 

@@ -6,7 +6,7 @@ from nicegui import ui
 
 from ...base import InputError
 from ...running import ANALYSES
-from ...running.offers import KINDS, offer, option
+from ...running.offers import KINDS, offer, option, suited
 from ..widgets.basic import box, button, card, fold, heading, link, named, radio_card, text
 from ..widgets.form import Form
 from ..widgets.messages import message
@@ -18,10 +18,8 @@ async def screen(visit: Visit) -> None:
     session, draft = visit.session, visit.session.draft
     heading("What do you want to find out?", "The usual analysis for these data needs no options. Just run it.")
     found = await session.inspect()
-    suited = sorted(
-        (name for name in ANALYSES if found.holds in offer(name).suits), key=lambda name: name != draft.usual
-    )
-    others = [name for name in ANALYSES if name not in suited]
+    first = sorted(suited(found.holds), key=lambda name: name != draft.usual)
+    others = [name for name in ANALYSES if name not in first]
 
     def offers(names: list[str]) -> None:
         for name in names:
@@ -73,8 +71,8 @@ async def screen(visit: Visit) -> None:
     form, radios = Form(session, changed), dict[str, ui.element]()
     with box("two"):
         with named(box("offers"), "Analysis").props("role=radiogroup"):
-            offers(suited)
-            fold("Analyses for other kinds of data", lambda: offers(others), draft.analysis in others or not suited)
+            offers(first)
+            fold("Analyses for other kinds of data", lambda: offers(others), draft.analysis in others or not first)
         with card():
             options = box("options")
     with box("footer"):
