@@ -15,6 +15,7 @@ from .text import shortened, wrapped
 _SHORTEST = 0.25  # Beside the longest arrow, a shorter one says nothing in this view.
 _ALIKE = np.radians(20)  # Arrows within about this angle say the same.
 _ALONG = 0.75  # the cosine from which an arrow describes an axis
+_RISES = 0.5  # and the least correlation of its attribute with that axis
 _END_LETTERS = 26
 
 
@@ -22,7 +23,7 @@ def arrow_marks(drawing: Map, bounds: Floats) -> Iterator[Mark]:
     """The arrows, scaled together so that they stay inside the view that the points need."""
     if drawing.arrows is None or drawing.arrows.empty:
         return
-    names, tips = drawing.arrows.index, np.nan_to_num(drawing.plane(drawing.arrows))
+    names, tips = drawing.arrows.index, _tips(drawing, drawing.arrows)
     weak = names.isin(drawing.weak_arrows)
     drawn = _telling(tips, weak, drawing.most_arrows)
     # The origin may lie at the very edge, and then the view's margin has to serve.
@@ -41,6 +42,20 @@ def arrow_marks(drawing: Map, bounds: Floats) -> Iterator[Mark]:
         yield Remark("A dashed arrow, named in brackets, may be chance.")
 
 
+def _tips(drawing: Map, arrows: pd.DataFrame) -> Floats:
+    """In a view of a solid map, an arrow is as long as the part of its attribute that this view accounts for.
+
+    Its bare shadow would mislead, since along a slight dimension a slight effect is a steep slope.
+    """
+    whole = arrows.to_numpy(dtype=float, na_value=0.0)
+    tips = drawing.plane(whole)
+    if whole.shape[1] <= 2:
+        return tips
+    effects = whole * np.nanstd(drawing.points.to_numpy(dtype=float), axis=0)
+    seen, slope, length, effect = (np.linalg.norm(v, axis=1) for v in (drawing.plane(effects), tips, whole, effects))
+    return tips * np.divide(seen * length, effect * slope, out=np.zeros(len(tips)), where=effect * slope > 0)[:, None]
+
+
 def _telling(tips: Floats, weak: np.ndarray, most: int | None) -> Ints:
     """The longest arrows, each counting for less once another points its way. Weak ones come last."""
     if most is None:
@@ -56,25 +71,27 @@ def _telling(tips: Floats, weak: np.ndarray, most: int | None) -> Ints:
     return np.sort(np.array(drawn, dtype=int))
 
 
-def pointing(arrows: pd.DataFrame, direction: Floats) -> list[Any]:
-    """The attributes that describe a direction, the most telling first."""
-    whole = arrows.to_numpy(dtype=float, na_value=0.0)
-    reach, lengths = whole @ direction, np.linalg.norm(whole, axis=1)
-    clear = np.flatnonzero((reach > _ALONG * lengths) & (reach >= 0.3 * lengths.max(initial=0)))
-    return arrows.index[clear[np.argsort(-reach[clear], kind="stable")]].tolist()
+def pointing(drawing: Map, direction: Floats) -> list[Any]:
+    """The attributes that passed their test, point some way in the view and rise that way; the most telling first."""
+    if drawing.arrows is None:
+        return []
+    strong = ~drawing.arrows.index.isin(drawing.weak_arrows)
+    tips, places = _tips(drawing, drawing.arrows)[strong], drawing.plane(drawing.points)
+    reach, lengths = tips @ direction, np.linalg.norm(tips, axis=1)
+    spread = np.nan_to_num(places - np.nanmean(places, axis=0))
+    along, levels = spread @ direction, spread @ tips.T
+    rises = along @ levels >= _RISES * np.linalg.norm(along) * np.linalg.norm(levels, axis=0)
+    clear = np.flatnonzero(rises & (reach > _ALONG * lengths) & (reach >= 0.3 * lengths.max(initial=0)))
+    return drawing.arrows.index[strong][clear[np.argsort(-reach[clear], kind="stable")]].tolist()
 
 
 def axis_ends(drawing: Map) -> list[tuple[str, str]]:
     """The attributes that point to each end of each axis. An axis that the user has named needs none."""
-    if drawing.arrows is None:
-        return [("", "")] * 2
-    arrows = drawing.arrows[~drawing.arrows.index.isin(drawing.weak_arrows)]
 
     def end(direction: Floats) -> str:
-        names = [shortened(name, 2 * _END_LETTERS) for name in pointing(arrows, direction)[:2]]
+        names = [shortened(name, 2 * _END_LETTERS) for name in pointing(drawing, direction)[:2]]
         both = ", ".join(names)
         return both if len(both) <= _END_LETTERS else names[0]
 
     named = [a < len(drawing.axis_names) and drawing.axis_names[a] for a in drawing.axes]
-    axes = drawing.plane(np.eye(arrows.shape[1])).T
-    return [("", "") if own else (end(-axis), end(axis)) for axis, own in zip(axes, named)]
+    return [("", "") if own else (end(-axis), end(axis)) for axis, own in zip(np.eye(2), named)]

@@ -8,6 +8,7 @@ import scipy
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 from numpy.typing import ArrayLike
 
@@ -19,6 +20,7 @@ from .style import FAINT, FONT_SIZE, INK, bar_colours, colour, dashes, marker
 from .text import lettering, letters, shortened
 
 MOST_ROWS = 120  # More rows or columns than this are too many to name.
+_SIGNED = LinearSegmentedColormap.from_list("signed", [colour(1), "white", colour(0)])
 
 
 def draw_chart(drawing: Chart, ax: Axes) -> None:
@@ -68,7 +70,7 @@ def draw_grid(drawing: Heatmap, ax: Axes) -> None:
     """Draw shaded cells."""
     values = drawing.values.to_numpy(dtype=float, na_value=np.nan)
     reach = np.fmax.reduce(np.abs(values), axis=None, initial=0.0) or 1.0
-    shades, low = ("PuOr_r", -reach) if drawing.centred else ("Blues", np.fmin.reduce(values, axis=None, initial=0.0))
+    shades, low = (_SIGNED, -reach) if drawing.centred else ("Blues", np.fmin.reduce(values, axis=None, initial=0.0))
     many = values.size > DENSE
     edges = [np.arange(count + 1) - 0.5 for count in values.shape[::-1]]
     style: dict[str, Any] = {"edgecolor": "none" if many else "white", "linewidth": 0.5, "rasterized": many}
@@ -95,7 +97,7 @@ def _spelled_out(drawing: Heatmap) -> bool:
 
 def _signs(drawing: Heatmap, shares: Floats, ax: Axes) -> None:
     """Grey cannot tell the two ends of the scale apart: write the values where there is room, and else a minus."""
-    dark = np.abs(shares) > 0.55
+    dark = np.abs(shares) > 0.8
     if _spelled_out(drawing):
         for y, x in np.argwhere(np.isfinite(shares)).tolist():
             style = lettering("", fontsize=FONT_SIZE - 1, color="w" if dark[y, x] else INK, ha="center", va="center")

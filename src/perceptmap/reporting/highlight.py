@@ -36,6 +36,8 @@ def highlighted(report: Report, brand: Hashable) -> Report:
     others: list[tuple[Figure, Rivalry, int]] = []
 
     def mark(block: Block) -> Block:
+        if isinstance(block, Listing):
+            return _with_first(block, brand)
         if not isinstance(block, Figure):
             return block
         if isinstance(drawing := block.drawing, Bars):
@@ -58,6 +60,14 @@ def highlighted(report: Report, brand: Hashable) -> Report:
     section = Section(sentence(f"{called} and its competitors"), blocks, footnote=base)
     findings = sorted([*lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
     return replace(report, findings=findings, sections=[first, section, *rest], highlight=brand)
+
+
+def _with_first(table: Listing, brand: Hashable) -> Listing:
+    """A table in words, with a row for each object. One of numbers may be a ranking, and keeps its order."""
+    frame = table.frame
+    if frame.index.name != "object" or any(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
+        return table
+    return replace(table, frame=frame.iloc[np.argsort(~frame.index.isin([brand]), kind="stable")])
 
 
 def _competitors(rivalry: Rivalry, row: int) -> Iterator[Block]:
@@ -101,18 +111,19 @@ def _profile(rivalry: Rivalry, row: int) -> Iterator[Block]:
 
 def _elsewhere(brand: str, others: list[tuple[Figure, Rivalry, int]]) -> Iterator[Block]:
     """Its rivals in the eyes of each segment and group."""
-    rows = {}
+    rows, firsts = {}, set()
     for figure, rivalry, row in others:
         gaps = rivalry.gaps(row)
         rows[figure.whose] = {"nearest": listed(rivalry.rivals(gaps))}
+        firsts |= set() if figure.slide is False else {*rivalry.rivals(gaps)[:1]}
         if np.isfinite(gaps.p_adjusted).any():
             rows[figure.whose]["not_told_apart_from"] = listed(rivalry.alike(gaps), 4)
             title = f"Competitors, {figure.whose}"
             yield Listing(f"competitors_{figure.name}", title, _table(rivalry, gaps), shown=False)
     if rows:
         table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("map")
-        title = f"The nearest competitors of {brand}, in each map"
-        yield Listing("competitors_by_map", title, table, slide=table["nearest"].nunique() > 1)
+        title = f"The nearest competitors of {brand}, by segment or group"
+        yield Listing("competitors_by_map", title, table.loc[:, (table.fillna("") != "").any()], slide=len(firsts) > 1)
 
 
 def _table(rivalry: Rivalry, gaps: Gaps) -> pd.DataFrame:

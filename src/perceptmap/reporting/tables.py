@@ -42,7 +42,8 @@ def decimals(values: Floats) -> int:
     """Enough decimals for three digits of the largest number, and two of a typical one that is far smaller."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     largest, typical = np.floor(np.log10([sizes.max(), np.sort(sizes)[len(sizes) // 4]])) if len(sizes) else (0, 0)
-    return int(np.clip(max(2 - largest, min(1 - typical, 5 - largest)), 0, 12))
+    places = int(np.clip(max(2 - largest, min(1 - typical, 5 - largest)), 0, 12))
+    return 2 if places > 2 and np.array_equal(sizes, sizes.round(2)) else places  # They were rounded already.
 
 
 def find_label(typed: object, labels: pd.Index, what: str) -> int:

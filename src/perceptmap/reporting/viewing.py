@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base import InputError, Result, counted
+from ..panel import PanelStudy, Tracking
 from ..plotting import Map
 from ..plotting.scene import region_reach
 from .contents import describe
@@ -14,7 +15,7 @@ from .highlight import highlighted
 from .model import Block, Figure, Report, Section
 from .relabelling import Relabelling
 from .rotation import mirrored, turned
-from .vocabulary import Vocabulary, labels_of
+from .vocabulary import Vocabulary, labels_of, noun_in
 
 
 def view(
@@ -45,7 +46,12 @@ def view(
         report = highlighted(report, highlight)
     if segment_names:
         _check_segments(report, segment_names)
-    nouns = {**report.nouns, **{ours: own for ours, own in (("judge", judge_noun), ("object", object_noun)) if own}}
+    named = noun_in(title) if title and isinstance(result, PanelStudy | Tracking) else {}
+    nouns = {
+        **named,
+        **report.nouns,
+        **{ours: own for ours, own in (("judge", judge_noun), ("object", object_noun)) if own},
+    }
     if nouns or segment_names:
         report = Vocabulary(nouns, segment_names, labels_of(result)).report(report)
     if title:

@@ -28,6 +28,12 @@ def plural(noun: str) -> str:
     return re.sub("(?<=[^aeiou])y$", "ie", one) + "e" * one.endswith(("s", "x", "z", "ch", "sh")) + "s"
 
 
+def noun_in(title: str) -> dict[str, str]:
+    """What a panel's title says that its objects are. A tracker is of brands."""
+    found = {word or "brand" for word in re.findall(r"\b(?:(brand|product|risk)s?|tracker)\b", title.lower())}
+    return {"object": found.pop()} if len(found) == 1 else {}
+
+
 def singular(noun: str) -> str:
     """The first form of a noun that may be given in both."""
     return noun.partition("/")[0].strip()

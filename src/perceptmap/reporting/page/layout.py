@@ -110,8 +110,8 @@ class _Page:
         return shown | {"row": drawing.axes if drawing.include is not None else None}
 
     def _base(self, block: Figure | Listing, section: Section) -> str:
-        own = block.footnote or section.footnote
-        return own if own != self.report.footnote else ""
+        """What the head of the page does not say already."""
+        return (block.footnote or section.footnote).removeprefix(self.report.footnote)
 
     def _answers(self, drawing: Map, figure: Figure) -> list[list[Any]]:
         rivalry = Rivalry(drawing, figure.evidence, self.objects)

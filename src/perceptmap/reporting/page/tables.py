@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 
 from ...plotting import Bars
 from ...plotting.style import bar_colours, colour
+from ...plotting.text import letters
 from ..columns import HIGH, LOW, Column, bar_columns, columns_of, highlighted_rows, key_to_marks
 from ..model import Listing
 
@@ -28,7 +29,7 @@ def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dic
     cut = [f"These are the first {_MOST_ROWS} of {count:,} rows, and sorting orders only them."] * (count > _MOST_ROWS)
     cut += [f"These are the first {_MOST_COLUMNS} of {len(everything):,} columns."] * (everything != columns)
     words = ([*column.heading.split(), *" ".join(cells).split(), ""] for column, cells in zip(columns, texts))
-    letters = sum(3 + 2 * bool(column.marks) + min(24, max(map(len, own))) for column, own in zip(columns, words))
+    across = sum(3 + 2 * bool(column.marks) + min(24, max(map(len, own))) for column, own in zip(columns, words))
     return {
         "table": table,
         "headings": [(column.heading or "Label", column.format is not None) for column in columns],
@@ -37,7 +38,7 @@ def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dic
         "open_rows": _OPEN_ROWS * (count > 2 * _OPEN_ROWS),
         "folded": table.technical or (technical and count > _OPEN_ROWS),
         "note": " ".join(filter(None, [table.note, key_to_marks(columns), *cut])),
-        "fit": min(1.0, _PRINTED_LETTERS / max(letters, 1)),
+        "fit": min(1.0, _PRINTED_LETTERS / max(across, 1)),
     }
 
 
@@ -79,4 +80,5 @@ def bars_of(drawing: Bars) -> dict[str, Any]:
         "rows": list(zip(drawing.values.index, drawing.values.index.isin([drawing.highlight]), zip(*series))),
         "legend": [(column.heading, colour(k)) for k, column in enumerate(columns)] * (len(columns) > 1),
         "zero": -low * scale,
+        "letters": max((letters(name) for name in drawing.values.index), default=0),
     }

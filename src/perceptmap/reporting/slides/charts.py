@@ -33,6 +33,7 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     """Add horizontal bars with their values. Returns what the reader must be told about them."""
     values, columns = drawing.values.head(_MOST_BARS), bar_columns(drawing)
     size = scale * float(np.clip(0.55 * box.height / scale / (len(values) + 3), 8, 14))
+    small = size if len(columns) == 1 else min(size, max(7 * scale, 0.6 * box.height / (values.size + 4)))
     data = _BarData()
     data.categories = [shortened(name, 70) for name in values.index]
     for column in columns:
@@ -49,7 +50,7 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
                 fill(series.points[row].format, tone)
         labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
         labels.number_format, labels.number_format_is_linked = columns[k].code(), False
-        set_font(labels.font, size)
+        set_font(labels.font, small)
     for point in chart._chartSpace.xpath(".//c:dPt"):
         point.insert(1, parse_xml(f'<c:invertIfNegative {nsdecls("c")} val="0"/>'))
     names, numbers_axis = chart.category_axis, chart.value_axis

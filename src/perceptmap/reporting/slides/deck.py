@@ -26,6 +26,7 @@ from .tables import add_table, as_listing, sheets_of
 
 _FINDINGS, _GISTS, _NOTES, _FOOTNOTES = 16, 15, 11, 10  # sizes of type
 _BETWEEN = 10  # findings
+_SLIGHT = 0.05  # A third dimension with less of the variation is worth no slide.
 
 
 def to_pptx(report: Report, template: Path | None = None) -> bytes:
@@ -42,7 +43,7 @@ def to_pptx(report: Report, template: Path | None = None) -> bytes:
             for block in blocks:
                 footnote = block.footnote or section.footnote or report.footnote
                 if isinstance(shown := as_listing(block), Listing):
-                    deck.table(shown, footnote)
+                    deck.table(shown, footnote, shaded=shown is not block)
                 else:
                     deck.figure(shown, footnote)
     return deck.master.saved(report.title)
@@ -64,10 +65,14 @@ def _chosen(section: Section) -> Iterator[Figure | Listing]:
         elif block.slide:
             yield block
         elif isinstance(block.drawing, Map):
-            if block.drawing.include is None or block.drawing.axes == (0, 1):
+            if block.drawing.axes == (0, 1) or (block.drawing.include is None and _has_depth(block.drawing)):
                 yield block
         elif block is figures[0]:
             yield block
+
+
+def _has_depth(drawing: Map) -> bool:
+    return drawing.shares is None or not np.ravel(drawing.shares)[2] < _SLIGHT
 
 
 @dataclass(frozen=True)
@@ -134,9 +139,9 @@ class _Deck:
                 _describe(slide, f"{figure.title}. {figure.note}")
             self._footnote(slide, f"{' '.join(dict.fromkeys(told))}\n{footnote}".strip())
 
-    def table(self, table: Listing, footnote: str) -> None:
+    def table(self, table: Listing, footnote: str, shaded: bool) -> None:
         room = self._above(f"{table.note} {'mark ' * 30}\n{footnote}")
-        sheets, told = sheets_of(table, self.report.highlight, room, self.master.scale)
+        sheets, told = sheets_of(table, self.report.highlight, room, self.master.scale, shaded)
         for number, sheet in enumerate(sheets, 1):
             slide, _ = self.master.slide(
                 self.master.figure, table.title + f" ({number} of {len(sheets)})" * (len(sheets) > 1)
@@ -161,7 +166,7 @@ def _share_of_the_width(figure: Figure, room: Box) -> float:
     if not isinstance(figure.drawing, Map):
         return 0.75 if figure.note or figure.gist else 1.0
     across, up = np.ptp(bounds_of(figure.drawing), axis=0)
-    return float(np.clip((across / up * (room.height - 40) + 110) / room.width, 0.6, 0.72 if figure.gist else 0.78))
+    return float(np.clip((across / up * (room.height - 40) + 110) / room.width, 0.66, 0.72 if figure.gist else 0.78))
 
 
 def _describe(slide: Any, text: str) -> None:

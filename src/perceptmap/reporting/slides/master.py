@@ -25,7 +25,7 @@ _TITLES, _BODIES = (KIND.TITLE, KIND.CENTER_TITLE), (KIND.BODY, KIND.OBJECT, KIN
 _MARGINAL = (KIND.DATE, KIND.FOOTER, KIND.SLIDE_NUMBER, KIND.HEADER)
 _LARGEST = 200e6  # bytes of a template, unpacked
 # Our own master, on a slide of 960 by 540: title, body, date, footer and number.
-_PLACES = [(36, 14, 888, 62), (36, 80, 888, 440), (36, 520, 200, 16), (380, 520, 200, 16), (844, 520, 80, 16)]
+_PLACES = [(36, 11, 888, 66), (36, 80, 888, 440), (36, 520, 200, 16), (380, 520, 200, 16), (844, 520, 80, 16)]
 
 
 class Master:
@@ -59,19 +59,22 @@ class Master:
         self.room = Box(room.left, top, room.width, room.top + room.height - top)
 
     def slide(self, layout: Any, title: str, with_text: bool = False) -> tuple[Any, Any]:
-        """A new slide with its title and number, and its placeholder for text if that is wanted and there."""
+        """A new slide with its title, number and footer, and its placeholder for text if that is wanted and there."""
         slide = self.deck.slides.add_slide(layout)
         heading, body = _of(slide, _TITLES)[0], next(iter(_of(slide, _BODIES)), None) if with_text else None
         for shape in list(slide.placeholders):
             if shape.element not in (heading.element, body and body.element):
                 shape.element.getparent().remove(shape.element)
         title, usual = shortened(title, 260), _title_size(layout)
-        heading.text_frame.text = title
-        if (size := fitting(title, _title_box(layout), usual, bold=True)) < usual:
+        heading.text_frame.text, box = title, _title_box(layout)
+        # Most findings need two lines, and titles that change size from slide to slide look careless.
+        even = usual if layout is self.cover else min(usual, max(20 * self.scale, (box.height - 7) // 2.4))
+        if (size := fitting(title, box, even, bold=True)) < usual:
             write(heading.text_frame, title, size, None)
-        for number in _of(layout, (KIND.SLIDE_NUMBER,))[: layout is not self.cover]:
-            slide.shapes._spTree.append(own := copy.deepcopy(number.element))
-            own.xpath(".//p:cNvPr")[0].set("id", "1000")
+        footers = [shape for shape in _of(layout, (KIND.FOOTER,)) if shape.text_frame.text.strip()]
+        for k, shape in enumerate([*_of(layout, (KIND.SLIDE_NUMBER,))[:1], *footers] * (layout is not self.cover)):
+            slide.shapes._spTree.append(own := copy.deepcopy(shape.element))
+            own.xpath(".//p:cNvPr")[0].set("id", str(1000 + k))
         return slide, body
 
     def saved(self, title: str) -> bytes:

@@ -9,6 +9,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
+from ...compute import Floats
 from ...plotting import Heatmap
 from ...plotting.text import extent, shortened
 from ..columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
@@ -30,6 +31,7 @@ class Sheet(NamedTuple):
     numeric: list[bool]
     own: list[bool]  # by row: highlighted
     bold: list[bool]  # by column: likewise
+    shades: Floats  # (rows, columns): from -1, very low, to 1
     widths: list[float]
     heights: list[float]
     size: float
@@ -41,23 +43,27 @@ def as_listing(block: Figure | Listing) -> Figure | Listing:
         return block
     if not grid.centred or len(grid.values) > 40:
         return block
-    values = grid.values.rename_axis(str(grid.values.index.name or " "))
+    values = grid.values.rename_axis(str(grid.values.index.name or " ")).rename_axis(columns="series")
     marks = None if grid.marks is None else values.mask(~grid.marks.to_numpy(dtype=bool), 0).map(_dot)
-    return Listing(block.name, block.title, values.round(2), f"{grid.title}. {block.note}", marks=marks, labelled=True)
+    return Listing(
+        block.name, block.title, values.round(2), f"{grid.title}. {block.note}", marks=marks, formats="signed"
+    )
 
 
 def _dot(value: float) -> str:
     return "•" * bool(value)
 
 
-def sheets_of(table: Listing, highlight: Hashable | None, room: Box, scale: float) -> tuple[list[Sheet], str]:
-    """The table's parts, and what a reader must be told of them."""
+def sheets_of(
+    table: Listing, highlight: Hashable | None, room: Box, scale: float, shaded: bool
+) -> tuple[list[Sheet], str]:
+    """The table's parts, and what a reader must be told of them. Cells are `shaded` by value, or else by mark."""
     everything = columns_of(table, _MOST_ROWS, highlight)
     columns = everything[:_MOST_COLUMNS]
     cells, own = [*map(_cells, columns)], [False, *highlighted_rows(columns, highlight)]
-    options = []
+    options, shades = [], np.column_stack([[0, *_shades(column, shaded)] for column in columns])
     for size in np.multiply(_SIZES, scale).tolist():
-        options.append(_split(columns, cells, own, size, room))
+        options.append(_split(columns, cells, own, shades, size, room))
         if len(options[-1]) == len(options[-1][0]) == 1:
             break
     parts = min(options, key=lambda across: sum(map(len, across)))
@@ -71,6 +77,12 @@ def sheets_of(table: Listing, highlight: Hashable | None, room: Box, scale: floa
     return [sheet for down in parts for sheet in down], f"{key_to_marks(columns)} {told}".strip()
 
 
+def _shades(column: Column, shaded: bool) -> Floats:
+    if shaded and column.format and column.alike is not None:
+        return np.nan_to_num(column.values.to_numpy(dtype=float) / (column.alike.abs().max() or 1.0))
+    return np.array([{HIGH: 0.45, LOW: -0.45}.get(mark, 0.0) for mark in column.marks or [""] * len(column.values)])
+
+
 def _cells(column: Column) -> list[str]:
     texts = [shortened(text, 400) for text in column.texts()]
     return [
@@ -79,7 +91,9 @@ def _cells(column: Column) -> list[str]:
     ]
 
 
-def _split(columns: list[Column], cells: list[list[str]], own: list[bool], size: float, room: Box) -> list[list[Sheet]]:
+def _split(
+    columns: list[Column], cells: list[list[str]], own: list[bool], shades: Floats, size: float, room: Box
+) -> list[list[Sheet]]:
     """Sheets across, and for each of those down. Every one has the headings and the columns that name the rows."""
     needed = [_width(column, size, 0.36 * room.width) for column in cells]
     keys = [k for k, column in enumerate(columns) if column.is_key]
@@ -115,6 +129,7 @@ def _split(columns: list[Column], cells: list[list[str]], own: list[bool], size:
                     [columns[k].format is not None for k in chosen],
                     [own[row] for row in rows],
                     [columns[k].own for k in chosen],
+                    shades[np.ix_(rows, chosen)],
                     widths,
                     (heights[rows] * np.clip(room.height / heights[rows].sum(), 1, 1.45)).tolist(),
                     size,
@@ -148,17 +163,18 @@ def add_table(slide: Any, sheet: Sheet, room: Box) -> None:
     element.remove(element.tr_lst[0])
     for row, texts in enumerate(zip(*sheet.cells)):  # Written as XML, which is far quicker than cell by cell.
         cells = (
-            _cell(text, sheet.size, right, not row, sheet.own[row] or bold)
-            for text, right, bold in zip(texts, sheet.numeric, sheet.bold)
+            _cell(text, sheet.size, right, not row, sheet.own[row] or bold, shade)
+            for text, right, bold, shade in zip(texts, sheet.numeric, sheet.bold, sheet.shades[row])
         )
         element.append(parse_xml(f'<a:tr {nsdecls("a")} h="{Pt(sheet.heights[row])}">{"".join(cells)}</a:tr>'))
 
 
-def _cell(text: str, size: float, right: bool, heading: bool, own: bool) -> str:
+def _cell(text: str, size: float, right: bool, heading: bool, own: bool, shade: float) -> str:
     def solid(name: str, opacity: int = 100) -> str:
         return f'<a:solidFill><a:schemeClr val="{name}"><a:alpha val="{opacity}000"/></a:schemeClr></a:solidFill>'
 
-    tone = {HIGH: solid("accent1", 22), LOW: solid("accent2", 22)}.get(text[-1:] * right, solid("tx1", 7) * own)
+    strength = round(50 * abs(shade))
+    tone = solid("accent1" if shade > 0 else "accent2", strength) if strength else solid("tx1", 7) * own
     font = f'sz="{round(100 * size)}" b="{int(heading or own)}">{solid("bg1" if heading else "tx1")}'
     run = (
         f"<a:r><a:rPr {font}</a:rPr><a:t>{escape(text)}</a:t></a:r>" if text else f"<a:endParaRPr {font}</a:endParaRPr>"

@@ -86,8 +86,8 @@ def headline(view: Map) -> str:
 
 def main_contrasts(drawing: Map, consensus: ConsensusMap, relative: bool = False) -> list[str]:
     """What the map's longest direction means, and the next if that matters; and how much the map shows."""
-    points, shares = drawing.points.to_numpy(), np.nan_to_num(np.asarray(drawing.shares, dtype=float))
-    lines, second = [], len(shares) > 1 and len(points) > 4 and np.sort(shares)[-2] >= _SECOND
+    points, shares = drawing.plane(drawing.points), np.nan_to_num(np.asarray(drawing.shares, dtype=float))
+    lines, second = [], len(shares) > 1 and len(points) > 4 and shares[:2].min() >= _SECOND
     verb = "known for" if relative else "high on"
     for k, opening in enumerate(["The main contrast", "A second contrast"][: 1 + int(second)]):
         poles = [
@@ -118,8 +118,8 @@ def _marks(drawing: Map, consensus: ConsensusMap, objects: list[Any], direction:
     if relative:  # to the object's own ticks, since a small brand has few of any kind
         means = means / np.maximum(np.nansum(means, axis=1, keepdims=True), 1e-12)
     above = (means[consensus.profiles.index.isin(objects)] > np.ma.masked_invalid(means).mean(axis=0)).all(axis=0)
-    true = set(consensus.profiles.columns[np.ma.filled(above, False)]) - set(drawing.weak_arrows)
-    marks = [name for name in pointing(drawing.arrows, direction) if name in true]
+    true = set(consensus.profiles.columns[np.ma.filled(above, False)])
+    marks = [name for name in pointing(drawing, direction) if name in true]
     return marks[: 2 if are_statements(marks[:3]) else 3]
 
 

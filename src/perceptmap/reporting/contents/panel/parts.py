@@ -63,10 +63,17 @@ def groups(study: PanelStudy, comparison: GroupComparison, number: int) -> Secti
     """The groups of one variable."""
     variable, maps = comparison.variable, comparison.maps
     blocks = _side_by_side(study, variable, f"group_{number}", maps, comparison.contrasts) if len(maps) > 1 else []
-    if not comparison.p <= LEVEL:  # Maps that differ by chance alone are worth no slide.
-        blocks = [replace(block, slide=False) if isinstance(block, Figure) else block for block in blocks]
+    if not comparison.p <= LEVEL:
+        blocks = [*map(_in_the_background, blocks)]
     headline = findings.parted(f"The groups by {variable}", comparison.contrasts)
     return Section(f"By {variable}", [findings.groups(comparison), *blocks], headline=headline)
+
+
+def _in_the_background(block: Block) -> Block:
+    """Groups that may differ by chance alone are worth no slide."""
+    if isinstance(block, Listing):
+        return replace(block, slide=False, technical=True)
+    return replace(block, slide=False) if isinstance(block, Figure) else block
 
 
 def _side_by_side(
