@@ -28,8 +28,9 @@ def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dic
     body = "\n".join(f"<tr{' class=own' * own}>{''.join(cells)}</tr>" for own, cells in rows)
     cut = [f"These are the first {_MOST_ROWS} of {count:,} rows, and sorting orders only them."] * (count > _MOST_ROWS)
     cut += [f"These are the first {_MOST_COLUMNS} of {len(everything):,} columns."] * (everything != columns)
-    words = ([*column.heading.split(), *" ".join(cells).split(), ""] for column, cells in zip(columns, texts))
-    across = sum(3 + 2 * bool(column.marks) + min(24, max(map(len, own))) for column, own in zip(columns, words))
+    across = _across(columns, texts, upright=False)
+    if upright := across > _PRINTED_LETTERS / 0.75:
+        across = _across(columns, texts, upright=True)
     return {
         "table": table,
         "headings": [(column.heading or "Label", column.format is not None) for column in columns],
@@ -38,8 +39,18 @@ def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dic
         "open_rows": _OPEN_ROWS * (count > 2 * _OPEN_ROWS),
         "folded": table.technical or (technical and count > _OPEN_ROWS),
         "note": " ".join(filter(None, [table.note, key_to_marks(columns), *cut])),
+        "upright": upright,
         "fit": min(1.0, _PRINTED_LETTERS / max(across, 1)),
     }
+
+
+def _across(columns: list[Column], texts: list[list[str]], upright: bool) -> int:
+    """The letters that a row needs on paper, where the headings of numbers may stand upright to save room."""
+    total = 0
+    for column, cells in zip(columns, texts):
+        words = [*([] if upright and column.format else column.heading.split()), *" ".join(cells).split(), ""]
+        total += 3 + max(map(len, column.marks or [""])) + min(24, max(map(len, words)))
+    return total
 
 
 def _cells(column: Column, texts: list[str]) -> list[str]:
