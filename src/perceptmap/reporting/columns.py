@@ -34,12 +34,13 @@ _HEADINGS = {
     "se": "Standard error",
     "within_ss": "Sum of squares within",
     "spearman": "Rank correlation",
+    "unique_vaf": "Variance that only it explains",
     "dunn": "Dunn's index",
     "real_gap": "Real gap?",
     "moved": "Real move?",
     "differs": "Real difference?",
 }
-_SHARES = "share|cumulative|explained|probability|communality|quality|mass|first_choices|contribution|accuracy"
+_SHARES = "share|cumulative|explained|probability|communality|quality|mass|first_choices|contribution|accuracy|vaf"
 _OWN_VERDICTS = {"real_gap", "moved", "differs", "significant", "verdict"}
 
 
@@ -103,6 +104,8 @@ def columns_of(table: Listing, most_rows: int | None = None, highlight: Hashable
         signs = [*map(_mark, marks[name])] if name in marks and not is_key else None
         kind = None if is_key else _format(table, name, values, typed)
         own = typed and highlight is not None and name == highlight and head.columns.name in (None, "object")
+        if is_key and name in ("axis", "dimension", "component"):
+            values = values.map(lambda cell: _in_words(cell) if re.fullmatch(r"dim\d+", str(cell)) else cell)
         columns.append(Column(headings[name], values, kind, signs, is_key, alike, own))
         if name == test and table.verdicts and not is_key and values.notna().any():
             p = values.to_numpy(dtype=float, na_value=np.nan)

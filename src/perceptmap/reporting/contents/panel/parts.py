@@ -95,7 +95,9 @@ def _side_by_side(
     note = "Distances, as multiples of each map's typical distance."
     disputed = _relative_distances(maps).head(8)
     blocks += [
-        Listing(f"{prefix}_differences", "The pairs seen most differently", disputed, note, technical=True),
+        Listing(
+            f"{prefix}_differences", "The pairs seen most differently", disputed, note, labelled=True, technical=True
+        ),
         *sensory.by_variable(study.readings, variable, prefix),
         points_table(f"{prefix}_coordinates", "Coordinates", stacked(maps, "coordinates")),
     ]

@@ -10,21 +10,24 @@ from ....inference import LEVEL
 from ....sensory import AttributeTable
 from ....sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED
 from ....sensory.scores import FEWEST_PEOPLE
+from ....sensory.study import SEGMENT
 from ...model import Block, Listing, Section
+from ...phrases import are_statements, attributes_named
 from .labels import foremost
 
-_MOST_TRAITS = 5
+_MOST_TRAITS, _MOST_STATEMENTS = 5, 3
 
 
 def findings(table: AttributeTable) -> list[str]:
     """On how many attributes the objects differ, and on which most."""
-    statistic, p = (table.tests[name].to_numpy() for name in ("statistic", "p_adjusted"))
-    real = foremost(table.tests.index, statistic * (p <= LEVEL))
-    if real.empty:
-        return ["No single attribute tells the objects apart by more than sampling error."] * bool((p <= 1).any())
+    if (real := _telling(table)).empty:
+        tested = bool(table.tests["p_adjusted"].notna().any())
+        return ["No single attribute tells the objects apart by more than sampling error."] * tested
     count = counted(len(table.tests), "attribute")
     scope = f"all {count}" if len(real) == len(table.tests) > 1 else f"{len(real):,} of {count}"
-    return [f"The objects differ on {scope}{', most clearly on' if len(real) > 3 else ':'} {listed(real[:3])}."]
+    return [
+        f"The objects differ on {scope}{', most clearly on' if len(real) > 3 else ':'} {attributes_named(real[:3])}."
+    ]
 
 
 def section(table: AttributeTable) -> Section:
@@ -37,18 +40,20 @@ def section(table: AttributeTable) -> Section:
     )
     name = "Cochran's Q" if table.ticks else "F"
     tests = table.tests.sort_values("statistic", ascending=False, kind="stable")
+    traits, title, note = table.traits, _title(table), _expectation(table)
+    if len(real := _telling(table)):
+        most = attributes_named(real[: 1 if are_statements(real[:2]) else 2])
+        title, note = f"The objects differ most on {most}", f"{title}. {note}"
+    marked = bool(traits.to_numpy().any())
     blocks: list[Block] = [
         *findings(table),
-        Listing("strengths", "Strengths and weaknesses", _strengths(table), _strengths_note(table), slide=True),
-        _means("attribute_table", _title(table), table, table.traits, _expectation(table), slide=True),
+        Listing("strengths", "Strengths and weaknesses", _strengths(table), _strengths_note(table), marked, marked),
+        _means("attribute_table", title, table, traits, note, slide=True),
     ]
     if (table.letters.to_numpy() != "").any() or len(table.means) > MOST_LETTERED:
-        shown = len(table.means) <= MOST_LETTERED
-        blocks.append(
-            _means(
-                "attribute_pairs", "Which objects differ on each attribute", table, table.letters, letters, shown=shown
-            )
-        )
+        how = {"shown": len(table.means) <= MOST_LETTERED, "technical": table.ticks}
+        title = "Which objects differ on each attribute"
+        blocks.append(_means("attribute_pairs", title, table, table.letters, letters, **how))
     blocks += [
         Listing(
             "attribute_tests",
@@ -58,6 +63,7 @@ def section(table: AttributeTable) -> Section:
             "The adjusted p allows for the number of attributes.",
             headings={"statistic": name},
             verdicts=("Clear difference", "No clear difference"),
+            technical=True,
         ),
         Listing("attribute_cells", "Every object on every attribute", _cells(table), shown=False),
     ]
@@ -71,7 +77,8 @@ def by_part(tables: Sequence[AttributeTable], prefix: str) -> list[Block]:
     names = [tables[0].variable, "object"]
     strengths = pd.concat({table.name: _strengths(table) for table in tables}, names=names)
     note = f"{_strengths_note(tables[0])} A smaller group shows fewer, even if it sees the objects the same way."
-    blocks: list[Block] = [Listing(f"{prefix}_strengths", f"Strengths and weaknesses by {names[0]}", strengths, note)]
+    title, headings = f"Strengths and weaknesses by {names[0]}", {SEGMENT: "Segment"}
+    blocks: list[Block] = [Listing(f"{prefix}_strengths", title, strengths, note, headings=headings, technical=True)]
     for number, table in enumerate(tables, 1):
         title = f"{table.name} ({counted(table.n_judges, 'judge')}): {_title(table).lower()}"
         blocks.append(
@@ -98,7 +105,12 @@ def backgrounds(table: pd.DataFrame | None, name: str, what: str) -> list[Block]
     )
     note = f"Each column adds to 100% within a variable. Groups of fewer than {FEWEST_PEOPLE} are left out."
     verdicts = ("Segments differ", "No clear difference")
-    return [text, Listing(name, f"Who is in the {what}", table, note, formats="percent", verdicts=verdicts)]
+    return [
+        text,
+        Listing(
+            name, f"Who is in the {what}", table, note, slide=bool(len(real)), formats="percent", verdicts=verdicts
+        ),
+    ]
 
 
 def method(table: AttributeTable) -> str:
@@ -113,6 +125,11 @@ def method(table: AttributeTable) -> str:
         f"Attributes were tested by {tests}. Holm's method adjusted the tests of attributes, and those of strengths "
         "and weaknesses."
     )
+
+
+def _telling(table: AttributeTable) -> pd.Index:
+    statistic, p = (table.tests[name].to_numpy() for name in ("statistic", "p_adjusted"))
+    return foremost(table.tests.index, statistic * (p <= LEVEL))
 
 
 def _title(table: AttributeTable) -> str:
@@ -145,8 +162,8 @@ def _strengths(table: AttributeTable) -> pd.DataFrame:
 
 def _named(attributes: list[object]) -> str:
     """Semicolons, since a statement may hold a comma."""
-    more = [f"and {len(attributes) - _MOST_TRAITS} more"] * (len(attributes) > _MOST_TRAITS)
-    return "; ".join([*map(str, attributes[:_MOST_TRAITS]), *more])
+    most = _MOST_STATEMENTS if are_statements(attributes) else _MOST_TRAITS
+    return "; ".join([*map(str, attributes[:most]), *[f"and {len(attributes) - most} more"] * (len(attributes) > most)])
 
 
 def _cells(table: AttributeTable) -> pd.DataFrame:

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ....compute import Floats
+from ...phrases import objects_named
 
 
 def named(label: object) -> str:
-    """A blind code such as 859 would read as a figure, so it is called an object."""
-    return f"object {label}" if str(label).replace(".", "", 1).isdigit() else str(label)
+    """One object."""
+    return objects_named([label])
 
 
 def foremost(labels: pd.Index, values: Floats, most: int | None = None) -> pd.Index:

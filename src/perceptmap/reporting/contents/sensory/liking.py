@@ -9,6 +9,7 @@ from ....sensory import Liking
 from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Figure, Listing, Section
 from ...parts import p_value
+from ...phrases import attributes_named
 from .labels import foremost, named
 
 _MOST_BARS = 25
@@ -39,7 +40,7 @@ def section(liking: Liking) -> Section:
     """Mean liking with letters, for all and for each group, and the drivers."""
     means = liking.means.sort_values("mean", ascending=False, kind="stable")
     note = _LETTERS if (means["letters"] != "").any() else ""
-    blocks: list[Block] = [_favourite(liking), Listing("liking", "Mean liking", means, note, slide=True)]
+    blocks: list[Block] = [_favourite(liking), *_ranking(liking), Listing("liking", "Mean liking", means, note)]
     if (by := liking.means_by) is not None:
         for number, (variable, part) in enumerate(by.groupby(level="variable", sort=False), 1):
             blocks.append(_by_group(f"liking_{number}", str(variable), part.droplevel("variable"), means.index))
@@ -62,6 +63,15 @@ def method(liking: Liking) -> str:
     """For the Methods paragraph."""
     text = "Liking was tested by F against the judge-by-object interaction, and pairs by Tukey's test."
     return text + " Drivers of liking were tested with judges as the independent units." * (liking.drivers is not None)
+
+
+def _ranking(liking: Liking) -> list[Figure]:
+    means = liking.means["mean"].dropna().sort_values(ascending=False, kind="stable")
+    if not liking.p <= LEVEL or len(means) < 2:
+        return []
+    title = f"Best liked is {named(means.index[0])}, and least liked {named(means.index[-1])}"
+    bars = Bars(means.round(2).to_frame("Mean liking"), "Mean liking")
+    return [Figure("liking", title, bars, slide=True, gist=[_favourite(liking)])]
 
 
 def _favourite(liking: Liking) -> str:
@@ -88,7 +98,8 @@ def _ends(drivers: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
 
 def _drivers(drivers: pd.DataFrame) -> str:
     def worded(attributes: pd.Index) -> str:
-        return listed(f"{a} being just right" if drivers.loc[a, "measure"] == "just right" else a for a in attributes)
+        just = drivers["measure"] == "just right"
+        return listed(f"{a} being just right" if just[a] else attributes_named([a]) for a in attributes)
 
     parts = [f"{verb} most with {worded(end)}" for verb, end in zip(("rises", "falls"), _ends(drivers)) if len(end)]
     return f"Liking {', and '.join(parts)}." if parts else "No attribute clearly goes with liking."
@@ -127,6 +138,7 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
             headings=headings,
             formats={"effect": "signed", "correlation": "signed"},
             verdicts=("Goes with liking", "No clear link"),
+            technical=True,
         ),
     ]
 

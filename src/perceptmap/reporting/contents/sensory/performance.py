@@ -1,5 +1,7 @@
 """Whether the panel is any good."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from ....base import counted, listed
@@ -113,7 +115,8 @@ def _by_attribute(performance: Performance) -> Listing:
             " Discrimination is the share of judges who tell the objects apart. The interaction of judge and object is "
             f"parted into scaling and real disagreement; verdicts allow for {counted(len(table), 'attribute')}."
         )
-    return _listing("performance_attributes", "The panel on each attribute", table, note)
+    listing = _listing("performance_attributes", "The panel on each attribute", table, note)
+    return replace(listing, technical=not performance.replicated)
 
 
 def _listing(name: str, title: str, table: pd.DataFrame, note: str) -> Listing:
