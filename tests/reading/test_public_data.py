@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from perceptmap import read_dissimilarities, read_panel, read_table
+from perceptmap import inspect, read_dissimilarities, read_panel, read_table
 from perceptmap.reading import read_similarities
 from tests.reading.forms import read_any, read_matrix_or_table
 from tests.support import data_file
@@ -58,3 +58,32 @@ def test_tables(name):
     path, frame = plainly(name)
     for read in (read_table, read_matrix_or_table, read_any):
         pd.testing.assert_frame_equal(read(path).frame, frame.set_index(frame.columns[0]))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "counts", "parts"),
+    [
+        ("burger_tracker.sav", "checks", [4853, 10, 21], ["weights"]),
+        ("bread_cata.csv", "checks", [161, 6, 31], ["liking", "ideal"]),
+        ("jar_liking.csv", "ratings", [47, 3, 10], ["liking"]),
+        ("tv_profiles.csv", "ratings", [8, 12, 15], ["replicates"]),
+        ("apples_liking.csv", "ratings", [60, 12, 1], []),
+        ("videos_napping.csv", "coordinates", [80, 10], []),
+        ("smoothies_words.csv", "coordinates", [24, 8], ["words"]),
+        ("perfume_words.csv", "sorting", [30, 12], ["words"]),
+        ("spices_sorting.csv", "sorting", [21, 16], []),
+    ],
+)
+def test_files_as_their_users_keep_them(name, kind, counts, parts):
+    for expect in (None, "panel"):
+        plan = inspect(data_file(name), expect=expect)
+        panel = plan.apply()
+        held = [
+            part for part in ("weights", "replicates", "liking", "ideal", "words") if getattr(panel, part) is not None
+        ]
+        assert (panel.kind, list(plan.counts.values()), held) == (kind, counts, parts)
+
+
+def test_ratings_with_labels_at_their_ends():
+    frame = read_table(data_file("hbat.sav")).frame
+    assert (len(frame), frame["X6 - Product Quality"].mean().round(2)) == (100, 7.81)

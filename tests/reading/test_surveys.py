@@ -143,3 +143,11 @@ def test_a_zipped_download(file, tmp_path):
 def test_ids_that_start_again_in_each_country():
     frame = pd.concat([survey(grid("{b}_{s}")).assign(country=name) for name in ("UK", "DE", "FR")])
     assert pm.inspect(frame).counts == {"judges": 90, "objects": 4, "attributes": 3}
+
+
+def test_listed_ticks_in_any_spelling_and_in_a_column_of_single_ones():
+    cells = ["Fun, Safe", "Fun", "Cheap, Safe", "FUN", "Cheap, Fun", "Safe"]
+    frame = pd.DataFrame({f"Which apply? [{b}]": cells for b in BRANDS[:3]} | {"Which apply? [Dyna]": ["Safe", ""] * 3})
+    assert pm.read_panel(frame).data.groupby("object").sum()[["Fun", "Safe"]].to_numpy().tolist() == [[4, 3]] * 3 + [
+        [0, 3]
+    ]

@@ -134,3 +134,22 @@ def test_several_ticks_in_a_cell_become_variables():
     cells = ["Fun, Safe", "Fun", "Cheap, Safe", "", "Cheap, Fun", "Safe"]
     frame = pm.read_table(pd.DataFrame({"Timestamp": range(6), "Which?": cells})).frame
     assert frame.to_numpy().T.tolist() == [[word in cell for cell in cells] for word in ("Fun", "Safe", "Cheap")]
+
+
+def test_a_total_below_records(file):
+    rows = records("Site", "Species", "Count")
+    assert pm.read_table(file([list(rows), *rows.to_numpy(), ["Total", "", rows["Count"].sum()]])).frame.shape == (
+        8,
+        12,
+    )
+
+
+def test_a_slip_in_a_column_of_samples_loses_no_sample():
+    frame = COUNTS.T.rename_axis("#OTU ID").astype(object)
+    frame.iloc[2, 1] = "about 4"
+    with pytest.raises(pm.InputError, match="about 4"):
+        pm.read_table(frame)
+
+
+def test_fractions_among_percentages(file):
+    assert pm.read_table(file("brand,a,b|A,0.44,66% B|B,51% A,0.07")).frame.to_numpy().tolist() == [[44, 66], [51, 7]]

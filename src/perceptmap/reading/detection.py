@@ -15,7 +15,7 @@ from .building.liking import with_liking
 from .building.matrices import dissimilarities_of, similarities_of
 from .cells import Cells, Source, find_header, load
 from .findings import Findings
-from .layouts.long import long_columns, read_long
+from .layouts.long import long_columns, read_long, unnamed_columns
 from .layouts.objects import read_objects
 from .layouts.pairs import pair_columns, read_pair_matrix, read_pair_panel, with_pair_header
 from .layouts.respondents import read_respondents
@@ -171,7 +171,9 @@ def _panel_in(cells: Cells, options: Options, found: Findings, unasked: bool) ->
         return panel
     if allowed("respondents") and (panel := read_respondents(sheet, options, unasked)):
         return panel
-    if long:
+    if long := long or (
+        unnamed_columns(sheet) if allowed("long") and not (unasked or sheet.export or options.judge) else None
+    ):
         return read_long(sheet, long, options)
     raise UnrecognisedError(
         f"No judges and objects were found in the {len(sheet.names):,} columns. A table or crosstab has no judges: map "

@@ -1,5 +1,6 @@
 """Entries to a Panel of each kind."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from ...base import InputError, Remedy, counted, quoted
 from ...base.choices import PanelKind
 from ...compute import Bools, Floats
 from ...data import Panel
+from ..cells import number
 from ..cells.sheet import worded
 from ..options import Options
 from ..roles.attributes import choose_attributes
@@ -82,7 +84,7 @@ def sorted_panel(entries: Entries, options: Options, said: Entries | None = None
     """Groups, numbered within each judge. Words that name them are kept apart."""
     said, entries = said or entries, choose_objects(entries, options)
     codes, distinct = pd.factorize(entries.block.codes[:, 0])
-    texts = [None if not t or words.is_blank(t) else t.casefold() for t in entries.block.cells.texts[distinct]]
+    texts = [None if not t or words.is_blank(t) else _spelling(t) for t in entries.block.cells.texts[distinct]]
     names = pd.factorize(np.array(texts, dtype=object))[0][codes]
     placed = names >= 0
     groups = pd.Series(pd.factorize((entries.judge * len(texts) + names)[placed])[0])
@@ -91,6 +93,10 @@ def sorted_panel(entries: Entries, options: Options, said: Entries | None = None
     entries.sheet.found.detail("Numbered each judge's groups in order of appearance.")
     entries.assign([0], "answer", "the groups of a sorting")
     return _with_words(_unaveraged("sorting", entries, values, ["group"], options), said, options)
+
+
+def _spelling(group: str) -> str | float:
+    return number(group) if re.fullmatch(r"\d+(?:\.0+)?", group) else group.casefold()
 
 
 def _seen(entries: Entries, everything: Entries, values: Floats, declined: Bools | None, options: Options) -> Bools:

@@ -37,7 +37,7 @@ class LongColumns(NamedTuple):
 
 
 def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongColumns | None:
-    """By their names, or else by how they cross. If a panel is `unasked`, at least one must have a usual name."""
+    """One by its name, and the other by its name or by how it crosses the first."""
     objects = sheet.all_named(options.object, "object")
     judges = [] if is_none(options.judge) else sheet.all_named(options.judge, "judge")
     objects = objects or [k for k in sheet.find(*usual.OBJECT) if k not in judges][:1]
@@ -48,12 +48,9 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
     )
     if judges and objects:
         return LongColumns(judges, objects)
-    if sheet.export not in ("", "SPSS") and not (objects or judges):
+    if not (objects or judges):
         return None
-    aside = {*judges, *objects, *sheet.find(*_NO_LABELS)}
-    free = [k for k in sheet.free() if k not in aside]
-    worded = [k for k in free if np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, k])).all()][:10]
-    likely = [k for k in dict.fromkeys([*worded, *free[:3]]) if 1 < sheet.levels(k) <= len(sheet) / 2]
+    worded, likely = _label_like(sheet, judges + objects)
     if judges:
         crossed = [k for k in likely if _crosses(sheet, judges[0], k, k in worded) and sheet.levels(k) > 2]
         return LongColumns(judges, crossed[:1], evident=False) if crossed else None
@@ -64,19 +61,19 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
             usual.SPECIES, usual.FEATURE, usual.SITE, among=set(range(len(sheet.names))) - {*objects}
         )
         return None if unasked and labelled else LongColumns([], objects)
-    if unasked or objects or not likely:
-        return None
+    return None
+
+
+def unnamed_columns(sheet: Sheet) -> LongColumns | None:
+    """The last resort, where no column has a usual name: a design of two, or objects in the first and no judges."""
+    worded, likely = _label_like(sheet, [])
     if pairs := [(a, b) for a in likely for b in likely if a < b and _crosses(sheet, a, b, b in worded or a in worded)]:
         a, b = map(sheet.title, pairs[0])
         raise InputError(
             f"There is a row for each '{a}' and '{b}', but nothing tells which are the judges.",
             *(Remedy(f"If '{judge}' holds them", judge=judge, object=other) for judge, other in ((a, b), (b, a))),
         )
-    return (
-        LongColumns([], worded)
-        if len(worded) == 1 and worded[0] in likely and len(sheet) >= 12 and worded[0] == 0
-        else None
-    )
+    return LongColumns([], [0]) if worded == [0] and 0 in likely and len(sheet) >= 12 else None
 
 
 def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
@@ -159,6 +156,14 @@ def _asked(sheet: Sheet, options: Options) -> list[int]:
     """The columns among the attributes that the user named. Others may be ticks that are listed in one cell."""
     keys = [usual.key(name) for name in items(options.attributes, sheet.names)]
     return [k for key in keys for k in sheet.free() if usual.key(sheet.names[k]) == key]
+
+
+def _label_like(sheet: Sheet, taken: list[int]) -> tuple[list[int], list[int]]:
+    """The first columns of text; and those of them, and of the very first columns, whose values repeat."""
+    aside = {*taken, *sheet.find(*_NO_LABELS)}
+    free = [k for k in sheet.free() if k not in aside]
+    worded = [k for k in free if np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, k])).all()][:10]
+    return worded, [k for k in dict.fromkeys([*worded, *free[:3]]) if 1 < sheet.levels(k) <= len(sheet) / 2]
 
 
 def _crosses(sheet: Sheet, a: int, b: int, worded: bool) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from ...data import Panel
 from .. import vocabulary as usual
 from ..building.panels import placed_panel, rated_panel, sorted_panel
-from ..cells import BLOCK_MARK, Sheet, is_number
+from ..cells import BLOCK_MARK, Sheet, is_number, number
 from ..cells.sheet import distinct
 from ..options import Options
 from ..roles.entries import Entries
@@ -35,22 +35,19 @@ def read_objects(sheet: Sheet, options: Options) -> Panel | None:
     headings = {k: sheet.wording[k] for k in sheet.free() if k not in label and sheet.wording[k]}
     if (respondents and options.layout != "objects") or len(headings) < 2 or len(sheet) < 3:
         return None
-    if options.kind in (None, "coordinates"):
-        if crossing := _napping(headings):
+    if options.kind in (None, "coordinates") and (crossing := _napping(headings)):
+        last = {judge: k for k, (judge, _) in sorted(crossing.items())}
+        said = {k + 1: (judge, "words") for judge, k in last.items() if k + 1 in headings.keys() - crossing.keys()}
+        if len(said) < max(2, len(last) / 2):
             return placed_panel(_entries(sheet, label, crossing, "two columns", options), options)
-        if len(headings) % 3 == 0 and (
-            crossing := _napping({k: t for n, (k, t) in enumerate(headings.items()) if n % 3 < 2})
-        ):
-            said = {
-                max(k for k in crossing if crossing[k][0] == judge) + 1: (judge, "words")
-                for judge, _ in crossing.values()
-            }
-            entries = _entries(sheet, label, crossing | said, "two columns and one of words", options)
-            entries.assign([2], "words", "describes the objects")
-            return placed_panel(entries.select([0, 1]), options, entries.select([2]))
+        entries = _entries(sheet, label, crossing | said, "two columns and one of words", options)
+        entries.assign([2], "words", "describes the objects")
+        return placed_panel(entries.select([0, 1]), options, entries.select([2]))
     if options.kind != "sorting" and (crossing := _profiles(headings, certain, forced or bool(options.kind))):
         return rated_panel(_entries(sheet, label, crossing, "a block of columns", options), options)
-    by_name = all(usual.matches(usual.NUMBERED_JUDGE, text) for text in headings.values())
+    coded = {k: text for k, text in headings.items() if usual.matches(usual.NUMBERED_JUDGE, text)}
+    if by_name := len(coded) >= 0.8 * len(headings) and not forced:
+        headings = coded
     judges = dict(zip(headings, distinct(headings.values())))
     if options.kind == "sorting" or (
         not options.kind
@@ -71,7 +68,7 @@ def _napping(headings: dict[int, str]) -> Crossing | None:
     for pattern in _AXIS_AND_JUDGE:
         found = {k: match for k, text in headings.items() if (match := pattern.fullmatch(text))}
         axes = ["x" if match["axis"][-1] in "xX1" else "y" for match in found.values()]
-        if len(found) >= max(4, len(headings) - 2) and axes.count("x") == axes.count("y"):
+        if len(found) >= max(4, len(headings) * 2 / 3 - 2) and axes.count("x") == axes.count("y"):
             judges = [match["judge"] for match in found.values()]
             if not all(judges):  # X, Y, X, Y, ...
                 judges = [str(axes[: k + 1].count(axis)) for k, axis in enumerate(axes)]
@@ -99,9 +96,9 @@ def _sorted(sheet: Sheet, columns: list[int], by_name: bool) -> bool:
     if len(sheet) > 200 or np.mean([len(set(map(str.casefold, own))) < len(sheet) for own in groups]) < 0.8:
         return False
     worded = [not all(map(is_number, own)) for own in groups]
-    counting = [any(set(own) == {str(k + start) for k in range(len(own))} for start in (0, 1)) for own in groups]
+    counting = [any({*map(number, own)} == {*range(start, len(own) + start)} for start in (0, 1)) for own in groups]
     texts = {text for own in groups for text in own}
-    if texts <= {"0", "1"} or any(
+    if {*map(number, texts)} <= {0, 1} or any(
         all(scales.in_family(text, family) for text in texts) for family in scales.families(texts)
     ):
         return False

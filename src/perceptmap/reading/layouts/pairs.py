@@ -17,7 +17,7 @@ from ..building.proximities import proximity_panel
 from ..cells import Cells, Sheet, is_number
 from ..cells.coded import column_of
 from ..options import Options, is_none
-from ..roles.labels import required_labels
+from ..roles.labels import folded, required_labels
 from ..roles.people import find_people
 from ..roles.totals import without_total_rows
 from ..values import Block, decode, measurements
@@ -134,10 +134,10 @@ def _objects(sheet: Sheet, columns: PairColumns) -> tuple[Ints, Ints, pd.Index]:
     spelled = first.append(second)
     both = np.column_stack([a, b + len(first)]).ravel()
     names = spelled.astype(str)
-    folded = pd.factorize(names.str.casefold())[0][both]
+    alike = pd.factorize(folded(names.tolist()))[0][both]
     exact = pd.factorize(names)[0][both]
     # Spellings that differ only in case are one object, unless they are compared with each other.
-    ends = pd.factorize(exact if ((folded[::2] == folded[1::2]) & (exact[::2] != exact[1::2])).any() else folded)[0]
+    ends = pd.factorize(exact if ((alike[::2] == alike[1::2]) & (exact[::2] != exact[1::2])).any() else alike)[0]
     sheet.found.layout = "pairs"
     sheet.found.detail(
         f"A list of pairs: {quoted(map(sheet.title, columns[:2]))}, with values in '{sheet.title(columns.value)}'."

@@ -19,6 +19,7 @@ from ..roles.row_labels import label_columns, row_labels
 from ..roles.rows import chosen_rows
 from ..roles.totals import without_totals
 from ..roles.variables import are_people, choose_variables, contents_of
+from ..values import Block, measurements
 from ..values.ticks import listed_ticks, with_tick_columns
 from ..values.variables import variables
 from .headings import without_shared_wording
@@ -132,6 +133,10 @@ def _transposed(sheet: Sheet, frame: pd.DataFrame, options: Options) -> pd.DataF
         numbers = frame.apply(pd.to_numeric, errors="coerce")
         frame = pd.concat([numbers[k] if numbers[k].count() == frame[k].count() else frame[k] for k in frame], axis=1)
     else:
-        sheet.leave_out([k for k in range(len(sheet.names)) if sheet.title(k) in text], "text about the variables")
+        columns = [k for k in range(len(sheet.names)) if sheet.title(k) in text]
+        for k in columns:
+            if np.isfinite(sheet.body.texts.numbers(sheet.body.codes[:, k])).mean() > 0.5:
+                measurements(Block.of(sheet, [k]), options)  # It refuses the cell that is no number.
+        sheet.leave_out(columns, "text about the variables")
         frame = frame.drop(columns=text).T
     return frame.rename_axis(index="object", columns=None)

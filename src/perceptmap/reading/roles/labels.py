@@ -4,6 +4,7 @@ import unicodedata
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ...base import InputError, quoted
 from ...compute import Bools, Ints
@@ -28,10 +29,7 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
         sheet.found.detail(f"Carried each label in '{sheet.title(column)}' down over the empty cells below it.")
     if within is None or sheet.body.texts.plain[sheet.body.codes[:, column]].all():
         return numbers, labels
-    folded = (unicodedata.normalize("NFKC", "\n".join(labels.astype(str).tolist())).casefold() + "\n").replace(
-        ".\n", "\n"
-    )
-    merged, spellings = pd.factorize(np.array(folded.split("\n")[:-1], dtype=object))
+    merged, spellings = pd.factorize(folded(labels.astype(str).tolist()))
     if len(spellings) < len(labels):
         other = sheet.body.codes[:, within].astype(np.int64) * len(labels)
         if len(np.unique(other + merged[numbers])) == len(np.unique(other + numbers)):
@@ -41,6 +39,12 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
             commonest = pd.Series(np.bincount(numbers)).groupby(merged).idxmax()
             return merged[numbers], labels[commonest.to_numpy()]
     return numbers, labels
+
+
+def folded(labels: list[str]) -> NDArray[np.object_]:
+    """Without the differences that slips of the hand make: case, the width of letters, and a full stop."""
+    lines = unicodedata.normalize("NFKC", "\n".join([*labels, ""])).casefold().replace(".\n", "\n")
+    return np.array(lines.split("\n")[:-1], dtype=object)
 
 
 def joined_labels(sheet: Sheet, columns: list[int], within: int | None = None) -> tuple[Ints, pd.Index]:

@@ -85,7 +85,9 @@ def _evident(sheet: Sheet) -> list[int]:
         return [0]
     free = sheet.free()
     named = [
-        k for k in sheet.find(usual.OBJECT[0], *usual.JUDGE) if sheet.levels(k) == n and _worded_or_whole(sheet, k)
+        k
+        for k in sheet.find(usual.OBJECT[0], usual.FEATURE, *usual.JUDGE)
+        if sheet.levels(k) == n and _worded_or_whole(sheet, k)
     ]
     if not sheet.names[0]:
         beside = len(free) > 2 and _row_numbers(sheet) and sheet.levels(1) == n

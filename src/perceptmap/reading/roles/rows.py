@@ -11,6 +11,7 @@ from ...data import match_labels
 from ..cells import Sheet, number
 from ..options import Options, items
 from .privacy import is_free_text, is_personal
+from .totals import without_last_total
 
 _NOT_REAL = r".*(?:preview|\btest\b|spam|vorschau|aperçu|vista previa).*"
 _NOT_REAL_FLAGS = 1 | 2 | 8  # Qualtrics adds these for a preview, a test and spam to its other codes.
@@ -23,7 +24,7 @@ _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": ope
 
 def chosen_rows(sheet: Sheet, options: Options) -> Sheet:
     """Without previews, unfinished responses and rows that fail the filter; and with dropped columns marked."""
-    sheet = _real_responses(sheet, options)
+    sheet = _real_responses(sheet if options.keep_totals or options.keep else without_last_total(sheet), options)
     for name, wanted in (options.where or {}).items():
         column = sheet.named(name, "where")
         sheet = sheet.without(

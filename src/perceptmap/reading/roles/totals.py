@@ -12,6 +12,7 @@ from ..cells import Sheet, number
 from ..options import Options
 from ..values import words
 
+_ADDED = "(?:grand |sub)?totals?:?|sum|mean|average"
 _CERTAIN = re.compile(
     r"(?i:sub-?totals?\b.*|grand total|nett?\s*:.*|.*\(nett?\)|nett?)|NETT?\b(?![\W_]*\w{1,2}$).*|.*\bNETT?"
 )
@@ -22,11 +23,20 @@ _PERHAPS = re.compile(
 
 def without_total_rows(sheet: Sheet, label: int, other: int | None = None) -> Sheet:
     """Without the rows that a spreadsheet's user added below judges' answers. No judge is called Total."""
-    names = "(?:grand |sub)?totals?:?|sum|mean|average"
-    totals = sheet.holds(label, names)
+    totals = sheet.holds(label, _ADDED)
     if other is not None:
-        totals |= sheet.holds(other, names) & (sheet.body.codes[:, label] == 0)
+        totals |= sheet.holds(other, _ADDED) & (sheet.body.codes[:, label] == 0)
     return sheet.without(totals, "totals")
+
+
+def without_last_total(sheet: Sheet) -> Sheet:
+    """In any layout, without a last row that is called a total, and whose numbers are the sums of those above."""
+    last, texts = sheet.body.codes[-1], sheet.body.texts
+    if len(sheet) < 4 or not any(re.fullmatch(_ADDED, text, re.IGNORECASE) for text in texts[last[:3]]):
+        return sheet
+    values = texts.numbers(sheet.body.codes[:, last > 0])
+    adds_up = _sums_up(values[-1], values[:-1], loosely=False)
+    return sheet.without((np.arange(len(sheet)) == len(sheet) - 1) & adds_up, "a total")
 
 
 def without_totals(sheet: Sheet, label: list[int], options: Options) -> Sheet:

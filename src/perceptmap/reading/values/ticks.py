@@ -7,8 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...base import counted
 from ..cells import ONE, Sheet, is_number
 from ..options import Options
+from ..vocabulary import key
 from . import scales, words
 
 _CODES = re.compile(r"[1-9]\d?(?:[,;] ?[1-9]\d?)*")
@@ -109,6 +111,10 @@ def _listed_words(
     cells = {code: sheet.body.texts[code] for code in uses}
     mark = ";" if sum(";" in text for text in cells.values()) > 1 else ","
     lists = _rejoined({code: text.split(mark) for code, text in cells.items()}, mark)
+    spelled: dict[str, str] = {}
+    for choice, _ in Counter(choice for own in lists.values() for choice in own).most_common():
+        spelled.setdefault(key(choice), choice)
+    lists = {code: [spelled[key(choice)] for choice in own] for code, own in lists.items()}
     combinations = Counter(choice for own in lists.values() for choice in own)
     found = {}
     for k, own in columns.items():
@@ -124,7 +130,21 @@ def _listed_words(
         ):
             # What one person typed under 'Other' is no choice.
             found[k] = {code: [c for c in lists[code] if c in recurring or uses[code] > 4] for code in own}
-    return found
+    # In some columns of the grid, too few people ticked twice to tell.
+    choices = {key(choice): choice for own in found.values() for listed in own.values() for choice in listed}
+    openings = {_opening(sheet.wording[k]) for k in found}
+    for k in [k for k in sheet.free() if k not in found and _opening(sheet.wording[k]) in openings]:
+        used = sheet.body.counts(sheet.body.codes[:, k])[0][:300].tolist()
+        keys = {code: [*map(key, lists.get(code, [sheet.body.texts[code]]))] for code in used}
+        if keys and all(choices.keys() >= {*listed} for listed in keys.values()):
+            found[k] = {code: [choices[choice] for choice in listed] for code, listed in keys.items()}
+    if lost := sum(len(lists.get(code, own)) > len(own) for cells in found.values() for code, own in cells.items()):
+        sheet.found.change(f"Left out choices that occur only once, in {counted(lost, 'cell')} of ticks.")
+    return dict(sorted(found.items()))
+
+
+def _opening(wording: str) -> str:
+    return " ".join(re.findall(r"[^\W\d]+", wording)[:2])
 
 
 def _rejoined(lists: dict[int, list[str]], mark: str) -> dict[int, list[str]]:

@@ -72,6 +72,16 @@ def _measured(block: Block, sheet: Sheet, options: Options) -> tuple[Floats, Boo
         np.isin(block.codes, percent).any(axis=0) if percent else np.zeros(len(block.names), bool),
     )
     if percent:
+        bare = ~np.isin(block.codes, percent) & ~np.isnan(values) & (shares | (shares.mean() > 0.5))
+        if (
+            bare.any()
+            and values[bare].min() >= 0
+            and values[bare].max() <= 1
+            and (values[bare] % 1).any()
+            and np.nanmax(values) > 5
+        ):
+            values[bare] = (100 * values[bare]).round(10)
+            sheet.found.change("Among percentages, took fractions with no % sign as shares: 0.44 is 44%.")
         values[
             np.isin(block.codes, [code for code in odd if texts[code] in _TOO_SMALL and texts[code] not in missing])
             & shares
