@@ -31,7 +31,15 @@ def spss(tmp_path, frame, **declared):
 
 @pytest.mark.parametrize(
     "text",
-    ["{b}_{s}", "{b}: {s}", "{b} - {s}", "How do you see {b}? [{s}]", "Q5. [{b}] {s}", "Which brands are {s}? [{b}]"],
+    [
+        "{b}_{s}",
+        "{b}: {s}",
+        "{b} - {s}",
+        "How do you see {b}? [{s}]",
+        "Q5. [{b}] {s}",
+        "Which brands are {s}? [{b}]",
+        "Rate the brands on: {s} - {b}",
+    ],
 )
 def test_headings(text):
     assert sides(survey(grid(text))) == (BRANDS, WORDS)
@@ -151,3 +159,11 @@ def test_listed_ticks_in_any_spelling_and_in_a_column_of_single_ones():
     assert pm.read_panel(frame).data.groupby("object").sum()[["Fun", "Safe"]].to_numpy().tolist() == [[4, 3]] * 3 + [
         [0, 3]
     ]
+
+
+def test_a_tick_that_is_labelled_with_its_choice(tmp_path):
+    names = {f"Q{k}": text for k, text in enumerate(grid("{b} - {s}"))}
+    ticks = survey(list(names), top=2).set_index("id") - 1
+    labels = {name: {0: f"NO TO: {text[7:]}", 1: text[7:]} for name, text in names.items()}
+    panel = pm.read_panel(spss(tmp_path, ticks, column_labels=names, variable_value_labels=labels))
+    np.testing.assert_array_equal(panel.cube().reshape(30, -1), ticks)

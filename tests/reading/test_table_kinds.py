@@ -153,3 +153,8 @@ def test_a_slip_in_a_column_of_samples_loses_no_sample():
 
 def test_fractions_among_percentages(file):
     assert pm.read_table(file("brand,a,b|A,0.44,66% B|B,51% A,0.07")).frame.to_numpy().tolist() == [[44, 66], [51, 7]]
+
+
+def test_a_crosstab_loses_its_market_total_and_those_who_chose_nothing(file):
+    text = "Q5,Total,A,B,C|Base,600,300,200,100|Modern,40%,45%,35%,36%|Fun,30%,20%,45%,31%|None of these,5%,4%,6%,6%"
+    assert pm.read_table(file(text)).frame.to_dict("list") == {"A": [45, 20], "B": [35, 45], "C": [36, 31]}

@@ -160,7 +160,12 @@ def _panel_in(cells: Cells, options: Options, found: Findings, unasked: bool) ->
     def allowed(*layouts: Layout) -> bool:
         return options.layout is None or options.layout in layouts
 
-    if allowed("pairs") and (pairs := pair_columns(sheet, options)) and pairs.judge is not None:
+    if (
+        allowed("pairs")
+        and (pairs := pair_columns(sheet, options))
+        and pairs.judge is not None
+        and sheet.levels(pairs.judge) < len(sheet)
+    ):
         return read_pair_panel(sheet, pairs, options)
     long = long_columns(sheet, options, unasked) if allowed("long", "matrices") else None
     # One column that is called 'brand' or 'sample' does not make a survey's rows long.

@@ -56,6 +56,13 @@ def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Co
     labels, ranges = meta.variable_value_labels.get(name, {}), meta.missing_ranges.get(name, [])
     places, own = column
     valid = [value for value in own.tolist() if not any(span["lo"] <= value <= span["hi"] for span in ranges)]
+    if (
+        counted is None
+        and 1 in labels
+        and {*labels, *valid} <= {0, 1}
+        and _is_own_label(labels, meta.column_names_to_labels[name])
+    ):
+        counted = 1
     if counted is not None and len(set(valid) - {counted}) <= 1:
         texts: dict[Any, Any] = {value: float(value == counted) for value in valid}
     elif labels or ranges:
@@ -63,6 +70,11 @@ def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Co
     else:
         return column
     return places, np.array([texts.get(value, USER_MISSING) for value in own.tolist()], dtype=object)
+
+
+def _is_own_label(labels: dict[float, str], wording: str | None) -> bool:
+    """Whether 1 is labelled with the choice itself, and 0 with that choice denied or not at all."""
+    return len(labels[1]) > 1 and labels[1] in (wording or "") and labels[1] in labels.get(0, labels[1])
 
 
 def _with_sets(columns: dict[str, Column], wording: dict[str, str], meta: Any) -> dict[str, float]:

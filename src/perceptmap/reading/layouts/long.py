@@ -88,7 +88,7 @@ def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
     tidy = attribute is not None and value is not None and bool(judges) and not is_number(sheet.body.line(0)[attribute])
     judges, wave, replicate = find_repeats(sheet, judges, named, options, attribute if tidy else None)
     people = find_people(sheet, judges, options, wave, within=named[0])
-    of_row, objects = joined_labels(sheet, named, judges[-1] if judges else None)
+    of_row, objects = joined_labels(sheet, named, (judges or named)[-1])
     if judges:
         found.detail(
             f"Long layout: the judges are in {quoted(map(sheet.title, judges))} "

@@ -10,7 +10,7 @@ from .headings import Crossing, shared_wording
 _ASKS_FOR_BRANDS = re.compile(
     r"(?i)\b(?:which|what|welche|quelles?)\b.{0,30}\b(?:brands?|compan(?:y|ies)|products?|stores?|retailers?|banks?|marken?|marques?)\b"
     r"(?<!this brand)(?<!this product)"
-    r"|\b(?:each|these|following) (?:of (?:the|these) (?:following )?)?(?:brands|companies|products)\b"
+    r"|\b(?:each|these|following) (?:of (?:the|these) (?:following )?)?(?:brands?|companies|products)\b|\bthe brands\b"
 )
 _QUALITY = re.compile(
     r"(?i)\b(?:modern|cheap|fun|safe|young|classic|good|great|value|quality|price|trust|easy|fast|fresh|sweet|bitter|sour|"
@@ -49,8 +49,9 @@ def rows_are_objects(
         return False, "they recur in other questions"
     if recurring[1] > 2 * recurring[0] and lean > -0.3:
         return True, "they recur in other questions"
-    if _ASKS_FOR_BRANDS.search(shared_wording([block for block, _ in full.values()])) and lean > -0.3:
-        return True, "the question asks which of them"
+    if _ASKS_FOR_BRANDS.search(question := shared_wording([block for block, _ in full.values()])) and lean > -0.3:
+        set_apart = re.search(r"[-–?.] \.\.\.$", question)  # Then the brands could as well be the blocks.
+        return (None, "") if set_apart and lean < 0.3 else (True, "the question asks about them")
     if lean >= 0.3:
         return None, ""
     return False, "the questions are repeated for each" if is_loop(

@@ -48,7 +48,7 @@ def read_records(sheet: Sheet, options: Options) -> Table | None:
 def _count_columns(sheet: Sheet, options: Options) -> tuple[list[int], int, int | None] | None:
     """The columns of sites, species and counts: by name, or as two of repeating labels beside one of numbers."""
     free = sheet.free()
-    if len(free) > 30 or len(sheet) < 3:
+    if not 1 < len(free) <= 30 or len(sheet) < 3:
         return None
     if not sheet.names[free[0]] and sheet.levels(free[0]) == len(sheet):  # R's row numbers
         free = free[1:]
@@ -85,7 +85,7 @@ def _count_columns(sheet: Sheet, options: Options) -> tuple[list[int], int, int 
 def _from_counts(sheet: Sheet, sites: list[int], species: int, count: int | None, options: Options) -> Table:
     found = sheet.found
     found.layout = "records"
-    (row, labels), (column, names) = joined_labels(sheet, sites), required_labels(sheet, species)
+    (row, labels), (column, names) = joined_labels(sheet, sites, species), required_labels(sheet, species, sites[0])
     check_cells(len(labels), len(names))
     sheet.assign(sites, "object", "names the rows")
     sheet.assign([species], "attribute", "names the columns")

@@ -12,7 +12,7 @@ from ...data.dissimilarities import check_size
 from ...data.labels import check_labels
 from ...data.pairs import count_objects
 from .. import vocabulary as usual
-from ..cells import Cells, is_number
+from ..cells import Cells, is_number, number
 from ..cells.header import without_footnotes
 from ..findings import Findings, Heading
 from ..options import Options, UnrecognisedError
@@ -135,6 +135,8 @@ def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
     header, rows = cells.line(0), cells.texts[cells.codes[1:, 0]].tolist()
     columns = header[:-1] if header[0] in rows and header[0] not in header[1:] and not header[-1] else header[1:]
     body = cells.part(slice(1, None), slice(1, None))
+    if header[1:] == [*rows[:-1], ""] and not body.codes[0, 1:].any() and number(body.line(0)[0]) > 0:
+        columns = header[:-1]  # as R prints a dist
     # Labels are matched as typed where that settles it, and otherwise whatever their case and spacing.
     spelling = {usual.key(name): name for name in rows}
     if len(spelling) == len(set(rows)):

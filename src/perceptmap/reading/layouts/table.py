@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy
+from ...base import InputError, Remedy, quoted
+from ...compute import Bools
 from ...data import Table
 from .. import vocabulary as usual
 from ..cells import BLOCK_MARK, Cells, Sheet, find_header, is_number
@@ -35,13 +36,31 @@ def read_table(cells: Cells, options: Options, found: Findings) -> Table:
         options.transpose is None and found.layout == "table" and _samples_in_columns(sheet, frame)
     ):
         frame, weights, background = _transposed(sheet, frame, options), None, None
-    rows, columns = ~dropped(frame.index, found), ~dropped(frame.columns, found)
+    rows, columns = (~dropped(labels, found) & ~_none_of_these(labels, options, found) for labels in frame.axes)
+    for k, heading in enumerate(found.headings) if not columns.all() else ():
+        if {heading.title, heading.wording} & {*frame.columns[~columns]}:
+            nothing = usual.matches(usual.NONE_OF_THESE, heading.wording)
+            found.roles[k] = ("none", "an answer, but no variable") if nothing else ("unused", "dropped on request")
     frame = frame if rows.all() and columns.all() else frame.loc[rows, columns]
     index, names = (renamed(labels, options, found) for labels in frame.axes)
     weights = None if weights is None else weights[rows].set_axis(index)
     background = None if background is None else background[rows].set_axis(index)
     notes = f"A table of {len(index):,} rows by {len(names):,} variables.", *found.finished([*names, *index])
     return Table(frame.set_axis(index).set_axis(names, axis=1), notes, weights, background, table.percentages)
+
+
+def _none_of_these(labels: pd.Index, options: Options, found: Findings) -> Bools:
+    """The rows or columns of a crosstab that count those who chose nothing."""
+    nothing = np.zeros(len(labels), dtype=bool)
+    if len(labels) <= 200:
+        nothing = np.array([usual.matches(usual.NONE_OF_THESE, str(name)) for name in labels]) & ~found.keep.among(
+            labels
+        )
+    if nothing.any():
+        found.change(
+            f"Left {quoted(labels[nothing])} out.", Remedy("To use it", keep=options.plus("keep", *labels[nothing]))
+        )
+    return nothing
 
 
 def _headed(cells: Cells, found: Findings) -> Sheet:
@@ -71,7 +90,9 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
         raise InputError(
             "The table has no variables beside its labels. Check that commas, semicolons or tabs part the cells."
         )
-    frame, percentages = variables(sheet, columns, contents.text, contents.rated, options, people)
+    frame, percentages = variables(
+        sheet, columns, contents.text, contents.rated, options, people, by_id and contents.points
+    )
     for role, chosen in (
         ("categories", contents.text),
         ("numbers", ~contents.text),

@@ -98,7 +98,7 @@ def _totals(names: list[str], lines: Floats) -> Bools:
 def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
     """Whether a line is the sum or the mean of the others, to rounding.
 
-    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which lies near the plain one.
+    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which lies within their range.
     """
     if not (given := ~np.isnan(line) & ~np.isnan(others).all(axis=0)).any():
         return loosely
@@ -110,4 +110,5 @@ def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
     if adds.mean() >= 0.8 or (np.abs(line - mean) <= np.minimum(0.51 * step, spread / 3) + 1e-9).all():
         return True
     base = (line >= top).all() and (np.ptp(line) == 0 or (line > 1.5 * mean).all())
-    return loosely and bool(base or np.mean(np.abs(line - mean) <= 0.6 * spread + 1e-9) >= 0.9)
+    between = (np.fmin.reduce(others) - step <= line) & (line <= top + step)
+    return loosely and bool(base or (between.mean() >= 0.95 and np.mean(np.abs(line - mean) / (spread + step)) < 0.7))

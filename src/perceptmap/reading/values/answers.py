@@ -227,7 +227,9 @@ def _by_usual_scales(
             recoded = dict(
                 {key(word): (word if quotable(word) else f"label {at:g}", at) for at, word in labelled}.values()
             )
-            _tell_recoded(recoded, found, any(points[k] != answer.number for k, answer in answers.items()))
+            _tell_recoded(
+                recoded, found, family is None or any(points[k] != answer.number for k, answer in answers.items())
+            )
         lookup = np.full(len(table), np.nan)
         lookup[list(points)] = list(points.values())
         decoded.append((members, lookup, recoded))

@@ -41,10 +41,11 @@ def listed_ticks(sheet: Sheet, options: Options) -> dict[int, dict[int, list[str
 def with_tick_columns(sheet: Sheet, lists: dict[int, dict[int, list[str]]], headings: dict[int, str]) -> Sheet:
     """With a further column for each choice. `headings` word them, with {} for the choice."""
     added, names, numbers = [], [], []
+    offered: dict[str, dict[str, None]] = {}  # Questions that open alike share their choices.
     for k, choices in lists.items():
-        for choice in sorted(
-            dict.fromkeys(c for own in choices.values() for c in own), key=lambda c: int(c) if c.isdecimal() else 0
-        ):
+        offered.setdefault(_opening(sheet.wording[k]), {}).update({c: None for own in choices.values() for c in own})
+    for k, choices in lists.items():
+        for choice in sorted(offered[_opening(sheet.wording[k])], key=lambda c: int(c) if c.isdecimal() else 0):
             added.append(
                 ONE * np.isin(sheet.body.codes[:, k], [code for code, own in choices.items() if choice in own])
             )

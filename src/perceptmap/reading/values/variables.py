@@ -20,11 +20,12 @@ _TOO_SMALL = ("-", "–", "*")  # a crosstab's marks for none, or nearly none
 
 
 def variables(
-    sheet: Sheet, columns: list[int], text: Bools, rated: Bools, options: Options, people: bool
+    sheet: Sheet, columns: list[int], text: Bools, rated: Bools, options: Options, people: bool, points: bool
 ) -> tuple[pd.DataFrame, bool]:
     """The columns as a frame, numbered from 0, and whether they are percentages.
 
-    Those that are `rated` are decoded as a panel's answers are, and those of `text` become categories.
+    Those that are `rated` are decoded as a panel's answers are, and those of `text` become categories. If the rows
+    are `people`, or the ratings whole `points`, a number that stands apart is refused.
     """
     values, shares = np.full((len(sheet), len(columns)), np.nan, order="F"), np.zeros(len(columns), dtype=bool)
     text, rated = text[columns], rated[columns] & ~text[columns]
@@ -34,7 +35,7 @@ def variables(
         )
     if rated.any():
         values[:, rated] = decode(
-            Block.of(sheet, np.array(columns)[rated].tolist()), options, sheet.found, gaps=not people
+            Block.of(sheet, np.array(columns)[rated].tolist()), options, sheet.found, gaps=not (people or points)
         )
     if people:
         only_ticks = (np.fmin.reduce(values) == 1) & (np.fmax.reduce(values) == 1) & np.isnan(values).any(axis=0)
