@@ -12,6 +12,7 @@ import pandas as pd
 
 from ...base import InputError, Place
 from ...compute import Ints
+from ...compute.jit import interpreted
 from . import kernels
 from .coded import Cells, check_cells
 from .encoding import as_utf8
@@ -100,7 +101,7 @@ def _split(text: bytes, separator: str) -> tuple[Ints, Texts]:
 
 def _fastest(kernel: Any, size: int) -> Callable[..., Any]:
     """A kernel, or for a small file its own source, unless the kernel is loaded already."""
-    return kernel if size > _SMALL or getattr(kernel, "signatures", True) else kernel.py_func
+    return kernel if size > _SMALL or getattr(kernel, "signatures", True) else interpreted(kernel)
 
 
 def _texts(store: bytearray, starts: Ints, parse: Callable[..., Any]) -> tuple[Texts, Ints | None]:

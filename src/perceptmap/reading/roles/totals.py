@@ -98,7 +98,7 @@ def _totals(names: list[str], lines: Floats) -> Bools:
 def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
     """Whether a line is the sum or the mean of the others, to rounding.
 
-    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which lies within their range.
+    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which is nearer the middle than any other.
     """
     if not (given := ~np.isnan(line) & ~np.isnan(others).all(axis=0)).any():
         return loosely
@@ -111,4 +111,5 @@ def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
         return True
     base = (line >= top).all() and (np.ptp(line) == 0 or (line > 1.5 * mean).all())
     between = (np.fmin.reduce(others) - step <= line) & (line <= top + step)
-    return loosely and bool(base or (between.mean() >= 0.95 and np.mean(np.abs(line - mean) / (spread + step)) < 0.7))
+    away = np.nansum(np.abs(np.vstack([line, others]) - mean) / (spread + step), axis=1)
+    return loosely and bool(base or (between.mean() >= 0.95 and away[0] < 0.8 * away[1:].min()))

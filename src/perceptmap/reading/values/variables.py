@@ -20,7 +20,7 @@ _TOO_SMALL = ("-", "–", "*")  # a crosstab's marks for none, or nearly none
 
 
 def variables(
-    sheet: Sheet, columns: list[int], text: Bools, rated: Bools, options: Options, people: bool, points: bool
+    sheet: Sheet, columns: list[int], text: Bools, rated: Bools, options: Options, people: bool, points: bool = False
 ) -> tuple[pd.DataFrame, bool]:
     """The columns as a frame, numbered from 0, and whether they are percentages.
 
