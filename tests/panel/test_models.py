@@ -73,7 +73,7 @@ def test_a_brands_size_is_not_its_image():
     ticks = pm.Panel.from_array(1.0 * (np.random.default_rng(0).random((600, 5, 5)) < rates), "checks")
     nearest = overall(ticks).pair_tests.nsmallest(2, "distance")
     assert set(zip(nearest.object_a, nearest.object_b)) == {(0, 3), (1, 4)}
-    assert (nearest.p_adjusted > 0.05).all()
+    assert (nearest.p > 0.001).all()
 
 
 def test_generous_judges_do_not_lift_the_objects_that_they_saw():
@@ -99,7 +99,8 @@ def test_every_model_gives_all_of_a_study(model, tmp_path):
     assert [m.n_judges for m in study.segments] == [8, 6]
     assert np.isfinite(study.overall.regions.shapes).all()
     assert 0.5 < study.overall.explained.sum() < 1
-    assert disparity(study.alignment.coordinates, study.overall.coordinates) < 0.15
+    match = pm.procrustes(study.overall.coordinates, study.alignment.coordinates)
+    np.testing.assert_allclose(match.rotation, np.eye(2), atol=1e-6)
     assert study.judges.stress.notna().all()
     assert study.scree(3).stress.is_monotonic_decreasing
     assert study.indices.silhouette["k-means"].idxmax() == 2

@@ -14,6 +14,7 @@ from ..inference import LEVEL, bootstrap, hotelling_limit, resampled_weights
 from .models import Model
 
 FEWEST_JUDGES = 5
+_BORROWED = 3  # degrees of freedom: an object's error on the map holds a part of every other object's too
 
 
 def bootstrap_regions(
@@ -40,7 +41,7 @@ def bootstrap_regions(
         reach = np.einsum("iab,iab->ib", np.linalg.inv(scatter + 1e-14 * np.eye(q)) @ own, own)
         # Replicates that jump to another arrangement have heavier tails than the normal limit allows for.
         tails = np.maximum(np.quantile(reach, 1 - LEVEL, axis=1) / scipy.special.chdtri(q, LEVEL), 1)
-        regions.append((scatter * (m / (m - 1))[:, None, None], tails * hotelling_limit(q, m)))
+        regions.append((scatter * (m / (m - 1))[:, None, None], tails * hotelling_limit(q, m + _BORROWED)))
     return regions
 
 

@@ -18,7 +18,7 @@ from .models import MODELS
 from .preparation import Prepared
 from .results import PanelStudy, Tracking
 
-_OTHER_SCALE = 1.3  # Ranges of answers that differ by this factor are of another scale, as 1 to 7 is from 1 to 5.
+_OTHER_SCALE = 1.3  # Spreads of answers that differ by this factor are of another scale, as 1 to 7 is from 1 to 5.
 
 
 def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
@@ -134,7 +134,7 @@ def _common_attributes(waves: Sequence[Prepared], reference: Prepared) -> tuple[
         return attributes, ()
     if 2 * len(attributes) < len(everything) or len({wave.answers.kind for wave in waves}) > 1:
         why = "do not have the same attributes"
-    elif max(spans := [_span(wave, attributes) for wave in waves]) > _OTHER_SCALE * min(spans):
+    elif ((spans := np.array([_spans(wave, attributes) for wave in waves])).max(axis=0) > _OTHER_SCALE * spans.min(axis=0)).all():
         why = "were not answered on the same scale"
     else:
         lost = everything.difference(attributes, sort=False)
@@ -146,9 +146,10 @@ def _ratings(wave: Prepared, attributes: pd.Index) -> Floats:
     return (wave.answers.cube * wave.answers.units)[..., match_labels(attributes, wave.attributes)]
 
 
-def _span(wave: Prepared, attributes: pd.Index) -> float:
+def _spans(wave: Prepared, attributes: pd.Index) -> tuple[float, float]:
+    """The range, which a stray answer can stretch, and the standard deviation, which a real change can."""
     ratings = _ratings(wave, attributes)
-    return float(np.nanmax(ratings) - np.nanmin(ratings))
+    return np.nanmax(ratings) - np.nanmin(ratings), float(np.nanstd(ratings))
 
 
 def _aligned(wave: Prepared, reference: Prepared, objects: pd.Index, attributes: pd.Index) -> Answers:

@@ -3,19 +3,23 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
+import scipy
 
 from ...compute import Bools, Floats
 from ..regions import FEWEST_JUDGES
 from .departures import Departures
 from .dependence import Dependence
-from .gaps import is_gradual, upper_side, valley_p
+from .gaps import is_gradual, separation, upper_side, valley_p
 from .partition import leading_components, line_between, lloyd
 
 # forced: as many segments as were asked for. distinct: a valley parts them. overlapping: they share a pattern, which a
 # continuum could give too. limited: only sharply opposed groups could have shown. untested: none could.
 Verdict = Literal["forced", "distinct", "overlapping", "continuum", "none", "limited", "untested"]
 
-_PATTERN, _VALLEY = 0.035, 0.02  # the levels of the two tests
+_PATTERN, _VALLEY = 0.011, 0.01  # the levels of the two tests
+_HINT, _TOGETHER = 0.35, 4.0  # A mere hint of a pattern counts if its normal score and the separation add to this.
+_SMALL = 20  # With fewer judges, the error of the common map passes for a pattern too often for that to count alone.
+_MOST_OBJECTS = 40  # The pattern is sought among a sample of more, since its test is cubic in them.
 
 
 class Evidence(NamedTuple):
@@ -26,7 +30,7 @@ class Evidence(NamedTuple):
     scores: Floats | None = None  # by judge, along the line that parts the groups or is the continuum
 
 
-def evidence(views: Floats, seen: Bools, independent: bool, n_tests: int, rng: np.random.Generator) -> Evidence:
+def evidence(views: Floats, seen: Bools, independent: bool, rng: np.random.Generator) -> Evidence:
     """Groups show as a valley between them, or as a shared pattern of displacements that is no continuum.
 
     The pattern counts only if a judge's errors on different objects could be `independent`.
@@ -37,16 +41,29 @@ def evidence(views: Floats, seen: Bools, independent: bool, n_tests: int, rng: n
     if np.abs(found.shapes).max() < 1e-6 and found.gains.min() > 0:
         return Evidence("none", 1.0)
     if independent and np.median(found.freedom) >= 2 and np.abs(found.without_transforms(found.shapes)).max() > 1e-6:
-        pattern = Dependence(found)
+        pattern = Dependence(_among_some(found, views, rng))
         p = pattern.p_value(rng)
-    for scores in _lines(found):
-        if valley_p(scores, FEWEST_JUDGES, rng) <= _VALLEY / n_tests / (1 if independent else 2):
+    for scores in (lines := _lines(found)):
+        if valley_p(scores, FEWEST_JUDGES, rng) <= _VALLEY:
             return Evidence("distinct", p, scores)
-    if pattern and p <= _PATTERN / n_tests:
-        return _along_pattern(found, pattern.scores, p, rng)
+    if pattern and p < _HINT:
+        verdict, scores = _along_pattern(found, pattern.scores, rng)
+        apart = max(separation(line, FEWEST_JUDGES, rng) for line in [scores, *lines])
+        if (p <= _PATTERN and len(seen) >= _SMALL) or apart - scipy.special.ndtri(p) > _TOGETHER:
+            return Evidence(verdict, p, scores)
     if (places := _reweighting(found)) is not None:
         return Evidence("continuum", p, places)
     return Evidence("limited" if np.isnan(p) else "none", p)
+
+
+def _among_some(found: Departures, views: Floats, rng: np.random.Generator) -> Departures:
+    """The departures on a sample of the objects, of which a judge has seen about `_MOST_OBJECTS`."""
+    if (share := _MOST_OBJECTS / np.median(found.seen.sum(axis=1))) >= 1:
+        return found
+    some = np.sort(rng.permutation(views.shape[1])[: int(share * views.shape[1])])
+    views, seen = views[:, some], found.seen[:, some, None]
+    levels = views.sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True).clip(1)
+    return Departures(views - levels * seen, seen[..., 0])
 
 
 def _lines(found: Departures) -> list[Floats]:
@@ -73,7 +90,7 @@ def _differ_in_kind(found: Departures, side: Bools) -> bool:
     return bool(sizes.min() > sizes.max() / 4 and (maps[0] * maps[1]).sum() < 0.95 * np.sqrt(sizes.prod()))
 
 
-def _along_pattern(found: Departures, scores: Floats, p: float, rng: np.random.Generator) -> Evidence:
+def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) -> tuple[Verdict, Floats]:
     """Groups, unless the judges are spread along the pattern as a continuum would be."""
     n, start = len(scores), upper_side(scores, FEWEST_JUDGES).astype(np.int64)
     side = lloyd(found.displacements.reshape(n, -1), np.ones((1, n)), start[None], 2, 10)[0] > 0
@@ -81,7 +98,7 @@ def _along_pattern(found: Departures, scores: Floats, p: float, rng: np.random.G
     direction, scores = line_between(shifts.reshape(n, -1), side)
     factors = found.uncrowded(pattern := direction.reshape(found.common.shape))
     if valley_p(scores := scores * factors, FEWEST_JUDGES, rng) <= _VALLEY:
-        return Evidence("distinct", p, scores)
+        return "distinct", scores
     own = found.without_transforms(pattern * found.seen[..., None])
     leverage = (own**2).sum(axis=(1, 2)).clip(1e-9)
     rest = (shifts - ((shifts * own).sum(axis=(1, 2)) / leverage)[:, None, None] * own) ** 2
@@ -93,7 +110,7 @@ def _along_pattern(found: Departures, scores: Floats, p: float, rng: np.random.G
     reliability = (1 - noise.mean() / ((found.expected**2).sum() / n * gains.var() + 1e-300)).clip(0)
     reach = leverage * (gains.mean() + np.sqrt(reliability) * (gains - gains.mean())).clip(1e-3)
     gradual = is_gradual(scores, reach, np.sqrt(noise * leverage), FEWEST_JUDGES, rng)
-    return Evidence("continuum" if gradual else "overlapping", p, scores)
+    return "continuum" if gradual else "overlapping", scores
 
 
 def _reweighting(found: Departures) -> Floats | None:

@@ -6,6 +6,7 @@ from ...compute import Bools, Floats
 from ...inference import permutation_p
 
 _DRAWS = 399
+_MODEST = 60
 _EVIDENCE = 2.0  # A log likelihood ratio that misleads at most 2.3% of the time (Royall 2000).
 _WITHIN = 0.1  # Groups may still differ inside by this share of the true variance along the line.
 
@@ -25,6 +26,15 @@ def upper_side(scores: Floats, smallest: int) -> Bools:
     """Those above the best cut."""
     _, low, high = best_cuts(scores[None], smallest)
     return scores > (low[0] + high[0]) / 2
+
+
+def separation(scores: Floats, smallest: int, rng: np.random.Generator) -> float:
+    """How much better the best cut parts the judges than it would one normal group, in standard deviations.
+
+    The group is never larger than `_MODEST`, or any departure from the normal would look like a gap in a large panel.
+    """
+    null = best_cuts(rng.normal(size=(_DRAWS, min(len(scores), _MODEST))), smallest)[0]
+    return float((best_cuts(scores[None], smallest)[0][0] - null.mean()) / null.std())
 
 
 def valley_p(scores: Floats, smallest: int, rng: np.random.Generator) -> float:

@@ -13,7 +13,7 @@ from .evidence import Verdict, evidence
 from .gaps import upper_side
 from .partition import Segments, by_size, kmeans, lloyd
 
-_SAMPLE = 400  # The evidence is that of at most this many judges, so that a trifle does not split a large panel.
+_SAMPLE = 200  # The evidence is that of at most this many judges, so that a trifle does not split a large panel.
 _MOST_SEGMENTS = 5
 
 
@@ -37,12 +37,12 @@ def segment(model: Model, wanted: int | None) -> Segmentation:
     tested = informative[sampled(len(informative), _SAMPLE, seed)]
     # In a sorting objects jump together, and the error of a rated dissimilarity belongs to two of them.
     independent = not (answers.sorted or answers.direct)
-    verdict, p, scores = evidence(views[tested], seen[tested], independent, 1, rng)
+    verdict, p, scores = evidence(views[tested], seen[tested], independent, rng)
     if verdict in ("distinct", "overlapping") and scores is not None:
         parts, waiting = upper_side(scores, FEWEST_JUDGES).astype(np.int64), [0, 1]
         while waiting and parts.max() + 1 < (wanted or _MOST_SEGMENTS):
             members = np.flatnonzero(parts == (g := waiting.pop(0)))
-            inner = evidence(views[tested[members]], seen[tested[members]], independent, 3, rng)
+            inner = evidence(views[tested[members]], seen[tested[members]], independent, rng)
             if inner.verdict == "distinct" and inner.scores is not None:
                 parts[members[upper_side(inner.scores, FEWEST_JUDGES)]] = parts.max() + 1
                 waiting += [g, parts.max()]
