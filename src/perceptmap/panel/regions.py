@@ -38,10 +38,12 @@ def bootstrap_regions(
         drawn = ((seen > 0).sum(axis=0) >= FEWEST_JUDGES) & (sizes > q + 0.5) & (counts > q)
         m = np.where(drawn, sizes, np.nan)
         scatter = own @ own.transpose(0, 2, 1) / counts.clip(1)[:, None, None]
-        reach = np.einsum("iab,iab->ib", np.linalg.inv(scatter + 1e-14 * np.eye(q)) @ own, own)
-        # Replicates that jump to another arrangement have heavier tails than the normal limit allows for.
-        tails = np.maximum(np.quantile(reach, 1 - LEVEL, axis=1) / scipy.special.chdtri(q, LEVEL), 1)
-        regions.append((scatter * (m / (m - 1))[:, None, None], tails * hotelling_limit(q, m + _BORROWED)))
+        limits = hotelling_limit(q, m + _BORROWED)
+        if assign or model.jumps:  # Replicates that jump to another arrangement have heavier tails than the normal.
+            reach = np.einsum("iab,iab->ib", np.linalg.inv(scatter + 1e-14 * np.eye(q)) @ own, own)
+            tails = np.maximum(np.quantile(reach, 1 - LEVEL, axis=1) / scipy.special.chdtri(q, LEVEL), 1)
+            limits = tails * hotelling_limit(q, m)
+        regions.append((scatter * (m / (m - 1))[:, None, None], limits))
     return regions
 
 

@@ -20,11 +20,26 @@ def signed(points: Floats, axes: Floats) -> Floats:
     return axes * axis_signs(np.nan_to_num(points))
 
 
-def leading_planes(products: Floats, start: Floats) -> Floats:
-    """For each matrix, an orthonormal basis of its leading eigenvectors, as many as `start` has columns."""
-    bases = np.tile(np.ascontiguousarray(start.T), (len(products), 1, 1))
+def leading_planes(products: Floats, axes: Floats, n_dims: int) -> Floats:
+    """For each replicate of a matrix with these principal `axes`, an orthonormal basis of its leading eigenvectors."""
+    bases = np.tile(np.ascontiguousarray(axes[:, :n_dims].T), (len(products), 1, 1))
+    products = products - _false_gap(products, axes[:, n_dims - 1 : n_dims + 1])
     subspace_iteration(np.ascontiguousarray(products), bases, np.empty_like(bases[0]))
     return bases.transpose(0, 2, 1)
+
+
+def _false_gap(products: Floats, pair: Floats) -> Floats:
+    """What sampling error has added to the gap between a map's last axis and the next.
+
+    A sample sets nearly tied axes farther apart than they are, so that its replicates would seldom confuse them. The
+    squared gap is lowered by twice its bias, since the replicates' own gaps are widened as much again.
+    """
+    if pair.shape[1] < 2:
+        return np.zeros(1)
+    blocks = pair.T @ products @ pair
+    gaps = blocks[:, 0, 0] - blocks[:, 1, 1]
+    gap, noise = max(gaps.mean(), 0), gaps.var() + 4 * blocks[:, 0, 1].var()
+    return (gap - np.sqrt(max(gap**2 - 2 * noise, 0))) / 2 * (pair * [1, -1]) @ pair.T
 
 
 @loop

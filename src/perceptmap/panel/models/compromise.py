@@ -36,7 +36,7 @@ class MeanSquares:
         """Classical maps, (rows, objects, dimensions), in any orientation."""
         products = self._products(self.under(draws))
         lift = self._lift * np.eye(len(self.placed))
-        planes = leading_planes(products + lift if self._lift else products, self.vectors[:, :n_dims])
+        planes = leading_planes(products + lift if self._lift else products, self.vectors, n_dims)
         spreads, turns = np.linalg.eigh(planes.transpose(0, 2, 1) @ products @ planes)
         return planes @ (turns * np.sqrt(spreads.clip(0))[:, None])
 

@@ -50,6 +50,7 @@ class Model(ABC):
     weights: Floats
     options: Options
     needs_attributes: ClassVar[bool] = False
+    jumps: ClassVar[bool] = False  # Its fit has local optima.
 
     def refit(self, weights: Floats) -> Self:
         """The model of the same judges under other weights."""

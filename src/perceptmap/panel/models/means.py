@@ -42,7 +42,7 @@ class _OfMeans(Model):
         means = self.means.values + (shares @ influence.reshape(len(influence), -1)).reshape(-1, *influence.shape[1:])
         rows, masses = self._rows(means, draws)
         products = (rows * masses[..., None]).transpose(0, 2, 1) @ rows
-        maps = rows @ leading_planes(products, self._fit[2][:, : self.options.n_dims])
+        maps = rows @ leading_planes(products, self._fit[2], self.options.n_dims)
         return np.where(masses[..., None] > 0, maps, np.nan)
 
     @cached_property

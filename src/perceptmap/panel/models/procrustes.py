@@ -27,6 +27,7 @@ class Procrustes(OfDistances):
     """Maps of equal size, turned to their mean."""
 
     published: ClassVar[bool] = False
+    jumps = True
 
     @cached_property
     def judge_maps(self) -> JudgeMaps:
