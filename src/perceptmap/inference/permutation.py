@@ -34,7 +34,7 @@ def shuffles(n: int, count: int, rng: np.random.Generator, cells: int = 1_000_00
 def sequential_p(observed: float, draw: Callable[[int], Floats]) -> float:
     """A Monte Carlo p-value that draws only as many null statistics as it takes to tell it from about 1%."""
     null = np.empty(0)
-    for count, plainly_null in ((24, 4), (75, 4), (100, 0)):
+    for count, plainly_null in ((24, 4), (75, 5), (100, 0)):
         checkpoint()
         null = np.r_[null, draw(count)]
         if (as_large := (null >= observed).sum()) >= plainly_null or (as_large == 0 and len(null) >= 99):

@@ -33,7 +33,8 @@ class Departures:
         edge = noise * len(means) / counts.sum() * (np.sqrt(len(means) - 1) + np.sqrt(len(spreads))) ** 2
         signal = (spreads**2 - edge).clip(0)
         n_axes = int((signal > _REAL_AXIS * min(np.sqrt(60 / len(views)), 1) * signal.sum()).sum())
-        self.views, self.common = views[..., : max(n_axes, 2)], means[:, : max(n_axes, 2)]
+        n_features = max(int((signal > 0).sum()), 2)
+        self.views, self.common = views[..., :n_features], means[:, :n_features]
         self.expected = self.centred(self.common)
         self.departures = self.views - self.expected
         self.axes = np.linalg.svd(self.common, False)[0][:, : min(n_axes, max(int(np.median(counts)) - 3, 2))]
@@ -75,9 +76,16 @@ class Departures:
         shifts = self.without_transforms(self.shapes)
         variances = (shifts**2).mean(axis=(0, 1))
         shifts = shifts / np.sqrt(variances + variances.mean() + 1e-12)
+        shifts = self.tamed(shifts)
         sizes = (shifts**2).sum(axis=(1, 2)) / self.freedom.clip(1)
         typical = np.median(sizes[self.freedom > 0]) if self.freedom.any() else 1.0
         return shifts * np.sqrt(np.abs(self.gains).clip(0.3, 1.5) / (np.maximum(sizes, typical) + 1e-12))[:, None, None]
+
+    def tamed(self, shifts: Floats) -> Floats:
+        """Displacements, (judges, objects, ..., features), with the very large drawn in. Real noise has heavy tails."""
+        squares = np.einsum("...a,...a->...", shifts, shifts)[..., None]
+        shifts = shifts / np.sqrt(1 + squares * (int(self.seen.sum()) / 2 / (squares.sum(axis=(0, 1)) + 1e-12)))
+        return self.without_transforms(shifts.reshape(*self.seen.shape, -1)).reshape(shifts.shape)
 
     def uncrowded(self, pattern: Floats) -> Floats:
         """Bringing judges to one size crowds those at the ends of a strong pattern. These factors undo that."""

@@ -40,6 +40,7 @@ class Dependence:
         def statistics(count: int) -> Floats:
             errors = self._deviations[:, :, None] * rng.standard_normal((n, p, count, r), np.float32)
             shifts = self._found.without_transforms(errors.reshape(n, p, -1)).reshape(errors.shape)
+            shifts = self._found.tamed(shifts)
             draws = shifts.transpose(2, 0, 1, 3).reshape(count, n, -1)
             draws *= (self._lengths / np.sqrt(np.einsum("djf,djf->dj", draws, draws) + 1e-12))[..., None]
             rest = self._unexplained(self._centred(draws))

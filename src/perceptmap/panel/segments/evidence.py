@@ -16,7 +16,7 @@ from .partition import leading_components, line_between, lloyd
 # continuum could give too. limited: only sharply opposed groups could have shown. untested: none could.
 Verdict = Literal["forced", "distinct", "overlapping", "continuum", "none", "limited", "untested"]
 
-_PATTERN, _VALLEY = 0.011, 0.01  # the levels of the two tests
+_PATTERN, _VALLEY = 0.016, 0.01  # the levels of the two tests
 _HINT, _TOGETHER = 0.35, 4.0  # A mere hint of a pattern counts if its normal score and the separation add to this.
 _SMALL = 20  # With fewer judges, the error of the common map passes for a pattern too often for that to count alone.
 _MOST_OBJECTS = 40  # The pattern is sought among a sample of more, since its test is cubic in them.
