@@ -86,7 +86,10 @@ def row(name, methods):
     study = pm.analyze_panel(real_panel(name), n_boot=0)
     tests = study.overall.pair_tests
     about = {"panel": name, "judges": len(study.roster), "set aside": study.membership.isna().sum()}
-    about |= {"model": study.settings["model"], "pairs told apart": f"{(tests.p_adjusted <= 0.05).sum()} of {len(tests)}"}
+    about |= {
+        "model": study.settings["model"],
+        "pairs told apart": f"{(tests.p_adjusted <= 0.05).sum()} of {len(tests)}",
+    }
     return about | split_half(name, {"default": ours} | methods)
 
 

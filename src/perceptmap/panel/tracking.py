@@ -134,7 +134,9 @@ def _common_attributes(waves: Sequence[Prepared], reference: Prepared) -> tuple[
         return attributes, ()
     if 2 * len(attributes) < len(everything) or len({wave.answers.kind for wave in waves}) > 1:
         why = "do not have the same attributes"
-    elif ((spans := np.array([_spans(wave, attributes) for wave in waves])).max(axis=0) > _OTHER_SCALE * spans.min(axis=0)).all():
+    elif (
+        (spans := np.array([_spans(wave, attributes) for wave in waves])).max(axis=0) > _OTHER_SCALE * spans.min(axis=0)
+    ).all():
         why = "were not answered on the same scale"
     else:
         lost = everything.difference(attributes, sort=False)
