@@ -15,7 +15,8 @@ from .real_noise import real_panel
 
 SPLITS = 2 if QUICK else int(sys.argv[sys.argv.index("--splits") + 1]) if "--splits" in sys.argv else 200
 SHARED = "perfume_ratings sensochoc cheese_jar tv_profiles rata_chocolate jar_liking strawberries_cata bread_cata"
-OWN = "smoothies_napping wines_napping videos_napping perfume_sorting chocolate_sorting spices_sorting helm gorilla_female"
+OWN = "smoothies_napping wines_napping videos_napping perfume_sorting chocolate_sorting spices_sorting helm"
+OWN += " gorilla_female"
 
 
 def ours(cube, kind, model="auto"):

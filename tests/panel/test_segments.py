@@ -58,3 +58,13 @@ def test_only_the_objects_and_attributes_that_differ_between_groups_are_named():
 def test_honest_judges_stay_however_weak_the_signal(noise):
     studies = [pm.analyze_panel(Population(k, noise=noise).draw(100), segments=1, n_boot=0) for k in range(5)]
     assert np.mean([study.membership.isna().mean() for study in studies]) <= 0.02
+
+
+def test_a_lone_judge_who_reverses_the_scales_does_not_hide_the_differences():
+    cube = Population(2).draw(9).cube()
+    honest = pm.analyze_panel(cube[1:], n_boot=0)
+    cube[0] = 8 - cube[0]
+    study = pm.analyze_panel(cube, n_boot=0)
+    assert "reversed" in study.roster.set_aside[0]
+    assert study.performance.index[-1] == 0
+    np.testing.assert_allclose(study.overall.pair_tests.p, honest.overall.pair_tests.p)

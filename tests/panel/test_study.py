@@ -100,7 +100,8 @@ def test_careless_judges_are_named_with_the_reason_and_a_minority_is_kept():
 def test_random_answers_give_no_shared_map_and_nobody_is_blamed():
     studies = [pm.analyze_panel(np.random.default_rng(k).integers(1, 8, (20, 10, 9)), n_boot=0) for k in range(40)]
     assert np.mean([study.membership.isna().mean() for study in studies]) < 0.005
-    assert sum("No shared map" in repr(study) for study in studies) >= 36
+    assert sum(study.agreement_p <= 0.05 for study in studies) <= 4
+    assert "No shared map" in repr(studies[0])
 
 
 @pytest.mark.parametrize("preset", ["calibrated", "paper"])

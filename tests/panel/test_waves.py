@@ -45,7 +45,7 @@ def test_the_command_compares_saved_results_and_keeps_them(tmp_path):
 
 
 def tracker(n=120, seed=0, same_people=False):
-    """Three waves of ratings. B rises on w in the last, and all objects fall on z from the second."""
+    """Three waves of ratings. B rises on fun in the last, and all objects fall on safe from the second."""
     rng = np.random.default_rng(seed)
     truth, habits, frames = 4 + np.random.default_rng(5).normal(size=(6, 4)), rng.normal(size=(n, 6, 4)), {}
     for k, name in enumerate(["spring", "summer", "autumn"]):
@@ -54,7 +54,7 @@ def tracker(n=120, seed=0, same_people=False):
         cube[..., 3] -= 0.6 * (k > 0)
         cube[:, 1, 0] += (0.35 if same_people else 1.2) * (k == 2)
         index = pd.MultiIndex.from_product([[f"r{j}" for j in range(n)], list("ABCDEF")])
-        frames[name] = pd.DataFrame(cube.reshape(-1, 4), index, list("wxyz"))
+        frames[name] = pd.DataFrame(cube.reshape(-1, 4), index, ["fun", "old", "dear", "safe"])
     return {name: pm.Panel("ratings", frame) for name, frame in frames.items()}
 
 
@@ -64,10 +64,10 @@ def test_a_tracker_tells_a_brands_move_from_the_categorys(same_people):
     assert found.waves.tolist() == ["spring", "summer", "autumn"]
     assert found.moves.index[found.moves.moved].tolist() == ["B"]
     cells, shifts = found.contrasts.attributes, found.contrasts.shifts.query("p_adjusted <= 0.05")
-    assert set(zip(cells.second, cells.object, cells.attribute)) == {("autumn", "B", "w")}
-    assert set(shifts.query("attribute == 'z'")["first"]) == {"spring"}
-    np.testing.assert_allclose(shifts.query("attribute == 'z'").difference, -0.6, atol=0.15)
-    assert "B is higher on w in autumn" in " ".join(repr(found).split())
+    assert set(zip(cells.second, cells.object, cells.attribute)) == {("autumn", "B", "fun")}
+    assert set(shifts.query("attribute == 'safe'")["first"]) == {"spring"}
+    np.testing.assert_allclose(shifts.query("attribute == 'safe'").difference, -0.6, atol=0.15)
+    assert "B is higher on fun in autumn" in " ".join(repr(found).split())
 
 
 def test_one_file_of_waves_gives_what_several_do(tmp_path):
@@ -113,3 +113,13 @@ def test_a_paper_study_is_compared_on_its_own_map():
 def test_one_wave_is_refused():
     with pytest.raises(pm.InputError, match="two waves or more"):
         pm.track(tracker(10)["spring"])
+
+
+def test_a_brand_that_gains_ticks_loses_none_and_one_that_is_launched_is_new():
+    rates, rng = np.random.default_rng(1).uniform(0.15, 0.5, (2, 6, 5)), np.random.default_rng(0)
+    rates[1] = rates[0]
+    rates[0, 5], rates[1, 0, :2] = 0, 0.9
+    found = pm.track([pm.Panel.from_array(1.0 * (rng.random((500, 6, 5)) < own), "checks") for own in rates])
+    cells = found.contrasts.attributes.query("p_adjusted < 0.01")
+    assert set(zip(cells.object, cells.attribute)) == {(0, 0), (0, 1)}
+    assert found.came.tolist() == [5]

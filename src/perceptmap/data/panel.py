@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -131,15 +131,20 @@ class Panel(Record):
 
     def of_judges(self, judges: pd.Index) -> Self:
         """All that the panel holds of some judges."""
-        names = "data", "weights", "groups", "replicates", "liking", "ideal", "words", "waves"
-        parts = {name: part for name in names if (part := getattr(self, name)) is not None}
-        parts = {name: part[part.index.get_level_values(0).isin(judges)] for name, part in parts.items()}
-        objects = parts["data"].index.unique("object")
-        parts |= {
-            name: parts[name][parts[name].index.isin(objects, 1)] for name in ("liking", "words") if name in parts
-        }
-        if self.kind == "dissimilarities":
-            parts["data"] = parts["data"][objects]
+        return self._of_rows(self.data.index.isin(judges, "judge"))
+
+    def of_objects(self, objects: pd.Index) -> Self:
+        """All that the panel holds of some objects."""
+        return self._of_rows(self.data.index.isin(objects, "object"))
+
+    def _of_rows(self, rows: Bools) -> Self:
+        data = self.data[rows]
+        judges, objects = data.index.unique("judge"), data.index.unique("object")
+        parts: dict[str, Any] = {"data": data[objects] if self.kind == "dissimilarities" else data}
+        for name in ("weights", "groups", "replicates", "liking", "ideal", "words", "waves"):
+            if (part := getattr(self, name)) is not None:
+                kept = part.index.get_level_values(0).isin(judges)
+                parts[name] = part[kept & part.index.isin(objects, 1) if part.index.nlevels > 1 else kept]
         return replace(self, **parts)
 
     def check_linked(self, seen: Bools) -> None:

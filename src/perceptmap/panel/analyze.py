@@ -16,16 +16,14 @@ from ..reading import read_panel
 from . import mdsvarext
 from .groups import check_groups, compare_groups
 from .maps import Mapper
-from .models import Model, Procrustes, Published, chosen_model
+from .models import Model, Procrustes, Published
 from .paper import PaperMapper, published_segments
-from .preparation import Prepared
+from .preparation import attribute_notes, screened
 from .results import PanelStudy
-from .screen import agreement, careless, unusable
+from .screen import agreement
 from .segments import Segmentation, segment
 from .segments.indices import model_indices
 from .tracking import tracked
-
-_FEWEST_JUDGES = 2
 
 
 def analyze_panel(
@@ -106,7 +104,6 @@ def analyze_panel(
         *earlier, (name, last) = by_wave(given, "").items()
         if not earlier:
             return _analyze(given, settings)
-        _check(last, settings)
         study = _analyze(last, settings)
         studies = {wave: study_of_wave(wave, part, study.settings) for wave, part in earlier} | {name: study}
         note = Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'.")
@@ -141,16 +138,11 @@ def _check(panel: Panel, settings: dict[str, Any]) -> None:
         check_count("segments", settings["segments"], 1, 12, ", or auto")
     if settings["n_boot"] != 0:
         check_count("n_boot", settings["n_boot"], 10, 1_000_000, ", or 0")
-    if len(panel.objects) <= settings["n_dims"]:
-        raise InputError(
-            f"A map in {settings['n_dims']} dimensions needs at least {settings['n_dims'] + 1} objects, but the panel "
-            f"has only {quoted(panel.objects)}."
-        )
     check_groups(panel.groups)
 
 
 def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
-    prepared, roster = _screened(given, settings)
+    prepared, roster = screened(given, settings)
     model, settings, panel = prepared.model(), dict(prepared.settings), prepared.panel
     _check_placed(model, panel.objects)
     wanted, cached = None if settings["segments"] == "auto" else settings["segments"], {}
@@ -163,7 +155,7 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
         raise InputError(f"The judges' answers do not fall into {wanted} distinct segments. Ask for fewer.")
 
     kind = PaperMapper if isinstance(model, Published) else Mapper
-    mapper = kind(model, panel.objects, given.objects, prepared.attributes, settings["n_boot"])
+    mapper = kind(model, panel.objects, prepared.given.objects, prepared.attributes, settings["n_boot"])
     models = [model.refit(model.weights * (labels == g)) for g in range(k)] if k > 1 else []
     names = [f"Segment {g + 1}" for g in range(len(models))]
     maps = [mapper.map_of(model, "All judges", model.weights.sum())]
@@ -171,7 +163,7 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     agreements, agreement_p = agreement(prepared.answers, settings["seed"])
     columns = {"agreement": agreements} | ({} if found.continuum is None else {"continuum": found.continuum})
     own = pd.DataFrame({"segment": pd.array(labels + 1, "Int64")} | columns, prepared.judges)
-    roster = roster.join(own)[["segment", *roster, *columns]].reindex(given.judges)
+    roster = roster.join(own)[["segment", *roster, *columns]].reindex(prepared.given.judges)
     variables = () if panel.groups is None else panel.groups.loc[prepared.judges].items()
     study = PanelStudy(
         overall=overall,
@@ -187,38 +179,13 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
         panel=given,
         method=" ".join(filter(None, [model.method(), _segment_method(found, settings), mapper.method()])),
         settings=settings,
-        notes=given.notes + prepared.notes + _attribute_notes(prepared),
+        notes=given.notes + prepared.notes + attribute_notes(prepared),
     )
     if isinstance(model, Procrustes):
         cached |= mdsvarext.judges_and_alignment(prepared, model, roster, overall.coordinates)
         cached["indices"] = cached["indices"] if "indices" in cached else model_indices(model, wanted)
     vars(study).update(cached)
     return study
-
-
-def _screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.DataFrame]:
-    """The judges who are kept, with the model settled; and what is known of each judge so far."""
-    everyone = Prepared.of(given, settings)
-    answers, panel = everyone.answers, everyone.panel
-    everyone = replace(everyone, settings={**settings, "model": chosen_model(settings["model"], answers)})
-    reasons = unusable(answers, not everyone.model_class.needs_attributes)
-    if settings["screen"] and (usable := reasons == "").sum() >= _FEWEST_JUDGES:
-        reasons[usable] = careless(answers.of(usable), settings["seed"])
-    kept = reasons == ""
-    if kept.sum() < (needed := max(_FEWEST_JUDGES, 1 if settings["segments"] == "auto" else settings["segments"])):
-        lost = [f" Judge '{judge}' {why}." for judge, why in zip(panel.judges[~kept][:5], reasons[~kept])]
-        have = f"only {quoted(panel.judges[kept])}" if kept.any() else "none"
-        raise InputError(
-            f"This analysis needs at least {needed} usable judges, but the panel has {have}.{''.join(lost)}"
-        )
-    counts = answers.seen.sum(axis=1)
-    if (
-        2 * (counts[kept] == 1).sum() < counts[kept].sum()
-    ):  # Otherwise each object has its own sample, and needs no link.
-        panel.check_linked(answers.seen[kept])
-    weights = answers.weights if panel.weights is None else panel.weights.to_numpy()
-    roster = pd.DataFrame({"set_aside": reasons, "weight": weights, "objects": counts}, panel.judges)
-    return everyone.keeping(kept), roster
 
 
 def _check_placed(model: Model, objects: pd.Index) -> None:
@@ -261,25 +228,3 @@ def _segment_method(found: Segmentation, settings: Mapping[str, Any]) -> str:
         "Segments were accepted only on evidence of a valley between groups of judges, or of a shared pattern of "
         f"disagreement that was no continuum; {'none' if k == 1 else k} were found."
     )
-
-
-def _attribute_notes(prepared: Prepared) -> tuple[str, ...]:
-    """Attributes that tell nothing, and ratings that were missing."""
-    answers, notes = prepared.answers, list[str]()
-    if not answers.shared:
-        return ()
-    varies = np.fmax.reduce(answers.cube, axis=(0, 1)) > np.fmin.reduce(answers.cube, axis=(0, 1))
-    if not varies.all():
-        notes.append(
-            Note(f"Skipped, since no judge told objects apart by them: {quoted(prepared.attributes[~varies], 20)}.")
-        )
-    if varies.sum() == 1:
-        notes.append(
-            Note(
-                "With one attribute the map is a line. If it is liking, unfold gives a preference map.",
-                severity="warning",
-            )
-        )
-    if gaps := int((np.isnan(answers.cube) & answers.seen[..., None] & varies).sum()):
-        notes.append(f"{gaps:,} of the ratings are missing. The judges' other ratings were used as they are.")
-    return tuple(notes)

@@ -71,9 +71,10 @@ def contrast(first: Side, second: Side) -> Contrast:
     shift_p: Floats = np.empty(0)
     if first.model.answers.shared:
         means = [Estimate(m.values, m.influence, m.sizes) for m in (first.model.means, second.model.means)]
-        shift_p = (gap if means[0].values is first.model.estimate.values else _Gap(first, second, means)).shift_p(
-            anchors
-        )
+        if means[0].values is not first.model.estimate.values:  # Attributes are reported as rates, not as profiles.
+            gap = _Gap(first, second, means)
+            cells = gap.tests(anchors)[2]
+        shift_p = gap.shift_p(anchors)
     return Contrast(first, second, p, sizes, anchors, cells, shift_p)
 
 

@@ -7,12 +7,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..base import Note, quoted
+from ..base import InputError, Note, quoted
 from ..compute import Bools
 from ..data import Panel
 from ..proximity.units import odd_units
 from .answers import Answers
-from .models import MODELS, Model, Options, Published
+from .models import MODELS, Model, Options, Published, chosen_model
+from .screen import careless, unusable
+
+_FEWEST_JUDGES = 2
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,8 @@ class Prepared:
     @classmethod
     def of(cls, given: Panel, settings: Mapping[str, Any]) -> Self:
         """With every judge, and with attributes in plainly different units put on one scale."""
-        panel, notes = given.canonical(), list[str]()
+        given, notes = _without_blank_objects(given, settings)
+        panel = given.canonical()
         answers, rows = Answers.from_panel(panel), panel.data.to_numpy()
         if answers.shared and settings["preset"] != "paper" and (odd := odd_units(rows)).any():
             spreads = np.nan_to_num(pd.DataFrame(rows).std().to_numpy())
@@ -62,3 +66,66 @@ class Prepared:
     def model(self) -> Model:
         """The model of these judges."""
         return self.model_class(self.answers, self.answers.weights / self.answers.weights.mean(), self.options)
+
+
+def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.DataFrame]:
+    """The judges who are kept, with the model settled; and what is known of each judge so far."""
+    everyone = Prepared.of(given, settings)
+    answers, panel = everyone.answers, everyone.panel
+    if len(panel.objects) <= settings["n_dims"]:
+        raise InputError(
+            f"A map in {settings['n_dims']} dimensions needs at least {settings['n_dims'] + 1} objects, but the panel "
+            f"has only {quoted(everyone.given.objects)}."
+        )
+    everyone = replace(everyone, settings={**settings, "model": chosen_model(settings["model"], answers)})
+    reasons = unusable(answers, not everyone.model_class.needs_attributes)
+    if settings["screen"] and (usable := reasons == "").sum() >= _FEWEST_JUDGES:
+        reasons[usable] = careless(answers.of(usable), settings["seed"])
+    kept = reasons == ""
+    if kept.sum() < (needed := max(_FEWEST_JUDGES, 1 if settings["segments"] == "auto" else settings["segments"])):
+        lost = [f" Judge '{judge}' {why}." for judge, why in zip(panel.judges[~kept][:5], reasons[~kept])]
+        have = f"only {quoted(panel.judges[kept])}" if kept.any() else "none"
+        raise InputError(
+            f"This analysis needs at least {needed} usable judges, but the panel has {have}.{''.join(lost)}"
+        )
+    counts = answers.seen.sum(axis=1)
+    if (
+        2 * (counts[kept] == 1).sum() < counts[kept].sum()
+    ):  # Otherwise each object has its own sample, and needs no link.
+        panel.check_linked(answers.seen[kept])
+    weights = answers.weights if panel.weights is None else panel.weights.to_numpy()
+    roster = pd.DataFrame({"set_aside": reasons, "weight": weights, "objects": counts}, panel.judges)
+    return everyone.keeping(kept), roster
+
+
+def attribute_notes(prepared: Prepared) -> tuple[str, ...]:
+    """Attributes that tell nothing, and ratings that were missing."""
+    answers, notes = prepared.answers, list[str]()
+    if not answers.shared:
+        return ()
+    varies = np.fmax.reduce(answers.cube, axis=(0, 1)) > np.fmin.reduce(answers.cube, axis=(0, 1))
+    if not varies.all():
+        notes.append(
+            Note(f"Skipped, since no judge told objects apart by them: {quoted(prepared.attributes[~varies], 20)}.")
+        )
+    if varies.sum() == 1:
+        notes.append(
+            Note(
+                "With one attribute the map is a line. If it is liking, unfold gives a preference map.",
+                severity="warning",
+            )
+        )
+    if gaps := int((np.isnan(answers.cube) & answers.seen[..., None] & varies).sum()):
+        notes.append(f"{gaps:,} of the ratings are missing. The judges' other ratings were used as they are.")
+    return tuple(notes)
+
+
+def _without_blank_objects(panel: Panel, settings: Mapping[str, Any]) -> tuple[Panel, list[str]]:
+    """Such as a brand in the waves before its launch. An object that no one ticked has no profile to map."""
+    by_profile = panel.kind == "checks" and settings["model"] in ("auto", "ca") and panel.data.shape[1] > 2
+    values = panel.data.to_numpy()
+    said = np.asarray((values > 0 if by_profile else ~np.isnan(values)).any(axis=1))
+    if said.all() or not said.any() or len(kept := panel.data.index[said].unique("object")) == len(panel.objects):
+        return panel, []
+    blank = quoted(panel.objects.difference(kept, sort=False))
+    return panel.of_objects(kept), [Note(f"Left out, for want of any {'tick' if by_profile else 'answer'}: {blank}.")]

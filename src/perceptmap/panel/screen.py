@@ -12,6 +12,7 @@ from ..alignment.stack import centred
 from ..compute import Bools, Floats, Ints, checkpoint, generator, sampled
 from ..inference import LEVEL, fitted_p, permutation_p
 from .answers import Answers
+from .regions import FEWEST_JUDGES
 
 _SHUFFLES = 199
 _RARE = 0.002  # how seldom the rest of the panel would answer so
@@ -21,6 +22,7 @@ NO_ANSWERS = "gave no answers"
 FLAT = "gave all objects the same answers"
 NO_WEIGHT = "has a weight of 0"
 STRAIGHT = "gave one score on all attributes for most objects"
+REVERSED = "scored the opposite way to the panel, as if the scales were reversed"
 RANDOM = "showed neither agreement with the panel nor a pattern of their own"
 
 
@@ -46,13 +48,13 @@ def unusable(answers: Answers, by_distances: bool) -> np.ndarray:
 def careless(answers: Answers, seed: int) -> np.ndarray:
     """Why a judge is taken to be careless; "" for the others.
 
-    One who only disagrees is kept, since they may be of a minority. Ticks, sheets and sortings are too few or too free
-    to tell a careless judge from an honest one.
+    One who only disagrees is kept, since they may be of a minority. Ticks, sheets and sortings are too few or too
+    free to tell a careless judge from an honest one.
     """
     if not answers.scored:
         return np.full(len(answers.cube), "", object)
-    failing = [_flat(answers), _straight_lining(answers), _random(answers, generator(seed, "screen"))]
-    return np.select(failing, [FLAT, STRAIGHT, RANDOM], "").astype(object)
+    failing = [_flat(answers), _straight_lining(answers), *_far_below(answers, generator(seed, "screen"))]
+    return np.select(failing, [FLAT, STRAIGHT, RANDOM, REVERSED], "").astype(object)
 
 
 def agreement(answers: Answers, seed: int) -> Agreement:
@@ -118,14 +120,18 @@ def _is_rare(counts: Ints, chances: Ints) -> Bools:
     return np.asarray(scipy.special.betainc(counts / 2, (chances - counts) / 2 + 1, rate) <= _RARE) & (counts > 0)
 
 
-def _random(answers: Answers, rng: np.random.Generator) -> Bools:
-    """Far below the panel in agreement, no better than shuffled in either direction, and with unrelated attributes."""
-    patterns, failing = _Patterns(answers), np.zeros(len(answers.cube), bool)
+def _far_below(answers: Answers, rng: np.random.Generator) -> tuple[Bools, Bools]:
+    """Of the judges far below the panel in agreement, those who answer at random and those who reverse the scales.
+
+    The first are no better than shuffled in either direction, and their attributes are unrelated. The second are worse
+    than every shuffle, and too few to be a segment; in a small panel one of them would hide every difference.
+    """
+    patterns, (failing, reversing) = _Patterns(answers), np.zeros((2, len(answers.cube)), bool)
     tested = (
         patterns.varies & (answers.seen.sum(axis=1) >= 4) & ((~np.isnan(answers.cube)).any(axis=1).sum(axis=1) >= 3)
     )
     if tested.sum() < 5:
-        return failing
+        return failing, reversing
     fisher = np.arctanh(patterns.agreements.clip(-0.999, 0.999))
     middle, upper = np.quantile(fisher[tested], [0.5, 0.8413])  # The upper half is free of careless judges.
     spread = max(upper - middle, 1 / np.sqrt(np.median((patterns.values[tested] != 0).sum(axis=(1, 2)))))
@@ -133,7 +139,8 @@ def _random(answers: Answers, rng: np.random.Generator) -> Bools:
         null = (patterns.shuffled(np.full(_SHUFFLES, j), rng) * patterns.others[j]).sum(axis=(1, 2))
         if permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
             failing[j] = _structure_p(np.nan_to_num(centred(answers.cube[j][answers.seen[j]])), rng) > LEVEL
-    return failing
+        reversing[j] = patterns.agreements[j] < min(null.min(), -patterns.agreements[tested].clip(0).mean() / 2)
+    return failing, reversing & (reversing.sum() < min(FEWEST_JUDGES, tested.sum() / 3))
 
 
 def _structure_p(columns: Floats, rng: np.random.Generator) -> float:

@@ -128,7 +128,8 @@ def _common_attributes(waves: Sequence[Prepared], reference: Prepared) -> tuple[
     """Those on which the waves can be compared. Without any they are compared on distances."""
     attributes = everything = reference.attributes
     for wave in waves:
-        attributes = attributes[match_labels(attributes, wave.attributes) >= 0]
+        asked = wave.attributes.intersection(wave.panel.data.dropna(axis=1, how="all").columns)
+        attributes = attributes[match_labels(attributes, asked) >= 0]
         everything = everything.append(spelled_like(wave.attributes, everything).difference(everything, sort=False))
     if everything.empty:
         return attributes, ()
@@ -151,7 +152,7 @@ def _ratings(wave: Prepared, attributes: pd.Index) -> Floats:
 def _spans(wave: Prepared, attributes: pd.Index) -> tuple[float, float]:
     """The range, which a stray answer can stretch, and the standard deviation, which a real change can."""
     ratings = _ratings(wave, attributes)
-    return np.nanmax(ratings) - np.nanmin(ratings), float(np.nanstd(ratings))
+    return float(np.nanmax(ratings) - np.nanmin(ratings)), float(np.nanstd(ratings))
 
 
 def _aligned(wave: Prepared, reference: Prepared, objects: pd.Index, attributes: pd.Index) -> Answers:

@@ -30,8 +30,6 @@ def findings(performance: Performance) -> list[str]:
     for fault, words in _FAULTS.items():
         if len(named := judges.index[verdicts == fault][::-1]) and (trained or fault == REVERSED):
             lines.append(f"{words}: {'judge' if len(named) == 1 else 'judges'} {listed(named)}.")
-        if len(named) and fault == REVERSED:
-            lines.append("If that is a slip, correct or drop their scores, which blur the map and its tests.")
     if trained and performance.details is not None:
         cells = performance.details.index[performance.details["reversed"].to_numpy()]
         if single := [f"judge {j} on {a}" for j, a in cells if judges.loc[j, "verdict"] != REVERSED]:
