@@ -117,8 +117,8 @@ def test_a_survey_export_becomes_a_deck(tab, tmp_path, monkeypatch):
     user.page.get_by_role("checkbox", name="Top and bottom").click()
     user.type("Title", "Spring's brands")
     user.press("Rename")
-    user.pick("Objects and attributes", "Café Zero")
-    user.type("Objects and attributes: Café Zero", "Zero Café")
+    user.pick("New names", "Café Zero")
+    user.type("New names: Café Zero", "Zero Café")
     user.reads("Zero Café")
 
     study = pm.analyze_panel(pm.read_panel(export, unfinished=True))
@@ -126,7 +126,7 @@ def test_a_survey_export_becomes_a_deck(tab, tmp_path, monkeypatch):
     view = {"highlight": "Acme", "along": "Modern", "mirror": "y", "labels": {"Café Zero": "Zero Café"}}
     study.save(tmp_path / "own", xlsx=True, title="Spring's brands", **view)
     got, own = (
-        pd.read_excel(book, None, engine="calamine")
+        pd.read_excel(book, None, engine="openpyxl")
         for book in (io.BytesIO(user.download("Workbook")), tmp_path / "own/report.xlsx")
     )
     assert_same(got, own)
@@ -211,6 +211,16 @@ def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
     user.sees(f"<b>{evil}", ".cells")
     user.page.locator(".message").get_by_role("textbox", name="No answer").fill("oops")
     user.page.keyboard.press("Enter")
+    user.sees("oops (1 cell)", ".facts")
+    user.bring(
+        {
+            "name": "mended.csv",
+            "mimeType": "text/csv",
+            "buffer": frame.replace("oops", "4").to_csv(index=False).encode(),
+        }
+    )
+    user.sees("mended.csv", ".heading")
+    expect(user.page.locator(".facts")).not_to_contain_text("oops")
     user.sees(evil, ".facts")
     user.run()
     user.pick("Highlight", evil)
@@ -248,6 +258,10 @@ def test_two_tabs_keep_their_own_and_a_wave_is_added(tab, tmp_path):
     other = tab(one.page.url)
     other.pick("Highlight", "Lead")
     other.reads("Lead and its competitors")
+    other.bring({"name": "empty.csv", "mimeType": "text/csv", "buffer": b"nothing"})
+    other.press("Undo them")
+    expect(other.page.locator(".notices")).to_be_empty()
+    other.sees("Segments", ".side")
     other.bring(WAVE)
     other.reads("wave2")
     waves = {file.stem: pm.read_panel(file) for file in (RISKS, WAVE)}

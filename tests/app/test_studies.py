@@ -88,7 +88,7 @@ def test_choices_of_format_1_open(tmp_path):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
 def test_every_example_reads_as_the_kind_that_it_is_meant_for(tmp_path, example):
     draft = Draft(study_of(tmp_path, example.path, example.path.name))
-    draft.set(**example.options)
+    draft.set(**example.reading)
     found = inspection(draft, None)
     assert found.problem is None and found.usual in (example.analysis, "pca", "mds")
 

@@ -36,6 +36,10 @@ class Desk:
         self._by_key[session.key] = session
         return session
 
+    def busy(self) -> bool:
+        """Whether any run is under way."""
+        return any(session.running for session in list(self._kept.values()))
+
     def close(self, tab: str) -> None:
         """The tab has put its studies away. Those that are running go on."""
         self._kept = {key: session for key, session in self._kept.items() if key[0] != tab or session.running}

@@ -11,7 +11,7 @@ from ..base.choices import DATA_SUFFIXES
 from ..running import ANALYSES, Study, Viewing
 from ..running.inputs import AnyFile, DataFile
 from ..running.offers import Data, as_taken_by, offer
-from .shelf import Folder
+from .shelf import Choices, Folder
 
 READING = [name for name in AnyFile.model_fields if name != "file"]  # These are chosen before the analysis is.
 
@@ -36,6 +36,19 @@ class Draft:
     def read_as(self, holds: Data | None) -> None:
         """Say what kind of data the file holds. The analysis is again the usual one for that."""
         self.choices.holds, self.choices.analysis = holds, None
+        self.folder.save(self.choices)
+
+    def use_file(self, file: str) -> None:
+        """Take another of the study's files in place of its own, with every other choice as it is."""
+        for options in self.choices.fitting.values():
+            if "file" in options:
+                options["file"] = [file if name == self.choices.file else name for name in options["file"]]
+        self.choices.file = file
+        self.folder.save(self.choices)
+
+    def go_back_to(self, earlier: Choices) -> None:
+        """Take up earlier choices of what to read and fit. The view stays."""
+        self.choices = earlier.model_copy(update={"viewing": self.choices.viewing}, deep=True)
         self.folder.save(self.choices)
 
     def add_wave(self, file: str) -> None:

@@ -1,11 +1,8 @@
-"""The shipped examples. Running each once at launch is also what compiles the kernels."""
+"""The shipped examples."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from ..running import Study
-from ..running.runner import prepare
 
 _HERE = Path(__file__).parent
 # A wheel has them beside this file, and a checkout at its root.
@@ -20,16 +17,18 @@ class Example(NamedTuple):
     icon: str
     name: str
     analysis: str
-    options: Mapping[str, Any] = {}  # the answers to what the app will ask
+    reading: Mapping[str, Any] = {}
 
     @property
     def path(self) -> Path:
         """Its file."""
-        return _FOLDER / f"simulated_{self.name}.csv"
+        return simulated(self.name)
 
 
 EXAMPLES = [
     Example("Risks at work", "14 judges rate ten risks on nine scales", "tune", "risks", "panel"),
+    Example("Coffee tracker", "Four quarters of a weighted brand survey", "timeline", "coffee_tracker", "track",
+            {"aware": "Heard of"}),
     Example("Yoghurts", "120 consumers tick what applies, with liking", "checklist", "yoghurt_consumers", "panel"),
     Example("Brand image", "A crosstab of ten soft drinks by statements", "grid_on", "drink_image", "ca"),
     Example("Similar drinks", "A matrix of how alike twelve drinks are", "hub", "drink_similarities", "mds",
@@ -38,8 +37,6 @@ EXAMPLES = [
 ]  # fmt: skip
 
 
-def warm_up() -> None:
-    """Compile what the usual analyses need. Nothing is written."""
-    for example in EXAMPLES:
-        study = Study.of(example.analysis, file=example.path, figures="", **example.options)
-        prepare(study, _FOLDER, fitted=study.fitting.fit(study.reading.read()))
+def simulated(name: str) -> Path:
+    """One of the shipped files."""
+    return _FOLDER / f"simulated_{name}.csv"

@@ -17,10 +17,10 @@ import perceptmap
 from ..base import InputError
 from ..reading.cells.coded import MAX_BYTES
 from .desk import CommandLine, Desk
-from .examples import warm_up
 from .guard import Guard
 from .screens import LOGO, add_pages
 from .shelf import Shelf
+from .warming import warm_up
 
 
 def serve(folder: str, port: int, browser: bool, command_line: CommandLine) -> None:
@@ -53,7 +53,7 @@ def serve(folder: str, port: int, browser: bool, command_line: CommandLine) -> N
         show_welcome_message=False,
     )
     _import_everything()
-    threading.Thread(target=_warm_up, args=[desk], name="perceptmap-warm-up", daemon=True).start()
+    threading.Thread(target=warm_up, args=[desk], name="perceptmap-warm-up", daemon=True).start()
     uvicorn.Server(uvicorn.Config(guard, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
 
 
@@ -62,10 +62,3 @@ def _import_everything() -> None:
     for module in pkgutil.walk_packages(perceptmap.__path__, "perceptmap."):
         if not module.name.endswith(("__main__", "estimators")):
             importlib.import_module(module.name)
-
-
-def _warm_up(desk: Desk) -> None:
-    try:
-        warm_up()
-    finally:
-        desk.warm.set()

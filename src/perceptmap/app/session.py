@@ -15,9 +15,10 @@ from ..reporting.handles import Handles, handles_of
 from ..running import Study, Viewing
 from ..running.offers import suited
 from ..running.runner import Prepared, prepare
+from ..storage import write_folder
 from .draft import Draft
 from .inspection import Inspection, inspection
-from .shelf import Folder
+from .shelf import Choices, Folder
 from .threads import on_thread
 
 _FILES = Viewing().of_files()
@@ -68,8 +69,9 @@ class Session:
         self.inspected: Inspection | None = None
         self.job: Job | None = None
         self.shown: Shown | None = None
+        self.settled: Choices | None = None  # those that gave what is shown
         self._reading, self._showing = asyncio.Lock(), asyncio.Lock()
-        self._read_with = ""
+        self._read_with: dict[str, Any] = {}
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -80,15 +82,11 @@ class Session:
     async def inspect(self) -> Inspection:
         """How the file reads under the present choices."""
         async with self._reading:
-            if self.inspected is None or self._read_with != repr(
-                (self.draft.choices.reading, self.draft.choices.holds)
-            ):
-                asked = repr((self.draft.choices.reading, self.draft.choices.holds))
+            asked = self.draft.choices.model_dump(include={"file", "holds", "reading"})
+            if self.inspected is None or asked != self._read_with:
                 self.inspected = await asyncio.to_thread(inspection, self.draft, self.inspected)
-                self._read_with, self.draft.usual = (
-                    asked,
-                    self.inspected.usual or suited(self.inspected.holds or "panel")[0],
-                )
+                self._read_with = asked
+                self.draft.usual = self.inspected.usual or suited(self.inspected.holds or "panel")[0]
             return self.inspected
 
     def start(self) -> Job:
@@ -111,6 +109,7 @@ class Session:
         async with self._showing:
             if self.shown is None and self.folder.finished():
                 self.shown = await on_thread(self._stored)
+                self.settled = None if self.outdated() else self.draft.choices.model_copy(deep=True)
 
     async def show(self, with_files: bool = False) -> Shown:
         """The same result in the present view; or the present report with its deck, workbook and figures."""
@@ -129,10 +128,11 @@ class Session:
     async def _run(self, job: Job) -> None:
         try:
             self.draft.choose(self.draft.analysis)
+            choices = self.draft.choices.model_copy(deep=True)
             shown = await on_thread(self._fitted, self.draft.study().changed(**_PAGE_ALONE), job)
             async with self._showing:
                 if not job.cancel.is_set():
-                    self.shown = shown
+                    self.shown, self.settled = shown, choices
                     await on_thread(self._write)
         except InputError as error:
             job.problem = error
@@ -174,14 +174,20 @@ class Session:
             return self._viewed(shown, wanted)
         notes = []
         for name, value in wanted.items():
-            try:
-                shown = self._viewed(shown, {name: value})
-            except InputError:
-                notes.append(Note("no longer suits this result, and has been cleared.", option=name))
-                self.draft.set(**{name: None})
+            kept: Any = None
+            for part in [{key: item} for key, item in value.items()] if isinstance(value, dict) else [value]:
+                with suppress(InputError):
+                    more = (kept or {}) | part if isinstance(part, dict) else part
+                    shown, kept = self._viewed(shown, {name: more}), more
+            if kept != value:
+                how = "in part " * bool(kept)
+                notes.append(Note(f"no longer suits this result, and has {how}been cleared.", option=name))
+                self.draft.set(**{name: kept})
         return replace(shown, notes=tuple(notes))
 
     def _write(self) -> None:
-        if self.shown:
+        """With study.toml in any case, since another tab may have replaced it."""
+        if shown := self.shown:
+            files = shown.prepared.files | {"study.toml": shown.study.to_toml(self.folder.report)}
             with self.folder.writing():
-                self.shown.prepared.write()
+                write_folder(self.folder.report, files)

@@ -87,7 +87,7 @@ class Folder:
     def save(self, choices: Choices) -> None:
         """Wholly or not at all."""
         with self.writing():
-            (new := self.path / f".{_CHOICES}").write_text(choices.model_dump_json(indent=2), "utf-8")
+            (new := self.path / f".{_CHOICES}").write_text(choices.model_dump_json(indent=2, fallback=str), "utf-8")
             new.replace(self.path / _CHOICES)
 
     def delete(self) -> None:

@@ -53,22 +53,22 @@ KINDS: dict[Data, Kind] = {
 _OFFERS = {
     "panel": Offer("How are they seen, and which differences are real?", "Perceptual map", ("panel",), "track"),
     "track": Offer("What has changed from wave to wave?", "Tracking", ("panel",), "track"),
-    "indscal": Offer("Do people weigh the same dimensions differently?", "INDSCAL", ("panel",)),
     "compare": Offer("What moved between two finished studies?", "Comparison of two waves"),
     "mds": Offer("Which are alike, and which are far apart?", "Multidimensional scaling", ("matrix", "table")),
     "robust": Offer("Which values look wrong, and what is the map without them?", "Robust scaling", ("matrix",)),
     "pca": Offer("What few themes sum up the columns?", "Principal components", ("table",)),
     "ca": Offer("Which rows go with which columns?", "Correspondence analysis", ("table",)),
+    "cluster": Offer("Which groups do they fall into?", "Cluster analysis", ("matrix", "table")),
     "unfold": Offer("Who prefers what?", "Unfolding", ("table",)),
     "prefmap": Offer("Which product would most consumers like?", "Preference map", ("panel", "table")),
-    "polynomial": Offer("Is there one curved trend behind the columns?", "Polynomial factors", ("table",)),
     "asymmetric": Offer("Who gains from whom, if the two triangles differ?", "Asymmetric scaling", ("matrix",)),
-    "cluster": Offer("Which groups do they fall into?", "Cluster analysis", ("matrix", "table")),
     "adclus": Offer("Which features do they share?", "Overlapping clusters", ("matrix",)),
+    "indscal": Offer("Do people weigh the same dimensions differently?", "INDSCAL", ("panel",)),
     "permanova": Offer("Do known groups really differ?", "PERMANOVA", ("matrix", "table")),
     "dispersion": Offer("Are some groups more varied than others?", "Test of dispersion", ("matrix", "table")),
     "constrained": Offer("What do outside variables account for?", "Constrained ordination", ("matrix", "table")),
     "mantel": Offer("Does a second file tell the same story?", "Mantel test", ("matrix", "table")),
+    "polynomial": Offer("Is there one curved trend behind the columns?", "Polynomial factors", ("table",)),
     "report": Offer("What did a saved result say?", "Report of a saved result"),
     "simulate robust": Offer("How well does robust scaling find a known map?", "Simulation"),
 }
@@ -114,6 +114,10 @@ _OPTIONS = {
     "n_clusters": Option("Groups", True),
     "prefer": Option("Liking is shown by", True),
     "metadata": Option("What is known of the objects", True, hint="A file of groups and quantities, a row for each."),
+    "formula": Option("What to test", True),
+    "axis_names": Option("Names of axes"),
+    "segment_names": Option("Names of segments"),
+    "figures": Option("Formats of figures"),
     "group_by": Option("Column of groups"),
     "move": Option(
         "What if", False, "object", "Move a product to best, to another's place, or by sweet+1.", "Choose one"
@@ -134,7 +138,7 @@ _OPTIONS = {
     "highlight": Option("Highlight", True, "object"),
     "along": Option("Turn towards", True, "label"),
     "mirror": Option("Mirror", True),
-    "labels": Option("Objects and attributes", picks="label", hint=" ", unset="Choose one to rename"),
+    "labels": Option("New names", picks="label", unset="Choose an object or attribute"),
     "judge_noun": Option("Word for a judge", hint="Such as respondent or consumer."),
     "object_noun": Option("Word for an object", hint="Such as brand or product."),
     "template": Option("Deck template", hint="A .pptx or .potx whose master, fonts and colours the deck takes."),
@@ -148,8 +152,8 @@ def offer(analysis: str) -> Offer:
 
 
 def suited(holds: Data | None) -> list[str]:
-    """The analyses for a kind of data."""
-    return [name for name in ANALYSES if holds in offer(name).suits]
+    """The analyses for a kind of data, the commonest first."""
+    return [name for name in _OFFERS if holds in offer(name).suits]
 
 
 def as_taken_by(analysis: str, reading: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Iterator
 from functools import partial
+from pathlib import Path
+from textwrap import shorten
 from typing import cast
 
 from nicegui import ui
@@ -16,12 +18,12 @@ from ..widgets.basic import box, button, card, dialog, fold, heading, link, name
 from ..widgets.form import LIST, Form
 from ..widgets.messages import message, messages
 from ..widgets.preview import preview, role_name
+from ..widgets.uploads import upload
 from .frame import Visit
 
 
 async def screen(visit: Visit) -> None:
     """The plan over the cells, and under them the options of reading."""
-    heading("Check how it was read", visit.session.draft.choices.file)
     await _Checker(visit).show()
 
 
@@ -29,6 +31,11 @@ class _Checker:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.session, self.draft = visit, visit.session, visit.session.draft
         self.form = Form(self.session, self.show)
+        with box("spread"):
+            self.heading = box()
+            with box():
+                upload(self.session.folder.place_for, self._use_file, "Use a corrected file")
+        self._head()
         self.top = box("stack plan")
         with self.top:
             waiting("Reading the file…")
@@ -46,6 +53,11 @@ class _Checker:
         with self.top.clear().props(remove="aria-busy"):
             if found.problem:
                 message(found.problem, self.form)
+                if found.problem.place:
+                    text(
+                        "If it is a mistake, mend it in your file and use the corrected one. Your choices are kept.",
+                        "hint",
+                    )
             elif plan:
                 _counts(plan)
                 messages((note for note in map(as_note, plan.notes) if note.severity == "warning"), self.form)
@@ -66,12 +78,22 @@ class _Checker:
         if found.problem:
             self.top.client.run_javascript("scrollTo(0, 0)")
 
+    def _head(self) -> None:
+        with self.heading.clear():
+            heading("Check how it was read", self.draft.choices.file)
+
+    async def _use_file(self, file: Path) -> None:
+        self.draft.use_file(file.name)
+        self._head()
+        await self.show()
+
     def _questions(self, plan: Plan) -> None:
         text(f"The file has {len(plan.questions)} questions that can be mapped", tag="h2")
         with named(box("questions"), "Question").props("role=radiogroup"):
             for each in plan.questions:
                 title = each.name + f": {each.wording}" * (each.wording not in ("", each.name))
-                about = f"{counted(len(each.objects), 'object')} by {listed(each.attributes, 2)}"
+                about = f"{counted(len(each.objects), 'object')}, {counted(len(each.attributes), 'attribute')}"
+                about += ": " + shorten(", ".join(each.attributes), 44, placeholder="…")
                 radio_card("question", title, about, each.chosen, partial(self.form.set, question=each.name))
 
     def _account(self, found: Inspection, plan: Plan) -> None:

@@ -1,6 +1,7 @@
 """Step 5: the report, with controls that change its view, and others that fit it again."""
 
 import json
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from ...base import InputError, Note
 from ...reporting.handles import Handles
 from ...running.offers import offer, option
 from ..session import Job
+from ..shelf import Choices
 from ..widgets.basic import box, button, fold, link, named, text
 from ..widgets.form import Form
 from ..widgets.messages import messages
@@ -123,10 +125,17 @@ class _Explorer:
             if self.session.outdated():
                 with box("message change pending").props("role=status"):
                     text("The report does not have your latest choices yet.", "body")
+                    if settled := self.session.settled:
+                        button("Undo them", partial(self._undo, settled), "quiet")
                     button("Update the report", self._refit, "main", "refresh")
 
     def _offer_refit(self) -> None:
         self.fit.update()
+        self._say()
+
+    def _undo(self, settled: Choices) -> None:
+        self.draft.go_back_to(settled)
+        self._fit_controls()
         self._say()
 
     async def _add_wave(self, file: Path) -> None:

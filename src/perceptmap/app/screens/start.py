@@ -47,7 +47,7 @@ def _open(desk: Desk, example: Example) -> None:
     try:
         folder, file = desk.shelf.start(example.path.name)
         shutil.copyfile(example.path, file)
-        folder.save(Choices(file=file.name, analysis=example.analysis))
+        folder.save(Choices(file=file.name, analysis=example.analysis, reading=dict(example.reading)))
     except (InputError, OSError) as error:
         ui.notify(as_problem(error).text, type="negative")
     else:
