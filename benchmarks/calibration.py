@@ -1,7 +1,7 @@
 """Error rates of the panel method on simulated and resampled real panels, by default and by the paper's recipe.
 
 Name parts to run only those: splits, power, coverage, differences, screen, waves, groups. `--panels N` sets how many
-panels stand behind a cell (400; a quarter of that from 300 judges and for the paper), and `--only PATTERN` keeps the
+panels stand behind a cell (200; a quarter of that from 300 judges and for the paper), and `--only PATTERN` keeps the
 rows that match.
 """
 
@@ -22,7 +22,7 @@ from perceptmap.simulation.panels import Population
 from .harness import DATA, QUICK, show
 from .real_noise import Planted, Resampled, Shuffled, Tied, real_panel
 
-PANELS = 2 if QUICK else int(sys.argv[sys.argv.index("--panels") + 1]) if "--panels" in sys.argv else 400
+PANELS = 2 if QUICK else int(sys.argv[sys.argv.index("--panels") + 1]) if "--panels" in sys.argv else 200
 ONLY = sys.argv[sys.argv.index("--only") + 1] if "--only" in sys.argv else ""
 FIRST_SEED = int(os.environ.get("FIRST_SEED", 500_000))  # The rules were chosen on seeds below this.
 

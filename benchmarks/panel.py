@@ -46,7 +46,7 @@ def against_r():
                 "paper (s)": paper,
                 "times faster (target 10)": peer / paper,
                 "default (s)": default,
-                "times faster (target 2)": peer / default,
+                "times faster (target 5)": peer / default,
             }
 
 
