@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
@@ -118,3 +119,18 @@ def test_a_large_file_keeps_every_digit(file, style):
     far = squareform(pdist(np.random.default_rng(0).normal(size=(260, 2))) ** 4)
     cells = [[style % value for value in row] for row in far.tolist()]
     np.testing.assert_array_equal(read_dissimilarities(file(cells)).to_frame(), np.array(cells, dtype=float))
+
+
+def test_a_large_frame():
+    values = pdist(np.random.default_rng(0).normal(size=(300, 2)))
+    for frame in (squareform(values), np.tril(squareform(values))):
+        np.testing.assert_array_equal(inspect(pd.DataFrame(frame)).apply().values, values)
+
+
+@pytest.mark.parametrize("rows", [None, [*"ABCDEFGHI"], [*range(10, 19)]])
+@pytest.mark.parametrize("columns", [None, "same"])
+def test_frames_with_and_without_labels(rows, columns):
+    for frame in (pd.DataFrame(FAR, rows, columns and rows), pd.DataFrame(FAR, columns and rows, rows)):
+        d = read_dissimilarities(frame)
+        np.testing.assert_array_equal(d.values, squareform(FAR))
+        assert list(d.labels) == (rows or [*range(9)])

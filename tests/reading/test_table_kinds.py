@@ -95,7 +95,7 @@ def test_the_weight_and_age_of_things_are_variables():
 
 def test_a_frame_keeps_its_index_and_categories():
     size = pd.Categorical(["S", "L", "M", "S"], ["S", "M", "L"], ordered=True)
-    frame = pd.DataFrame({"size": size, "a": [1.5, 2, 3, 9], "b": [4, 2, 7, 1]}, index=[7, 3, 9, 5])
+    frame = pd.DataFrame({"size": size, "a": [1.5, 2, 3, 9], "b": [True, False] * 2}, index=[7, 3, 9, 5])
     pd.testing.assert_frame_equal(pm.read_table(frame).frame, frame)
 
 

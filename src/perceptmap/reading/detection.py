@@ -11,6 +11,8 @@ import pandas as pd
 from ..base import InputError, Note, Remedy, quoted
 from ..base.choices import Expected, Layout
 from ..data import Dissimilarities, Panel, Table
+from ..data.dissimilarities import labelled_square
+from . import vocabulary as usual
 from .building.liking import with_liking
 from .building.matrices import dissimilarities_of, similarities_of
 from .cells import Cells, Source, find_header, load
@@ -39,12 +41,14 @@ class Detection:
 
     def read(self, expect: Expected | None) -> Data:
         """The data, as the kind that is expected or else as whatever they are."""
-        loaded = load(self.source, self.options)
+        if expect in ("dissimilarities", "similarities") and isinstance(self.source, pd.DataFrame):
+            self.source = _labelled_on_both_sides(self.source)
+        loaded = [] if expect not in ("panel", "table") and self._is_large_square() else load(self.source, self.options)
         if isinstance(loaded, np.ndarray):
             if expect not in (None, "panel"):
                 raise InputError("The array has three dimensions, so it is a panel. Use perceptmap panel (read_panel).")
             return self._from_array(loaded)
-        self.sheets, self.cells = loaded, loaded[0]
+        self.sheets, self.cells = loaded, next(iter(loaded), None)
         match expect:
             case "panel":
                 return self._panel()
@@ -57,7 +61,7 @@ class Detection:
             case "dissimilarities or table":
                 return self._matrix_or_table()
         given, why_not = set(self.options.given()), []
-        if not given & (OF_MATRICES | OF_TABLES) - OF_PANELS:
+        if loaded and not given & (OF_MATRICES | OF_TABLES) - OF_PANELS:
             try:
                 return self._panel(unasked=True)
             except UnrecognisedError as error:
@@ -66,6 +70,17 @@ class Detection:
                 why_not = [Note(f"Not read as a panel. {error.text}", *error.remedies, severity="detail")]
         data = self._matrix_or_table(unasked=True)
         return replace(data, notes=(*data.notes, *why_not)) if isinstance(data, Table) else data
+
+    def _is_large_square(self) -> bool:
+        """A DataFrame of floats whose rows are its columns needs no cells, which would take many times as long."""
+        frame = self.source
+        if not isinstance(frame, pd.DataFrame) or len(frame) < 300 or set(self.options.given()) - OF_MATRICES:
+            return False
+        return (
+            frame.index.equals(frame.columns)
+            and {dtype.kind for dtype in frame.dtypes} == {"f"}
+            and bool(frame.iat[0, -1] and frame.iat[-1, 0])
+        )
 
     def _from_array(self, cube: np.ndarray) -> Panel:
         if set(self.options.given()) - {"kind"}:
@@ -91,6 +106,9 @@ class Detection:
         return self._one_sheet(lambda cells, found: read_table(cells, self.options, found))
 
     def _square(self) -> Square:
+        if not self.sheets and isinstance(self.source, pd.DataFrame):
+            self.found.layout = "matrix"
+            return Square(*labelled_square(self.source))
         lenient = Options(similarity=True, missing=self.options.missing, decimal=self.options.decimal)
         if len(self.sheets) == 1 and (stack := read_stack(self.sheets, lenient, Findings(lenient))):
             raise InputError(
@@ -196,6 +214,16 @@ def _square_in(cells: Cells, options: Options, found: Findings) -> Square:
         if columns := pair_columns(sheet, options):
             return read_pair_matrix(sheet, columns, options)
         raise
+
+
+def _labelled_on_both_sides(frame: pd.DataFrame) -> pd.DataFrame:
+    """A square of numbers of which pandas only counts the rows, or only the columns."""
+    own = [axis for axis in frame.axes if not isinstance(axis, pd.RangeIndex)]
+    square = len(frame) == frame.shape[1] and all(dtype.kind in "fiu" for dtype in frame.dtypes)
+    listed_pairs = frame.shape == (3, 3) and any(
+        usual.matches(usual.SIMILARITY + "|" + usual.DISSIMILARITY, str(name)) for name in frame
+    )
+    return frame.set_axis(own[0]).set_axis(own[0], axis=1) if square and len(own) == 1 and not listed_pairs else frame
 
 
 def _has_numbers(cells: Cells) -> bool:

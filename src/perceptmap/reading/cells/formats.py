@@ -105,12 +105,14 @@ def _from_frame(frame: pd.DataFrame) -> Cells:
     check_cells(*frame.shape)
     names = [BLOCK_MARK.join(filter(None, map(str, c))) if isinstance(c, tuple) else str(c) for c in frame.columns]
     columns = [column for _, column in frame.items()]
-    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+    square = len(frame) == frame.shape[1] and set(frame.index) == set(frame.columns)
+    if square or any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         unnamed = ["judge", "object"] if frame.index.nlevels == 2 else [""] * frame.index.nlevels
         levels = [(k, str(name or unnamed[k])) for k, name in enumerate(frame.index.names) if name not in names]
         names = [name for _, name in levels] + names
         columns = [frame.index.get_level_values(k).to_series() for k, _ in levels] + columns
     integers = frozenset(k for k, column in enumerate(columns, 1) if column.dtype.kind in "iu")
     categories = {k: c.dtype for k, c in enumerate(columns, 1) if isinstance(c.dtype, pd.CategoricalDtype)}
+    categories |= {k: pd.CategoricalDtype([False, True]) for k, c in enumerate(columns, 1) if c.dtype == bool}
     own = {"integers": integers, "categories": categories, "index": frame.index}
     return Cells.of(map(column_of, columns), names, first_row=-1, origin="DataFrame", **own)

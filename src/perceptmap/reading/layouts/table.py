@@ -1,6 +1,7 @@
 """A row for each object or respondent, and a column for each variable: profiles, counts, preferences and crosstabs."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,7 @@ def read_table(cells: Cells, options: Options, found: Findings) -> Table:
     index, names = (renamed(labels, options, found) for labels in frame.axes)
     weights = None if weights is None else weights[rows].set_axis(index)
     background = None if background is None else background[rows].set_axis(index)
-    notes = f"A table of {len(index):,} rows by {len(names):,} variables.", *found.finished([*names, *index])
+    notes = f"A table of {len(index):,} rows by {len(names):,} variables.", *found.finished(chain(names, index))
     return Table(frame.set_axis(index).set_axis(names, axis=1), notes, weights, background, table.percentages)
 
 

@@ -1,7 +1,6 @@
 """Rows and columns that sum the others up. A total is one that adds up; a name alone may be a brand's or a site's."""
 
 import re
-import warnings
 
 import numpy as np
 
@@ -98,13 +97,12 @@ def _totals(names: list[str], lines: Floats) -> Bools:
 def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
     """Whether a line is the sum or the mean of the others, to rounding.
 
-    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which is nearer the middle than any other.
+    `loosely`, it may also be a base, which no cell exceeds, or a weighted mean, which is the most central.
     """
     if not (given := ~np.isnan(line) & ~np.isnan(others).all(axis=0)).any():
         return loosely
     line, others = line[given], others[:, given]
-    with warnings.catch_warnings(action="ignore"):
-        summed, mean, spread, top = (f(others, axis=0) for f in (np.nansum, np.nanmean, np.nanstd, np.nanmax))
+    summed, mean, spread, top = (f(others, axis=0) for f in (np.nansum, np.nanmean, np.nanstd, np.nanmax))
     step = next((10.0**-digits for digits in range(6) if np.allclose(line, line.round(digits))), 1e-6)
     adds = np.abs(line - summed) <= np.minimum(step * np.sqrt(len(others)), 0.05 * np.abs(summed)) + 1e-9
     if adds.mean() >= 0.8 or (np.abs(line - mean) <= np.minimum(0.51 * step, spread / 3) + 1e-9).all():

@@ -40,7 +40,9 @@ def contents_of(sheet: Sheet, options: Options) -> Contents:
     text, worded = _worded_columns(sheet, np.flatnonzero(odd).tolist(), options)
     text[list(sheet.found.categorical)] = True
     numeric = free & ~text & ~worded
-    numeric[[k for k in np.flatnonzero(odd & numeric).tolist() if any("%" in cell for cell in sheet.texts(k, 50))]] = False
+    numeric[[k for k in np.flatnonzero(odd & numeric).tolist() if any("%" in cell for cell in sheet.texts(k, 50))]] = (
+        False
+    )
     values = np.full((min(len(codes), 2000), codes.shape[1]), np.nan)
     values[:, numeric] = texts.numbers(codes[np.linspace(0, len(codes) - 1, len(values)).astype(int)][:, numeric])
     values[np.isin(values, [code for code in MISSING_CODES if code != -1])] = np.nan

@@ -101,7 +101,8 @@ def _categories(sheet: Sheet, column: int, options: Options, people: bool) -> pd
     numbers, labels = sheet.labels(column)
     if (dtype := sheet.body.categories.get(int(sheet.body.columns[column]))) is not None and not people:
         places = np.append(match_labels(labels, dtype.categories), -1)[numbers]
-        return pd.Series(pd.Categorical.from_codes(places, dtype=dtype))
+        kept = pd.Series(pd.Categorical.from_codes(places, dtype=dtype))
+        return kept.astype(bool) if dtype.categories.dtype == bool and not kept.hasnans else kept
     codes, names = sheet.body.codes[:, column], labels.to_numpy(dtype=object, copy=True)
     counts = np.bincount(numbers[numbers >= 0], minlength=len(names))
     values = sheet.body.texts.numbers(pd.unique(codes[codes > 0]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...base import counted, listed
+from ...base import as_note, counted, listed
 from ...factoring import CorrespondenceFit
 from ...plotting import Chart, Curve, Heatmap, Map
 from ...plotting.drawings import MOST_LABELS
@@ -32,7 +32,12 @@ def _(fit: CorrespondenceFit) -> Report:
     extra = [*fit.rows.index[fit.rows["supplementary"]], *fit.columns.index[fit.columns["supplementary"]]]
     footnote = [f"Base: {counted(len(fit.rows), 'row')} by {counted(len(fit.columns), 'column')}."]
     footnote += [f"Supplementary: {listed(extra)}."] if extra else []
-    return Report("Correspondence analysis", findings, " ".join([*footnote, *fit.notes]), _sections(fit))
+    return Report(
+        "Correspondence analysis",
+        findings,
+        " ".join([*footnote, *(as_note(note).text for note in fit.notes)]),
+        _sections(fit),
+    )
 
 
 def _sections(fit: CorrespondenceFit) -> Iterator[Section]:
