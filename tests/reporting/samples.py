@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+import perceptmap as pm
 from perceptmap.base import Result
 from perceptmap.plotting import Bars, Chart, Curve, Heatmap, Map, Supplement, Surface, Tree
 from perceptmap.reporting import render, view
@@ -140,6 +141,21 @@ def _layers():
         Listing("long", "Long", long, technical=True),
     ]
     return Report("Layers", ["All is here."], "Base: 9 judges.", [Section("Map", blocks)])
+
+
+def tracker():
+    """Three waves of 60 people. A grows sweet, and only 30 people know E."""
+    rng = np.random.default_rng(0)
+    truth = 4 + np.array([[0, 2, 0], [2, 0, 0], [-2, 0, 1], [0, -2, 0], [1, 1, -2], [-1, -1, -1]], dtype=float)
+    rows = [
+        (f"{wave}{person}", wave, brand, *(truth[k] + [2 * (wave - 2) * (k == 0), 0, 0] + rng.normal(size=3)))
+        for wave in (1, 2, 3)
+        for person in range(60)
+        for k, brand in enumerate("ABCDEF")
+        if brand != "E" or person < 30
+    ]
+    table = pd.DataFrame(rows, columns=["respondent", "wave", "brand", "sweet", "sour", "salty"])
+    return pm.analyze_panel(pm.read_panel(table), n_boot=50, segments=1)
 
 
 def collisions(boxes):

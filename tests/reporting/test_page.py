@@ -7,7 +7,10 @@ from functools import cache
 import pandas as pd
 import pytest
 
-from tests.reporting.samples import AWKWARD, Sample, collisions
+import perceptmap as pm
+from tests.reporting.measures import measured
+from tests.reporting.samples import AWKWARD, Sample, collisions, tracker
+from tests.support import data_file
 
 PHONE = 390
 
@@ -23,12 +26,16 @@ def browser():
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    """Each sample's page, away from its other files."""
+    """The page of each sample or public file, away from its other files."""
     folder = tmp_path_factory.mktemp("pages")
 
     @cache
     def page_of(kind):
-        Sample(kind).save(folder / kind, figures="")
+        if "." in kind:
+            result = pm.analyze_panel(pm.read_panel(data_file(kind)), n_boot=100)
+        else:
+            result = tracker() if kind == "tracker" else Sample(kind)
+        result.save(folder / kind, figures="")
         return (folder / kind / "report.html").rename(folder / f"{kind}.html").as_uri()
 
     return page_of
@@ -202,3 +209,18 @@ def test_users_text_stays_text(opened):
     for name in AWKWARD:
         page.select_option("#picker", name)
         assert page.text_content("#answer h2") == name and page.locator("#explorer .object.picked").count() == 1
+
+
+@pytest.mark.parametrize("width", [1280, PHONE])
+@pytest.mark.parametrize("name", ["perfume_ratings.csv", "burger_tracker.sav"])
+def test_real_objects_fill_the_frame_and_no_label_is_taken_for_anothers(opened, name, width):
+    seen = measured(opened(name, width))
+    assert seen["across"] > 0.7 and seen["type"] >= 11 and seen["hidden"] == seen["misread"] == 0
+
+
+def test_a_trackers_waves_and_its_change_take_the_main_maps_place(opened):
+    page = opened("tracker")
+    assert page.locator(".switch label").all_text_contents() == ["Wave 3", "Wave 2", "Wave 1", "Change"]
+    page.select_option("#picker", "A")
+    page.get_by_role("radio", name="Change").check()
+    assert page.inner_text("#explorer h2").startswith("A moved") and "higher on sweet" in page.inner_text("#answer")

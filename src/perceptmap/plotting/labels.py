@@ -22,6 +22,7 @@ _NEAR = 4 * len(_ANGLES)  # The spots that are tried first.
 _JOINED = _GAPS[0] < _REACH  # A label in any ring but the first is joined to its marker.
 _STEPS = np.linspace(0.1, 1, 8)
 _CLEARLY = 3  # by how much a label must be nearer than another to be taken for a marker's own
+_FAR, _MOST_RECALLED = 30, 6
 SHRINKING = (1.0, 0.88, 0.77, 0.67)
 
 
@@ -58,6 +59,7 @@ def arrange(
     for shrink in [shrink for shrink in shrinking if cover * shrink**2 < 0.3] or shrinking[-1:]:
         layout = _Layout(scene, to_points, shrink * sizes / 2 + 1, frame, farthest)
         layout.settle()
+        layout.recall()
         if np.isfinite(layout.centres).all() and (_REACH[layout.spots].mean() < 10 or shrink < 0.8):
             break
     return Placement(_pairs(layout.centres), _pairs(layout.leaders()), shrink)
@@ -100,6 +102,24 @@ class _Layout:
             k = doubtful[0]
             self.efforts[k, ~_JOINED] = np.inf
             self._place(k)
+
+    def recall(self) -> None:
+        """A label that ended far away chooses again, ahead of its neighbours. That stands if all are nearer for it."""
+        for k in np.flatnonzero(~self.objects & (self._reaches() > _FAR))[:_MOST_RECALLED]:
+            before, kept = self._reaches(), (self.centres.copy(), self.spots.copy(), self.paths.copy())
+            around = _within(
+                self.centres - self.anchors[k], 2 * self.wide[k] + self.wide, _FAR + self.high[k] + self.high
+            )
+            others = [j for j in self.order if j != k and around[j] and not self.objects[j]]
+            self.centres[others] = self.paths[others] = np.nan * 1j
+            for j in [k, *others]:
+                self._place(j)
+            if not (self._reaches() ** 2).sum() < (before**2).sum():
+                self.centres, self.spots, self.paths = kept
+
+    def _reaches(self) -> Floats:
+        """How far each label is from its marker. One without a place counts as very far."""
+        return np.where(np.isfinite(self.centres), _REACH[self.spots], 2.0 * _GAPS[-1])
 
     def leaders(self) -> np.ndarray:
         """From the edge of each marker to its label."""

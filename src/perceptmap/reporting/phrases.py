@@ -13,9 +13,14 @@ def objects_named(labels: Iterable[object], most: int = 6) -> str:
 
 
 def attributes_named(labels: Iterable[object], most: int = 6) -> str:
+    """As a list in a sentence."""
+    return listed(quoted_if_wordy(labels), most)
+
+
+def quoted_if_wordy(labels: Iterable[object]) -> list[str]:
     """Statements are quoted, or a list of them could not be read."""
     names = [*map(str, labels)]
-    return listed([f"“{name}”" for name in names] if any(" " in name for name in names) else names, most)
+    return [f"“{name}”" for name in names] if any(" " in name for name in names) else names
 
 
 def are_statements(labels: Iterable[object]) -> bool:

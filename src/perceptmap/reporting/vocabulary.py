@@ -134,7 +134,14 @@ class Vocabulary:
                 curves = [replace(curve, name=self(curve.name)) for curve in drawing.curves]
                 return Chart(curves, self(drawing.x_title), self(drawing.y_title))
             case Bars() | Heatmap():
-                return replace(drawing, values=self._named(drawing.values), title=self(drawing.title))
+                names = {
+                    side: self(name)
+                    for side in ("index", "columns")
+                    if (name := getattr(drawing.values, side).name) in ("judge", "object")
+                }
+                return replace(
+                    drawing, values=self._named(drawing.values).rename_axis(**names), title=self(drawing.title)
+                )
         return drawing
 
     def _named(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...inference import LEVEL
-from ..model import Listing
+from ..model import Format, Listing
 
 _MEASURES = {
     "spearman": ("Mean rank correlation", ".2f"),
@@ -33,4 +33,7 @@ def chance_table(shuffled: pd.DataFrame, how: str) -> Listing:
     frame = shuffled.rename(index=lambda measure: _MEASURES[measure][0])
     headings = {"observed": "These data", "shuffled": "Shuffled data"}
     verdicts = "Better than chance", "Within chance"
-    return Listing("shuffled", "The fit beside chance", frame, how, slide=True, headings=headings, verdicts=verdicts)
+    shares = all(_MEASURES[measure][1].endswith("%") for measure in shuffled.index)
+    formats: Format = "percent" if shares else "number"
+    title = "The fit beside chance"
+    return Listing("shuffled", title, frame, how, slide=True, headings=headings, formats=formats, verdicts=verdicts)

@@ -1,5 +1,6 @@
 """The report of a cluster analysis."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,6 +17,7 @@ from .clusters_validation import distances, indices_table, verdict
 
 _ARROWS = 6
 _MOST_NAMED = 60  # Clustered points crowd together, so fewer can be named than on other maps.
+_MOST_LISTED = 10_000  # members. The page would have to carry a longer list.
 _METHODS = {
     "howard-harris": "the Howard-Harris method, splitting on variables and transferring single cases",
     "howard-harris-components": "the Howard-Harris method, splitting on components and transferring single cases",
@@ -33,29 +35,24 @@ _METHODS = {
 
 @describe.register
 def _(fit: Clustering) -> Report:
-    findings = [_headline(fit), *verdict(fit.validation)]
+    findings = [_headline(fit), *_portraits(fit), *(finding(fit.background) if fit.background else ())]
+    findings += verdict(fit.validation)
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
         findings.append(f"No number of clusters was given: of 2 to {fit.scree.index[-1]}, this one separates best.")
         if len(fit.clusters) == fit.scree.index[-1] > 2:
-            findings.append(
-                Caveat("That is also the most that were tried, so it may be no natural number of clusters.")
-            )
+            findings.insert(0, Caveat("The most clusters that were tried did best, so there may be no natural number."))
     if left := int(fit.labels.isna().sum()):
         findings.append(f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster.")
     if fit.test:
         findings.append(_tested(fit.test))
-    findings += finding(fit.background) if fit.background else []
-    findings += [_portrait(fit, k) for k in fit.clusters.index[:MOST_DESCRIBED]]
     if fit.new_members is not None:
         doubtful = int((fit.new_members["probability"] < 0.8).sum())
         findings.append(
             f"Assigned: {counted(len(fit.new_members), 'new row')}, {doubtful:,} with a probability below 80%."
         )
-    reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
-    sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
-    base = f"Base: {counted(len(fit.labels), _noun(fit))}; {fit.settings['method']}; {distances(fit.validation)}"
+    base = f"Base: {counted(len(fit.labels), _noun(fit))}."
     weighted = " Shares and means are weighted; counts are not." * bool(fit.settings.get("weighted"))
-    return Report("Cluster analysis", findings, f"{base}{reduced}.{weighted}{sampled}", _sections(fit))
+    return Report("Cluster analysis", findings, base + weighted, _sections(fit))
 
 
 def _noun(fit: Clustering) -> str:
@@ -78,12 +75,22 @@ def _tested(test: ArnoldTest) -> str:
     return f"Data without any groups can give clusters as tight as these (Arnold's test, {p_value(test.p)})."
 
 
+def _portraits(fit: Clustering) -> list[str]:
+    return [_portrait(fit, k) for k in fit.clusters.index[:MOST_DESCRIBED]]
+
+
 def _portrait(fit: Clustering, k: int) -> str:
     size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
     if fit.description is None:
         return f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}."
-    told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}; typical: {typical}) is {traits(fit.description, k)}."
+    example = f"; typical: {typical}" * _have_names(fit)
+    told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}{example}) is {traits(fit.description, k)}."
     return told + (who(fit.background, k) if fit.background else "")
+
+
+def _have_names(fit: Clustering) -> bool:
+    """A respondent's number tells a reader nothing."""
+    return not all(re.fullmatch(r"\D{0,4}\d+", str(label)) for label in fit.clusters["typical"])
 
 
 def _members(fit: Clustering, k: int) -> pd.Index:
@@ -92,12 +99,13 @@ def _members(fit: Clustering, k: int) -> pd.Index:
 
 def _sections(fit: Clustering) -> Iterator[Section]:
     clusters = fit.clusters.assign(members=[listed(_members(fit, k), 12) for k in fit.clusters.index])
+    members = fit.labels.rename_axis(_noun(fit)).to_frame()
     yield Section(
         "Clusters",
         [
             *_maps(fit),
             Listing("clusters", "Clusters", clusters, "The radius is the members' mean distance from their centroid."),
-            Listing("membership", "Membership", fit.labels.rename_axis(_noun(fit)).to_frame(), shown=False),
+            Listing("membership", "Membership", members, shown=len(members) <= _MOST_LISTED, technical=True),
             coordinates_table(fit.coordinates),
         ],
     )
@@ -108,12 +116,12 @@ def _sections(fit: Clustering) -> Iterator[Section]:
     if fit.linkage is not None:
         yield Section("Tree", [_tree(fit, fit.linkage)])
     if fit.scree is not None and len(fit.scree) > 1:
-        yield Section("How many clusters", _scree(fit.scree))
+        yield Section("How many clusters", _scree(fit.scree), technical=True)
     tests: list[Block] = []
     if fit.test:
         note = f"The data give {fit.test.statistic:.2f}. Each null model was drawn {fit.test.n_draws:,} times."
         tests = [Listing("arnold_test", "log(|T| / |W|) in data without groups", fit.test.nulls, note)]
-    yield Section("How good the clusters are", [indices_table(fit.validation), *tests])
+    yield Section("How good the clusters are", [indices_table(fit.validation), *tests], technical=True)
     if rule := fit.discriminant:
         new = (
             []
@@ -122,9 +130,11 @@ def _sections(fit: Clustering) -> Iterator[Section]:
         )
         yield Section("Assigning new members", [" ".join([accuracy(rule), *rule.notes]), *new, *rule_blocks(rule)])
     starts = f", as the best of {fit.settings['n_starts']} starts" if fit.settings["n_starts"] else ""
+    reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
+    sampled = f", and are of a random {n:,}" if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
     method = (
-        f"Clusters were formed by {_METHODS[str(fit.settings['method'])]}{starts}, from {distances(fit.validation)}. "
-        "The indices follow Brock and others (2008)."
+        f"Clusters were formed by {_METHODS[str(fit.settings['method'])]}{starts}, from {distances(fit.validation)}"
+        f"{reduced}. The indices follow Brock and others (2008){sampled}."
     )
     yield method_section(method, fit.settings, fit.notes)
 
@@ -148,7 +158,7 @@ def _maps(fit: Clustering) -> list[Figure]:
             f" The map shows {sum(shares[:2]):.0%} of the variation, so clusters that overlap here may still differ."
         )
     title = f"{counted(len(fit.clusters), 'cluster')}, of which the largest holds {fit.clusters['share'].max():.0%}"
-    return map_figures("map", title, drawing, note)
+    return map_figures("map", title, drawing, note, gist=_portraits(fit) if len(fit.clusters) <= 4 else ())
 
 
 def _spread_out(correlations: pd.DataFrame) -> pd.DataFrame:

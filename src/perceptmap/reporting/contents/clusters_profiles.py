@@ -5,11 +5,12 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 
-from ...base import counted, listed
+from ...base import counted
 from ...clustering import ClusterProfiles, Discriminant
 from ...plotting import Heatmap, Map
 from ..model import Block, Figure, Listing, Report, Section, describe
 from ..parts import method_section, points_table
+from ..phrases import attributes_named
 from ..tables import readable
 from ..typing_rule import SHEET, TypingRule, fits_a_sheet
 from .clusters_background import background_blocks, finding
@@ -37,14 +38,16 @@ def _(found: ClusterProfiles) -> Report:
 def separating(found: ClusterProfiles) -> str:
     """The variables that tell the clusters apart."""
     names = found.separation.index[found.separation > 0][:3]
-    return f"The clusters differ most in {listed(names)}" if len(names) else "The clusters have the same means"
+    return (
+        f"The clusters differ most in {attributes_named(names)}" if len(names) else "The clusters have the same means"
+    )
 
 
 def traits(found: ClusterProfiles, cluster: Hashable) -> str:
     """What sets one cluster apart: high on a and b; low on c."""
     row = found.contrasts.T[cluster].round(9)
     sides = {"high": row[row >= _DISTINCT].nlargest(3), "low": row[row <= -_DISTINCT].nsmallest(3)}
-    told = [f"{side} on {listed(values.index)}" for side, values in sides.items() if len(values)]
+    told = [f"{side} on {attributes_named(values.index)}" for side, values in sides.items() if len(values)]
     return "; ".join(told) or "near the average on every variable"
 
 
@@ -98,7 +101,10 @@ def rule_blocks(rule: Discriminant) -> list[Block]:
     return [
         *[sheet] * fits_a_sheet(rule),
         Listing(
-            "confusion", "Where the rule puts each cluster's members", rule.confusion.rename(columns="to {}".format)
+            "confusion",
+            "Where the rule puts each cluster's members",
+            rule.confusion.rename(columns="to {}".format),
+            technical=True,
         ),
         TypingRule("assignment_rule", "Assignment rule", _by_variable(terms), how, shown=False, rule=rule),
     ]

@@ -8,10 +8,11 @@ from ...base import listed
 from ...inference import LEVEL
 from ...panel import Contrasts
 from ..model import Format, Listing
-from ..phrases import are_statements, attributes_named, level_named, objects_named, sentence
+from ..phrases import are_statements, level_named, objects_named, quoted_if_wordy, sentence
 
 _MOST_OBJECTS, _MOST_ATTRIBUTES = 3, 3
 _MOST_ROWS = 12
+_SLIGHT = 1 / 8  # Beside an object's largest difference, a smaller one is left to the full table.
 _HEADINGS = {"first_mean": "Mean in the first", "second_mean": "Mean in the second"}
 
 
@@ -115,7 +116,8 @@ def _by_object(found: Contrasts) -> dict[tuple[Any, Any, Any], list[Any]]:
     }
     for cell in found.attributes.sort_values("p", kind="stable").itertuples():
         cells.get((cell.first, cell.second, cell.object), []).append(cell)
-    return {key: own for key, own in cells.items() if own}
+    least = {key: _SLIGHT * max(abs(cell.difference) for cell in own) for key, own in cells.items() if own}
+    return {key: [cell for cell in cells[key] if abs(cell.difference) >= least[key]] for key in least}
 
 
 def _against_the_rest(cells: list[Any]) -> str:
@@ -139,8 +141,9 @@ def _means(cell: Any, spec: str) -> str:
 
 def _ways(cells: list[Any], spec: str = "") -> str:
     most = _MOST_ATTRIBUTES + (not are_statements(cell.attribute for cell in cells))
+    names = dict(zip((cell.attribute for cell in cells), quoted_if_wordy(cell.attribute for cell in cells)))
     told = [
-        f"{way} on {listed((attributes_named([cell.attribute]) + _means(cell, spec) for cell in end), most)}"
+        f"{way} on {listed((names[cell.attribute] + _means(cell, spec) for cell in end), most)}"
         for way, end in zip(("higher", "lower"), _ends(cells))
         if end
     ]

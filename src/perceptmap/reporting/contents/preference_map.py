@@ -12,6 +12,7 @@ from ...plotting import Bars, Map, Supplement, Surface
 from ...preference import PreferenceMap
 from ..model import Block, Caveat, Coordinates, Evidence, Figure, Format, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value, points_table
+from ..phrases import attributes_named
 from .chance import chance_table, is_beyond_chance, stated
 from .sensory import tastes
 from .sensory.labels import named
@@ -87,7 +88,7 @@ def _traits(profile: pd.DataFrame) -> str:
     """The attributes that the map shows well, and on which the best place is clearly not average."""
     contrasts = _contrasts(profile)[_is_clear(profile)].round(9)
     sides = {"higher": contrasts[contrasts > 0.25].nlargest(3), "lower": contrasts[contrasts < -0.25].nsmallest(3)}
-    return "; ".join(f"{side} on {listed(values.index)}" for side, values in sides.items() if len(values))
+    return "; ".join(f"{side} on {attributes_named(values.index)}" for side, values in sides.items() if len(values))
 
 
 def _contrasts(profile: pd.DataFrame) -> pd.Series:
@@ -116,14 +117,15 @@ def _sections(fit: PreferenceMap) -> Iterator[Section]:
     if len(fit.best_profile):
         yield Section("The best place, as a profile", _profile(fit))
     yield Section("Share of preference", _shares(fit))
-    yield Section("The judges", _judges(fit))
     if fit.tastes is not None:
         yield Section("Segments of taste", tastes.blocks(fit.tastes))
     how = (
         f"The objects' places were shuffled {fit.settings['n_shuffles']:,} times, and every model was chosen and "
         "fitted again. The judges still agree as much as they did, so this tests the map."
     )
-    yield Section("Fit", [chance_table(fit.shuffled, how), _listing("objects", "Objects", fit.objects, _GIVEN)])
+    yield Section("The judges", _judges(fit), technical=True)
+    fits = [chance_table(fit.shuffled, how), _listing("objects", "Objects", fit.objects, _GIVEN)]
+    yield Section("Fit", [replace(table, slide=False) for table in fits], technical=True)
     if fit.surface is not None:
         surface = _surface(fit, "fitted_above_mean", "judges whose fitted liking is above their mean")
         note = "This count treats every judge's model as exact, and so overstates both the highs and the lows."
@@ -153,10 +155,11 @@ def _contours(fit: PreferenceMap) -> list[Block]:
     title = f"{best['liked']:.0%} would like an object at the best place, nearest to {named(best['nearest'])}"
     note = "The contours end at the outline of the objects tested."
     note = note * (fit.surface is not None) + " Other dimensions are held at the best place." * (len(axes) > 2)
+    gist = list(_findings(fit))[:2]
     remarks = {name: _remark(row) for name, row in _scored(fit).iterrows()}
     options: dict[str, Any] = {"headings": _HEADINGS | {"share": "Share of a new object"}, "formats": _FORMATS}
     blocks: list[Block] = [
-        *map_figures("map", title, drawing, note, evidence=Evidence(remarks=remarks)),
+        *map_figures("map", title, drawing, note, evidence=Evidence(remarks=remarks), gist=gist),
         Coordinates(
             "best_places", "Best places", fit.best, "Each row's figures are of its own group.", axes=axes, **options
         ),
@@ -242,7 +245,7 @@ def _judges(fit: PreferenceMap) -> list[Block]:
     def cloud(name: str, title: str, marks: pd.DataFrame, note: str) -> list[Block]:
         supplements = [Supplement("Judges", marks, "cloud")]
         drawing = Map(fit.coordinates, shares=fit.explained, supplements=supplements)
-        return [Figure(name, title, drawing, note, slide=name == "judges")] * bool(len(marks))
+        return [Figure(name, title, drawing, note)] * bool(len(marks))
 
     title = "Models: " + listed(f"{kind} {share:.0%}" for kind, share in shares.sort_values(ascending=False).items())
     note = (

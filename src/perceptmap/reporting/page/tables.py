@@ -54,11 +54,11 @@ def _across(columns: list[Column], texts: list[list[str]], upright: bool) -> int
 
 
 def _cells(column: Column, texts: list[str]) -> list[str]:
+    long = " class=long" * (max(map(len, texts), default=0) > 24)
     if column.is_key:
-        long = " class=long" * (max(map(len, texts), default=0) > 24)
         return [f"<th scope=row{long}>{escape(text)}</th>" if text.strip() else "<td></td>" for text in texts]
     if column.format is None:
-        return [f"<td{' class=long' * (len(text) > 24)}>{escape(text)}</td>" for text in texts]
+        return [f"<td{long}>{escape(text)}</td>" for text in texts]
     look = "number bold" if column.own else "number"
     if column.marks is None:
         return [f'<td class="{look}">{escape(text)}</td>' for text in texts]

@@ -45,7 +45,7 @@ def add_map(slide: Any, drawing: Map, box: Box, scale: float) -> list[str]:
     series = list(_series(drawing, scene))
     legend = [k for k, one in enumerate(series) if one.in_legend]
     legend = legend if len(legend) <= MOST_LEGEND_ENTRIES else []
-    captions = scene.captions((outer / scale - 60) / [5.8, 6.5])
+    captions = scene.captions(0.77 * outer / scale / 6)  # A title wraps before it is as long as its axis.
     below, beside = scale * (14 + 15 * np.array([caption.count("\n") + 1 + drawing.fixed for caption in captions]))
     rows = np.ceil(len(legend) * max((40 + 6.5 * len(series[k].name) for k in legend), default=0) * scale / outer[0])
     corner = np.array([beside, scale * (6 + 20 * rows)])  # of the plot area, from the top left

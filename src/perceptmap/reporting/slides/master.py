@@ -154,7 +154,7 @@ def _our_own() -> Any:
         *deck.slide_layouts[0].element.xpath(".//a:lvl1pPr"),
     ]:
         style.set("algn", "l")
-    master.element.xpath(".//p:titleStyle/a:lvl1pPr/a:defRPr")[0].attrib.update({"sz": "2400", "b": "1"})
+    master.element.xpath(".//p:titleStyle/a:lvl1pPr/a:defRPr")[0].attrib.update({"sz": "2200", "b": "1"})
     cover = deck.slide_layouts[0].placeholders[0].element.xpath(".//a:lstStyle")[0]
     cover.append(parse_xml(f'<a:lvl1pPr {nsdecls("a")}><a:defRPr sz="4000"/></a:lvl1pPr>'))
     fill(deck.slide_layouts[0].background, COLOURS[0])

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
+import pandas as pd
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
@@ -39,19 +40,18 @@ class Sheet(NamedTuple):
 
 def as_listing(block: Figure | Listing) -> Figure | Listing:
     """A small grid of shaded cells as a table, which can be edited. Anything else stays as it is."""
-    if isinstance(block, Listing) or not isinstance(grid := block.drawing, Heatmap) or grid.values.shape[1] > 20:
+    if isinstance(block, Listing) or not isinstance(grid := block.drawing, Heatmap) or not grid.centred:
         return block
-    if not grid.centred or len(grid.values) > 40:
+    values, dots = grid.values, None if grid.marks is None else grid.marks.to_numpy(dtype=bool)
+    if values.shape[1] > max(len(values), 10):  # Long names take less room down the side.
+        values, dots = values.T, None if dots is None else dots.T
+    if len(values) > 40 or values.shape[1] > 14:
         return block
-    values = grid.values.rename_axis(str(grid.values.index.name or " ")).rename_axis(columns="series")
-    marks = None if grid.marks is None else values.mask(~grid.marks.to_numpy(dtype=bool), 0).map(_dot)
+    values = values.rename_axis(index=str(values.index.name or " "), columns="series")
+    marks = None if dots is None else pd.DataFrame(np.where(dots, "•", ""), values.index, values.columns)
     return Listing(
         block.name, block.title, values.round(2), f"{grid.title}. {block.note}", marks=marks, formats="signed"
     )
-
-
-def _dot(value: float) -> str:
-    return "•" * bool(value)
 
 
 def sheets_of(

@@ -18,7 +18,7 @@ from .methods import methods_paragraph
 def _(study: PanelStudy) -> Report:
     title = f"Perceptual map of {counted(len(study.overall.coordinates), 'object')}"
     drawing = maps.drawing(study.overall, shared := findings.is_shared(study), study.readings.attributes)
-    gist = findings.main_contrasts(drawing, study.overall, findings.is_relative(study)) if shared else []
+    gist = findings.main_contrasts(drawing, study.overall, study.readings.attributes) if shared else []
     lines, sections = findings.of_study(study, gist), _sections(study, drawing, gist)
     return Report(title, lines, findings.footnote(study), sections, study.notes, study.panel.nouns)
 

@@ -13,6 +13,7 @@ from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from ....panel.regions import FEWEST_JUDGES
 from ....plotting import Map
 from ....plotting.arrows import pointing
+from ....sensory import AttributeTable
 from ...model import Caveat
 from ...parts import p_value
 from ...phrases import are_statements, attributes_named, level_named, objects_named
@@ -54,11 +55,6 @@ def remarks(study: PanelStudy) -> dict[Any, str]:
     return {name: f"{liked.get(name, '')} {moved.get(name, '')}".strip() for name in {**liked, **moved}}
 
 
-def is_relative(study: PanelStudy) -> bool:
-    """Whether the map is of each object's profile of ticks, whatever their number."""
-    return bool(study.settings["model"] == "ca")
-
-
 def is_shared(study: PanelStudy) -> bool:
     """False if the test found no agreement among the judges."""
     return not study.agreement_p > LEVEL
@@ -84,14 +80,14 @@ def headline(view: Map) -> str:
     return f"{opening}: {objects_named(first)} against {objects_named(second)}"
 
 
-def main_contrasts(drawing: Map, consensus: ConsensusMap, relative: bool = False) -> list[str]:
+def main_contrasts(drawing: Map, consensus: ConsensusMap, table: AttributeTable | None = None) -> list[str]:
     """What the map's longest direction means, and the next if that matters; and how much the map shows."""
     points, shares = drawing.plane(drawing.points), np.nan_to_num(np.asarray(drawing.shares, dtype=float))
     lines, second = [], len(shares) > 1 and len(points) > 4 and shares[:2].min() >= _SECOND
-    verb = "known for" if relative else "high on"
+    verb = "known for" if table and table.ticks else "high on"
     for k, opening in enumerate(["The main contrast", "A second contrast"][: 1 + int(second)]):
         poles = [
-            (own, _marks(drawing, consensus, own, direction, relative)) for own, direction in _poles(drawing, points, k)
+            (own, _marks(pointing(drawing, way), own, consensus, table)) for own, way in _poles(drawing, points, k)
         ]
         ends = [objects_named(own) + f" ({verb} {attributes_named(marks)})" * bool(marks) for own, marks in poles]
         if not k or any(marks for _, marks in poles):
@@ -110,16 +106,22 @@ def _poles(drawing: Map, points: Floats, k: int = 0) -> Iterator[tuple[list[Any]
         yield drawing.points.index[rows].tolist(), direction
 
 
-def _marks(drawing: Map, consensus: ConsensusMap, objects: list[Any], direction: Floats, relative: bool) -> list[Any]:
-    """The attributes that point to some objects, and on which each of them really is above the average."""
-    if drawing.arrows is None:
+def _marks(
+    attributes: list[Any], objects: list[Any], consensus: ConsensusMap, table: AttributeTable | None
+) -> list[Any]:
+    """Of the attributes that point to some objects, those on which each of them really is above the average.
+
+    Ticks are judged against the object's size, which is easily misread, so for them it must also be clear.
+    """
+    if not attributes:
         return []
-    means = consensus.profiles.to_numpy(dtype=float)
-    if relative:  # to the object's own ticks, since a small brand has few of any kind
-        means = means / np.maximum(np.nansum(means, axis=1, keepdims=True), 1e-12)
-    above = (means[consensus.profiles.index.isin(objects)] > np.ma.masked_invalid(means).mean(axis=0)).all(axis=0)
-    true = set(consensus.profiles.columns[np.ma.filled(above, False)])
-    marks = [name for name in pointing(drawing, direction) if name in true]
+    departures = consensus.profiles - consensus.profiles.mean() if table is None else table.departures
+    rows = departures.index.isin(objects)
+    true = (departures.to_numpy()[rows] > 0).all(axis=0)
+    if table and table.ticks:
+        true &= (table.p_adjusted.to_numpy()[rows] <= LEVEL).any(axis=0)
+    kept = set(departures.columns[true])
+    marks = [name for name in attributes if name in kept]
     return marks[: 2 if are_statements(marks[:3]) else 3]
 
 

@@ -18,7 +18,8 @@ def judges(study: PanelStudy) -> Section:
     text += "." if np.isnan(study.agreement_p) else f" (against chance agreement, {p_value(study.agreement_p)})."
     if measure in table and not np.isnan(typical := table[measure].median()):
         what = "RV with it, on a scale from 0 to 1," if mapped else "correlation with the others"
-        text += f" The typical judge's {what} is {typical:.2f}."
+        if mapped or study.readings.performance is None:  # Else the section on performance has said so.
+            text += f" The typical judge's {what} is {typical:.2f}."
         table = table.sort_values(measure, kind="stable")
     blocks: list[Block] = [text] * bool(np.isfinite(study.overall.agreement))
     if not np.isnan(study.split_p):

@@ -28,7 +28,13 @@ def differences(study: PanelStudy, rivalry: Rivalry) -> Section:
         note += " A gap that is within sampling error may still exist."
     table = pd.DataFrame(columns, rivalry.labels.rename("object"))
     title = "Which objects are not told apart" if blurred else "The nearest to each object"
-    telling = sum(map(bool, alike)) > 4 and findings.is_shared(study) and len(table) <= _MOST_ON_A_SLIDE
+    differing = study.overall.pair_tests["p_adjusted"] <= LEVEL  # If few do not, or most, a finding has said it all.
+    telling = (
+        sum(map(bool, alike)) > 4
+        and differing.mean() > 0.5
+        and findings.is_shared(study)
+        and len(table) <= _MOST_ON_A_SLIDE
+    )
     blocks: list[Block] = [findings.pairs(study.overall), Listing("nearest", title, table, note, slide=telling)]
     return Section("Which objects are alike", blocks)
 

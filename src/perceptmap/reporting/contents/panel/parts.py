@@ -87,7 +87,7 @@ def _side_by_side(
         title = partial(_title, f"{whose}: {counted(m.n_judges, 'judge')} ({m.share:.0%})")
         more = {"whose": whose, "evidence": evidence(m, tables.get(m.name))}
         more["footnote"] = f"Base: {counted(m.n_judges, 'judge')}{', weighted' * (study.panel.weights is not None)}."
-        note = findings.main_contrasts(own, m, findings.is_relative(study))[0]
+        note = findings.main_contrasts(own, m, tables.get(m.name))[0]
         views.append(map_figures(f"{prefix}_{number}", title, replace(own, include=everything), note, **more))
     blocks: list[Block] = [figure for view in zip(*views) for figure in view]
     ticks = bool(study.readings.attributes and study.readings.attributes.ticks)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ....base import counted, listed
@@ -16,6 +17,7 @@ from ...phrases import are_statements, attributes_named
 from .labels import foremost
 
 _MOST_TRAITS, _MOST_STATEMENTS = 5, 3
+_MOST_IN_ORDER = 24  # attributes. More are not seen at a glance, so they are sorted.
 
 
 def findings(table: AttributeTable) -> list[str]:
@@ -140,9 +142,11 @@ def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, no
     """Attributes in rows, since they are usually the more and have the longer names."""
     if (pd.isna(table.means.to_numpy()) & (table.bases.to_numpy() > 0)).any():
         note += f" A figure from fewer than {FEWEST_PEOPLE} judges is left out."
-    return Listing(
-        name, title, table.means.T, note, formats="percent" if table.ticks else "number", marks=marks.T, **more
-    )
+    means, signs = table.means.T, marks.T
+    if len(means) > _MOST_IN_ORDER:
+        order = np.argsort(-table.tests["statistic"].to_numpy(), kind="stable")
+        means, signs, note = means.iloc[order], signs.iloc[order], f"{note} The most telling come first."
+    return Listing(name, title, means, note, formats="percent" if table.ticks else "number", marks=signs, **more)
 
 
 def _expectation(table: AttributeTable) -> str:

@@ -22,14 +22,15 @@ _FAULTS = {
 }
 
 
-def findings(performance: Performance) -> list[str]:
+def findings(performance: Performance, by_name: bool = False) -> list[str]:
     """How good a trained panel is, and who needs attention. Of consumers, only those who reversed the scales."""
     judges, trained = performance.judges, _is_trained(performance)
     lines = [_typical(performance)] if performance.replicated else []
     verdicts = judges["verdict"].to_numpy()
     for fault, words in _FAULTS.items():
         if len(named := judges.index[verdicts == fault][::-1]) and (trained or fault == REVERSED):
-            lines.append(f"{words}: {'judge' if len(named) == 1 else 'judges'} {listed(named)}.")
+            who = f"{'judge' if len(named) == 1 else 'judges'} {listed(named)}"
+            lines.append(f"{words}: {who if trained or by_name else counted(len(named), 'judge')}.")
     if trained and performance.details is not None:
         cells = performance.details.index[performance.details["reversed"].to_numpy()]
         if single := [f"judge {j} on {a}" for j, a in cells if judges.loc[j, "verdict"] != REVERSED]:
@@ -40,7 +41,7 @@ def findings(performance: Performance) -> list[str]:
 def section(performance: Performance) -> Section:
     """Judges, best first; where each agrees; and the attributes."""
     judges, trained = performance.judges, _is_trained(performance)
-    blocks: list[Block] = [*findings(performance)]
+    blocks: list[Block] = [*findings(performance, by_name=True)]
     note = "Agreement is the correlation with the other judges: 1 is perfect, and below 0 is opposed."
     if performance.replicated:
         note += (

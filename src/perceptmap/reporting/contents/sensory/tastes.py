@@ -67,7 +67,14 @@ def blocks(tastes: Tastes) -> list[Block]:
     return [
         *findings(tastes),
         evidence,
-        Figure("tastes", title, Bars(own.loc[order], "Liking against the segment's average"), note, slide=real),
+        Figure(
+            "tastes",
+            title,
+            Bars(own.loc[order], "Liking against the segment's average"),
+            note,
+            slide=real,
+            gist=findings(tastes),
+        ),
         Listing("taste_segments", "Segments of taste", table, how, formats={"stability": "percent"}),
         Listing("taste_liking", "Mean liking in each segment of taste", means),
         Listing("taste_membership", "Members of each segment of taste", tastes.membership.to_frame(), shown=False),
