@@ -96,3 +96,10 @@ def test_a_steep_slope_along_a_slight_dimension_does_not_name_it():
     arrows = frame([[0.3, 0, 0.95], [0, 0, -1]], ["large", "odd"])
     assert axis_ends(Map(points, arrows=arrows)) == [("", "large"), ("", "")]
     assert axis_ends(Map(points, arrows=arrows, axes=(0, 2)))[1] == ("odd", "")
+
+
+def test_the_methods_paragraph_names_every_transform():
+    counts = pd.DataFrame(np.random.default_rng(0).integers(1, 9, (8, 4)))
+    fit = pm.classical_mds(pm.dissimilarities(counts, transform="sqrt", standardize=True))
+    paragraph = list(view(fit).sections)[-1].blocks[0]
+    assert "sqrt transformation" in paragraph and "standardized" in paragraph

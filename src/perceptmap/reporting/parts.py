@@ -60,8 +60,9 @@ def points_table(
 def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequence[str] = ()) -> Section:
     """The last section: a paragraph to cite, which names every change to the data; how they were read; the settings."""
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
-    changes = [note.text for note in map(as_note, notes) if note.severity == "change" and not note.option]
-    prepared = ["The data were prepared as follows.", *changes] * bool(changes)
+    # Details too, since a transform that was asked for is one.
+    changes = [note.text for note in map(as_note, notes) if note.severity != "warning" and not note.option]
+    prepared = ["The data were read and prepared as follows.", *changes] * bool(changes)
     cited = " ".join([paragraph, *prepared, f"The analysis used perceptmap {version('perceptmap')}."])
     told = pd.DataFrame({"note": [*map(str, notes)]})
     account = [Listing("data_notes", "How the data were read", told, technical=True)] if notes else []

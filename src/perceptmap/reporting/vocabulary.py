@@ -134,14 +134,12 @@ class Vocabulary:
                 curves = [replace(curve, name=self(curve.name)) for curve in drawing.curves]
                 return Chart(curves, self(drawing.x_title), self(drawing.y_title))
             case Bars() | Heatmap():
-                names = {
-                    side: self(name)
-                    for side in ("index", "columns")
-                    if (name := getattr(drawing.values, side).name) in ("judge", "object")
-                }
-                return replace(
-                    drawing, values=self._named(drawing.values).rename_axis(**names), title=self(drawing.title)
-                )
+                values = self._named(drawing.values)
+                names: list[Any] = [
+                    [self(name) if isinstance(name, str) else name for name in axis.names] for axis in values.axes
+                ]
+                values = values.rename_axis(index=names[0], columns=names[1])
+                return replace(drawing, values=values, title=self(drawing.title))
         return drawing
 
     def _named(self, frame: pd.DataFrame) -> pd.DataFrame:

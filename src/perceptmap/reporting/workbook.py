@@ -12,11 +12,12 @@ import xlsxwriter
 
 from ..plotting.style import COLOURS, INK, MUTED, tint
 from .columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
-from .model import Listing, Report
+from .model import Listing, Report, Section
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 _MOST_TECHNICAL = 2000  # rows; a longer technical table is left to its CSV file
 _WIDTH = 110  # of the text on the first sheet, in letters
+_WRAPPED = 70  # letters, from which a cell wraps
 
 
 def to_xlsx(report: Report) -> bytes:
@@ -25,22 +26,28 @@ def to_xlsx(report: Report) -> bytes:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         front, style = book.add_worksheet("Summary"), cache(lambda **look: book.add_format(look))
         entries: list[tuple[str, str]] = []
-        for section in sorted(report.sections, key=lambda section: section.technical):
-            for table in (block for block in section.blocks if isinstance(block, Listing)):
-                about = f"{table.title}. {table.note} {table.footnote or section.footnote}"
-                if (table.technical or section.technical) and len(table.frame) > _MOST_TECHNICAL:
-                    entries.append(("", f"{about} Its {len(table.frame):,} rows are in {table.name}.csv."))
-                    continue
-                name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
-                name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
-                columns = columns_of(table, MOST_ROWS, report.highlight)
-                _table(book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
-                cut = len(table.frame) > MOST_ROWS or len(columns) > MOST_COLUMNS
-                entries.append(
-                    (name, f"{about} {key_to_marks(columns)}" + cut * f" Only {table.name}.csv has room for all.")
-                )
+        tables = [(block, s) for s in report.sections for block in s.blocks if isinstance(block, Listing)]
+        for table, section in sorted(tables, key=lambda entry: _rank(*entry)):
+            about = f"{table.title}. {table.note} {table.footnote or section.footnote}"
+            handed_over = table.name == "membership" and table.shown  # It is joined to the client's own data.
+            if (table.technical or section.technical) and len(table.frame) > _MOST_TECHNICAL and not handed_over:
+                entries.append(("", f"{about} Its {len(table.frame):,} rows are in {table.name}.csv."))
+                continue
+            name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
+            name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
+            columns = columns_of(table, MOST_ROWS, report.highlight)
+            _table(book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
+            cut = len(table.frame) > MOST_ROWS or len(columns) > MOST_COLUMNS
+            entries.append(
+                (name, f"{about} {key_to_marks(columns)}" + cut * f" Only {table.name}.csv has room for all.")
+            )
         _summary(book, front, report, [(name, " ".join(text.split())) for name, text in entries])
     return file.getvalue()
+
+
+def _rank(table: Listing, section: Section) -> int:
+    """What the page shows comes first, then its technical part, then what only programs need."""
+    return 2 if not table.shown else int(table.technical or section.technical)
 
 
 def _summary(book: Any, sheet: Any, report: Report, entries: list[tuple[str, str]]) -> None:
@@ -51,7 +58,7 @@ def _summary(book: Any, sheet: Any, report: Report, entries: list[tuple[str, str
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, 28)
     sheet.set_column(1, 1, _WIDTH)
-    _print_setup(sheet, wide=True)
+    _print_setup(sheet, 28 + _WIDTH)
     write_text(sheet, 0, 0, report.title, style(bold=True, font_size=16, text_wrap=False))
     write_text(
         sheet,
@@ -77,6 +84,7 @@ def _summary(book: Any, sheet: Any, report: Report, entries: list[tuple[str, str
 
 def _table(sheet: Any, columns: list[Column], highlight: Hashable | None, style: Callable[..., Any]) -> None:
     widths, own = [], highlighted_rows(columns, highlight)
+    lines = np.ones(len(own))
     for k, column in enumerate(columns):
         look: dict[str, object] = {"align": "right" if column.format else "left", "indent": 1, "valign": "top"}
         write_text(sheet, 0, k, column.heading, style(**look, bold=True, bg_color="#E8EEF3", bottom=1, text_wrap=True))
@@ -84,20 +92,24 @@ def _table(sheet: Any, columns: list[Column], highlight: Hashable | None, style:
         longest += max(map(len, column.marks or [""]))
         widths.append(min(max(longest, min(len(column.heading), 24)) + 6, 80))
         sheet.set_column(k, k, widths[-1])
+        if longest > _WRAPPED:
+            lines = np.maximum(lines, np.ceil([len(text) / _WRAPPED for text in column.texts()]))
         looks = list(zip(column.marks or [""] * len(own), own))
         styles = {
-            (mark, bold): style(**look, **_look(column, mark), bold=bold or column.own, text_wrap=longest > 70)
+            (mark, bold): style(**look, **_look(column, mark), bold=bold or column.own, text_wrap=longest > _WRAPPED)
             for mark, bold in dict.fromkeys(looks)
         }
         for row, (cell, absent, key) in enumerate(zip(column.values.tolist(), column.values.isna().tolist(), looks), 1):
             if not absent:
                 _cell(sheet, row, k, cell, styles[key])
     sheet.set_row(0, 3 + 15 * max((math.ceil(len(c.heading) / (w - 5)) for c, w in zip(columns, widths)), default=1))
+    for row in np.flatnonzero(lines > 1).tolist():
+        sheet.set_row(row + 1, 3 + 15 * lines[row])
     sheet.freeze_panes(1, int(len(widths) > 4))
     if own:
         sheet.autofilter(0, 0, len(own), len(columns) - 1)
     sheet.repeat_rows(0)
-    _print_setup(sheet, wide=sum(widths) > 90)
+    _print_setup(sheet, sum(widths))
 
 
 def _look(column: Column, mark: str) -> dict[str, str]:
@@ -117,10 +129,10 @@ def _cell(sheet: Any, row: int, column: int, cell: object, style: Any) -> None:
         write_text(sheet, row, column, str(cell), style)
 
 
-def _print_setup(sheet: Any, wide: bool) -> None:
-    sheet.fit_to_pages(1, 0)
+def _print_setup(sheet: Any, letters: float) -> None:
+    sheet.fit_to_pages(max(1, math.ceil(letters / 200)), 0)
     sheet.set_header("&L&A")
-    if wide:
+    if letters > 90:
         sheet.set_landscape()
 
 

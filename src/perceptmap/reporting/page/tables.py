@@ -49,7 +49,7 @@ def _across(columns: list[Column], texts: list[list[str]], upright: bool) -> int
     total = 0
     for column, cells in zip(columns, texts):
         words = [*([] if upright and column.format else column.heading.split()), *" ".join(cells).split(), ""]
-        total += 3 + max(map(len, column.marks or [""])) + min(24, max(map(len, words)))
+        total += 2 + min(3, max(map(len, column.marks or [""]))) + min(24, max(map(len, words)))
     return total
 
 

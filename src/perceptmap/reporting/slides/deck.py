@@ -89,7 +89,8 @@ class _Deck:
 
     def findings(self) -> None:
         room, points = self._above(self.report.footnote), _FINDINGS * self.master.scale
-        pages = _pages([" ".join(text.split()) for text in self.report.findings], points, room)
+        lines = [" ".join(text.split()) for text in self.report.findings]
+        pages = min((_pages(lines, share * points, room) for share in (1, 0.85)), key=len)
         for page, findings in enumerate(pages):
             slide, body = self.master.slide(
                 self.master.text, "What we found" + " (continued)" * bool(page), with_text=True

@@ -112,7 +112,7 @@ def _split(
         widths = [needed[k] * stretch for k in chosen]
         heights = np.max(
             [
-                [_height(text, size, width, not row) for row, text in enumerate(cells[k])]
+                [_height(text, size, width, not row or own[row]) for row, text in enumerate(cells[k])]
                 for k, width in zip(chosen, widths)
             ],
             axis=0,

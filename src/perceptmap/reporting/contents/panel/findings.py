@@ -40,7 +40,10 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
         said = "No shared map was detected: the judges agree no more than chance would have them"
         lines.append(Caveat(f"{said} ({p_value(study.agreement_p)}). The overall map should not be interpreted."))
     lines += tracking.findings(study.tracking) if study.tracking else []
-    parts = [(len(study.segments) > 1, segments(study)), *((own.p <= LEVEL, groups(own)) for own in study.groups)]
+    parts = [
+        (len(study.segments) > 1 or study.verdict == "continuum", segments(study)),
+        *((own.p <= LEVEL, groups(own)) for own in study.groups),
+    ]
     lines += [*shape, *(text for found, text in parts if found), *sensory.findings(study.readings)]
     lines += [text for found, text in parts if not found]
     if len(aside := study.roster.index[study.membership.isna()]):
@@ -120,7 +123,7 @@ def _marks(
     true = (departures.to_numpy()[rows] > 0).all(axis=0)
     if table and table.ticks:
         true &= (table.p_adjusted.to_numpy()[rows] <= LEVEL).any(axis=0)
-    kept = set(departures.columns[true])
+    kept = set(departures.columns[np.flatnonzero(true)])
     marks = [name for name in attributes if name in kept]
     return marks[: 2 if are_statements(marks[:3]) else 3]
 
@@ -189,7 +192,8 @@ def _whole(study: PanelStudy) -> str:
         case "limited":
             return "This design could have shown only sharply opposed segments, and none were found."
     weak = " With so few judges, only strong segments would show." if study.overall.n_judges < 30 else ""
-    return f"There is no evidence of segments who see the objects differently, so one map stands for all.{weak}"
+    whole = ", so one map stands for all" * is_shared(study)
+    return f"There is no evidence of segments who see the objects differently{whole}.{weak}"
 
 
 def groups(comparison: GroupComparison) -> str:

@@ -13,7 +13,7 @@ from ....panel.regions import FEWEST_JUDGES
 from ....plotting import Map
 from ....sensory import AttributeTable
 from ....sensory.attributes import FEWEST_FOR_SIZE
-from ...model import Block, Coordinates, Evidence, Listing, Section
+from ...model import Block, Coordinates, Evidence, Format, Listing, Section
 from ...parts import coordinates_table, map_figures
 from ...phrases import are_statements
 from . import findings
@@ -39,10 +39,11 @@ def the_map(consensus: ConsensusMap, drawn: Map, known: Evidence, gist: Sequence
         figures = map_figures("map", "The overall map, which should not be interpreted", drawn, note, evidence=known)
     blocks: list[Block] = [*figures, coordinates_table(consensus.coordinates)]
     if not consensus.profiles.empty:
+        kind: Format = "percent" if known.percent else "number"
         axes, directions = list(consensus.coordinates), consensus.arrows
         blocks += [
             Coordinates("attributes", "Attribute directions", directions, shown=False, axes=axes, rows="attributes"),
-            Listing("profiles", "Means", consensus.profiles, shown=False, labelled=True),
+            Listing("profiles", "Means", consensus.profiles, shown=False, labelled=True, formats=kind),
         ]
     return Section("The map", blocks)
 
