@@ -40,7 +40,9 @@ def _(fit: Clustering) -> Report:
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
         findings.append(f"No number of clusters was given: of 2 to {fit.scree.index[-1]}, this one separates best.")
         if len(fit.clusters) == fit.scree.index[-1] > 2:
-            findings.insert(0, Caveat("The most clusters that were tried did best, so there may be no natural number."))
+            findings.insert(
+                0, Caveat("The best number of clusters is the most that were tried, so it may be no natural one.")
+            )
     if left := int(fit.labels.isna().sum()):
         findings.append(f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster.")
     if fit.test:
@@ -50,9 +52,15 @@ def _(fit: Clustering) -> Report:
         findings.append(
             f"Assigned: {counted(len(fit.new_members), 'new row')}, {doubtful:,} with a probability below 80%."
         )
-    base = f"Base: {counted(len(fit.labels), _noun(fit))}."
+    sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
+    base = f"Base: {counted(len(fit.labels), _noun(fit))}; {_space(fit)}."
     weighted = " Shares and means are weighted; counts are not." * bool(fit.settings.get("weighted"))
-    return Report("Cluster analysis", findings, base + weighted, _sections(fit))
+    return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit))
+
+
+def _space(fit: Clustering) -> str:
+    reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
+    return distances(fit.validation) + reduced
 
 
 def _noun(fit: Clustering) -> str:
@@ -130,11 +138,9 @@ def _sections(fit: Clustering) -> Iterator[Section]:
         )
         yield Section("Assigning new members", [" ".join([accuracy(rule), *rule.notes]), *new, *rule_blocks(rule)])
     starts = f", as the best of {fit.settings['n_starts']} starts" if fit.settings["n_starts"] else ""
-    reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
-    sampled = f", and are of a random {n:,}" if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
     method = (
-        f"Clusters were formed by {_METHODS[str(fit.settings['method'])]}{starts}, from {distances(fit.validation)}"
-        f"{reduced}. The indices follow Brock and others (2008){sampled}."
+        f"Clusters were formed by {_METHODS[str(fit.settings['method'])]}{starts}, from {_space(fit)}. "
+        "The indices follow Brock and others (2008)."
     )
     yield method_section(method, fit.settings, fit.notes)
 
