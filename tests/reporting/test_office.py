@@ -54,7 +54,7 @@ def formulas(book):
 def test_every_table_is_a_tidy_sheet_with_all_its_digits():
     report = listed(view(Sample("brands"), along="sweet"))
     sheets = pd.read_excel(io.BytesIO(to_xlsx(report)), sheet_name=None, engine="openpyxl")
-    assert list(sheets) == ["Summary", *(table.name for table in report.blocks(Listing))]
+    assert list(sheets) == ["Summary", "regions", "pair_tests", "weights", "coordinates", "attributes"]
     regions = next(table.frame for table in report.blocks(Listing) if table.name == "regions")
     assert list(sheets["regions"])[:3] == ["Object", "Dimension 1", "Dimension 2"]
     np.testing.assert_allclose(sheets["regions"].set_index("Object"), regions, rtol=1e-14)
