@@ -37,7 +37,8 @@ def table():
 
 
 def sorting():
-    groups = np.random.default_rng(0).choice(["G1", "G2", "G3"], (7, N))
+    groups = np.random.default_rng(0).choice(["sweet", "sour", "bitter"], (7, N)).astype(object)
+    groups[0, 0] = "I am off work with zq"
     return pd.DataFrame(groups, pd.Index([*"ABCDEFG"], name="Product"), NAMES).reset_index()
 
 

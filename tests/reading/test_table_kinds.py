@@ -158,3 +158,14 @@ def test_fractions_among_percentages(file):
 def test_a_crosstab_loses_its_market_total_and_those_who_chose_nothing(file):
     text = "Q5,Total,A,B,C|Base,600,300,200,100|Modern,40%,45%,35%,36%|Fun,30%,20%,45%,31%|None of these,5%,4%,6%,6%"
     assert pm.read_table(file(text)).frame.to_dict("list") == {"A": [45, 20], "B": [35, 45], "C": [36, 31]}
+
+
+def test_a_weight_counts_as_copies_of_a_row():
+    frame, weights = survey([*"abcde"], top=9).set_index("id"), np.resize([1, 3], 30)
+    weighted, copied = pm.Table(frame, weights=pd.Series(weights, frame.index)), frame.to_numpy().repeat(weights, 0)
+    np.testing.assert_allclose(pm.pca(weighted).loadings.abs(), pm.pca(copied).loadings.abs())
+    shares = [
+        pm.vector_model(data, prefer="high").objects[["mean_rank", "first_choices"]] for data in (weighted, copied)
+    ]
+    np.testing.assert_allclose(*shares)
+    assert "no part" in " ".join(pm.correspondence(weighted).notes)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base import InputError, Record
+from ..base import InputError, Note, Record
 from ..compute import Floats
 from .checks import by_label, cell_place, checked_weights, numbers, place
 from .labels import check_labels, with_flat_labels
@@ -56,6 +56,11 @@ class Table(Record):
         if self.background is not None:
             check_labels(self.background.index, "row")
             object.__setattr__(self, "background", by_label(self.background, self.frame.index))
+
+    @property
+    def notes_unweighted(self) -> tuple[str, ...]:
+        """The notes, for a method that gives every row the same say."""
+        return self.notes if self.weights is None else (*self.notes, Note("The weights play no part in this map."))
 
     def numbers(self, *, allow_missing: bool = False) -> Floats:
         """All cells as floats, or an error that names the first that is not a number."""

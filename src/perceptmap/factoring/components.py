@@ -146,7 +146,8 @@ def pca(
             data, frame=pd.DataFrame(amounts, data.frame.index, data.frame.columns), notes=(*data.notes, *said)
         )
     values, variables, notes = _root(data, matrix) if given else _prepared(data, matrix)
-    squares, weights = principal_axes(values, n_dims or 2)
+    weighted = values if given or data.weights is None else values * np.sqrt(_row_weights(data))[:, None]
+    squares, weights = principal_axes(weighted, n_dims or 2)
     check_count("n_dims", n_dims or 1, 1, len(squares), " for this table")
     n_dims = weights.shape[1]
     eigenvalues = squares if given else squares / _divisor(values, matrix)
@@ -175,10 +176,12 @@ def pca(
 
 def _prepared(data: Table, matrix: Association) -> tuple[Floats, pd.DataFrame, tuple[str, ...]]:
     """The centred and scaled columns that vary, and what was done to each."""
-    values = _numbers(data)
-    centre = np.zeros(values.shape[1]) if matrix == "cross-products" else values.mean(axis=0)
+    values, by_row = _numbers(data), None if data.weights is None else _row_weights(data)
+    centre = np.zeros(values.shape[1]) if matrix == "cross-products" else np.average(values, 0, by_row)
     values = values - centre
-    variance = np.einsum("ij,ij->j", values, values) / _divisor(values, matrix)
+    variance = np.einsum("ij,ij->j", values if by_row is None else values * by_row[:, None], values) / _divisor(
+        values, matrix
+    )
     kept = np.sqrt(variance) > np.abs(centre) * max(ROUNDING, 1e-16 * len(values))
     notes = constant_note(data.frame.columns, kept)
     if notes:
@@ -189,6 +192,12 @@ def _prepared(data: Table, matrix: Association) -> tuple[Floats, pd.DataFrame, t
         values *= 1 / scale
     labels = data.frame.columns[kept].rename("variable")
     return values, pd.DataFrame({"centre": centre, "scale": scale, "variance": variance}, labels), notes
+
+
+def _row_weights(data: Table) -> Floats:
+    """The survey weights, with mean 1."""
+    weights = np.asarray(data.weights, dtype=float)
+    return weights / weights.mean()
 
 
 def _numbers(data: Table) -> Floats:

@@ -175,7 +175,7 @@ def correspondence(
         degrees_of_freedom=freedom,
         p=float(scipy.special.chdtrc(freedom, inertia * total)) if whole else np.nan,
         settings={"n_dims": len(spread)},
-        notes=data.notes + notes,
+        notes=data.notes_unweighted + notes,
     )
 
 

@@ -163,7 +163,7 @@ def polynomial_factors(
         curve=coordinate_frame(monomials(steps, chosen) @ surface.coefficients @ plane, pd.RangeIndex(len(steps))),
         settings={"n_dims": n_dims, "degree": chosen, "validated": degree is None, "standardize": standardize}
         | {"transform": transform, "seed": seed},
-        notes=data.notes + notes,
+        notes=data.notes_unweighted + notes,
     )
 
 

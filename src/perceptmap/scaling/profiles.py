@@ -9,7 +9,7 @@ from ..alignment import principal_rotation
 from ..base import Note
 from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks, generator, run, threads
-from ..data import Dissimilarities, TableLike, canonical_order, coordinate_frame
+from ..data import Dissimilarities, Table, TableLike, canonical_order, coordinate_frame
 from ..proximity import Measure, Scales, Weights, default_metric, measure
 from .least_squares.placement import place, targets, transformation
 from .mds import MdsFit, mds
@@ -84,7 +84,8 @@ def mds_from_profiles(
         )
         options: dict[str, Any] = {"n_dims": n_dims, "level": level, "ties": ties, "seed": seed}
         fit = mds(_among(rows, slice(None)), **options) if len(rows) <= EXACT_UP_TO else _long(rows, options)
-    return replace(fit, settings={**fit.settings, "metric": metric, "standardize": standardize})
+    notes = fit.notes + (table.notes_unweighted[len(table.notes) :] if isinstance(table, Table) else ())
+    return replace(fit, settings={**fit.settings, "metric": metric, "standardize": standardize}, notes=notes)
 
 
 def _among(rows: Measure, objects: Ints | slice) -> Dissimilarities:

@@ -1,6 +1,7 @@
 """Entries to a Panel of each kind."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from ...compute import Bools, Floats
 from ...data import Panel
 from ..cells import number
 from ..cells.sheet import worded
+from ..findings import Findings
 from ..options import Options
 from ..roles.attributes import choose_attributes
 from ..roles.entries import Entries
@@ -122,12 +124,34 @@ def _with_words(panel: Panel, said: Entries | None, options: Options) -> Panel:
     index = pd.MultiIndex.from_arrays([said.people.labels[said.judge], objects[said.object]])
     texts = pd.Series(said.block.cells.texts[said.block.codes[:, 0]], index, dtype=object)
     texts = texts[texts.str.contains(r"[^\W\d_]{3}") & ~texts.str.contains(CONTACT) & index.isin(panel.data.index)]
+    texts = _without_own_sentences(texts, said.sheet.found)
     texts = texts[~texts.str.fullmatch(r"(?i)(?:group|groupe|gruppe|grupo|pile|cluster)[\W_]*\w{1,2}")]
     return (
-        replace(panel, words=texts.groupby(level=[0, 1], sort=False).agg(";".join).rename("words"))
+        replace(
+            panel,
+            words=texts.groupby(level=[0, 1], sort=False).agg(";".join).rename("words"),
+            notes=said.sheet.found.finished(()),
+        )
         if len(texts)
         else panel
     )
+
+
+def _without_own_sentences(texts: pd.Series, found: Findings) -> pd.Series:
+    """A phrase of four words or more that only one judge wrote is that person's own, and describes nothing shared."""
+    phrases = {text: [part.strip() for part in re.split("[;,]", text)] for text in texts.unique()}
+    said = {
+        (phrase.casefold(), judge)
+        for judge, text in zip(texts.index.get_level_values(0), texts)
+        for phrase in phrases[text]
+    }
+    own = {phrase for phrase, n in Counter(phrase for phrase, _ in said).items() if n == 1 and phrase.count(" ") >= 3}
+    if not own:
+        return texts
+    found.detail(f"Left out {counted(len(own), 'long phrase')} that only one judge wrote.")
+    kept = {text: [phrase for phrase in parts if phrase.casefold() not in own] for text, parts in phrases.items()}
+    texts = texts.map({text: text if parts == phrases[text] else ";".join(parts) for text, parts in kept.items()})
+    return texts[texts != ""]
 
 
 def _own_words(entries: Entries, values: Floats) -> bool:

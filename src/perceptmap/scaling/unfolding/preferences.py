@@ -24,6 +24,7 @@ class Preferences:
     object_order: Ints
     prefer: Prefer
     notes: tuple[str, ...]
+    weights: Floats | None = None  # They weight the shares and means, but not the fit.
 
     def object_frame(self, points: Floats) -> pd.DataFrame:
         """Points of the objects, labelled and in the user's order."""
@@ -44,10 +45,12 @@ class Preferences:
         first, first_on_map, answers = _first(given), _first(fitted), (~np.isnan(given)).sum(axis=1, keepdims=True)
         spearman, recovered = _agreement_of_ranks(given, fitted)
         judges = {"answers": answers[:, 0], "spearman": spearman, "favourite_recovered": recovered}
+        weights, seen = np.ones(len(given)) if self.weights is None else self.weights, ~np.isnan(given)
+        places = np.where(seen, given / (answers + 1), 0) * (len(self.objects) + 1)
         objects = {
-            "mean_rank": np.nanmean(given / (answers + 1), axis=0) * (len(self.objects) + 1),
-            "first_choices": (first / first.sum(axis=1, keepdims=True)).mean(axis=0),
-            "first_choices_on_map": (first_on_map / first_on_map.sum(axis=1, keepdims=True)).mean(axis=0),
+            "mean_rank": weights @ places / (weights @ seen),
+            "first_choices": np.average(first / first.sum(axis=1, keepdims=True), 0, weights),
+            "first_choices_on_map": np.average(first_on_map / first_on_map.sum(axis=1, keepdims=True), 0, weights),
         }
         return pd.DataFrame(judges, self.judges).iloc[self.judge_order], pd.DataFrame(objects, self.objects).iloc[
             self.object_order
@@ -76,6 +79,8 @@ def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Pref
     if prefer is None:
         _check_ranks(values)
         notes.append(Note("The answers are ranks, and 1 was taken as the favourite."))
+    if data.weights is not None:
+        notes.append(Note("The weights apply to the shares and mean ranks. Every judge has the same say in the map."))
     rows, columns = canonical_order(judges), canonical_order(objects)
     return Preferences(
         values=np.ascontiguousarray(values[np.ix_(rows, columns)]) * (-1 if prefer == "high" else 1),
@@ -85,6 +90,7 @@ def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Pref
         object_order=np.argsort(columns),
         prefer=prefer or "low",
         notes=tuple(notes),
+        weights=None if data.weights is None else data.weights.to_numpy()[~few & ~flat][rows],
     )
 
 
