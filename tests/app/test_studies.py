@@ -119,6 +119,23 @@ def test_a_change_of_view_reads_and_fits_nothing_and_a_deleted_study_stays_delet
     asyncio.run(work())
 
 
+def test_a_view_is_the_same_whatever_was_viewed_before_it(tmp_path):
+    async def work():
+        session = Session(study_of(tmp_path))
+        await ran(session)
+        view = {"highlight": "Lead", "along": "Fatal", "labels": {"Heat": "Warmth"}, "segment_names": ["Old"]}
+        for options in (view | {"mirror": "xy", "highlight": "Heat"}, {"mirror": None, "labels": None}, view):
+            session.draft.set(**options)
+            page = (await session.show()).prepared.files["report.html"]
+        pm.run(pm.Study.of("panel", file=session.folder.file("risks.csv"), **view), out=tmp_path / "out")
+        assert page == (tmp_path / "out" / "report.html").read_bytes()
+        session.draft.set(drop=["Heat"], labels={"Heat": "Warmth", "Cold": "Chill"})
+        assert await ran(session) is None
+        assert session.draft.get("labels") == session.shown.study.viewing.labels == {"Cold": "Chill"}
+
+    asyncio.run(work())
+
+
 def test_a_failed_refit_keeps_the_report_and_an_edited_file_is_not_replaced(tmp_path):
     async def work():
         session = Session(folder := study_of(tmp_path))

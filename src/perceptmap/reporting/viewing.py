@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -30,12 +31,18 @@ def view(
     axis_names: Sequence[str] = (),
     segment_names: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
+    memo: dict[Any, Any] | None = None,
 ) -> Report:
-    """The result's report: turned, then mirrored, with one object highlighted, and in the user's words."""
+    """The result's report: turned, then mirrored, with one object highlighted, and in the user's words.
+
+    A `memo` keeps the plain report from one view of a result to the next.
+    """
     if labels:
         relabelled = Relabelling(result, labels)
         result, highlight, along = relabelled(result), relabelled.label(highlight), relabelled.label(along)
-    report = replace(describe(result), notes=getattr(result, "notes", ()))
+    known, key = {} if memo is None else memo, ("described", *(labels or {}).items())
+    known[key] = known.get(key) or describe(result)
+    report = replace(known[key], notes=getattr(result, "notes", ()))
     if along is not None:
         report = turned(report, along)
     if mirror:

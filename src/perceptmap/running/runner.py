@@ -178,7 +178,7 @@ def _prepare(
         known = {} if memo is None else memo
         stored = known["stored"] = {} if in_place else known.get("stored") or {"result.json": dumps(result)}
         begin("Writing the report")
-        report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report())
+        report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report(), memo=memo)
         files = render(report, **viewing.of_files(), memo=memo) | stored | settings
     return Prepared(study, result, report, files, lambda: write_folder(folder, files, inputs, kept))
 

@@ -63,7 +63,7 @@ def bar(desk: Desk, step: str, session: Session | None = None) -> None:
                     item.props("aria-current=step")
         with box("status"):
             ui.icon("lock_outline")
-            status = text("Getting ready…", tag="span")
+            status = text("Warming up. You can start", tag="span")
 
     def when_warm() -> None:
         if desk.warm.is_set():
