@@ -8,9 +8,9 @@ from typing import Any, get_origin
 from nicegui import ui
 
 from ...base import InputError, listed
-from ...running.offers import option
+from ...running.offers import Option, option
 from ...running.settings import choices
-from ..draft import types_in
+from ..draft import READING, types_in
 from ..session import Session
 from ..shelf import Shelf
 from .basic import box, button, named, text
@@ -39,6 +39,8 @@ class Form:
         fields = self.draft.fields()
         for name in (name for name in names if name in fields):
             words, field, types = option(name), fields[name], types_in(fields[name].annotation)
+            if name in READING and name in self.draft.own_fields():
+                words = Option(words.label)  # It may be about another file than the one that was checked.
             origins = [get_origin(part) for part in types]
             with box("field"):
                 if field.annotation is bool:
@@ -190,6 +192,7 @@ class Form:
                     entry.on_value_change(lambda event: give(key, event.value))
                 else:
                     entry = ui.input(value=" | ".join(map(str, _as_list(value)))).props(_LOOK)
+                    entry.props["placeholder"] = "A value, or such as >=30" * (option(name).picks == "column")
                     entry.on("change", lambda event: give(key, event.args.strip()))
                 named(button("", lambda: remove(key), "quiet", "close"), f"Remove {key}")
             return named(entry, f"{option(name).label}: {key}")
