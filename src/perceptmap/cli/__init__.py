@@ -1,5 +1,6 @@
 """The `perceptmap` command: a thin front on `running`."""
 
+import gc
 import io
 import os
 import sys
@@ -7,6 +8,7 @@ import sys
 
 def main() -> None:
     """Run the command line."""
+    gc.set_threshold(200_000)  # Imports make many objects and little garbage. Sweeping them takes a sixth of a run.
     try:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # A console's code page may lack a label's letters.
@@ -18,6 +20,7 @@ def main() -> None:
     except SystemExit as leaving:
         if leaving.code == 130:
             _leave_at_once()
+        gc.freeze()  # Nor need they be swept on the way out.
         raise
 
 
