@@ -139,5 +139,10 @@ class Scene:
             whole, ends = ("      ".join(filter(None, some)) for some in (parts, parts[::2]))
             stacked = "\n".join(filter(None, [parts[0], parts[2], title]))
             forms = [whole, f"{ends}\n{title}".strip(), stacked]
-            captions.append(next((text for text in forms if extent(text, 1)[0] <= _LETTER * letters), title))
+            captions.append(next((text for text in forms if _length(text) <= letters), title))
         return captions
+
+
+def _length(text: str) -> float:
+    """Of its longest line, in letters. Wide ones count for more."""
+    return max(extent(text, 1)[0] / _LETTER, *map(len, text.split("\n")))
