@@ -18,7 +18,7 @@ from .counts import FIRST_SEARCH, LONGEST_SEARCH, best_count, search
 from .description import ClusterProfiles, profiles_of
 from .discrimination import Discriminant, rule_of
 from .groups import Groups
-from .kmeans import cluster_means, renumbered, residuals
+from .kmeans import by_size, cluster_means, residuals
 from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
 from .space import LANDMARKS, Clusterable, Geometry, Space, read, settled, survey_weights
 from .stability import MEASURES, stability_measures
@@ -205,7 +205,7 @@ def cluster(
             raise InputError("stability and test repeat the clustering on other data: leave out threshold and centres.")
         else:
             codes = around_centres(space, method, n_clusters, threshold, centres)
-        codes = _by_size(codes, space.weights)
+        codes = by_size(codes, space.weights)
         judged = rows[codes[rows] >= 0]
         measured_on = {"metric": geometry.metric, "standardize": geometry.standardize, "n_judged": len(judged)}
         indices = indices_of(sample.take(np.flatnonzero(codes[rows] >= 0)), [codes[judged]])[0]
@@ -278,13 +278,6 @@ def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: in
             f"{formed}. Ask for fewer."
         )
     return codes
-
-
-def _by_size(codes: Ints, weights: Floats) -> Ints:
-    """Codes from 0 by falling weight, and of equal ones by first member. -1 stays."""
-    ranked, placed = codes.copy(), renumbered(codes[codes >= 0])
-    ranked[codes >= 0] = np.argsort(-np.bincount(placed, weights[codes >= 0]).round(9), stable=True).argsort()[placed]
-    return ranked
 
 
 def _clusters(space: Space, codes: Ints) -> pd.DataFrame:

@@ -76,6 +76,14 @@ def renumbered(labels: Ints) -> Ints:
     return first.argsort().argsort()[labels]
 
 
+def by_size(labels: Ints, weights: Floats) -> Ints:
+    """Labels from 0 by falling weight, and of equal ones by first member. -1, for no cluster, stays."""
+    ranked, placed = labels.copy(), labels >= 0
+    codes = renumbered(labels[placed])
+    ranked[placed] = np.argsort(-np.bincount(codes, weights[placed]).round(9), stable=True).argsort()[codes]
+    return ranked
+
+
 def rounding(x: Floats) -> float:
     """The difference below which two squared distances between centred rows count as equal."""
     return 1e-13 * float(np.vdot(x, x)) / len(x)

@@ -22,8 +22,8 @@ from ..data import (
     check_choice,
     check_count,
 )
-from ..data.dissimilarities import check_size
-from ..data.pairs import between, pair_of
+from ..data.dissimilarities import check_complete, check_size
+from ..data.pairs import between
 from ..factoring.decomposition import labelled_signs, principal_axes, varies
 from ..proximity import Measure, Scales, Weights, default_metric, measure, metric_name
 from ..scaling.mds import mds
@@ -224,15 +224,8 @@ def _standardized(frame: pd.DataFrame, weights: Floats) -> pd.DataFrame:
 
 
 def _given(data: Dissimilarities, seed: int) -> tuple[Space, Ints]:
-    n, order = len(data), canonical_order(data.labels)
-    if np.isnan(total := data.values.sum()):
-        pair = data.labels[np.array(pair_of(int(np.isnan(data.values).argmax()), n))]
-        raise InputError(
-            f"The dissimilarity of {quoted(pair)} is missing, but clustering needs every pair. Fill it in, or "
-            "cluster the coordinates of an MDS map, which allows gaps."
-        )
-    if not total:
-        raise InputError("Every dissimilarity is 0, so there is nothing to cluster.")
+    check_complete(data, "Fill it in, or cluster the coordinates of an MDS map, which allows gaps.")
+    order = canonical_order(data.labels)
 
     def look_up(a: Floats, b: Floats) -> Floats:
         return between(data.values, a[:, 0].astype(np.intp), b[:, 0].astype(np.intp))

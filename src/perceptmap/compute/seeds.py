@@ -43,11 +43,3 @@ def random_uniform(state: Seeds) -> float:
 def random_below(state: Seeds, bound: int) -> int:
     """An integer in [0, bound)."""
     return int(random_uniform(state) * bound)
-
-
-@loop
-def shuffle(state: Seeds, values: Ints) -> None:
-    """Permute a vector in place."""
-    for i in range(len(values) - 1, 0, -1):
-        j = random_below(state, i + 1)
-        values[i], values[j] = values[j], values[i]

@@ -139,6 +139,15 @@ def check_symmetry(
     )
 
 
+def check_complete(data: Dissimilarities, remedy: str = "Supply it, or leave one out.") -> None:
+    """Refuse a matrix with a gap, or with nothing in it."""
+    if np.isnan(size := data.values @ data.values):
+        pair = quoted(data.labels[np.array(pair_of(int(np.isnan(data.values).argmax()), len(data)))])
+        raise InputError(f"This method needs every pair, but that of {pair} is missing. {remedy}")
+    if size == 0:
+        raise InputError("Every dissimilarity is 0, so the objects do not differ.")
+
+
 def check_size(n: int) -> None:
     """Refuse more objects than a matrix of all pairs should hold."""
     if n > MAX_OBJECTS:

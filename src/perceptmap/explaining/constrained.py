@@ -12,11 +12,12 @@ from ..base import InputError, Note, Remedy, Result
 from ..base.choices import Ordination, TermOrder
 from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Table, TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
+from ..data.dissimilarities import check_complete
 from ..factoring.decomposition import check_amounts, constant_note, labelled_signs, varies
 from ..factoring.outside import is_categorical
 from ..factoring.transforms import check_filled, is_community, transformed
 from .design import Design, design_of
-from .inputs import Response, check_complete, check_permutations, compared, is_matrix
+from .inputs import Response, check_permutations, compared, is_matrix
 from .metadata import species_scores
 from .terms import Shuffles, part_test, term_table, test_table
 from .variation import MatrixVariation, TableVariation, Variation

@@ -13,11 +13,12 @@ from ..base import InputError, Note, Result, quoted
 from ..base.choices import Centre
 from ..compute import DEFAULT_SEED, Floats, Ints, checkpoint, threads
 from ..data import Dissimilarities, Table, check_choice
+from ..data.dissimilarities import check_complete
 from ..factoring.outside import categories, codes, column_named, matched
 from ..inference import holm
 from ..inference.strata import enough_for, permuted, share_as_large
 from .design import Design, design_of
-from .inputs import Response, check_complete, check_permutations, compared
+from .inputs import Response, check_permutations, compared
 from .terms import Shuffles
 from .variation import MatrixVariation
 

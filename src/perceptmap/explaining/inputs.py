@@ -6,9 +6,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Remedy, quoted
+from ..base import InputError, Note, Remedy
 from ..data import Dissimilarities, DissimilaritiesLike, Table, as_dissimilarities, as_table, check_count
-from ..data.pairs import pair_of
 from ..factoring.decomposition import is_association
 from ..factoring.transforms import is_community
 from ..proximity import default_metric, dissimilarities
@@ -68,15 +67,6 @@ def compared(
 def _in_mixed_units(table: Table) -> bool:
     """Two or three columns may be places, whose spans differ in one unit."""
     return table.frame.shape[1] > 3 and bool(odd_units(table.numbers()).any())
-
-
-def check_complete(data: Dissimilarities) -> None:
-    """Refuse a matrix with a gap, or with nothing in it."""
-    if np.isnan(size := data.values @ data.values):
-        pair = quoted(data.labels[np.array(pair_of(int(np.isnan(data.values).argmax()), len(data)))])
-        raise InputError(f"This method needs every pair, but that of {pair} is missing. Supply it, or leave one out.")
-    if size == 0:
-        raise InputError("Every dissimilarity is 0, so there are no differences to explain.")
 
 
 def check_permutations(n_permutations: int) -> None:

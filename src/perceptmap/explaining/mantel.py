@@ -12,11 +12,12 @@ from ..base import InputError, Note, Result, as_note, counted, quoted
 from ..base.choices import Alternative, Correlation
 from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunks, patiently, run, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
+from ..data.dissimilarities import check_complete
 from ..data.labels import match_labels
 from ..data.pairs import between, pair_of, position_of
 from ..factoring.outside import categories, codes, matched
 from ..inference.strata import permuted, share_as_large
-from .inputs import Response, check_complete, check_permutations, compared
+from .inputs import Response, check_permutations, compared
 from .kernels import cross_products
 
 _NAMES = "first", "second", "control"

@@ -13,13 +13,14 @@ from ..base import Result
 from ..base.choices import TermOrder
 from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Dissimilarities, TableLike, check_choice, coordinate_frame
+from ..data.dissimilarities import check_complete
 from ..data.pairs import among
 from ..inference import holm
 from ..inference.strata import enough_for
 from ..scaling.classical import classical_mds
 from .design import Design, design_of
 from .dispersion import MOST_PAIRED, DispersionTest, spread_of
-from .inputs import Response, check_complete, check_permutations, compared
+from .inputs import Response, check_permutations, compared
 from .terms import Shuffles, term_table, term_test
 from .variation import MatrixVariation
 

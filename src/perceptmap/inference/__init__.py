@@ -1,6 +1,8 @@
-"""Statistics that many methods share: permutation tests, the bootstrap, multiplicity and confidence regions."""
+"""Statistics that many methods share: means, tests, the bootstrap, multiplicity and confidence regions."""
 
 from .bootstrap import bootstrap, resampled_weights
+from .differences import two_sided_p
+from .means import effective_size
 from .multiplicity import LEVEL, holm, max_statistic_p
 from .permutation import count_p_value, fitted_p, permutation_p, sequential_p, shuffles
 from .regions import Regions, hotelling_limit
@@ -10,6 +12,7 @@ __all__ = [
     "Regions",
     "bootstrap",
     "count_p_value",
+    "effective_size",
     "fitted_p",
     "holm",
     "hotelling_limit",
@@ -18,4 +21,5 @@ __all__ = [
     "resampled_weights",
     "sequential_p",
     "shuffles",
+    "two_sided_p",
 ]

@@ -8,9 +8,9 @@ from ..compute import Floats, Seeds, chunks, loop, replicate
 from ..compute.seeds import random_below
 
 
-def bootstrap(statistic: Callable[[Seeds], Floats], seeds: Seeds, at_once: int, label: str = "Resampling") -> Floats:
+def bootstrap(statistic: Callable[[Seeds], Floats], seeds: Seeds, at_once: int) -> Floats:
     """A row for each seed, from a picklable function that takes `at_once` of them. It may run on a cluster."""
-    return np.concatenate(replicate(statistic, [seeds[part] for part in chunks(len(seeds), at_once)], label))
+    return np.concatenate(replicate(statistic, [seeds[part] for part in chunks(len(seeds), at_once)], "Resampling"))
 
 
 def resampled_weights(weights: Floats, states: Seeds) -> Floats:

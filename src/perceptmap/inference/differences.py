@@ -9,6 +9,11 @@ N_AXES = 4
 _POOLED_DF = 8.0
 
 
+def two_sided_p(t: Floats, df: Floats | float) -> Floats:
+    """The p-value of Student's t."""
+    return 2 * scipy.special.stdtr(df, -np.abs(t))
+
+
 def moderated(covariances: Floats, pooled: Floats, df: Floats) -> tuple[Floats, Floats]:
     """Each difference's own covariance drawn towards the one that all would share, with its degrees of freedom."""
     own = (df / (df + _POOLED_DF))[:, None, None]
@@ -17,7 +22,7 @@ def moderated(covariances: Floats, pooled: Floats, df: Floats) -> tuple[Floats, 
 
 def feature_p(differences: Floats, covariances: Floats, df: Floats) -> Floats:
     """Student's test of each feature, (differences, features). NaN for one that never varies."""
-    return 2 * scipy.special.stdtr(df[:, None], -_t_values(differences, covariances))
+    return two_sided_p(_t_values(differences, covariances), df[:, None])
 
 
 def difference_p(differences: Floats, covariances: Floats, df: Floats, axes: Floats) -> Floats:
@@ -28,7 +33,7 @@ def difference_p(differences: Floats, covariances: Floats, df: Floats, axes: Flo
     """
     t = _t_values(differences, covariances)
     n_features = (~np.isnan(t)).sum(axis=1)
-    by_feature = n_features * 2 * scipy.special.stdtr(df, -np.fmax.reduce(t, axis=1, initial=0.0))
+    by_feature = n_features * two_sided_p(np.fmax.reduce(t, axis=1, initial=0.0), df)
     spreads, turns = np.linalg.eigh(axes.transpose(0, 2, 1) @ covariances @ axes)
     used = spreads > 1e-10 * spreads[:, -1:]
     squares = ((differences[:, None] @ axes @ turns)[:, 0] ** 2 / np.where(used, spreads, np.inf)).sum(axis=1)

@@ -4,9 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..compute import Floats
+from ..compute import Bools, Floats
 
 _RIDGE = 1e-7  # on judges' levels. It makes them average 0, and settles means that no chain of judges links.
+
+
+def effective_size(weights: Floats, members: Floats | Bools) -> Floats:
+    """Kish's effective number of the judges marked in each column of `members`, (..., judges, columns). 0 for none."""
+    return (weights @ members) ** 2 / np.maximum(weights**2 @ members, 1e-300)
 
 
 class ObjectMeans:
@@ -64,7 +69,7 @@ class ObjectMeans:
         """For each object, how many equally weighted judges its mean is worth (Kish), after the judges' levels."""
         known = self._known.mean(axis=0)
         worth = known - self._shares.mean(axis=0) if self.adjusted else known
-        return (self._weights @ worth) ** 2 / np.maximum(self._weights**2 @ worth, 1e-300)
+        return effective_size(self._weights, worth)
 
     def _residuals(self, means: Floats) -> Floats:
         known = self._known.transpose(1, 2, 0)

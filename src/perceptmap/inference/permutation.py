@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from ..compute import Floats, Ints, checkpoint, chunks
 
 
-def permutation_p(observed: ArrayLike, null: ArrayLike, tolerance: float = 1e-9) -> Floats:
+def permutation_p(observed: ArrayLike, null: ArrayLike) -> Floats:
     """How often a statistic is at least as large under the null, whose draws are the first axis of `null`.
 
-    Draws within a relative `tolerance` are ties, and count against the data. NaN stays NaN.
+    Draws within rounding error are ties, and count against the data. NaN stays NaN.
     """
     observed, null = np.asarray(observed, float), np.asarray(null, float)
-    as_large = (null >= observed * (1 - tolerance * np.sign(observed))).sum(axis=0)
+    as_large = (null >= observed * (1 - 1e-9 * np.sign(observed))).sum(axis=0)
     return np.where(np.isnan(observed), np.nan, count_p_value(as_large, len(null)))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from ..compute import Bools, Floats, Ints, chunks, run
+from ..inference import effective_size
 from ..inference.differences import N_AXES, difference_p, moderated
 from .models import Model
 from .regions import FEWEST_JUDGES
@@ -84,7 +85,7 @@ def _apart_p(distances: Floats, weights: Floats) -> Floats:
     rest = others[:, first] + others[:, second]
     excess = gaps - (totals[:, first] + totals[:, second] - 2 * gaps) / np.where(rest > 0, rest, np.nan)
     used = weights[:, None] * ~np.isnan(excess)
-    sizes, excess = used.sum(axis=0) ** 2 / (used**2).sum(axis=0).clip(1e-300), np.nan_to_num(excess)
+    sizes, excess = effective_size(weights, ~np.isnan(excess)), np.nan_to_num(excess)
     used /= used.sum(axis=0).clip(1e-300)
     means, df = (used * excess).sum(axis=0), (sizes - 1).clip(1)
     variances, units = (used**2 * (excess - means) ** 2).sum(axis=0) * sizes / df, 1 / sizes.clip(1)

@@ -7,13 +7,13 @@ import pandas as pd
 import scipy
 
 from ..alignment.stack import centred
-from ..clustering.kmeans import kmeans
+from ..clustering.kmeans import by_size, kmeans
 from ..compute import Floats, Seeds, child_seeds, chunks, run
 from ..inference import LEVEL, resampled_weights
 from .maps import Mapper, Uncertainty
 from .models import Model, Published
 from .pair_tests import Members
-from .segments import Segmentation, Segments, by_size
+from .segments import Segmentation, Segments
 from .segments.indices import candidate_counts, index_table
 
 

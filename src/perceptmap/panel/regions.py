@@ -10,7 +10,7 @@ from ..alignment import best_rotation
 from ..alignment.kernels import turn
 from ..alignment.stack import centred
 from ..compute import Floats, Ints, Seeds, child_seeds
-from ..inference import LEVEL, bootstrap, hotelling_limit, resampled_weights
+from ..inference import LEVEL, bootstrap, effective_size, hotelling_limit, resampled_weights
 from .models import Model
 
 FEWEST_JUDGES = 5
@@ -34,7 +34,7 @@ def bootstrap_regions(
     for model, own in zip(models, errors):
         counts, own = (~np.isnan(own[:, 0])).sum(axis=1), np.nan_to_num(own)
         seen = model.answers.seen * model.weights[:, None]
-        sizes = seen.sum(axis=0) ** 2 / (seen**2).sum(axis=0).clip(1e-300)
+        sizes = effective_size(model.weights, model.answers.seen)
         drawn = ((seen > 0).sum(axis=0) >= FEWEST_JUDGES) & (sizes > q + 0.5) & (counts > q)
         m = np.where(drawn, sizes, np.nan)
         scatter = own @ own.transpose(0, 2, 1) / counts.clip(1)[:, None, None]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compute import Floats
-from .scores import about_own_mean, dot, filled, ratio, two_sided
+from ..inference import two_sided_p
+from .scores import about_own_mean, dot, filled, ratio
 
 
 class Slopes(NamedTuple):
@@ -21,7 +22,7 @@ class Slopes(NamedTuple):
         """Of no slope. Judges are the independent units, so this is a t test of their parts."""
         total, squares, count = self.parts.sum(axis=1), dot(self.parts, self.parts), self.taking
         spread = np.maximum(squares - total**2 / count.clip(1), 1e-12 * squares)
-        return two_sided(ratio(total, np.sqrt(spread * ratio(count, count - 1))), count - 1)
+        return two_sided_p(ratio(total, np.sqrt(spread * ratio(count, count - 1))), count - 1)
 
 
 def within_judges(x: Floats, y: Floats, seen: Floats, weights: Floats) -> Slopes:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ..base import Record
 from ..compute import Bools, Floats
-from ..inference import LEVEL, holm
+from ..inference import LEVEL, holm, two_sided_p
 from ..inference.letters import compact_letters, tukey_limit
-from .scores import Scores, dot, filled, passing, ratio, two_sided
+from .scores import Scores, dot, filled, passing, ratio
 from .two_way import TwoWay
 
 MOST_LETTERED = 40  # objects. More would take more letters than anyone can read.
@@ -164,7 +164,7 @@ def _departures(fit: TwoWay, means: Floats) -> tuple[Floats, Floats]:
         own, typical = own * ratio(fit.sizes, fit.sizes - 1), unit * fit.error[:, None]
         freedom = fit.freedom[:, None]
     errors = np.maximum(np.sqrt(np.maximum(own, typical)), _rounding(means)[..., None])
-    return departures, two_sided(ratio(departures, errors), freedom)
+    return departures, two_sided_p(ratio(departures, errors), freedom)
 
 
 def _rounding(means: Floats) -> Floats:

@@ -5,8 +5,8 @@ import pandas as pd
 import scipy
 
 from ..compute import Bools, Floats
-from ..inference import holm
-from .scores import FEWEST_PEOPLE, effective_size, filled, ratio
+from ..inference import effective_size, holm
+from .scores import FEWEST_PEOPLE, filled, ratio
 
 
 def parts_of(labels: pd.Series, prefix: str = "") -> list[tuple[str, Bools]]:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..base import Record
-from ..inference import holm
-from .scores import FEWEST_PEOPLE, Scores, effective_size, filled, passing, ratio, two_sided
+from ..inference import effective_size, holm, two_sided_p
+from .scores import FEWEST_PEOPLE, Scores, filled, passing, ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,6 @@ def ideal_product(
     # Ticks get McNemar's variance, which is that under the null. Ratings get the paired t test's.
     spread = differences if scores.ticks else (differences - filled(gaps)[:, None]) * seen
     variances = ratio(weights**2 @ spread**2, totals**2) * (1 if scores.ticks else ratio(sizes, sizes - 1))
-    p = two_sided(ratio(gaps, np.maximum(np.sqrt(variances), 1e-9 * np.abs(gaps))), sizes - 1)
+    p = two_sided_p(ratio(gaps, np.maximum(np.sqrt(variances), 1e-9 * np.abs(gaps))), sizes - 1)
     frames = (pd.DataFrame(values.T, scores.objects, scores.attributes) for values in (gaps, holm(p)))
     return Ideal(int(given.any(axis=0).sum()), profile, place(profile.to_frame().T), *frames)

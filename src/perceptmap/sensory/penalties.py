@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ..compute import Floats
-from ..inference import holm
+from ..inference import effective_size, holm, two_sided_p
 from .association import lift
-from .scores import FEWEST_PEOPLE, Scores, crossed, effective_size, filled, ratio, two_sided
+from .scores import FEWEST_PEOPLE, Scores, crossed, filled, ratio
 from .two_way import TwoWay
 
 COMMON = 0.2  # By custom, a complaint is acted on if a fifth of the answers make it.
@@ -93,4 +93,4 @@ def _drops(weights: Floats, off: Floats, right: Floats, seen: Floats, y: Floats)
     enough = np.minimum(off.sum(axis=1), right.sum(axis=1)) >= FEWEST_PEOPLE
     drop = np.where(enough, means[1] - means[0], np.nan)
     share = ratio(totals[0], (weights @ seen) * (seen.sum(axis=1) >= FEWEST_PEOPLE))
-    return {"share": share, "mean_drop": drop, "penalty": share * drop, "p": two_sided(ratio(drop, error), freedom)}
+    return {"share": share, "mean_drop": drop, "penalty": share * drop, "p": two_sided_p(ratio(drop, error), freedom)}

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from ..compute import Bools, Floats, Ints
 from ..data import Panel
@@ -71,16 +70,6 @@ def about_own_mean(values: Floats, seen: Floats) -> Floats:
     centred = values - (dot(values, seen) / counts)[..., None]
     centred *= seen
     return centred
-
-
-def effective_size(weights: Floats, members: Floats) -> Floats:
-    """Kish's effective number of the judges marked in each column of `members`, (..., judges, columns)."""
-    return filled(ratio((weights @ members) ** 2, weights**2 @ members))
-
-
-def two_sided(t: Floats, freedom: Floats | float) -> Floats:
-    """The p of Student's t."""
-    return 2 * scipy.special.stdtr(freedom, -np.abs(t))
 
 
 def passing(values: pd.DataFrame, p: pd.DataFrame) -> pd.DataFrame:

@@ -6,8 +6,9 @@ import numpy as np
 import scipy
 
 from ..compute import Bools, Floats, checkpoint
+from ..inference import effective_size
 from ..inference.means import ObjectMeans
-from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, effective_size, filled, ratio
+from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, filled, ratio
 
 _RIDGE = 1e-12
 

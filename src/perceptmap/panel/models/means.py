@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ...alignment.stack import centred
 from ...compute import Floats
+from ...inference import effective_size
 from .axes import leading_planes, principal_axes, signed
 from .interface import Estimate, Model, Spectrum
 
@@ -149,9 +150,8 @@ class Correspondence(_OfMeans):
         moved = (influence - influence.sum(axis=2, keepdims=True) * np.nan_to_num(profiles)) / np.where(
             totals > 0, totals, np.inf
         )
-        ticked = self.weights * (np.nansum(self.answers.cube, axis=2) > 0).T  # A profile rests on those who ticked.
-        sizes = ticked.sum(axis=1) ** 2 / (ticked**2).sum(axis=1).clip(1e-300)
-        return Estimate(profiles, moved, sizes)
+        ticked = np.nansum(self.answers.cube, axis=2) > 0  # A profile rests on those who ticked.
+        return Estimate(profiles, moved, effective_size(self.weights, ticked))
 
     def method(self) -> str:
         return f"The map is a correspondence analysis of {self._table()}, with objects in principal coordinates."

@@ -1,6 +1,6 @@
 """Whether a panel falls into segments, and which. docs/methods/segments.md gives the reasons."""
 
-from .partition import Segments, by_size
+from .partition import Segments
 from .search import Segmentation, segment
 
-__all__ = ["Segmentation", "Segments", "by_size", "segment"]
+__all__ = ["Segmentation", "Segments", "segment"]

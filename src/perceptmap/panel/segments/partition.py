@@ -92,9 +92,3 @@ def line_between(x: Floats, side: Bools) -> tuple[Floats, Floats]:
     direction = signs @ x
     length = np.linalg.norm(direction) + 1e-300
     return direction / length, (x @ direction - signs * np.einsum("jf,jf->j", x, x)) / length
-
-
-def by_size(labels: Ints, weights: Floats) -> Ints:
-    """Labels renumbered from 0 by falling weight, and then by first member."""
-    _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
-    return np.lexsort((first, -np.bincount(codes, weights).round(9))).argsort()[codes]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...clustering.kmeans import by_size
 from ...compute import Floats, Ints, generator, sampled
 from ...data import axis_signs
 from ..models import Model
@@ -11,7 +12,7 @@ from ..regions import FEWEST_JUDGES
 from .departures import Departures
 from .evidence import Verdict, evidence
 from .gaps import upper_side
-from .partition import Segments, by_size, kmeans, lloyd
+from .partition import Segments, kmeans, lloyd
 
 _SAMPLE = 200  # The evidence is that of at most this many judges, so that a trifle does not split a large panel.
 _MOST_SEGMENTS = 5
