@@ -14,10 +14,16 @@ def two_sided_p(t: Floats, df: Floats | float) -> Floats:
     return 2 * scipy.special.stdtr(df, -np.abs(t))
 
 
-def moderated(covariances: Floats, pooled: Floats, df: Floats) -> tuple[Floats, Floats]:
-    """Each difference's own covariance drawn towards the one that all would share, with its degrees of freedom."""
-    own = (df / (df + _POOLED_DF))[:, None, None]
-    return own * covariances + (1 - own) * pooled, df + _POOLED_DF
+def moderated(covariances: Floats, pooled: Floats, df: Floats, n_pooled: int) -> tuple[Floats, Floats]:
+    """Each difference's own covariance drawn towards the one that all would share, with its degrees of freedom.
+
+    The pool is of `n_pooled` independent differences, this one included, so a small one adds less (Satterthwaite).
+    """
+    own, count = df / (df + _POOLED_DF), max(n_pooled, 1)
+    borrowed = (1 - own) / count
+    at_most = df / ((own + borrowed) ** 2 + (count - 1) * borrowed**2)
+    own = own[:, None, None]
+    return own * covariances + (1 - own) * pooled, np.minimum(df + _POOLED_DF, at_most)
 
 
 def feature_p(differences: Floats, covariances: Floats, df: Floats) -> Floats:

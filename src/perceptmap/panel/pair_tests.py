@@ -35,6 +35,7 @@ def pair_p_values(model: Model, weights: Floats, members: Members | None = None)
     unit = np.sqrt((centred**2).mean() + (parts**2).sum(axis=1).mean()) or 1.0
     centred, parts = centred / unit, parts / unit
     pooled, products = _pooled(parts[testable] * (model.weights > 0)[:, None], inverse[testable]), centred.T @ centred
+    products += 1e-6 * pooled  # Few objects span fewer axes than are tested, and rounding must not choose the rest.
 
     def test(chunk: slice) -> Floats:
         a, b = first[chunk], second[chunk]
@@ -50,7 +51,7 @@ def pair_p_values(model: Model, weights: Floats, members: Members | None = None)
             gaps, shares = _moved(gaps, shares, chosen, weights, float(weights @ (model.weights > 0)))
         factor = inverse[a] + inverse[b]
         own, shared = shares.transpose(0, 2, 1) @ shares, factor[:, None, None] * pooled
-        covariances, df = moderated(own * both, shared * both, 2 / factor.clip(1e-12) - 1)
+        covariances, df = moderated(own * both, shared * both, 2 / factor.clip(1e-12) - 1, int(testable.sum()) - 1)
         return difference_p(gaps * counts, covariances, df, np.linalg.eigh(merged)[1][..., -N_AXES:])
 
     size = int(np.clip(400_000 // parts[0].size, 1, 500))
@@ -90,5 +91,5 @@ def _apart_p(distances: Floats, weights: Floats) -> Floats:
     means, df = (used * excess).sum(axis=0), (sizes - 1).clip(1)
     variances, units = (used**2 * (excess - means) ** 2).sum(axis=0) * sizes / df, 1 / sizes.clip(1)
     pooled = variances.sum() / units.sum() * units
-    variances, df = moderated(variances[:, None, None], pooled[:, None, None], df)
+    variances, df = moderated(variances[:, None, None], pooled[:, None, None], df, distances.shape[1] - 1)
     return scipy.special.stdtr(df, -means / np.sqrt(variances[:, 0, 0]).clip(1e-7))
