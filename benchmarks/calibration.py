@@ -1,15 +1,15 @@
 """Error rates of the panel method on simulated and resampled real panels, by default and by the paper's recipe.
 
-Name parts to run only those: splits, power, coverage, differences, screen, waves, groups. `--panels N` sets how many
-panels stand behind a cell (200; a quarter of that from 300 judges and for the paper), and `--only PATTERN` keeps the
-rows that match.
+Name parts to run only those: splits, continua, power, coverage, differences, screen, waves, groups. `--panels N`
+sets how many panels stand behind a cell (200; a quarter of that from 300 judges and for the paper), and
+`--only PATTERN` keeps the rows that match.
 """
 
 import os
 import re
 import sys
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import joblib
 import numpy as np
@@ -84,9 +84,9 @@ def coverage(source, n, seed, preset, n_dims=2):
     return inside[~np.isnan(found.regions.limits)].mean()
 
 
-def any_false_difference(source, n, seed, preset):
+def any_false_difference(source, n, seed, preset, segments="auto"):
     tied = np.repeat(np.arange(len(source.tied)), source.tied)
-    study = analyze(draw(source, seed, n, seed), preset, n_boot=1000 if preset == "paper" else 0)
+    study = analyze(draw(source, seed, n, seed), preset, segments=segments, n_boot=1000 if preset == "paper" else 0)
     tests = pd.concat([m.pair_tests for m in (study.overall, *study.segments)]).query("p_adjusted <= 0.05")
     return any(b < len(tied) and tied[a] == tied[b] for a, b in zip(tests.object_a, tests.object_b))
 
@@ -142,6 +142,25 @@ def splits():
     whole("Real noise without segments that gets split", is_split, {name: Shuffled(name) for name in REAL})
 
 
+@dataclass(frozen=True)
+class Continuum:
+    """Each judge's ratings are a blend of those that the two segments of a population would give."""
+
+    spread: str
+
+    def draw(self, n, seed):
+        rng, maps = np.random.default_rng(seed), Population(seed, shares=(1, 1)).maps
+        places = rng.random((n, 1, 1)) if self.spread == "even" else rng.normal(0.5, 12**-0.5, (n, 1, 1))
+        directions = rng.normal(size=(2, 9))
+        scores = (maps[0] + places * (maps[1] - maps[0])) @ (directions / np.linalg.norm(directions, axis=0))
+        return pm.Panel.from_array((4 + scores + 0.7 * rng.normal(size=scores.shape)).round().clip(1, 7))
+
+
+def continua():
+    sources = {name: Continuum(name) for name in ("normal", "even")}
+    table("Continua that get split (%)", is_split, sources, (30, 100, 300))
+
+
 def power():
     names = ["plain", "15% careless", "sliders", "direct", "napping", "sorting", "ticks", *INCOMPLETE]
     sources = {name: replace(UNDIVIDED[name], shares=(1, 1)) for name in names}
@@ -178,7 +197,8 @@ def differences():
         if REAL
         else {}
     )
-    whole("Any false difference in real noise", any_false_difference, real)
+    whole("Any false difference in real noise, in the overall map", partial(any_false_difference, segments=1), real)
+    whole("The same, counting segments' maps", any_false_difference, real)
 
 
 def screen():
@@ -204,6 +224,7 @@ def groups():
 
 PARTS = {
     "splits": splits,
+    "continua": continua,
     "power": power,
     "coverage": coverages,
     "differences": differences,

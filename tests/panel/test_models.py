@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.linalg import eigh
 
 import perceptmap as pm
+from perceptmap.reporting import view
 from perceptmap.simulation.panels import Population
 from tests.support import ROOT, SHARED, assert_same, cases, data_file
 
@@ -144,3 +145,12 @@ def test_cloves_and_star_anise_are_named():
 def test_real_panels_are_as_sharp_as_a_test_of_the_means(name, least):
     tests = pm.analyze_panel(pm.read_panel(data_file(f"{name}.csv")), n_boot=0).overall.pair_tests
     assert (tests.p_adjusted <= 0.05).sum() >= least
+
+
+def test_a_tied_third_axis_is_said_in_words_and_not_drawn_as_long_regions():
+    truth = 3 * np.array([[2, 0, 0], [-2, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]])
+    found = pm.analyze_panel(truth + np.random.default_rng(0).normal(size=(400, 6, 3)), segments=1).overall
+    radii, held = (np.sqrt(np.einsum("iaa->i", own.shapes)) for own in (found.regions, found.regions_on_axes))
+    assert radii[2:].min() > 5 * held.max()
+    assert "another sample could show it instead" in view(found).main_figure("test").note
+    assert pm.analyze_panel(Population().draw(30)).overall.regions_on_axes is None

@@ -163,7 +163,9 @@ class _Gap:
         gaps, parts = rows[0] * counts, rows[1:].transpose(1, 0, 2) * counts[:, None]
         own, both = parts.transpose(0, 2, 1) @ parts, counts[:, :, None] & counts[:, None]
         factors = self._factors[:, None, None] * both
-        covariances, df = moderated(own, factors * own.sum(axis=0) / factors.sum(axis=0).clip(1e-300), self._df, int(self.testable.sum()) - 1)
+        covariances, df = moderated(
+            own, factors * own.sum(axis=0) / factors.sum(axis=0).clip(1e-300), self._df, int(self.testable.sum()) - 1
+        )
         axes = np.linalg.eigh(self._middle.T @ self._middle + 1e-6 * own.sum(axis=0))[1][:, -N_AXES:]
         p = difference_p(gaps, covariances, df, np.broadcast_to(axes, (len(gaps), *axes.shape)))
         sizes = np.linalg.norm(gaps, axis=1) / np.sqrt((self._middle**2).sum() / max(self.testable.sum(), 1) + 1e-300)

@@ -1,5 +1,6 @@
 """Maps of sets of judges, with their regions and tests, under any model."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -21,6 +22,8 @@ from .regions import bootstrap_regions
 from .results import ConsensusMap
 from .segments import Segments
 
+_NEARLY_TIED, _MOSTLY = 0.5, 4  # ratios: of the next axis's share to the last's, and of regions' squared radii
+
 Uncertainty = tuple[Floats, Floats]  # covariances and limits, by object
 
 
@@ -38,7 +41,8 @@ class Mapper:
         """The map of judges who were not chosen by their answers. Its p-values are not yet adjusted."""
         centre = self.turned(model)
         [regions] = self._regions([model], centre[None], None)
-        return self._map(model, name, total_weight, centre, regions, self._p_values(model, centre, regions))
+        found = self._map(model, name, total_weight, centre, regions, self._p_values(model, centre, regions))
+        return replace(found, regions_on_axes=self._on_axes(model, centre, found))
 
     def maps_of(self, models: Sequence[Model], names: Sequence[str], segments: Segments) -> list[ConsensusMap]:
         """The maps of segments, which are found afresh in each replicate and for each test."""
@@ -89,6 +93,20 @@ class Mapper:
             return [None] * len(models)
         weights, assign = (segments.weights, segments.under) if segments else (models[0].weights, None)
         return bootstrap_regions(models, centres, weights, assign, self.n_boot)
+
+    def _on_axes(self, model: Model, centre: Floats, found: ConsensusMap) -> Regions | None:
+        """Regions with the axes held, if a nearly tied further axis is most of what the others show."""
+        if found.regions is None or not model.needs_attributes:
+            return None
+        shares = np.r_[model.explained(model.spectrum.points), 0][centre.shape[1] - 1 :]
+        if shares[1] < _NEARLY_TIED * shares[0]:
+            return None
+        held = copy.copy(model)
+        vars(held).update(held=True)
+        [parts] = bootstrap_regions([held], centre[None], model.weights, None, min(self.n_boot, 200))
+        regions = Regions(found.coordinates, *(part[self._order] for part in parts))
+        sizes = [np.nansum(np.einsum("iaa->i", own.shapes)) for own in (found.regions, regions)]
+        return regions if sizes[0] > _MOSTLY * sizes[1] else None
 
     def _p_values(
         self, model: Model, centre: Floats, regions: Uncertainty | None, members: Members | None = None

@@ -36,6 +36,9 @@ class ConsensusMap(Result):
         How many judges saw each object.
     regions : Regions or None
         None without replicates.
+    regions_on_axes : Regions or None
+        Where a further axis is nearly tied with the last, `regions` mostly show that the two could swap. These are then
+        for the objects' places on the axes as they are, and the report draws them.
     pair_tests : DataFrame
         object_a, object_b, `distance` on the map, `full_distance` in all dimensions, p, p_adjusted. A pair that too few
         judges saw has NaN for the last two.
@@ -56,6 +59,7 @@ class ConsensusMap(Result):
     pair_tests: pd.DataFrame
     arrows: pd.DataFrame
     profiles: pd.DataFrame
+    regions_on_axes: Regions | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +94,8 @@ class Tracking(Result):
         Procrustes m² between the first map and the last.
     bases : DataFrame by wave, or None
         `judges`, and how many of them were `paired` with themselves in the wave before.
+    ticks : bool
+        Whether means are shares of judges who ticked.
     """
 
     paths: pd.DataFrame
@@ -99,6 +105,7 @@ class Tracking(Result):
     arrows: pd.DataFrame | None
     disparity: float
     bases: pd.DataFrame | None
+    ticks: bool
     nouns: Mapping[str, str]
     notes: tuple[str, ...]
 

@@ -84,7 +84,8 @@ _PANELS = {
     ),
     "consensus_map": Kind(
         ConsensusMap,
-        {"name": str, "n_judges": int, "share": float, "agreement": float, "regions": Regions | None}
+        {"name": str, "n_judges": int, "share": float, "agreement": float}
+        | _each(Regions | None, "regions regions_on_axes")
         | _each(Series, "explained bases")
         | _each(DataFrame, "coordinates pair_tests arrows profiles"),
     ),
@@ -101,7 +102,7 @@ _PANELS = {
         _each(DataFrame, "paths moves")
         | _each(DataFrame | None, "arrows bases")
         | {"contrasts": Contrasts | None, "anchors": Index, "disparity": float}
-        | {"nouns": Mapping, "notes": tuple[str, ...]},
+        | {"ticks": bool, "nouns": Mapping, "notes": tuple[str, ...]},
     ),
 }
 

@@ -10,7 +10,7 @@ Old = dict[str, Any]
 
 
 def _consensus_map(old: Old) -> Old:
-    return {"explained": pd.Series(np.nan, old["coordinates"].columns, name="explained")}
+    return {"explained": pd.Series(np.nan, old["coordinates"].columns, name="explained"), "regions_on_axes": None}
 
 
 def _study(old: Old) -> Old:
@@ -33,7 +33,7 @@ def _comparison(old: Old) -> Old:
     paths: pd.DataFrame = pd.concat(
         {"Last wave": old["previous"], "This wave": old["coordinates"]}, names=["wave", "object"]
     )
-    return {"paths": paths, "contrasts": None, "bases": None, "nouns": {}, "notes": ()}
+    return {"paths": paths, "contrasts": None, "bases": None, "ticks": False, "nouns": {}, "notes": ()}
 
 
 DERIVED: dict[str, Callable[[Old], Old]] = {

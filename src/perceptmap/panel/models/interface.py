@@ -49,6 +49,7 @@ class Model(ABC):
     answers: Answers
     weights: Floats
     options: Options
+    held: bool = False  # Replicates keep the map's own axes, if the model can.
     needs_attributes: ClassVar[bool] = False
     jumps: ClassVar[bool] = False  # Its fit has local optima.
 

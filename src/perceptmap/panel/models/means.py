@@ -42,8 +42,9 @@ class _OfMeans(Model):
         influence, shares = self.means.influence, draws * (self.weights.sum() / draws.sum(axis=1, keepdims=True))
         means = self.means.values + (shares @ influence.reshape(len(influence), -1)).reshape(-1, *influence.shape[1:])
         rows, masses = self._rows(means, draws)
+        axes, n_dims = self._fit[2], self.options.n_dims
         products = (rows * masses[..., None]).transpose(0, 2, 1) @ rows
-        maps = rows @ leading_planes(products, self._fit[2], self.options.n_dims)
+        maps = rows @ (axes[:, :n_dims] if self.held else leading_planes(products, axes, n_dims))
         return np.where(masses[..., None] > 0, maps, np.nan)
 
     @cached_property

@@ -51,10 +51,10 @@ def remarks(tracking: Tracking) -> dict[Any, str]:
     return {name: how.get(name, said.get(state, "")) for name, state in _states(tracking).items()}
 
 
-def change(tracking: Tracking, latest: Map, ticks: bool) -> Section:
+def change(tracking: Tracking, latest: Map) -> Section:
     """As a section of the last wave's study, whose map says what the axes mean."""
     drawing = replace(_drawing(tracking), arrows=latest.arrows, weak_arrows=latest.weak_arrows, shares=latest.shares)
-    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change", drawing, ticks), *_tables(tracking, ticks)]
+    blocks = [" ".join(findings(tracking)), *_figures(tracking, "change", drawing), *_tables(tracking)]
     return Section("What changed", blocks, footnote=_footnote(tracking))
 
 
@@ -125,21 +125,21 @@ def _drawing(tracking: Tracking) -> Map:
     return Map(points, arrows=arrows, most_arrows=_MOST_ARROWS, groups=_states(tracking), paths=paths)
 
 
-def _figures(tracking: Tracking, name: str, drawing: Map, ticks: bool = False) -> list[Block]:
+def _figures(tracking: Tracking, name: str, drawing: Map) -> list[Block]:
     note = "Each path runs through an object's places, from the first wave to the last."
     gist = []
     if found := tracking.contrasts:
-        gist = contrasts.on_attributes(found, "wave", spec=contrasts.format_of_means(found, ticks))
+        gist = contrasts.on_attributes(found, "wave", spec=contrasts.format_of_means(found, tracking.ticks))
         gist += contrasts.on_shifts(found, "wave")
     evidence = Evidence(remarks=remarks(tracking))
     return [*map_figures(name, _headline(tracking), drawing, note, gist=gist, evidence=evidence)]
 
 
-def _tables(tracking: Tracking, ticks: bool = False) -> list[Block]:
+def _tables(tracking: Tracking) -> list[Block]:
     ranked = tracking.moves.sort_values("distance", ascending=False, kind="stable").dropna(axis=1, how="all")
     note = "From the first wave to the last. An object also counts as moved if it did so between two waves on the way."
     blocks: list[Block] = [
-        *(contrasts.tables(tracking.contrasts, "wave", "wave", ticks) if tracking.contrasts else ()),
+        *(contrasts.tables(tracking.contrasts, "wave", "wave", tracking.ticks) if tracking.contrasts else ()),
         Coordinates(
             "moves",
             "Moves, largest first",

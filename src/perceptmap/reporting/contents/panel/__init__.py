@@ -35,7 +35,7 @@ def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Sect
         yield parts.groups(study, comparison, number)
     yield from sensory.liking_sections(readings)
     if study.tracking:
-        yield tracking.change(study.tracking, drawing, evidence.percent)
+        yield tracking.change(study.tracking, drawing)
     yield from sensory.performance_sections(readings)
     yield pairs.every_pair(study)
     yield judges.judges(study)

@@ -31,6 +31,8 @@ def the_map(consensus: ConsensusMap, drawn: Map, known: Evidence, gist: Sequence
         note += (
             " Each ellipse is a 95% confidence region for one object's place. Two can overlap while the objects differ."
         )
+        if consensus.regions_on_axes:
+            note += " A further dimension holds nearly as much as the last, and another sample could show it instead."
     note = " ".join([note, *small_bases([consensus], named=False)])
     if gist:
         gist = [*gist, *findings.false_neighbours(consensus)]
@@ -64,9 +66,10 @@ def drawing(
     arrows = (fitting[consensus.coordinates.columns] * lengths[:, None]).iloc[np.argsort(-lengths, kind="stable")]
     if are_statements(arrows.index[:most]):
         most = min(most, _MOST_STATEMENTS)
+    regions = consensus.regions_on_axes or consensus.regions
     return Map(
         consensus.coordinates[placed],
-        consensus.regions.shapes[placed] if consensus.regions is not None and with_regions else None,
+        regions.shapes[placed] if regions and with_regions else None,
         None if arrows.empty else arrows,
         shares=consensus.explained.to_numpy(),
         most_arrows=min(most, int((fitting["r2"] >= _WELL_SHOWN).sum())),
