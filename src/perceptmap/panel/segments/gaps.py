@@ -7,7 +7,7 @@ from ...inference import permutation_p
 
 _DRAWS = 399
 _MODEST = 60
-_EVIDENCE = 2.0  # A log likelihood ratio that misleads at most 2.3% of the time (Royall 2000).
+_EVIDENCE = 1.0  # A log likelihood ratio. At 0, a fifth of weak but real segments would pass for a continuum.
 _WITHIN = 0.1  # Groups may still differ inside by this share of the true variance along the line.
 
 
