@@ -80,6 +80,8 @@ def coverage(source, n, seed, preset, n_dims=2):
     truth = population_map(source, population_seed, preset, n_dims)
     panel = draw(source, population_seed, n, seed)
     found = analyze(panel, preset, segments=1, n_dims=n_dims, n_boot=1000).overall
+    if len(found.coordinates) < len(truth):  # No one saw some object.
+        return np.nan
     inside = found.regions.contains(truth @ best_rotation(truth, found.coordinates.to_numpy()))
     return inside[~np.isnan(found.regions.limits)].mean()
 

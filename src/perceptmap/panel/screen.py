@@ -15,6 +15,7 @@ from .answers import Answers
 from .regions import FEWEST_JUDGES
 
 _SHUFFLES = 199
+_FAR = 3  # standard deviations below the median judge's agreement
 _RARE = 0.002  # how seldom the rest of the panel would answer so
 
 TOO_FEW = "compared fewer than two objects"
@@ -135,7 +136,7 @@ def _far_below(answers: Answers, rng: np.random.Generator) -> tuple[Bools, Bools
     fisher = np.arctanh(patterns.agreements.clip(-0.999, 0.999))
     middle, upper = np.quantile(fisher[tested], [0.5, 0.8413])  # The upper half is free of careless judges.
     spread = max(upper - middle, 1 / np.sqrt(np.median((patterns.values[tested] != 0).sum(axis=(1, 2)))))
-    for j in np.flatnonzero(tested & (fisher < middle - 3 * spread)):
+    for j in np.flatnonzero(tested & (fisher < middle - _FAR * spread)):
         null = (patterns.shuffled(np.full(_SHUFFLES, j), rng) * patterns.others[j]).sum(axis=(1, 2))
         if permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
             failing[j] = _structure_p(np.nan_to_num(centred(answers.cube[j][answers.seen[j]])), rng) > LEVEL

@@ -80,19 +80,13 @@ class _OfMeans(Model):
 
 
 class PrincipalComponents(_OfMeans):
-    """Covariance PCA of the means, in units of the spread of one judge's answers."""
-
-    @cached_property
-    def _spreads(self) -> tuple[Floats, Floats]:
-        """Each judge's sum of squares and its degrees of freedom: about their own means, if they have several rows."""
-        cube, counts = self.answers.cube, self.answers.seen.sum(axis=1)
-        if (within := (self.views**2).sum(axis=(1, 2))) @ self.weights > 0 and 2 * (counts == 1).sum() < counts.sum():
-            return within, (counts - 1.0).clip(0)
-        return np.nansum(centred(cube.reshape(-1, cube.shape[2])).reshape(len(cube), -1) ** 2, axis=1), 1.0 * counts
+    """Covariance PCA of the means, in units of the objects' typical distance from their centre."""
 
     def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
-        (squares, freedom), (rows, masses) = self._spreads, self._centred(means, extra)
-        return rows * np.sqrt(draws @ freedom / np.maximum(draws @ squares, 1e-300))[:, None, None], masses
+        own, masses = self._centred(means, None)
+        sizes = np.sqrt(np.einsum("bia,bia->b", own, own) / masses.sum(axis=1))
+        sizes = np.where(sizes > 1e-12 * np.nanmax(np.abs(self.means.values)), sizes, np.inf)
+        return (own if extra is None else self._centred(means, extra)[0]) / sizes[:, None, None], masses
 
     def method(self) -> str:
         return f"The map is a principal component analysis of the covariances of {self._table()}."
