@@ -13,6 +13,7 @@ from ..phrases import are_statements, level_named, objects_named, quoted_if_word
 _MOST_OBJECTS, _MOST_ATTRIBUTES = 3, 3
 _MOST_ROWS = 12
 _SLIGHT = 1 / 8  # Beside an object's largest difference, a smaller one is left to the full table.
+_IN_A_SENTENCE: dict[object, str] = {"Last wave": "the last wave", "This wave": "this wave"}
 _HEADINGS = {"first_mean": "Mean in the first", "second_mean": "Mean in the second"}
 
 
@@ -128,7 +129,8 @@ def _against_the_rest(cells: list[Any]) -> str:
 
 def _sides(first: object, second: object, variable: str) -> str:
     word = "in" if variable in ("", "wave") else "for"  # a segment or wave, and else a group of people
-    return f"{word} {level_named(second, variable)} than {word} {level_named(first, variable)}"
+    first, second = (_IN_A_SENTENCE.get(name) or level_named(name, variable) for name in (first, second))
+    return f"{word} {second} than {word} {first}"
 
 
 def _ends(cells: list[Any]) -> tuple[list[Any], list[Any]]:
