@@ -15,6 +15,9 @@ from .partition import leading_components, line_between, lloyd
 # forced: as many segments as were asked for. distinct: a valley parts them. overlapping: they share a pattern, which a
 # continuum could give too. limited: only sharply opposed groups could have shown. untested: none could.
 Verdict = Literal["forced", "distinct", "overlapping", "continuum", "none", "limited", "untested"]
+# own: each object has its own. paired: one belongs to two objects, as a rated dissimilarity's does. joint: objects jump
+# together, as in a sorting.
+Errors = Literal["own", "paired", "joint"]
 
 _PATTERN, _VALLEY = 0.016, 0.01  # the levels of the two tests
 _HINT, _TOGETHER = 0.35, 4.0  # A mere hint of a pattern counts if its normal score and the separation add to this.
@@ -30,17 +33,21 @@ class Evidence(NamedTuple):
     scores: Floats | None = None  # by judge, along the line that parts the groups or is the continuum
 
 
-def evidence(views: Floats, seen: Bools, independent: bool, rng: np.random.Generator) -> Evidence:
+def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generator) -> Evidence:
     """Groups show as a valley between them, or as a shared pattern of displacements that is no continuum.
 
-    The pattern counts only if a judge's errors on different objects could be `independent`.
+    The pattern is evidence only so far as a judge's `errors` on different objects could be independent.
     """
-    if len(seen) < 2 * FEWEST_JUDGES or np.median(seen.sum(axis=1)) < (3 if independent else 6):
+    if len(seen) < 2 * FEWEST_JUDGES or np.median(seen.sum(axis=1)) < (3 if errors == "own" else 6):
         return Evidence("untested")
     found, p, pattern = Departures(views, seen), np.nan, None
     if np.abs(found.shapes).max() < 1e-6 and found.gains.min() > 0:
         return Evidence("none", 1.0)
-    if independent and np.median(found.freedom) >= 2 and np.abs(found.without_transforms(found.shapes)).max() > 1e-6:
+    if (
+        errors != "joint"
+        and np.median(found.freedom) >= 2
+        and np.abs(found.without_transforms(found.shapes)).max() > 1e-6
+    ):
         pattern = Dependence(_among_some(found, views, rng))
         p = pattern.p_value(rng)
     for scores in (lines := _lines(found)):
@@ -49,7 +56,7 @@ def evidence(views: Floats, seen: Bools, independent: bool, rng: np.random.Gener
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)
         apart = max(separation(line, FEWEST_JUDGES, rng) for line in [scores, *lines])
-        if (p <= _PATTERN and len(seen) >= _SMALL) or apart - scipy.special.ndtri(p) > _TOGETHER:
+        if (p <= _PATTERN and len(seen) >= _SMALL and errors == "own") or apart - scipy.special.ndtri(p) > _TOGETHER:
             return Evidence(verdict, p, scores)
     if (places := _reweighting(found)) is not None:
         return Evidence("continuum", p, places)

@@ -10,7 +10,7 @@ from ...data import axis_signs
 from ..models import Model
 from ..regions import FEWEST_JUDGES
 from .departures import Departures
-from .evidence import Verdict, evidence
+from .evidence import Errors, Verdict, evidence
 from .gaps import upper_side
 from .partition import Segments, kmeans, lloyd
 
@@ -36,14 +36,13 @@ def segment(model: Model, wanted: int | None) -> Segmentation:
     views, seen, rng = model.views, answers.seen, generator(seed, "segments")
     informative = np.flatnonzero(views.any(axis=(1, 2)))
     tested = informative[sampled(len(informative), _SAMPLE, seed)]
-    # In a sorting objects jump together, and the error of a rated dissimilarity belongs to two of them.
-    independent = not (answers.sorted or answers.direct)
-    verdict, p, scores = evidence(views[tested], seen[tested], independent, rng)
+    errors: Errors = "joint" if answers.sorted else "paired" if answers.direct else "own"
+    verdict, p, scores = evidence(views[tested], seen[tested], errors, rng)
     if verdict in ("distinct", "overlapping") and scores is not None:
         parts, waiting = upper_side(scores, FEWEST_JUDGES).astype(np.int64), [0, 1]
         while waiting and parts.max() + 1 < (wanted or _MOST_SEGMENTS):
             members = np.flatnonzero(parts == (g := waiting.pop(0)))
-            inner = evidence(views[tested[members]], seen[tested[members]], independent, rng)
+            inner = evidence(views[tested[members]], seen[tested[members]], errors, rng)
             if inner.verdict == "distinct" and inner.scores is not None:
                 parts[members[upper_side(inner.scores, FEWEST_JUDGES)]] = parts.max() + 1
                 waiting += [g, parts.max()]
