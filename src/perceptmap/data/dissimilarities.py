@@ -17,6 +17,7 @@ from .pairs import count_objects, pair_of
 
 MAX_OBJECTS = 30_000
 IF_SIMILARITIES = Remedy("If these are similarities", similarity=True)
+_IF_DIRECTED = " To map how the two directions differ, use perceptmap asymmetric."
 _ROUNDING = 1e-6  # Relative to the largest cell. It allows for single precision.
 
 
@@ -58,7 +59,8 @@ class Dissimilarities(Record):
             if not symmetrize or diagonal.mean() > np.nanmean(values):
                 k = int(np.abs(diagonal).argmax())
                 raise InputError(
-                    f"'{labels[k]}' differs from itself by {diagonal[k]:g}, but a diagonal of dissimilarities is 0.",
+                    f"'{labels[k]}' differs from itself by {diagonal[k]:g}, but a diagonal of dissimilarities is 0."
+                    + _IF_DIRECTED * bool(asymmetry > _ROUNDING * size),
                     IF_SIMILARITIES,
                     Remedy("To ignore a small diagonal and average the two triangles", symmetrize=True),
                     place=Place(object=str(labels[k])),
@@ -133,7 +135,7 @@ def check_symmetry(
     i, j = divmod(int(np.nanargmax(np.abs(square - square.T))), len(square))
     raise InputError(
         f"The matrix is not symmetric: '{labels[i]}' to '{labels[j]}' is {square[i, j]:g}, but the reverse is "
-        f"{square[j, i]:g}. Correct it if it is mistyped.",
+        f"{square[j, i]:g}. Correct it if it is mistyped.{_IF_DIRECTED}",
         Remedy("To average the two triangles", symmetrize=True),
         place=Place(column=str(labels[j]), object=str(labels[i])),
     )

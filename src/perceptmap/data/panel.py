@@ -209,6 +209,12 @@ class Panel(Record):
         if not set(self.nouns) <= {"judge", "object"}:
             raise InputError(f"takes words for 'judge' and 'object'; got {quoted(self.nouns)}.", option="nouns")
 
+    @property
+    def only_wave(self) -> str:
+        """The name of the wave, if all judges are of one; otherwise ""."""
+        names = pd.Index([]) if self.waves is None else self.waves["wave"].cat.categories
+        return str(names[0]) if len(names) == 1 else ""
+
     def _checked_waves(self, given: pd.DataFrame) -> pd.DataFrame:
         waves = by_label(given, self.judges).reindex(columns=["wave", "respondent"])
         if (lacking := waves.isna().any(axis=1)).any():

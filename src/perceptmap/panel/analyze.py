@@ -112,8 +112,8 @@ def analyze_panel(
 
 
 def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
-    """A panel for each wave, oldest first. One that has no waves gets the `name`."""
-    if panel.waves is None:
+    """A panel for each wave, oldest first. One that is not of several gets the `name`."""
+    if panel.waves is None or panel.only_wave:
         return {name: panel}
     waves = panel.waves["wave"]
     return {str(wave): panel.of_judges(waves.index[waves == wave]) for wave in waves.cat.categories}

@@ -33,7 +33,8 @@ def track(
     Parameters
     ----------
     waves : Panel or DataFrame with waves, or a sequence or mapping of panels or results
-        Oldest first. A mapping's keys name the waves. Results other than panel studies are matched, but not tested.
+        Oldest first. A mapping's keys name the waves; in a sequence, each panel's own column of waves does.
+        Results other than panel studies are matched, but not tested.
     model : {"auto", "pca", "cva", "ca", "statis", "mfa", "procrustes"}, default="auto"
         As in `analyze_panel`, like the next three. They are for panels: a study keeps its own settings.
     n_dims : {2, 3}, default=2
@@ -58,17 +59,20 @@ def track(
     """
     given = [waves] if isinstance(waves, Panel | pd.DataFrame | Result | str) else waves
     named = given.items() if isinstance(given, Mapping) else ((f"Wave {k}", own) for k, own in enumerate(given, 1))
+    panels = {str(name): _panel_or_result(own) for name, own in named}
+    own_names = [_only_wave(own) for own in panels.values()]
+    # Waves that came one to a file go by their own names, if those tell them apart and the user gave none.
+    if not isinstance(given, Mapping) and all(own_names) and len(set(own_names)) == len(panels):
+        panels = dict(zip(own_names, panels.values()))
     found: dict[str, Result] = {}
     notes: dict[str, None] = {}
-    for name, own in named:
-        own = own.panel if isinstance(own, PanelStudy) and own.tracking else own
+    for name, own in panels.items():
         if isinstance(own, Result):
-            parts = {str(name): own}
+            parts = {name: own}
         else:
-            panel = own if isinstance(own, Panel) else read_panel(own)
             options = {"model": model, "n_dims": n_dims, "screen": screen, "seed": seed}
-            parts = {wave: study_of_wave(wave, part, options) for wave, part in by_wave(panel, str(name)).items()}
-            notes |= dict.fromkeys(panel.notes)
+            parts = {wave: study_of_wave(wave, part, options) for wave, part in by_wave(own, name).items()}
+            notes |= dict.fromkeys(own.notes)
         if repeated := [wave for wave in parts if wave in found]:
             raise InputError(f"Two waves are called '{repeated[0]}'. Give each its own name.")
         found |= parts
@@ -79,6 +83,17 @@ def track(
         )
     tracking = tracked(found, [*found][-1])
     return replace(tracking, notes=(*notes, *tracking.notes))
+
+
+def _panel_or_result(wave: Wave) -> Panel | Result:
+    if isinstance(wave, PanelStudy) and wave.tracking:
+        return wave.panel
+    return wave if isinstance(wave, Panel | Result) else read_panel(wave)
+
+
+def _only_wave(wave: Panel | Result) -> str:
+    panel = wave.panel if isinstance(wave, PanelStudy) else wave
+    return panel.only_wave if isinstance(panel, Panel) else ""
 
 
 def compare(old: Result, new: Result, *, seed: int = DEFAULT_SEED) -> Tracking:

@@ -110,7 +110,8 @@ class Detection:
             self.found.layout = "matrix"
             return Square(*labelled_square(self.source))
         lenient = Options(similarity=True, missing=self.options.missing, decimal=self.options.decimal)
-        if len(self.sheets) == 1 and (stack := read_stack(self.sheets, lenient, Findings(lenient))):
+        one = isinstance(self.source, pd.DataFrame) and len(self.source) == self.source.shape[1]
+        if len(self.sheets) == 1 and not one and (stack := read_stack(self.sheets, lenient, Findings(lenient))):
             raise InputError(
                 f"The file holds {len(stack.judges)} matrices. Use perceptmap panel or indscal (read_panel)."
             )

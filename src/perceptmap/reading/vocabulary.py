@@ -44,7 +44,8 @@ REPLICATE = (
 WAVE = "(?:survey|study|tracker|tracking)?" + _any("wave welle vague ola onda golf") + f"{_ID}?"
 LIKING = (
     r"(?:q\d+)?(?:overall|global|general)?(?:liking|hedonic|acceptance|acceptability|appreciation|gefallen)"
-    "(?:score|rating|overall|globale?)?|like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
+    r"(?:score|rating|overall|globale?)?(?:\d+(?:pt|points?|to\d+)(?:scale)?|19|17|010)?|gesamturteil|"
+    "like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
 )
 IDEAL = f"(?:my|the|your|an?)?ideale?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
 NOUNS = {

@@ -163,7 +163,8 @@ class WaveFiles(PanelFile):
             else self._among_aware(pm.read_panel(path, **self.options("file", "aware")), path)
             for path in self.file
         ]
-        return dict(zip(names, waves)) if len(set(names)) == len(names) else waves
+        own = {getattr(getattr(wave, "panel", wave), "only_wave", "") for wave in waves} - {""}
+        return dict(zip(names, waves)) if len(own) < len(set(names)) == len(names) else waves
 
 
 class MatrixFile(DataFile):

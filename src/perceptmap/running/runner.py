@@ -171,7 +171,8 @@ def _prepare(
             begin("Reading")
             data, plan = study.reading.read_with_plan()
             study = replace(study, plan=plan)
-            settings = settings and _settings_file(study, folder, in_place)
+            if settings := _settings_file(study, folder, in_place):
+                kept = [name for name in kept if name not in settings]
             begin("Fitting")
             with scheduled(scheduler):
                 result = study.fitting.fit(data)
@@ -184,13 +185,19 @@ def _prepare(
 
 
 def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, bytes]:
-    """The study.toml to write; none if the folder's own, which the user may have edited, says the same."""
+    """The study.toml to write; none if the folder's own, which the user may have edited, says the same.
+
+    One that nobody has edited is renewed if the file was now read otherwise.
+    """
+    from ..storage import check_folder
+
     with suppress(InputError):
         before = Study.load(folder / "study.toml")
         if in_place:  # The result stays, and so must the settings that made it.
             by_default = before.viewing.title is None and study.viewing.title == title_of(before)
             study = before.changed(**study.viewing.options() | ({"title": None} if by_default else {}))
-        if before.same_as(study):
+        stale = study.plan not in (None, before.plan) and "study.toml" in check_folder(folder, ())
+        if before.same_as(study) and not stale:
             return {}
         study = study.with_plan_of(before)
     return {"study.toml": study.to_toml(folder)}

@@ -25,11 +25,14 @@ def check_direction(square: Floats, found: Findings) -> None:
     if np.mean(pairs < 0) > 0.25:
         raise InputError("Many values are negative, as correlations are and distances seldom.", *EITHER)
     blank = bool(np.isnan(diagonal).all())
-    if len(part) >= 5 and _geometry(pairs) < (0 if blank and len(part) > 6 else -1.5 if blank else -4):
+    geometry = _geometry(pairs) if len(part) >= 5 else 0
+    if geometry < (0 if blank and len(part) > 6 else -1.5 if blank else -4 if len(part) > 12 else -3):
         why = "There is no diagonal to tell" if blank else "The diagonal is 0"
         raise InputError(f"{why}, and the values fit a map better as similarities than as distances.", *EITHER)
     if blank:
         found.change("Took larger values to mean more different.", EITHER[0])
+    elif geometry < -2:
+        found.warn("Took larger values to mean more different, though they fit better as similarities.", EITHER[0])
 
 
 def _geometry(pairs: Floats) -> float:

@@ -13,6 +13,8 @@ from .sheet import BLOCK_MARK, Sheet
 from .texts import is_number
 
 _FOOTNOTE = re.compile(r"[#*]|(source|notes?|base)\b", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:^[^<>@]*<)?([\w.+'-]+@(?:[^\W_]+[.-])+[^\W\d_]+)>?")
+_CODED = re.compile(r"\w+(?:\d[rc_]\d+|\[\w+\])[:.] (.+)")  # Q5r2: ... in Decipher, Q5[SQ002]. ... in LimeSurvey
 _ONLY_ANSWER = ("", "Response", "Open-Ended Response")  # SurveyMonkey's second row, for a question with no rows
 
 
@@ -23,8 +25,7 @@ def find_header(cells: Cells, found: Findings) -> Sheet:
     names, wording, ids, depth, found.export = _header(cells, found)
     if len(cells.codes) <= depth:
         raise InputError("There are no rows of data below the header.")
-    # In a file with no header, the first respondent's cells stand where the names should.
-    names, wording = (["" if "@" in t and re.search(r"\w@\w+\.\w", t) else t for t in row] for row in (names, wording))
+    names, wording, ids = _without_addresses([names, wording, ids], found)
     body = cells.part(slice(depth, None))
     if depth == 1 and not cells.origin and _lacks_corner(body, names):
         names = wording = ids = ["", *names[:-1]]
@@ -47,6 +48,21 @@ def without_footnotes(cells: Cells, found: Findings) -> Cells:
             found.detail(f"Left out {counted(len(cells.codes) - row, 'line')} of text below the data.")
             return cells.part(slice(row))
     return cells
+
+
+def _without_addresses(rows: list[list[str]], found: Findings) -> list[list[str]]:
+    """People may head the columns; and in a file with no header, the first respondent's cells do.
+
+    Their numbers follow the alphabet, so that they do not depend on the order of the columns.
+    """
+    addresses = sorted(
+        {hit.casefold() for row in rows for text in row if "@" in text for hit in _ADDRESS.findall(text)}
+    )
+    if not addresses:
+        return rows
+    found.change("Numbered the e-mail addresses in the header, in alphabetical order.")
+    person = {address: f"Person {k}" for k, address in enumerate(addresses, 1)}
+    return [[_ADDRESS.sub(lambda hit: person[hit[1].casefold()], t) if "@" in t else t for t in row] for row in rows]
 
 
 def _without_title(cells: Cells, found: Findings) -> Cells:
@@ -107,7 +123,9 @@ def _header(cells: Cells, found: Findings) -> tuple[list[str], list[str], list[s
         found.detail("The second row holds the wording of the columns.")
         return first, second, first, 2, ""
     forms = any(matches(TIMESTAMP, name) for name in first) or sum(name.endswith("]") for name in first[1:]) > 3
-    return first, first, first, 1, "Google Forms" if forms and any(c.endswith("]") for c in first) else ""
+    coded = [_CODED.fullmatch(name) for name in first]
+    wording = [hit[1] if hit else name for hit, name in zip(coded, first)] if sum(map(bool, coded)) > 5 else first
+    return first, wording, first, 1, "Google Forms" if forms and any(c.endswith("]") for c in first) else ""
 
 
 def _words_over_numbers(cells: Cells, least: int) -> bool:

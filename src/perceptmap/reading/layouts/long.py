@@ -200,6 +200,7 @@ def _sheet_or_sorting(sheet: Sheet, judge: Ints, asked: list[int], options: Opti
     ] or sheet.free()
     axes = [found[0] for axis in usual.AXES if (found := sheet.find(axis, among=free))]
     named_axes = len(axes) > 1 and not sheet.find(r"(?:d|dim|dimension)4")
+    named_axes = named_axes and bool(options.kind or not _has_like(sheet, axes, asked or free, judge))
     if options.kind == "coordinates" or (named_axes and not options.kind):
         return "coordinates", asked or (axes if named_axes else free)
     if not (options.kind == "sorting" or (sheet.find(usual.GROUP) and not options.kind)):
@@ -210,6 +211,16 @@ def _sheet_or_sorting(sheet: Sheet, judge: Ints, asked: list[int], options: Opti
     if options.kind == "sorting" or (groups and not rated and len(changing) <= 3):
         return "sorting", (asked or groups or changing)[:1]
     return "", []
+
+
+def _has_like(sheet: Sheet, axes: list[int], among: list[int], judge: Ints) -> bool:
+    """Whether another column spans what x and y do, so that those are two attributes among others."""
+    aside = [*axes, *sheet.find(usual.LIKING, usual.GROUP, *usual.OBJECT)]
+    others = [k for k in among if k not in aside and changes(sheet.body.codes[:, k], judge)]
+    values = sheet.body.texts.numbers(sheet.body.codes[:2000, [*axes, *others]])
+    ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+    own = ends[:, : len(axes)].mean(axis=1, keepdims=True)
+    return bool((np.abs(ends[:, len(axes) :] - own) <= np.ptp(own) / 4).all(axis=0).any())
 
 
 def _words_column(sheet: Sheet, among: list[int], judge: Ints) -> list[int]:

@@ -11,7 +11,7 @@ from .. import vocabulary as usual
 from ..cells import Sheet, is_number
 from ..cells.coded import check_cells
 from ..options import Options, is_none
-from ..roles.labels import joined_labels, required_labels
+from ..roles.labels import changes, joined_labels, required_labels
 from ..roles.people import find_groups
 from ..values import Block, measurements
 from .long import long_columns, read_long
@@ -52,6 +52,7 @@ def _count_columns(sheet: Sheet, options: Options) -> tuple[list[int], int, int 
         return None
     if not sheet.names[free[0]] and sheet.levels(free[0]) == len(sheet):  # R's row numbers
         free = free[1:]
+    free = [k for k in free if sheet.levels(k) > 1 or len(free) <= 3 or sheet.find(usual.COUNT, among=[k])]
     repeating = [k for k in free if 1 < sheet.levels(k) < len(sheet)]
     numeric = [k for k in free if all(map(is_number, sheet.texts(k, 20)))]
     species = sheet.find(usual.SPECIES, usual.FEATURE, among=repeating)
@@ -59,6 +60,11 @@ def _count_columns(sheet: Sheet, options: Options) -> tuple[list[int], int, int 
     others = [k for k in numeric if k not in sites + species]
     counts = sheet.all_named(options.attributes, "attributes") if species and sites else []
     counts = counts or sheet.find(usual.COUNT, usual.VALUE, among=others) or (others if len(free) == 3 else [])
+    if species and sites and not counts:  # The others describe the site, as its latitude or the year does.
+        site = joined_labels(sheet, sites)[0] if sheet.body.codes[:, sites].all() else np.zeros(len(sheet), dtype=int)
+        own = [k for k in others if changes(sheet.body.codes[:, k], site) and sheet.levels(k) < len(sheet)]
+        once = len(np.unique(sheet.body.codes[:, [*sites, species[0]]], axis=0)) > 0.9 * len(sheet)
+        counts = own if len(own) == 1 and once else []
     if (
         species
         and sites
@@ -96,6 +102,8 @@ def _from_counts(sheet: Sheet, sites: list[int], species: int, count: int | None
         np.bincount(cell, own, len(labels) * len(names)).reshape(len(labels), -1) for own in (values, None)
     )
     counted = count is None or bool(sheet.find(usual.COUNT, usual.SPECIES, usual.FEATURE, among=[species, count]))
+    # Counts are whole and positive, and mostly far below the largest, as ratings are not.
+    counted = counted or bool((values >= 1).all() and not (values % 1).any() and np.median(values) < values.max() / 4)
     if not counted:
         table[records == 0] = np.nan
     text = f"Rearranged the records as a table of '{labels.name}' by '{sheet.title(species)}'"

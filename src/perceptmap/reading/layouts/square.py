@@ -206,6 +206,8 @@ def _half_labelled(cells: Cells, options: Options, found: Findings) -> Square | 
         readings.append((side, cells.part(columns=slice(1, None))))
     elif named(first) and not named(side[1:]):
         readings.append(([name for name in first if name], cells.part(slice(1, None))))
+    elif len(side) == len(first) + 1 and first in ([str(k + start) for k in range(len(first))] for start in (0, 1)):
+        readings.append((first, cells.part(slice(1, None))))  # as pandas heads an array
     elif not named(first) and not named(side[1:]):
         readings.append(([], cells))
     for labels, body in readings:

@@ -16,11 +16,11 @@ from ..findings import Findings
 from ..options import Options
 from ..roles.labels import dropped, renamed
 from ..roles.people import find_groups, find_weights
-from ..roles.privacy import numbered
+from ..roles.privacy import numbered, shown_labels
 from ..roles.row_labels import label_columns, row_labels
 from ..roles.rows import chosen_rows
 from ..roles.totals import without_totals
-from ..roles.variables import are_people, choose_variables, contents_of
+from ..roles.variables import are_columns_people, are_people, choose_variables, contents_of
 from ..values import Block, measurements
 from ..values.ticks import listed_ticks, with_tick_columns
 from ..values.variables import variables
@@ -100,7 +100,15 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
         ("ratings", contents.rated & contents.worded),
     ):
         sheet.assign([k for k in columns if chosen[k]], "answer", role)
-    return Table(frame.set_axis(_names(sheet, columns), axis=1).set_axis(index), (), weights, background, percentages)
+    names = pd.Index(_names(sheet, columns))
+    if not (people or by_id) and are_columns_people(sheet, label, columns, contents, bool(options.transpose)):
+        typed, names = names, shown_labels(names, options, found)
+        if names is not typed:
+            found.named_people = set(range(len(sheet.names))) - set(label)
+            found.scales[:] = [
+                scale._replace(attributes=names[typed.isin(scale.attributes)].tolist()) for scale in found.scales
+            ]
+    return Table(frame.set_axis(names, axis=1).set_axis(index), (), weights, background, percentages)
 
 
 def _names(sheet: Sheet, columns: list[int]) -> list[str]:

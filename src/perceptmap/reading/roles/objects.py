@@ -1,5 +1,6 @@
 """Which objects go on the map. An ideal and "None of these" are answers, but no competitors."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,8 @@ from .. import vocabulary as usual
 from ..options import Options, called, is_none
 from .entries import Entries
 from .labels import dropped, renamed
+
+_IDEAL_KIND = re.compile(r"(?i:(?:my|your) ideal .+)|(?:The )?[Ii]deal [a-z]+")  # Ideal coffee, but not Ideal Standard
 
 
 def choose_objects(entries: Entries, options: Options) -> Entries:
@@ -41,7 +44,7 @@ def ideal_object(entries: Entries, options: Options) -> Bools:
     """Which object, if any, stands for each judge's ideal."""
     names = [str(name) for name in entries.objects]
     if options.ideal is None:
-        is_ideal = np.array([usual.matches(usual.IDEAL, name) for name in names])
+        is_ideal = np.array([usual.matches(usual.IDEAL, name) or bool(_IDEAL_KIND.fullmatch(name)) for name in names])
     elif not (is_ideal := called(options.ideal, names) & (not is_none(options.ideal))).any() and not is_none(
         options.ideal
     ):

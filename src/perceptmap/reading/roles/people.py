@@ -11,11 +11,11 @@ from ...compute import Bools, Ints
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..cells.sheet import worded
-from ..findings import Findings
+from ..findings import SMALLEST_GROUP, Findings
 from ..options import Named, Options, is_none
 from ..values import Block, measurements, words
 from .labels import changes, joined_labels, per_unit, required_labels, varies
-from .privacy import SMALLEST_GROUP, is_free_text, is_personal, numbered, shown_labels
+from .privacy import is_free_text, is_personal, numbered, shown_labels
 from .waves import in_time_order, judges_by_wave
 
 _MOST_GROUPS = 12  # A column of more numbers than this is a quantity.
@@ -73,7 +73,8 @@ def find_people(
         order = names[in_time_order(names.astype(str).tolist() if sheet.body.origin != "SPSS" else _codes(sheet, wave))]
         waves = judges_by_wave(labels[pairs // len(names)], pd.Categorical(names[pairs % len(names)], order, True))
         labels, typed = waves.index, typed[pairs // len(names)]
-        sheet.found.change(f"Kept {counted(len(order), 'wave')} apart, by '{sheet.title(wave)}': {quoted(order)}.")
+        if len(order) > 1:
+            sheet.found.change(f"Kept {len(order)} waves apart, by '{sheet.title(wave)}': {quoted(order)}.")
     persons = of_row if waves is None else pd.factorize(waves["respondent"])[0][of_row]
     groups = find_groups(sheet, of_row, labels, options, persons)
     groups = groups if groups is None else groups.apply(_banded)

@@ -10,15 +10,16 @@ import pandas as pd
 from ...base import Remedy
 from .. import vocabulary as usual
 from ..cells import Sheet
-from ..findings import Findings
+from ..findings import SMALLEST_GROUP, Findings
 from ..options import Options
-
-SMALLEST_GROUP = 5
 
 CONTACT = re.compile(
     r"\w@\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:\+|0\d|\(\d+\))[\d ()./-]{7,}\d$|^\d{3}[ .-]\d{3}[ .-]\d{4}$", re.MULTILINE
 )
 _RANDOM_ID = re.compile(r"R_\w+|[0-9a-fA-F-]{8,}|[A-Z0-9_-]*\d[A-Z0-9_-]*")
+_NAME_AND_NUMBER = re.compile(r"[^\W\d_]{4,}[_-]?\d+|\d+[_-]?[^\W\d_]{4,}")
+_DIGIT, _NO_LETTERS = re.compile(r"\d"), re.compile(r"[^\w\n]+|[\d_]+")
+_GROUPED_DIGITS = re.compile(r"(?=.{8})\d+(?:[ ./-]\d+){2,}")  # as dates of birth and official numbers are
 _NOTHING = "no|none|nothing|na|nope|nocomments?|nothanks|notreally|nothingelse|ok"
 
 
@@ -64,6 +65,8 @@ def is_free_text(sheet: Sheet, column: int) -> bool:
         or (once > 3 and once > len(used) / 2 and len(used) > 12)
     ):
         return True
+    if counts.max() < SMALLEST_GROUP <= len(sheet) / 2 > counts.sum() and max(map(len, texts)) > 5:
+        return True  # Most left it empty, and the others are in no group.
     rare = [text for text, count in zip(texts, counts[worded]) if count == 1 and text.count(" ") > 2]
     usually = [text for text, count in zip(texts, counts[worded]) if count > 1]
     return bool(rare) and all(usual.matches(_NOTHING, text) for text in usually)
@@ -79,16 +82,27 @@ def are_codes(labels: pd.Index) -> bool:
         return False
     shared = re.match(r"(?:.*[ ._-])?", commonprefix(texts))  # noqa: RUF071  'Judge A' and 'Judge B'
     own = [text[shared.end() if shared else 0 :] for text in texts]
-    stems = {re.sub(r"[\W\d_]+", "", text).casefold() for text in own}
-    if all(any(map(str.isdigit, text)) for text in own) and (
-        len(stems) <= max(1, len(own) / 3) or max(map(len, stems)) < 4
-    ):
+    if all(map(_GROUPED_DIGITS.fullmatch, own)):
+        return False
+    stems = set(_NO_LETTERS.sub("", "\n".join(own)).casefold().split("\n"))
+    # The letters beside a number are few, or those of a site or a panel, which many share; not those of Anna1.
+    shared_by_many = len(stems) <= max(1, min(3, len(own) / 3)) or len(stems) <= len(own) / (2 * SMALLEST_GROUP)
+    if all(map(_DIGIT.search, own)) and (shared_by_many or all(len(stem.encode()) < 4 for stem in stems)):
         return True
+    if all(map(_NAME_AND_NUMBER.fullmatch, own)) or all(t.isalpha() and t[1:].islower() for t in own):
+        return False
     random = len(own) > 4 and len(set(map(len, own))) == 1 and all(text.isalnum() for text in own) and len(own[0]) > 7
     return random or all(
         _RANDOM_ID.fullmatch(text) or re.fullmatch(r"[A-Z]{1,3}|\w|[A-Za-z]{1,3}\d+\w?", part)
         for text, part in zip(texts, own)
     )
+
+
+def are_full_names(texts: list[str]) -> bool:
+    """Whether nearly all are written as Anna Berg is, and, unlike Sweet Taste and Sour Taste, end differently."""
+    words = [text.split() for text in texts if re.fullmatch(r"[^\W\d][^\d\s]*(?: [^\W\d][^\d\s]*){1,3}", text)]
+    named = [own for own in words if own[0][0].isupper() and own[-1][0].isupper()]
+    return len(named) >= 0.9 * len(texts) and len({own[-1] for own in named}) >= min(0.7 * len(texts), 8)
 
 
 def shown_labels(labels: pd.Index, options: Options, found: Findings, *, personal: bool = False) -> pd.Index:

@@ -73,7 +73,11 @@ def find_repeats(
             sheet.found.warn(
                 f"The people of every '{sheet.title(k)}' are pooled.", Remedy("If those are waves", wave=sheet.title(k))
             )
-    if wave is not None and sheet.levels(wave) < 2:
+    if wave is None and options.wave is None:  # One wave to a file: the column names it.
+        whole = [k for k in free(usual.WAVE, usual.PERIOD) if sheet.levels(k) == 1 and sheet.body.codes[:, k].all()]
+        sheet.assign(whole[:1], "wave", "names the file's one wave")
+        wave = next(iter(whole), None)
+    if wave is not None and sheet.levels(wave) < 2 and not sheet.body.codes[:, wave].all():
         wave = None
     return Repeats(judges, wave, replicate)
 

@@ -10,6 +10,8 @@ from ...compute import Bools
 from ...data import match_labels
 from ..cells import Sheet, number
 from ..options import Options, items
+from ..vocabulary import JUDGE
+from .labels import changes
 from .privacy import is_free_text, is_personal
 from .totals import without_last_total
 
@@ -19,6 +21,7 @@ _UNFINISHED = r"(?:\d+ = )?(?:false|falsch|faux|falso|onwaar|no|not finished|unf
 _BROKEN_OFF = (
     r"(?:\d+ = )?(?:partial|incomplete|in progress|terminated?|disqualified|screened ?out|over ?quota|quota full)"
 )
+_COMPLETE = r"(?:\d+ = )?(?:completed?|qualified)"
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
@@ -52,11 +55,13 @@ def _real_responses(sheet: Sheet, options: Options) -> Sheet:
     for k in [] if options.unfinished else sheet.find("finished") if qualtrics else []:
         zero = sheet.body.texts.numbers(sheet.body.codes[:, k]) == 0
         sheet = sheet.without(zero | sheet.holds(k, _UNFINISHED), "unfinished responses", keep)
-    for k in [] if options.unfinished else sheet.find("(?:response|interview|participant)?status"):
-        if sheet.holds(k, r"(?:\d+ = )?(?:completed?|qualified)").any() and sheet.find(
-            "responseid|respondentid|record|uuid"
-        ):
-            sheet = sheet.without(sheet.holds(k, _BROKEN_OFF), "unfinished responses", keep)
+    if not options.unfinished and (ids := sheet.find(*JUDGE[:2], "record|uuid")):
+        # A column of how each interview ended, whatever it is called.
+        ends = [k for k, text in enumerate(sheet.body.line(0)) if re.fullmatch(f"(?i){_COMPLETE}|{_BROKEN_OFF}", text)]
+        for k in dict.fromkeys([*sheet.find("(?:response|interview|participant)?status"), *ends]):
+            complete, person = sheet.holds(k, _COMPLETE), sheet.body.codes[:, ids[0]]
+            if complete.any() and not changes(sheet.body.codes[:, k], person) and (len(ends) < 3 or k not in ends):
+                sheet = sheet.without(sheet.holds(k, _BROKEN_OFF), "unfinished responses", keep)
     return sheet
 
 

@@ -9,7 +9,8 @@ from ...compute import Bools, Floats
 from .. import vocabulary as usual
 from ..cells import Sheet, number
 from ..options import Options
-from ..values import words
+from ..values import Block, words
+from ..values.variables import percent_codes
 
 _ADDED = "(?:grand |sub)?totals?:?|sum|mean|average"
 _CERTAIN = re.compile(
@@ -50,20 +51,37 @@ def without_totals(sheet: Sheet, label: list[int], options: Options) -> Sheet:
             values[row, k] = number(share[1] or "0")
     numeric = np.flatnonzero(~np.isnan(values).all(axis=0))
     values, rows = values[:, numeric], np.zeros(len(sheet), dtype=bool)
+    codes = sheet.body.codes[:, np.array(columns)[numeric]]
+    marked = percent_codes(Block.of(sheet, columns)) if len(sheet) <= 300 else []
+    percent, readings = np.isin(codes, marked) if marked else np.zeros(codes.shape, dtype=bool), [values]
+    if (
+        marked and (~percent & (values > 0)).any()
+    ):  # A spreadsheet adds 44% up as 0.44, and a bare 0.44 may stand for 44%.
+        readings += [np.where(percent, values / 100, values), np.where(~percent & (values <= 1), 100 * values, values)]
     if label:
         names = sheet.body.texts[sheet.body.codes[:, label[0]]].tolist()
-        rows = _totals(names, values) & ~found.keep.among(names)
+        rows = _on_any_reading(names, readings) | _bases(names, values, percent)
+        rows &= ~found.keep.among(names)
         empty = ~sheet.body.codes[:, columns].any(axis=1)
         totals, sheet = [name for name, row in zip(names, rows) if row], sheet.without(empty & ~rows, "no values")
         sheet = sheet.without(rows[~empty | rows], f"totals or bases ({quoted(totals)})", keep)
     names, asked = [sheet.names[columns[k]] for k in numeric], options.plus("attributes")
-    across = _totals(names, values[~rows].T) & ~found.keep.among(names)
+    across = _on_any_reading(names, [own[~rows].T for own in readings])
+    across = (across | _bases(names, values[~rows].T, percent[~rows].T, by_size=False)) & ~found.keep.among(names)
     sheet.leave_out(
         [columns[k] for k, name, total in zip(numeric, names, across) if total and name not in asked],
         "totals or bases",
         keep,
     )
     return sheet
+
+
+def _on_any_reading(names: list[str], readings: list[Floats]) -> Bools:
+    """The totals of the values as shown, and the last line if it is one on another reading of them."""
+    total = _totals(names, readings[0])
+    for lines in readings[1:]:
+        total[-1:] |= _totals(names, lines)[-1:]
+    return total
 
 
 def _totals(names: list[str], lines: Floats) -> Bools:
@@ -85,13 +103,42 @@ def _totals(names: list[str], lines: Floats) -> Bools:
     for k in [k for k in hinted if re.match(r"(?i)nett?\b(?![\W_]*\w{1,2}$)", names[k]) and not total[k]]:
         covered = (lines[k] >= lines[~total]).all(axis=1).sum() - 1
         total[k] = bool(re.match(r"(?i)nett?\s*[(–-]", names[k])) and covered >= 2
-    for k in (len(names) - 1, 0) if len(names) else ():  # whatever it is called
-        others = ~total & (np.arange(len(names)) != k)
+    last = len(names) - 1
+    for k in (last - 1, last, 0) if last > 2 else ():  # whatever it is called
+        others = ~total & (np.arange(len(names)) != k) & (np.arange(len(names)) < (k or len(names)))
         if not total[k] and others.sum() >= 3 and np.count_nonzero(np.nan_to_num(lines[k])) >= 3:
-            total[k] = np.allclose(
-                lines[k, :50], np.nansum(lines[others, :50], axis=0), rtol=1e-9, atol=0
-            ) and np.allclose(lines[k], np.nansum(lines[others], axis=0))
+            total[k] = _beyond_chance(lines[k, :50], lines[others, :50]) and _beyond_chance(lines[k], lines[others])
     return total
+
+
+def _beyond_chance(line: Floats, others: Floats) -> bool:
+    """Whether a line is just the others' sum; or their sum or mean to a rounding that is too fine to be met by luck."""
+    if np.allclose(line, summed := np.nansum(others, axis=0), rtol=1e-9, atol=0):
+        return True
+    if np.isnan(line).any() or np.isnan(others).all(axis=0).any():
+        return False
+    step, spread = _rounding(line), np.nanstd(others, axis=0)
+    slack = _rounding(others[:20][~np.isnan(others[:20])]) * np.sqrt(len(others))
+    for exact, within, scale in ((summed, slack, summed / 2), (np.nanmean(others, axis=0), 0.51 * step, spread)):
+        luck = within / np.maximum(scale, within)  # Someone who always ticks the middle meets a coarse mean.
+        if (np.abs(line - exact) <= within).all() and np.median(luck) < 0.1 and np.log10(luck).sum() < -5:
+            return True
+    return False
+
+
+def _bases(names: list[str], lines: Floats, percent: Bools, by_size: bool = True) -> Bools:
+    """Among lines of percentages, one at either end that counts people: it passes 100, or is marked with an n."""
+    base = np.zeros(len(names), dtype=bool)
+    if len(names) > 3 and percent[1:-1].any(axis=1).all():
+        for k in (0, -1):
+            counts = not percent[k].any() and not (lines[k] % 1 > 0).any()
+            base[k] = counts and bool((by_size and (lines[k] > 100).any()) or re.search(r"(?i)\bn\b", names[k]))
+    return base
+
+
+def _rounding(values: Floats) -> float:
+    """The unit of the last digit."""
+    return next((10.0**-digits for digits in range(6) if np.allclose(values, values.round(digits))), 1e-6)
 
 
 def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
@@ -103,7 +150,7 @@ def _sums_up(line: Floats, others: Floats, loosely: bool) -> bool:
         return loosely
     line, others = line[given], others[:, given]
     summed, mean, spread, top = (f(others, axis=0) for f in (np.nansum, np.nanmean, np.nanstd, np.nanmax))
-    step = next((10.0**-digits for digits in range(6) if np.allclose(line, line.round(digits))), 1e-6)
+    step = _rounding(line)
     adds = np.abs(line - summed) <= np.minimum(step * np.sqrt(len(others)), 0.05 * np.abs(summed)) + 1e-9
     if adds.mean() >= 0.8 or (np.abs(line - mean) <= np.minimum(0.51 * step, spread / 3) + 1e-9).all():
         return True

@@ -9,13 +9,15 @@ from ...base import Remedy
 from ...compute import Bools
 from .. import vocabulary as usual
 from ..cells import Sheet
+from ..findings import SMALLEST_GROUP
 from ..options import Options
 from ..values import scales, words
 from ..values.answers import answer_of
 from ..values.missing_codes import MISSING_CODES
-from .privacy import is_free_text, is_personal
+from .privacy import are_full_names, is_free_text, is_personal
 
 _SHORT = (-5, 11)  # the ends of any rating scale that is not a percentage
+_CROWD = 15  # rows or columns of whole points, which one judge's profiles of some objects seldom reach
 _DOUBTFUL = (usual.BOOKKEEPING, usual.WEIGHT, usual.BACKGROUND, usual.WAVE, usual.PERSONAL_IN_SURVEYS, *usual.JUDGE)
 _PLATFORM = (
     f"{usual.TIMESTAMP}|(?:start|end|recorded)date|finished|responsetype|collectorid|distributionchannel|"
@@ -57,6 +59,8 @@ def contents_of(sheet: Sheet, options: Options) -> Contents:
     whole, doubtful = ~(values % 1 > 0).any(axis=0), np.isin(np.arange(len(free)), sheet.find(*_DOUBTFUL))
     if whole[short].sum() >= 3 * (short & ~whole).sum():
         doubtful |= ~whole & (low > 0) & (np.abs(np.nansum(values, axis=0) / filled - 1) < 0.1)  # as weights are
+    if short.sum() > 3 and len(values) >= 2 * _CROWD and np.median((high - low)[short]) >= 4:
+        doubtful |= short & whole & (high - low <= 1)  # Two codes, as of sex, among answers that use a whole scale.
     wide = numeric & (low >= 0) & (low <= 30) & (high >= 70) & (high <= 100)
     on_scale = max(worded | short, wide, key=lambda columns: (columns & ~doubtful).sum())
     others = on_scale & ~doubtful
@@ -100,13 +104,25 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
     ):
         return True
     # Brands have means, and people give whole points.
-    named = contents.points and contents.rated.sum() > 2 and sheet.find("name|nom|nombre|who", among=label)
-    return bool(
-        named
-        and all(
-            re.fullmatch(r"\w[^\d\s]*,? (?:\S+ )*\w[^\d\s]*", text) and text.split()[-1][0].isupper()
-            for text in sheet.texts(label[0], 50)
+    if not (label and contents.points and contents.rated.sum() > 2):
+        return False
+    texts = sheet.texts(label[0], 50)
+    if sheet.find("name|nom|nombre|who", among=label):
+        return len(sheet) >= _CROWD or all(
+            re.fullmatch(r"\D+ [^\d\s]+", t) and t.split()[-1][0].isupper() for t in texts
         )
+    return len(sheet) >= _CROWD and are_full_names(texts)
+
+
+def are_columns_people(sheet: Sheet, label: list[int], columns: list[int], contents: Contents, turned: bool) -> bool:
+    """Whether people head the columns: there are more than rows, and they hold whole points on one scale.
+
+    They must also have full names, unless the user has `turned` a table whose rows are called objects.
+    """
+    if not (contents.points and len(columns) > max(len(sheet), 4) and contents.rated[columns].mean() > 0.6):
+        return False
+    return are_full_names([sheet.names[k] for k in columns]) or (
+        turned and bool(sheet.find(*usual.OBJECT, among=label))
     )
 
 
@@ -144,6 +160,10 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
         [k for k in text if is_free_text(sheet, k)] if people or numbered else sheet.find(usual.COMMENT, among=text)
     )
     sheet.leave_out(own_words, "free text", role="personal")
+    if (people or (numbered and contents.points)) and len(sheet) >= 20:
+        sizes = {k: sheet.body.counts(sheet.body.codes[:, k])[1] for k in others() if contents.text[k]}
+        scattered = [k for k, own in sizes.items() if len(own) > 7 and own[own < SMALLEST_GROUP].sum() > own.sum() / 2]
+        sheet.leave_out(scattered, f"most answers are those of fewer than {SMALLEST_GROUP} people", role="personal")
     if (people or (numbered and contents.points)) and contents.rated.sum() > 1:
         aside = sheet.find(*_DOUBTFUL, among=others())
         aside += [
@@ -151,14 +171,33 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
             for k in others()
             if contents.text[k] and sheet.body.origin == "SPSS" and contents.rated.sum() > len(others())
         ]
-        aside += [k for k in others() if people and not contents.text[k] and contents.rated.sum() >= 2 * len(others())]
+        unnamed = [k for k in others() if k not in aside and not contents.text[k]]
+        if people or len(sheet) >= 2 * _CROWD:
+            aside += unnamed * bool(contents.rated.sum() >= (2 if people else 3) * len(unnamed))
         aside = sorted(set(aside))
         groups = Remedy("To describe the rows by one", groups=...)
         sheet.leave_out(aside, "not on the scale of the answers", keep(aside), groups)
     elif people:
         aside = sheet.find(usual.BOOKKEEPING, among=others())
         sheet.leave_out(aside, "bookkeeping", keep(aside))
+    elif aside := [k for k in _among_counts(sheet, contents) if k not in wanted]:
+        sheet.leave_out(
+            aside, "no counts, as the others are", keep(aside), Remedy("To describe the rows by one", groups=...)
+        )
     return sheet.free()
+
+
+def _among_counts(sheet: Sheet, contents: Contents) -> list[int]:
+    """In a table of sparse counts, as of species: a few columns, such as latitude or year, that count nothing."""
+    columns = np.array([k for k in sheet.free() if not contents.text[k] and not contents.worded[k]], dtype=int)
+    if min(len(columns), len(sheet)) < 6:
+        return []
+    values = sheet.body.texts.numbers(sheet.body.codes[:200, columns])
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    odd = (values % 1 > 0).any(axis=0) | (low < 0) | ((low >= 1950) & (high <= 2050))
+    sparse = ~odd & (low == 0) & (high > 1)
+    counts = sparse.sum() >= max(6, 2 * odd.sum(), len(columns) / 3) and np.mean(values[:, ~odd] == 0) > 0.15
+    return columns[odd & counts & (np.mean(values == 0, axis=0) < 0.1)].tolist()
 
 
 def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple[Bools, Bools]:

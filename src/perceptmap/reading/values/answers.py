@@ -37,6 +37,8 @@ def decode(block: Block, options: Options, found: Findings, *, gaps: bool = Fals
     labels, span = _given_scale(options)
     used = block.counts[0]
     worded = {int(k): answer_of(block.cells.texts[k]) for k in used[np.isnan(table[used])]}
+    if any(block.cells.texts[k].endswith(")") for k in worded):  # Beside 'Very much (5)', (4) is no debt.
+        table[[k for k in used[table[used] < 0] if block.cells.texts[k].startswith("(")]] *= -1
     absent = _no_answers(block, table, worded, options, labels)
     tell_missing(dict(zip(block.cells.texts[absent], block.counts[1][np.isin(used, absent)].tolist())), found)
     table[absent] = np.nan

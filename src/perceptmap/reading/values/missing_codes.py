@@ -67,7 +67,8 @@ def check_gaps(
     distance = np.maximum(points[~main] - high, low - points[~main])
     well_used = np.where(points[~main] > high, core[-1], core[0]) >= 5
     wrong = (distance > 3 * len(core)) | (well_used & ((distance > 2) | ((points[~main] == 9) & (apart >= 5))))
-    if 3 <= len(core) <= 11 and wrong.any() and (len(apart) <= 2 or apart.sum() < 0.02 * core.sum()):
+    ticks = len(points) == 3 and points[1] <= 2 and points[2] in (7, 8, 9) and core.min() >= 10  # yes, no and a code
+    if (ticks or 3 <= len(core) <= 11) and wrong.any() and (len(apart) <= 2 or apart.sum() < 0.02 * core.sum()):
         raise block.error(
             block.codes[np.isin(values, points[~main][wrong])],
             f"stands apart from the other answers, which run from {low:g} to {high:g}. Correct it if it is mistyped.",

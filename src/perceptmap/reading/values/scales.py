@@ -52,7 +52,9 @@ def _graded(word: str, ladder: str) -> tuple[str, ...]:
 
 def _bipolar(low: str, high: str, ladders: Iterable[str] = _DEGREES) -> Family:
     """Scales with and without a midpoint."""
-    middle = f"neutral|undecided|average|(?:about)?thesame|neither(?:{low}n?or{high}|{high}n?or{low}|nor)?"
+    middle = (
+        f"neutral|undecided|average|moderate|medium|(?:about)?thesame|neither(?:{low}n?or{high}|{high}n?or{low}|nor)?"
+    )
     return tuple(
         _graded(low, ladder) + mid + _graded(high, ladder)[::-1] for ladder in ladders for mid in ((middle,), ())
     )
@@ -72,8 +74,9 @@ _YES = (
     "genannt|gewahlt|cite|coche"
 )
 TICKS = _listed(
-    f"no|n|false|off|non|nein|nee|nao|(?:not|un|non|nicht)(?:{_YES})|noto.+|doesnotapply|trifftnichtzu "
-    f"yes|y|true|on|x|✓|✔|oui|ja|si|sim|{_YES}|applies|trifftzu"
+    "no|n|false|falsch|faux|falso|onwaar|off|non|nein|nee|nao|"
+    f"(?:not|un|non|nicht)(?:{_YES})|noto.+|doesnotapply|trifftnichtzu "
+    f"yes|y|true|wahr|vrai|verdadero|vero|waar|on|x|✓|✔|oui|ja|si|sim|{_YES}|applies|trifftzu"
 )
 JUST_ABOUT_RIGHT = _listed(
     "(?:much|far|way)too(?:little|weak|low|light|soft|thin|small|few)|not(?:nearly|atall).*enough "
@@ -118,8 +121,11 @@ _STOCK = (
     ),
     _listed(
         "doesnotdescribe.* describes.*slightlywell describes.*moderatelywell "
-        "describes.*verywell describes.*extremelywell"
+        "describes.*verywell describes.*extremelywell",
+        "doesnotdescribe.* describes.*(?:slightly|alittle) describes.*(?:somewhat|moderately) describes.*well "
+        "describes.*(?:perfectly|completely)",
     ),
+    _listed("none|absent slight|weak|mild moderate strong verystrong|extreme"),
     _listed(
         "verylow(?:quality)? low(?:quality)? medium|moderate|average|neitherhighnorlow(?:quality)? "
         "high(?:quality)? veryhigh(?:quality)?"

@@ -13,7 +13,7 @@ from ..options import Options
 from ..vocabulary import key
 from . import scales, words
 
-_CODES = re.compile(r"[1-9]\d?(?:[,;] ?[1-9]\d?)*")
+_CODES = re.compile(r"[1-9]\d?(?:(?:[,;|] ?| )[1-9]\d?)*")
 
 
 def listed_ticks(sheet: Sheet, options: Options) -> dict[int, dict[int, list[str]]]:
@@ -22,7 +22,7 @@ def listed_ticks(sheet: Sheet, options: Options) -> dict[int, dict[int, list[str
     sample = sheet.body.codes[:: max(len(sheet) // 300, 1), free]
     seen = sheet.body.counts(sample)[0]
     seen = seen[~texts.plain[seen] | np.isnan(texts.readings(seen * texts.plain[seen])[0])]  # Not 1.5, but perhaps 1,3.
-    several = [code for code, text in zip(seen.tolist(), texts[seen]) if "," in text or ";" in text]
+    several = [code for code, text in zip(seen.tolist(), texts[seen]) if re.search(r"[,;|]|^\d+ \d", text)]
     if len(several) < 2:
         return {}
     cells = {}
@@ -80,7 +80,7 @@ def with_marks_as_ticks(sheet: Sheet, columns: list[int]) -> Sheet:
 
 def _listed_codes(sheet: Sheet, columns: dict[int, dict[int, int]]) -> dict[int, dict[int, list[str]]]:
     """Lists of codes rise, as in 1,3, where decimals would as often be 3,1. Half points rise too, and are no lists."""
-    lists = {code: re.split("[,;] ?", sheet.body.texts[code]) for own in columns.values() for code in own}
+    lists = {code: re.split("[,;|] ?| ", sheet.body.texts[code]) for own in columns.values() for code in own}
     several = [[*map(int, parts)] for parts in lists.values() if len(parts) > 1]
     rising = all(parts == sorted(set(parts)) for parts in several)
     if not rising or not (
@@ -110,7 +110,7 @@ def _listed_words(
     """Choices recur in different combinations. Free text does not, and a label with a comma in it never comes apart."""
     uses = sum(map(Counter, columns.values()), Counter[int]())
     cells = {code: sheet.body.texts[code] for code in uses}
-    mark = ";" if sum(";" in text for text in cells.values()) > 1 else ","
+    mark = next((mark for mark in "|;" if sum(mark in text for text in cells.values()) > 1), ",")
     lists = _rejoined({code: text.split(mark) for code, text in cells.items()}, mark)
     spelled: dict[str, str] = {}
     for choice, _ in Counter(choice for own in lists.values() for choice in own).most_common():

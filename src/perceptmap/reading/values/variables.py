@@ -9,6 +9,7 @@ from ...base import Remedy
 from ...compute import Bools, Floats
 from ...data import match_labels
 from ..cells import Sheet, number
+from ..findings import SMALLEST_GROUP
 from ..options import Options, items
 from . import words
 from .answers import decode, tell_missing
@@ -48,7 +49,7 @@ def variables(
         for own, kind in ((whole, np.int64), (~whole & ~text, float))
         if own.any()
     ]
-    parts += [_categories(sheet, columns[k], options, people).to_frame(k) for k in np.flatnonzero(text)]
+    parts += [_categories(sheet, columns[k], options, people or points).to_frame(k) for k in np.flatnonzero(text)]
     return pd.concat(parts, axis=1).sort_index(axis=1) if len(parts) > 1 else parts[0], bool(shares.mean() > 0.5)
 
 
@@ -73,7 +74,11 @@ def _measured(block: Block, sheet: Sheet, options: Options) -> tuple[Floats, Boo
         np.isin(block.codes, percent).any(axis=0) if percent else np.zeros(len(block.names), bool),
     )
     if percent:
-        bare = ~np.isin(block.codes, percent) & ~np.isnan(values) & (shares | (shares.mean() > 0.5))
+        bare = (
+            ~np.isin(block.codes, percent)
+            & ~np.isnan(values)
+            & (shares | (shares.sum() >= max(2, len(block.names) / 2)))
+        )
         if (
             bare.any()
             and values[bare].min() >= 0
@@ -121,8 +126,12 @@ def _categories(sheet: Sheet, column: int, options: Options, people: bool) -> pd
             place=place,
         )
         names[~np.isnan(values)] = [str(value).removesuffix(".0") for value in values[~np.isnan(values)].tolist()]
-    elif people and len(sheet) >= 20 and (once := (counts == 1) & ~absent).any():
-        sheet.found.change(f"Took as missing what only one person answered in '{sheet.title(column)}'.")
-        absent |= once
+    elif people and len(sheet) >= 20 and (rare := (counts < SMALLEST_GROUP) & ~absent).any():
+        if sheet.body.origin != "SPSS":  # A label that other columns use too is on a scale, and nobody's own.
+            used, overall = sheet.body.counts(sheet.body.codes)
+            rare &= np.isin(pd.unique(codes[codes > 0]), used[overall < SMALLEST_GROUP]) | (counts == 1)
+        if rare.any():
+            sheet.found.change(f"Took as missing what fewer than {SMALLEST_GROUP} answered in '{sheet.title(column)}'.")
+        absent |= rare
     names[absent] = None
     return pd.Series(np.array([*names, None], dtype=object)[numbers].tolist())
