@@ -1,12 +1,13 @@
 """Partitions, trees and overlapping clusters, and how to judge and describe them."""
 
-from .analysis import Clustering, cluster
+from .analysis import cluster
 from .arnold import ArnoldTest
 from .background import ClusterBackground
 from .description import ClusterProfiles, describe_clusters
 from .discrimination import Discriminant, discriminant
 from .indices import Indices, internal_indices
 from .overlapping import AdclusFit, adclus
+from .result import Clustering
 from .validation import ClusterValidation, validate_clusters
 
 __all__ = [

@@ -1,83 +1,32 @@
 """Cluster analysis from data to described clusters."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Result, counted, listed
+from ..base import InputError, listed
 from ..base.choices import By, ClusterMethod, Reduction
-from ..compute import DEFAULT_SEED, Floats, Ints, threads
-from ..data import Dissimilarities, Table, TableLike, check_choice, check_count, coordinate_frame
+from ..compute import DEFAULT_SEED, Ints, threads
+from ..data import Table, TableLike, check_choice, check_count, coordinate_frame
 from ..proximity import Scales, Weights
-from .arnold import ArnoldTest, arnold_test
-from .background import ClusterBackground
+from .arnold import arnold_test
 from .counts import FIRST_SEARCH, LONGEST_SEARCH, best_count, search
-from .description import ClusterProfiles, profiles_of
-from .discrimination import Discriminant, rule_of
+from .description import profiles_of
+from .discrimination import rule_of
+from .geometry import Clusterable, Geometry, read, settled, survey_weights, taking_part
 from .groups import Groups
-from .kmeans import by_size, cluster_means, residuals
+from .kmeans import by_size
 from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
-from .space import LANDMARKS, Clusterable, Geometry, Space, read, settled, survey_weights
+from .result import Clustering, cluster_table
+from .space import LANDMARKS, Space
 from .stability import MEASURES, stability_measures
 from .trees import Hierarchy
-from .validation import ClusterValidation, indices_of, validation_of
+from .validation import indices_of, validation_of
 
 MAX_CLUSTERS = 1000
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Clustering(Result):
-    """Clusters, numbered from 1 by falling share.
-
-    Attributes
-    ----------
-    labels
-        Each object's cluster; missing for one that no centre reaches within a given threshold.
-    clusters
-        Each cluster's size, share of the weight, most typical member and mean distance from the centroid (`radius`).
-    coordinates, map_shares
-        A map of the objects, and the share of the variance on each axis (none for an MDS map).
-    scree
-        By number of clusters: sum of squares, indices and, on request, stability. None if a threshold or the
-        centres were given.
-    description, discriminant, correlations
-        Profiles, the rule for new members, and each variable's correlation with the map's axes. None for a matrix
-        of dissimilarities, and when variables were clustered.
-    linkage, cophenetic_correlation
-        Of a tree, in SciPy's form, with leaves numbered as the rows of `labels`.
-    test
-        Arnold's test, on request.
-    new_members
-        The assignments of the `new_members` that were passed.
-    """
-
-    labels: pd.Series
-    clusters: pd.DataFrame
-    coordinates: pd.DataFrame
-    map_shares: tuple[float, ...]
-    correlations: pd.DataFrame | None
-    scree: pd.DataFrame | None
-    validation: ClusterValidation
-    description: ClusterProfiles | None
-    discriminant: Discriminant | None
-    linkage: Floats | None
-    cophenetic_correlation: float
-    test: ArnoldTest | None
-    new_members: pd.DataFrame | None
-    settings: Mapping[str, object]
-    notes: tuple[str, ...]
-
-    @property
-    def background(self) -> ClusterBackground | None:
-        """The clusters by the table's background variables, if it has any."""
-        return self.description.background if self.description else None
-
-    def assign(self, table: TableLike) -> pd.DataFrame:
-        """The most probable `cluster` of each new row, and that `probability`, by discriminant analysis."""
-        return _assigned(self.discriminant, table)
 
 
 def cluster(
@@ -177,7 +126,7 @@ def cluster(
         check_count(name, value, least)
     check_count("max_clusters", FIRST_SEARCH if max_clusters is None else max_clusters, 2, LONGEST_SEARCH)
     check_count("sample_size", sample_size, 10, 10_000)
-    data, algorithm = _taking_part(read(table)), Algorithm(method, n_starts)
+    data, algorithm = taking_part(read(table)), Algorithm(method, n_starts)
     beside = data.background.columns if isinstance(data, Table) and data.background is not None else ()
     own_scales = {name: scale for name, scale in (scales or {}).items() if name not in beside}
     geometry = settled(data, Geometry(metric, False, seed, weights, own_scales, by, reduce, n_dims), standardize)
@@ -214,7 +163,7 @@ def cluster(
 
     back = np.empty_like(order)
     back[order] = np.arange(len(order))
-    index, clusters = space.measure.labels[back], _clusters(space, codes)
+    index, clusters = space.measure.labels[back], cluster_table(space, codes)
     description = rule = correlations = None
     if isinstance(data, Table) and by == "rows":
         groups = Groups.of(data.frame, codes[back], clusters.index, scales, survey_weights(data))
@@ -238,7 +187,7 @@ def cluster(
         "sample_size": len(sample),
         "seed": seed,
     }
-    return Clustering(
+    result = Clustering(
         labels=labels if codes.min() >= 0 else labels.astype("Int64").mask(labels == 0),
         clusters=clusters,
         coordinates=coordinate_frame(points[back], index),
@@ -251,23 +200,11 @@ def cluster(
         linkage=tree.renamed(order) if tree else None,
         cophenetic_correlation=tree.cophenetic_correlation(rows, sample.square) if tree else np.nan,
         test=tested,
-        new_members=None if new_members is None else _assigned(rule, new_members),
+        new_members=None,
         settings=settings,
         notes=space.measure.notes + _notes(space, len(sample), method),
     )
-
-
-def _taking_part(data: Table | Dissimilarities) -> Table | Dissimilarities:
-    """Without the rows whose survey weight is 0, or that are empty, as of people who were not asked."""
-    if not isinstance(data, Table):
-        return data
-    empty = data.frame.isna().all(axis=1).to_numpy()
-    weightless = ~empty & (False if data.weights is None else data.weights.to_numpy() == 0)
-    reasons = {"no answer at all": empty, "a survey weight of 0": weightless}
-    notes = [
-        Note(f"Left out, with {why}: {counted(int(rows.sum()), 'row')}.") for why, rows in reasons.items() if rows.any()
-    ]
-    return replace(data, frame=data.frame[~empty & ~weightless], notes=(*data.notes, *notes)) if notes else data
+    return result if new_members is None else replace(result, new_members=result.assign(new_members))
 
 
 def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: int) -> Ints:
@@ -278,29 +215,6 @@ def _partition(space: Space, algorithm: Algorithm, tree: Hierarchy | None, k: in
             f"{formed}. Ask for fewer."
         )
     return codes
-
-
-def _clusters(space: Space, codes: Ints) -> pd.DataFrame:
-    rows = np.flatnonzero(codes >= 0)
-    x, labels = space.points if len(rows) == len(space) else space.points[rows], codes[rows]
-    centres, totals = cluster_means(x, labels, space.weights[rows])
-    distances = np.sqrt(residuals(x, labels, centres))
-    nearest = pd.Series((distances / (distances.max() or 1)).round(9)).groupby(labels).idxmin().to_numpy()
-    columns = {
-        "size": np.bincount(labels),
-        "share": totals / len(space),
-        "typical": space.measure.labels[rows[nearest]].tolist(),
-        "radius": np.bincount(labels, distances * space.weights[rows]) / totals,
-    }
-    return pd.DataFrame(columns, pd.Index(np.arange(1, len(totals) + 1), name="cluster"))
-
-
-def _assigned(rule: Discriminant | None, table: TableLike) -> pd.DataFrame:
-    if rule is None:
-        raise InputError(
-            "New rows can be assigned only to two or more clusters that were made from the rows of a table."
-        )
-    return rule.assign(table)
 
 
 def _notes(space: Space, n_sampled: int, method: str) -> tuple[str, ...]:

@@ -13,8 +13,8 @@ from ..compute import Floats, Ints
 from ..data import Table, coordinate_frame, numbers
 from ..data.labels import check_labels, spelled_like
 from ..proximity import Scales
+from .geometry import survey_weights
 from .kmeans import cluster_means
-from .space import survey_weights
 
 Labels: TypeAlias = pd.Series | Mapping[Any, Any] | ArrayLike
 Levels: TypeAlias = Mapping[Hashable, tuple[str, ...] | None]  # by variable; None for a quantity

@@ -8,9 +8,10 @@ import pandas as pd
 from ..base import InputError
 from ..compute import Floats, Ints, run
 from ..data import Dissimilarities, Table
+from .geometry import Geometry
 from .kmeans import cluster_means, residuals
 from .methods import Algorithm
-from .space import Geometry, Space
+from .space import Space
 
 MEASURES = ("apn", "ad", "adm", "fom")
 

@@ -14,11 +14,12 @@ from ..compute.progress import tracked
 from ..data import check_choice, check_count
 from ..proximity import Scales, Weights
 from .arnold import friedman_rubin
+from .geometry import Clusterable, Geometry, read, settled, survey_weights
 from .groups import Labels, matched
 from .indices import Indices, internal_indices
 from .kmeans import cluster_means, renumbered, residuals
 from .methods import Algorithm
-from .space import Clusterable, Geometry, Space, read, settled, survey_weights
+from .space import Space
 from .stability import MEASURES, stability_measures
 
 _HELD = 1000  # Up to this many objects, the matrix of distances is kept whole.

@@ -8,18 +8,17 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Note, Remedy, Result
+from ..base import InputError, Remedy, Result
 from ..base.choices import Ordination, TermOrder
 from ..compute import DEFAULT_SEED, Floats, threads
-from ..data import Table, TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
+from ..data import TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
 from ..data.dissimilarities import check_complete
-from ..factoring.decomposition import check_amounts, constant_note, labelled_signs, varies
-from ..factoring.outside import is_categorical
-from ..factoring.transforms import check_filled, is_community, transformed
-from .design import Design, design_of
-from .inputs import Response, check_permutations, compared, is_matrix
+from ..factoring.decomposition import labelled_signs
+from ..factoring.transforms import is_community
+from .design import design_of
+from .inputs import Response, check_permutations, compared, is_matrix, table_variation
 from .metadata import species_scores
-from .terms import Shuffles, part_test, term_table, test_table
+from .terms import Shuffles, axis_table, part_test, term_table
 from .variation import MatrixVariation, TableVariation, Variation
 
 _TESTED_AXES = 4
@@ -155,7 +154,7 @@ def constrained_ordination(
         else:
             notes = list(table.notes)
             design = design_of(data, formula, table.frame.index, strata, notes)
-            variation, columns = _of_table(table.frame.iloc[design.rows], method, transform, standardize, notes)
+            variation, columns = table_variation(table.frame.iloc[design.rows], method, transform, standardize, notes)
         check_count("n_dims", n_dims, 1, len(design) - 1)
         terms = term_table(variation, design, by, shuffles, notes)
         removed, model = design.bases(design.conditions, design.terms, roots=variation.roots)
@@ -166,7 +165,7 @@ def constrained_ordination(
         if all(map(design.is_between_strata, design.terms)):
             shuffles = shuffles._replace(number=0)
         whole = part_test(variation, [removed, model, model[:, :0]], design.strata, shuffles)
-        axis_tests = _axis_tests(variation, design, removed, axes, min(rank, _TESTED_AXES), shuffles)
+        axis_tests = axis_table(variation, design, removed, axes, min(rank, _TESTED_AXES), shuffles)
         shown, sizes, points = _map(variation, removed, axes, values[:rank], n_dims, notes)
     roots = np.ones((len(design), 1)) if variation.roots is None else variation.roots[:, None]
     labels = design.variables.index
@@ -195,7 +194,7 @@ def constrained_ordination(
         p=whole.p,
         table=terms,
         axis_tests=axis_tests,
-        arrows=correlations(design, shown, roots),
+        arrows=design.correlations(shown, roots),
         species=species,
         variables=design.as_given(design.variables),
         settings={"method": method, "formula": formula, "n_dims": n_dims, "metric": metric, "transform": transform}
@@ -204,63 +203,9 @@ def constrained_ordination(
     )
 
 
-def correlations(design: Design, axes: Floats, roots: Floats) -> pd.DataFrame:
-    """Of each quantity among the terms with axes that are centred, weighted and of length 1."""
-    names = [*dict.fromkeys(n for term in design.terms for n in term if not is_categorical(design.variables[n]))]
-    values = design.variables[names].to_numpy(dtype=float)
-    values = (values - roots[:, 0] ** 2 @ values / (roots**2).sum()) * roots
-    return coordinate_frame((values / np.linalg.norm(values, axis=0)).T @ axes, pd.Index(names, name="variable"))
-
-
 def _is_labelled(response: Response) -> bool:
     """Whether a matrix is one beyond doubt: a plain square array may be a table of as many species as objects."""
     return not isinstance(response, np.ndarray) or response.ndim == 1 or np.allclose(response, response.T)
-
-
-def _of_table(
-    frame: pd.DataFrame, method: Ordination, transform: str | None, standardize: bool, notes: list[str]
-) -> tuple[TableVariation, pd.Series]:
-    """The variation of a table, and what each of its columns' scores are to be divided by."""
-    values = Table(frame).numbers()
-    if method == "cca" and (standardize or transform == "clr"):
-        option = "standardize" if standardize else "transform"
-        raise InputError("makes amounts negative, which CCA cannot take. Leave it out.", option=option)
-    if transform:
-        values, _, said = transformed(frame, values, transform)
-        notes += said
-    kept = np.count_nonzero(values, axis=0) > 0 if method == "cca" else varies(values)
-    notes += constant_note(frame.columns, kept)
-    if method == "cca":
-        check_amounts(frame, values, "CCA")
-        check_filled(frame.index, values, "CCA")
-        shares = values[:, kept] / values.sum()
-        rows, columns = np.sqrt(shares.sum(axis=1)), np.sqrt(shares.sum(axis=0))
-        expected = np.outer(rows, columns)
-        return TableVariation(shares / expected - expected, rows), pd.Series(columns, frame.columns[kept])
-    if not transform and not standardize and is_community(frame):
-        advice = Remedy("For species, whose shared absences say little", transform="hellinger")
-        notes.append(Note("RDA compares the amounts as they stand.", advice))
-    values = values[:, kept] - values[:, kept].mean(axis=0)
-    values = values / values.std(axis=0, ddof=1) if standardize else values
-    return TableVariation(values), pd.Series(np.sqrt(len(values) - 1), frame.columns[kept])
-
-
-def _axis_tests(
-    variation: Variation, design: Design, removed: Floats, axes: Floats, count: int, shuffles: Shuffles
-) -> pd.DataFrame:
-    """Each axis after those before it (Legendre, Oksanen and ter Braak 2011). None is surer than an earlier one."""
-    tests = [
-        part_test(
-            variation,
-            [np.hstack([removed, axes[:, :k]]), axes[:, k:], axes[:, :0]],
-            design.strata,
-            shuffles,
-            first_axis=True,
-        )
-        for k in range(count)
-    ]
-    table = test_table(list(zip(dimension_names(count), tests)), "axis")
-    return table.assign(p=table["p"].cummax())
 
 
 def _map(

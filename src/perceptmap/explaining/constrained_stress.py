@@ -22,7 +22,6 @@ from ..scaling.least_squares.assessment import assess
 from ..scaling.least_squares.fit import SMALL
 from ..scaling.least_squares.model import Model
 from ..scaling.mds import mds
-from .constrained import correlations
 from .design import Design, design_of
 from .formulas import term_name
 from .inputs import Response, compared
@@ -141,8 +140,8 @@ def constrained_mds(
         coefficients=coordinate_frame(
             np.linalg.lstsq(centred / sizes, points, 1e-9)[0] / sizes[:, None], effects.columns
         ),
-        arrows=correlations(
-            design, points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf), np.ones((len(points), 1))
+        arrows=design.correlations(
+            points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf), np.ones((len(points), 1))
         ),
         stress=fit.stress,
         free_stress=min(free.stress, fit.stress),

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..base import InputError, Note, counted, quoted
 from ..compute import Bools, Floats, Ints
-from ..data import TableLike, canonical_order
+from ..data import TableLike, canonical_order, coordinate_frame
 from ..factoring.outside import categories, codes, column_named, is_categorical, matched, typed, usable
 from .formulas import Term, parse, term_name
 
@@ -65,6 +65,13 @@ class Design:
                 held = np.hstack([held, added_columns(held, self.columns(term) * roots[:, None])])
             ends.append(held.shape[1])
         return np.split(held, ends[:-1], axis=1)
+
+    def correlations(self, axes: Floats, roots: Floats) -> pd.DataFrame:
+        """Of each quantity among the terms with axes that are centred, weighted and of length 1."""
+        names = [*dict.fromkeys(n for term in self.terms for n in term if not is_categorical(self.variables[n]))]
+        values = self.variables[names].to_numpy(dtype=float)
+        values = (values - roots[:, 0] ** 2 @ values / (roots**2).sum()) * roots
+        return coordinate_frame((values / np.linalg.norm(values, axis=0)).T @ axes, pd.Index(names, name="variable"))
 
     def is_between_strata(self, term: Term) -> bool:
         """Whether no shuffle within the strata can change the term."""

@@ -1,4 +1,4 @@
-"""Dissimilarities from a matrix or a table, and the checks that the tests share."""
+"""What is to be explained, from the matrix or table that the user gave."""
 
 from dataclasses import replace
 from typing import TypeAlias
@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ..base import InputError, Note, Remedy
+from ..base.choices import Ordination
 from ..data import Dissimilarities, DissimilaritiesLike, Table, as_dissimilarities, as_table, check_count
-from ..factoring.decomposition import is_association
-from ..factoring.transforms import is_community
+from ..factoring.decomposition import check_amounts, constant_note, is_association, varies
+from ..factoring.transforms import check_filled, is_community, transformed
 from ..proximity import default_metric, dissimilarities
 from ..proximity.units import odd_units
+from .variation import TableVariation
 
 Response: TypeAlias = DissimilaritiesLike | Table
 
@@ -67,6 +69,34 @@ def compared(
 def _in_mixed_units(table: Table) -> bool:
     """Two or three columns may be places, whose spans differ in one unit."""
     return table.frame.shape[1] > 3 and bool(odd_units(table.numbers()).any())
+
+
+def table_variation(
+    frame: pd.DataFrame, method: Ordination, transform: str | None, standardize: bool, notes: list[str]
+) -> tuple[TableVariation, pd.Series]:
+    """The variation of a table, and what each of its columns' scores are to be divided by."""
+    values = Table(frame).numbers()
+    if method == "cca" and (standardize or transform == "clr"):
+        option = "standardize" if standardize else "transform"
+        raise InputError("makes amounts negative, which CCA cannot take. Leave it out.", option=option)
+    if transform:
+        values, _, said = transformed(frame, values, transform)
+        notes += said
+    kept = np.count_nonzero(values, axis=0) > 0 if method == "cca" else varies(values)
+    notes += constant_note(frame.columns, kept)
+    if method == "cca":
+        check_amounts(frame, values, "CCA")
+        check_filled(frame.index, values, "CCA")
+        shares = values[:, kept] / values.sum()
+        rows, columns = np.sqrt(shares.sum(axis=1)), np.sqrt(shares.sum(axis=0))
+        expected = np.outer(rows, columns)
+        return TableVariation(shares / expected - expected, rows), pd.Series(columns, frame.columns[kept])
+    if not transform and not standardize and is_community(frame):
+        advice = Remedy("For species, whose shared absences say little", transform="hellinger")
+        notes.append(Note("RDA compares the amounts as they stand.", advice))
+    values = values[:, kept] - values[:, kept].mean(axis=0)
+    values = values / values.std(axis=0, ddof=1) if standardize else values
+    return TableVariation(values), pd.Series(np.sqrt(len(values) - 1), frame.columns[kept])
 
 
 def check_permutations(n_permutations: int) -> None:

@@ -1,4 +1,4 @@
-"""Permutation tests of a linear model's terms: the core of PERMANOVA, dbRDA, RDA and CCA.
+"""Permutation tests of a linear model's terms and axes: the core of PERMANOVA, dbRDA, RDA and CCA.
 
 What the reduced model leaves is shuffled against the whole design (Freedman and Lane 1983). Shuffles are compared by
 the share that the term holds of itself and the residual, which rises with F and stays accurate where F is huge.
@@ -13,6 +13,7 @@ import pandas as pd
 from ..base import InputError, Note, quoted
 from ..base.choices import TermOrder
 from ..compute import Floats, Ints
+from ..data import dimension_names
 from ..factoring.outside import codes
 from ..inference.strata import permuted, share_as_large
 from .design import Design
@@ -63,14 +64,7 @@ def term_table(
     plain = [(name, Test(df, ss, ss / total, np.nan, np.nan)) for name, df, ss in untested]
     if design.conditions:
         rows.insert(0, ("Conditions", Test(removed.shape[1] - 1, before, before / total, np.nan, np.nan)))
-    return test_table(rows + plain, "term")
-
-
-def test_table(rows: Sequence[tuple[str, Test]], name: str) -> pd.DataFrame:
-    """Named tests as a table."""
-    return pd.DataFrame([test for _, test in rows], pd.Index([row[0] for row in rows], name=name)).drop(
-        columns="chance"
-    )
+    return _test_table(rows + plain, "term")
 
 
 def term_test(variation: Variation, design: Design, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
@@ -147,6 +141,24 @@ def part_test(
     return Test(tested_df, ss, ss / total, f, p, float(shares[1:].mean()))
 
 
+def axis_table(
+    variation: Variation, design: Design, removed: Floats, axes: Floats, count: int, shuffles: Shuffles
+) -> pd.DataFrame:
+    """Each axis after those before it (Legendre, Oksanen and ter Braak 2011). None is surer than an earlier one."""
+    tests = [
+        part_test(
+            variation,
+            [np.hstack([removed, axes[:, :k]]), axes[:, k:], axes[:, :0]],
+            design.strata,
+            shuffles,
+            first_axis=True,
+        )
+        for k in range(count)
+    ]
+    table = _test_table(list(zip(dimension_names(count), tests)), "axis")
+    return table.assign(p=table["p"].cummax())
+
+
 def _one_way(variation: MatrixVariation, groups: Ints, strata: Ints, shuffles: Shuffles) -> Floats:
     shares, narrow = 1 / np.bincount(groups) / variation.total, groups.astype(np.int32)
 
@@ -156,3 +168,10 @@ def _one_way(variation: MatrixVariation, groups: Ints, strata: Ints, shuffles: S
         return out
 
     return permuted(share, strata, *shuffles, max(100_000 // len(groups), 16))
+
+
+def _test_table(rows: Sequence[tuple[str, Test]], name: str) -> pd.DataFrame:
+    """Named tests as a table."""
+    return pd.DataFrame([test for _, test in rows], pd.Index([row[0] for row in rows], name=name)).drop(
+        columns="chance"
+    )
