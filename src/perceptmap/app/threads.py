@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..base import InputError
+from ..base.messages import OUT_OF_MEMORY
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ def as_problem(error: Exception) -> InputError:
     if isinstance(error, InputError):
         return error
     if isinstance(error, MemoryError):
-        return InputError("This computer has too little free memory for these data. Analyse a part of them.")
+        return InputError(OUT_OF_MEMORY)
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
     return InputError(
         f"perceptmap failed on these data ({type(error).__name__}: {error}). Your choices are kept, so try other "

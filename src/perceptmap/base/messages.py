@@ -8,6 +8,8 @@ Spelling: TypeAlias = Callable[[str, object], str]  # How a front writes an opti
 # detail: in the report alone. change: data were dropped, recoded or weighted. Changes and warnings are printed.
 Severity = Literal["detail", "change", "warning", "error"]
 
+OUT_OF_MEMORY = "This computer has too little free memory for these data. Analyse a part of them."
+
 
 def in_python(option: str, value: object) -> str:
     """An option as a keyword argument."""

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ..base import InputError
+from ..base.messages import OUT_OF_MEMORY
 from ..base.progress import COMPILING, Progress
 from .flags import spell
 
@@ -24,7 +25,7 @@ def guarded() -> Iterator[None]:
         click.echo(f"Error: {error.worded(spell)}", err=True)
         raise SystemExit(2) from None
     except MemoryError:
-        click.echo("Error: This computer has too little free memory for these data. Analyse a part of them.", err=True)
+        click.echo(f"Error: {OUT_OF_MEMORY}", err=True)
         raise SystemExit(2) from None
     except KeyboardInterrupt:
         click.echo("Stopped. Earlier output is unchanged.", err=True)

@@ -11,7 +11,7 @@ from ..base import Record
 from ..compute import DEFAULT_SEED, Floats, Ints, generator, sampled
 from ..data import canonical_order, check_count
 from ..inference import LEVEL
-from .partitions import k_means, nearest
+from .kmeans import kmeans, nearest
 from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, filled, ratio
 from .two_way import TwoWay
 
@@ -147,9 +147,9 @@ def _centres(
 ) -> Floats | None:
     """Those of the best partition found whose segments are large enough to report, the largest first."""
     starts, known = rng.random((1, _STARTS, count)), None if seen is None else seen[sample]
-    found, explained = k_means(rows[None, sample], weights[None, sample], known, starts, 50)
+    found, explained = kmeans(rows[None, sample], weights[None, sample], known, starts, 50)
     for start in np.unique(-explained[0].round(8), return_index=True)[1]:
-        centres = k_means(rows[None], weights[None], seen, found[:, [start]], 100)[0][0, 0]
+        centres = kmeans(rows[None], weights[None], seen, found[:, [start]], 100)[0][0, 0]
         labels = nearest(rows, centres, seen)
         if np.bincount(labels, minlength=count).min() >= FEWEST_PEOPLE:
             return centres[np.argsort(-np.bincount(labels, weights), kind="stable")]
@@ -214,7 +214,7 @@ def _explained(
     tables: Floats, weights: Floats, count: int, rng: np.random.Generator, seen: Floats | None = None
 ) -> Floats:
     """The share of each centred table that a short k-means explains. Data and null get the same search."""
-    explained = k_means(tables, weights[None], seen, rng.random((len(tables), 3, count)), 6)[1]
+    explained = kmeans(tables, weights[None], seen, rng.random((len(tables), 3, count)), 6)[1]
     return filled(ratio(explained.max(axis=1), dot(tables, tables) @ weights))
 
 
@@ -230,7 +230,7 @@ def _stability(
 ) -> Floats:
     """Each segment's mean overlap with its best match among those of a bootstrap sample (Hennig 2007)."""
     draws = rng.multinomial(len(rows), np.full(len(rows), 1 / len(rows)), _DRAWS) * weights
-    centres, explained = k_means(rows[None], draws, seen, rng.random((_DRAWS, 5, count)), 8)
+    centres, explained = kmeans(rows[None], draws, seen, rng.random((_DRAWS, 5, count)), 8)
     again = nearest(rows, centres[np.arange(_DRAWS), explained.round(8).argmax(axis=1)], seen)
     shared = (np.eye(count)[labels].T * weights) @ np.eye(count)[again]
     either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=2, keepdims=True) - shared

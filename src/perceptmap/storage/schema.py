@@ -8,6 +8,15 @@ from ..base import Record
 
 Attributes: TypeAlias = Mapping[str, Any]
 
+# Fields that many kinds have: those of any run, and of a search for the least stress.
+RUN = {"settings": Mapping, "notes": tuple[str, ...]}
+SEARCH = {"stress": float, "converged": bool, "n_starts": int, "n_repeats": int}
+
+
+def each(kind: object, names: str) -> dict[str, object]:
+    """Fields of one type, from their names with spaces between."""
+    return dict.fromkeys(names.split(), kind)
+
 
 class Field(NamedTuple):
     """A stored field that is more than the attribute of the same name. Others are declared by their type alone."""

@@ -8,7 +8,7 @@ import numpy as np
 from ..compute import Floats, Ints, checkpoint, loop
 
 
-def k_means(tables: Floats, weights: Floats, seen: Floats | None, starts: Floats, steps: int) -> tuple[Floats, Floats]:
+def kmeans(tables: Floats, weights: Floats, seen: Floats | None, starts: Floats, steps: int) -> tuple[Floats, Floats]:
     """The centres from each start, (tables, starts, count, columns), and the weighted squares that they explain.
 
     Tables are (tables or 1, rows, columns) and weights (tables or 1, rows). `starts` are centres or, with one axis

@@ -1,0 +1,107 @@
+"""Panels, their maps, and the answers beside the map."""
+
+from collections.abc import Mapping
+
+from pandas import DataFrame, Index, Series
+
+from ...alignment import GpaFit
+from ...data import Panel
+from ...inference import Regions
+from ...panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
+from ...sensory import AttributeTable, Ideal, Liking, Performance, Readings, Tastes, Words
+from .. import arrays
+from ..schema import RUN, Field, Kind, each
+
+KINDS = {
+    "panel": Kind(
+        Panel,
+        {
+            "answers_are": Field(str, "kind"),
+            "answers": Field(DataFrame, "data"),
+            "weights": Series | None,
+            "notes": tuple[str, ...],
+            "just_about_right": tuple,
+            "nouns": Mapping,
+        }
+        | each(DataFrame | None, "groups replicates ideal waves")
+        | each(Series | None, "liking words"),
+    ),
+    "panel_study": Kind(
+        PanelStudy,
+        {
+            "overall": ConsensusMap,
+            "segments": tuple[ConsensusMap, ...],
+            "groups": tuple[GroupComparison, ...],
+            "roster": DataFrame,
+            "contrasts": Contrasts | None,
+            "continuum": DataFrame | None,
+            "tracking": Tracking | None,
+            "panel": Panel,
+            "readings": Field(Readings, cached=True),
+            "alignment": Field(GpaFit, cached=True, eager=False),
+            "scree": Field(DataFrame | None, "judge_scree", cached=True),
+        }
+        | each(Field(DataFrame, cached=True, eager=False), "judges indices")
+        | each(str, "verdict method")
+        | each(float, "agreement_p split_p")
+        | RUN,
+        each(str, "model preset level ties")
+        | each(int, "n_dims n_boot seed")
+        | {"segments": int | str, "screen": bool},
+    ),
+    "consensus_map": Kind(
+        ConsensusMap,
+        {"name": str, "n_judges": int, "share": float, "agreement": float}
+        | each(Regions | None, "regions regions_on_axes")
+        | each(Series, "explained bases")
+        | each(DataFrame, "coordinates pair_tests arrows profiles"),
+    ),
+    "regions": Kind(
+        Regions,
+        {"centres": DataFrame, "covariances": arrays.covariances(), "limits": arrays.by_object("limit", "", "centres")},
+    ),
+    "group_comparison": Kind(
+        GroupComparison, {"variable": str, "p": float, "maps": tuple[ConsensusMap, ...], "contrasts": Contrasts | None}
+    ),
+    "contrasts": Kind(Contrasts, each(DataFrame, "objects attributes shifts")),
+    "tracking": Kind(
+        Tracking,
+        each(DataFrame, "paths moves")
+        | each(DataFrame | None, "arrows bases")
+        | {"contrasts": Contrasts | None, "anchors": Index, "disparity": float}
+        | {"ticks": bool, "nouns": Mapping, "notes": tuple[str, ...]},
+    ),
+    "readings": Kind(
+        Readings,
+        {
+            "attributes": AttributeTable | None,
+            "attributes_by": tuple[AttributeTable, ...],
+            "performance": Performance | None,
+            "liking": Liking | None,
+            "ideal": Ideal | None,
+            "words": Words | None,
+        }
+        | each(DataFrame | None, "backgrounds just_about_right"),
+    ),
+    "attribute_table": Kind(
+        AttributeTable,
+        {"variable": str, "name": str, "n_judges": int, "ticks": bool}
+        | each(DataFrame, "tests means bases letters departures p_adjusted"),
+    ),
+    "performance": Kind(Performance, each(DataFrame, "judges attributes") | {"details": DataFrame | None}),
+    "liking": Kind(
+        Liking,
+        {"n_judges": int, "means": DataFrame, "statistic": float, "p": float, "tastes": Tastes | None}
+        | each(DataFrame | None, "means_by drivers penalties penalties_by_object backgrounds"),
+    ),
+    "tastes": Kind(
+        Tastes,
+        {"membership": Series, "segments": DataFrame, "means": DataFrame}
+        | each(float, "explained explained_shuffled p_shuffled p_continuum"),
+    ),
+    "ideal": Kind(
+        Ideal,
+        {"n_judges": int, "profile": Series, "coordinates": DataFrame | None} | each(DataFrame, "gaps p_adjusted"),
+    ),
+    "words": Kind(Words, each(DataFrame, "coordinates shares tests")),
+}
