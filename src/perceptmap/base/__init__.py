@@ -4,10 +4,12 @@ Nothing here imports a numerical library, so that a front can start, and give he
 """
 
 from .messages import InputError, Note, Place, Remedy, Spelling, as_note, in_python
+from .privacy import FEWEST_PEOPLE
 from .record import Record, Result
 from .wording import counted, listed, quoted
 
 __all__ = [
+    "FEWEST_PEOPLE",
     "InputError",
     "Note",
     "Place",

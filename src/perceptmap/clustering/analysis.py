@@ -11,6 +11,7 @@ from ..base import InputError, listed
 from ..base.choices import By, ClusterMethod, Reduction
 from ..compute import DEFAULT_SEED, Ints, threads
 from ..data import Table, TableLike, check_choice, check_count, coordinate_frame
+from ..inference import effective_size
 from ..proximity import Scales, Weights
 from .arnold import arnold_test
 from .counts import FIRST_SEARCH, LONGEST_SEARCH, best_count, search
@@ -226,7 +227,7 @@ def _notes(space: Space, n_sampled: int, method: str) -> tuple[str, ...]:
     if space.survey_weights is not None:
         apart = ["Dunn's index", "connectivity", "Arnold's test", "an MDS map"]
         apart += [f"{method} linkage"] * (method in ("single", "complete"))
-        effective = len(space) / np.mean(space.weights**2)
+        effective = effective_size(space.weights, space.weights > 0)
         notes.append(f"Survey weights were used (effective size {effective:,.0f}), except in {listed(apart)}.")
     if n_sampled < len(space):
         notes.append(

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import Record, quoted
+from ..base import FEWEST_PEOPLE, Record, quoted
 from ..compute import Floats, Ints
 from ..inference import LEVEL, holm
 from ..proximity import Scales
 
-FEWEST_PEOPLE = 5  # No smaller cluster or group is reported.
 POOLED = "(smaller groups)"
 _MOST_GROUPS = 20
 _FEW_VALUES = 10  # Whole numbers with no more values may be codes, so they get percentages as well as a mean.

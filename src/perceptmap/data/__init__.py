@@ -1,4 +1,4 @@
-"""Labelled inputs, checked once, and the base of every result."""
+"""Labelled inputs, checked once."""
 
 from .checks import check_choice, check_count, numbers
 from .dissimilarities import Dissimilarities, DissimilaritiesLike, as_dissimilarities

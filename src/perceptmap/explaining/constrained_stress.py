@@ -12,9 +12,9 @@ from ..base import InputError, Remedy, Result, counted
 from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, checkpoint, generator, run, threads
 from ..data import Dissimilarities, TableLike, check_count, coordinate_frame
+from ..data.metadata import is_categorical
 from ..data.pairs import among
 from ..factoring.decomposition import labelled_signs
-from ..factoring.outside import is_categorical
 from ..scaling.engine import Problems, Stopping
 from ..scaling.engine.descent import CONVERGED, LOSS, advance, new_descent, restart
 from ..scaling.engine.fit_kernels import evaluate, new_workspace

@@ -10,7 +10,7 @@ import pandas as pd
 from ..base import InputError, Note, counted, quoted
 from ..compute import Bools, Floats, Ints
 from ..data import TableLike, canonical_order, coordinate_frame
-from ..factoring.outside import categories, codes, column_named, is_categorical, matched, typed, usable
+from ..data.metadata import categories, codes, column_named, is_categorical, matched, typed, usable
 from .formulas import Term, parse, term_name
 
 _ALIASED = 1e-9  # What is left of a unit column that the earlier ones already hold.

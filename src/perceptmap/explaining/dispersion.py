@@ -14,7 +14,7 @@ from ..base.choices import Centre
 from ..compute import DEFAULT_SEED, Floats, Ints, checkpoint, threads
 from ..data import Dissimilarities, Table, check_choice
 from ..data.dissimilarities import check_complete
-from ..factoring.outside import categories, codes, column_named, matched
+from ..data.metadata import categories, codes, column_named, matched
 from ..inference import holm
 from ..inference.strata import enough_for, permuted, share_as_large
 from .design import Design, design_of

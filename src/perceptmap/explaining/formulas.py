@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import pandas as pd
 
 from ..base import InputError
-from ..factoring.outside import column_named
+from ..data.metadata import column_named
 
 Term: TypeAlias = tuple[Hashable, ...]  # the columns that are multiplied
 

@@ -14,8 +14,8 @@ from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunk
 from ..data import Dissimilarities, canonical_order, check_choice
 from ..data.dissimilarities import check_complete
 from ..data.labels import match_labels
+from ..data.metadata import categories, codes, matched
 from ..data.pairs import between, pair_of, position_of
-from ..factoring.outside import categories, codes, matched
 from ..inference.strata import permuted, share_as_large
 from .inputs import Response, check_permutations, compared
 from .kernels import cross_products

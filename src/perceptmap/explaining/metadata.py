@@ -11,9 +11,9 @@ from ..base import InputError, Result
 from ..base.choices import Outline
 from ..compute import DEFAULT_SEED
 from ..data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
+from ..data.metadata import codes, column_named, is_categorical, matched, usable
 from ..factoring import CorrespondenceFit, fit_vectors
 from ..factoring.decomposition import check_amounts
-from ..factoring.outside import codes, column_named, is_categorical, matched, usable
 from ..inference import Regions, holm, hotelling_limit
 from ..inference.strata import enough_for
 from .inputs import check_permutations

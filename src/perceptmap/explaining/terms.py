@@ -14,7 +14,7 @@ from ..base import InputError, Note, quoted
 from ..base.choices import TermOrder
 from ..compute import Floats, Ints
 from ..data import dimension_names
-from ..factoring.outside import codes
+from ..data.metadata import codes
 from ..inference.strata import permuted, share_as_large
 from .design import Design
 from .formulas import Term, term_name

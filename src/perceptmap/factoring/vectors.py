@@ -5,8 +5,8 @@ import pandas as pd
 
 from ..compute import DEFAULT_SEED, Floats, generator
 from ..data import TableLike, as_table, canonical_order, check_count
+from ..data.metadata import codes, is_categorical, matched, variable
 from ..inference import permutation_p, shuffles
-from .outside import codes, is_categorical, matched, variable
 
 
 def fit_vectors(

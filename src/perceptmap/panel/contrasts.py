@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..base import Record
+from ..base import FEWEST_PEOPLE, Record
 from ..compute import Bools, Floats, Ints
 from ..inference import LEVEL, holm
 from ..inference.differences import N_AXES, difference_p, feature_p, moderated
 from .models import Model
 from .models.interface import Estimate
-from .regions import FEWEST_JUDGES
 
 _OBJECTS = 0.7  # the share of the error rate that goes to objects; shifts of all objects get the rest
 
@@ -127,7 +126,7 @@ class _Gap:
         everyone = np.union1d(*people)
         bases = np.minimum(*(side.model.answers.seen[side.model.weights > 0].sum(axis=0) for side in sides))
         sizes = np.array([estimate.sizes for estimate in estimates])
-        self.testable: Bools = (bases >= FEWEST_JUDGES) & (sizes.min(axis=0) > 2)
+        self.testable: Bools = (bases >= FEWEST_PEOPLE) & (sizes.min(axis=0) > 2)
         sizes = sizes.clip(2)
         parts = np.zeros((len(everyone), *estimates[0].values.shape))
         for sign, side, estimate, own, size in zip((-1, 1), sides, estimates, people, sizes):

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ..base import InputError
+from ..base import FEWEST_PEOPLE, InputError
 from ..compute import Floats, Ints, generator
 from ..inference import permutation_p, shuffles
 from .maps import Mapper
 from .models import Model
-from .regions import FEWEST_JUDGES
 from .results import GroupComparison
 
 N_PERMUTATIONS = 1999
@@ -18,7 +17,7 @@ _MOST_GROUPS = 12
 def check_groups(groups: pd.DataFrame | None) -> None:
     """Refuse a grouping variable with more values than a report can show."""
     for name, column in () if groups is None else groups.items():
-        if (count := (column.value_counts() >= FEWEST_JUDGES).sum()) > _MOST_GROUPS:
+        if (count := (column.value_counts() >= FEWEST_PEOPLE).sum()) > _MOST_GROUPS:
             raise InputError(
                 f"'{name}' has {count:,} values, but at most {_MOST_GROUPS} groups can be compared. Band it."
             )
@@ -26,7 +25,7 @@ def check_groups(groups: pd.DataFrame | None) -> None:
 
 def compare_groups(mapper: Mapper, variable: pd.Series) -> GroupComparison:
     """Compare the judges by `variable`, leaving out those who lack it and groups too small to be reported."""
-    large = variable.map(variable.value_counts()).astype(float) >= FEWEST_JUDGES
+    large = variable.map(variable.value_counts()).astype(float) >= FEWEST_PEOPLE
     codes, values = pd.factorize(variable.where(large), sort=True)
     names, total = [str(value) for value in values], mapper.model.weights[codes >= 0].sum()
     models = [mapper.model.refit(mapper.model.weights * (codes == g)) for g in range(len(names))]

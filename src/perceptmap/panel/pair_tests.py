@@ -6,11 +6,11 @@ from typing import TypeAlias
 import numpy as np
 import scipy
 
+from ..base import FEWEST_PEOPLE
 from ..compute import Bools, Floats, Ints, chunks, run
 from ..inference import effective_size
 from ..inference.differences import N_AXES, difference_p, moderated
 from .models import Model
-from .regions import FEWEST_JUDGES
 
 Members: TypeAlias = Callable[[Ints, Ints], Bools]  # For some pairs, the judges to test each on: (pairs, judges).
 
@@ -24,8 +24,8 @@ def pair_p_values(model: Model, weights: Floats, members: Members | None = None)
     difference, at their own `weights`.
     """
     values, influence, sizes, landmarks = model.estimate
-    (first, second), testable = np.triu_indices(len(values), 1), sizes >= FEWEST_JUDGES / 2
-    testable &= model.answers.seen[model.weights > 0].sum(axis=0) >= FEWEST_JUDGES
+    (first, second), testable = np.triu_indices(len(values), 1), sizes >= FEWEST_PEOPLE / 2
+    testable &= model.answers.seen[model.weights > 0].sum(axis=0) >= FEWEST_PEOPLE
     if testable.sum() < 2:
         return np.full(len(first), np.nan)
     known, inverse = ~np.isnan(values), 1 / np.where(testable, sizes, np.inf)

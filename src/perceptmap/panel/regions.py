@@ -9,11 +9,11 @@ import scipy
 from ..alignment import best_rotation
 from ..alignment.kernels import turn
 from ..alignment.stack import centred
+from ..base import FEWEST_PEOPLE
 from ..compute import Floats, Ints, Seeds, child_seeds
 from ..inference import LEVEL, bootstrap, effective_size, hotelling_limit, resampled_weights
 from .models import Model
 
-FEWEST_JUDGES = 5
 _BORROWED = 3  # degrees of freedom: an object's error on the map holds a part of every other object's too
 
 
@@ -35,7 +35,7 @@ def bootstrap_regions(
         counts, own = (~np.isnan(own[:, 0])).sum(axis=1), np.nan_to_num(own)
         seen = model.answers.seen * model.weights[:, None]
         sizes = effective_size(model.weights, model.answers.seen)
-        drawn = ((seen > 0).sum(axis=0) >= FEWEST_JUDGES) & (sizes > q + 0.5) & (counts > q)
+        drawn = ((seen > 0).sum(axis=0) >= FEWEST_PEOPLE) & (sizes > q + 0.5) & (counts > q)
         m = np.where(drawn, sizes, np.nan)
         scatter = own @ own.transpose(0, 2, 1) / counts.clip(1)[:, None, None]
         limits = hotelling_limit(q, m + _BORROWED)

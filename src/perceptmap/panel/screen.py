@@ -9,10 +9,10 @@ import numpy as np
 import scipy
 
 from ..alignment.stack import centred
+from ..base import FEWEST_PEOPLE
 from ..compute import Bools, Floats, Ints, checkpoint, generator, sampled
 from ..inference import LEVEL, fitted_p, permutation_p
 from .answers import Answers
-from .regions import FEWEST_JUDGES
 
 _SHUFFLES = 199
 _FAR = 3  # standard deviations below the median judge's agreement
@@ -141,7 +141,7 @@ def _far_below(answers: Answers, rng: np.random.Generator) -> tuple[Bools, Bools
         if permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
             failing[j] = _structure_p(np.nan_to_num(centred(answers.cube[j][answers.seen[j]])), rng) > LEVEL
         reversing[j] = patterns.agreements[j] < min(null.min(), -patterns.agreements[tested].clip(0).mean() / 2)
-    return failing, reversing & (reversing.sum() < min(FEWEST_JUDGES, tested.sum() / 3))
+    return failing, reversing & (reversing.sum() < min(FEWEST_PEOPLE, tested.sum() / 3))
 
 
 def _structure_p(columns: Floats, rng: np.random.Generator) -> float:

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ..base import FEWEST_PEOPLE
 from ..compute import Bools, Floats
 from ..inference import effective_size, holm
-from .scores import FEWEST_PEOPLE, filled, ratio
+from .scores import filled, ratio
 
 
 def parts_of(labels: pd.Series, prefix: str = "") -> list[tuple[str, Bools]]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..base import Record
+from ..base import FEWEST_PEOPLE, Record
 from ..inference import effective_size, holm, two_sided_p
-from .scores import FEWEST_PEOPLE, Scores, filled, passing, ratio
+from .scores import Scores, filled, passing, ratio
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..base import Record
+from ..base import FEWEST_PEOPLE, Record
 from ..compute import Bools, Floats
 from ..inference import LEVEL, holm
 from .association import lift, pooled, within_judges
 from .attributes import letters
 from .backgrounds import segment_backgrounds
 from .penalties import penalty_tables
-from .scores import FEWEST_PEOPLE, Scores, filled, ratio
+from .scores import Scores, filled, ratio
 from .tastes import Tastes, tastes_of
 from .two_way import TwoWay
 

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from ..base import FEWEST_PEOPLE
 from ..compute import Floats
 from ..inference import effective_size, holm, two_sided_p
 from .association import lift
-from .scores import FEWEST_PEOPLE, Scores, crossed, filled, ratio
+from .scores import Scores, crossed, filled, ratio
 from .two_way import TwoWay
 
 COMMON = 0.2  # By custom, a complaint is acted on if a fifth of the answers make it.

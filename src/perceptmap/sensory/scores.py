@@ -9,8 +9,6 @@ from ..compute import Bools, Floats, Ints
 from ..data import Panel
 from ..inference import LEVEL
 
-FEWEST_PEOPLE = 5  # No smaller group is reported.
-
 
 class Scores(NamedTuple):
     """What judges said of objects on shared attributes."""

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import Record
+from ..base import FEWEST_PEOPLE, Record
 from ..compute import DEFAULT_SEED, Floats, Ints, generator, sampled
 from ..data import canonical_order, check_count
 from ..inference import LEVEL
 from .kmeans import kmeans, nearest
-from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, filled, ratio
+from .scores import Scores, about_own_mean, dot, filled, ratio
 from .two_way import TwoWay
 
 _MOST_SEGMENTS = 5

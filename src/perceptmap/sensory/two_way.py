@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 import scipy
 
+from ..base import FEWEST_PEOPLE
 from ..compute import Bools, Floats, checkpoint
 from ..inference import effective_size
 from ..inference.means import ObjectMeans
-from .scores import FEWEST_PEOPLE, Scores, about_own_mean, dot, filled, ratio
+from .scores import Scores, about_own_mean, dot, filled, ratio
 
 _RIDGE = 1e-12
 

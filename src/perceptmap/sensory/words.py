@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..base import Record
+from ..base import FEWEST_PEOPLE, Record
 from .attributes import attribute_tests
-from .scores import FEWEST_PEOPLE, Scores, filled, positions, ratio
+from .scores import Scores, filled, positions, ratio
 from .two_way import TwoWay
 
 _MOST_WORDS = 100

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import scipy
 
+from ...base import FEWEST_PEOPLE
 from ...compute import Bools, Floats
-from ..regions import FEWEST_JUDGES
 from .departures import Departures
 from .dependence import Dependence
 from .gaps import is_gradual, separation, upper_side, valley_p
@@ -38,7 +38,7 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
 
     The pattern is evidence only so far as a judge's `errors` on different objects could be independent.
     """
-    if len(seen) < 2 * FEWEST_JUDGES or np.median(seen.sum(axis=1)) < (3 if errors == "own" else 6):
+    if len(seen) < 2 * FEWEST_PEOPLE or np.median(seen.sum(axis=1)) < (3 if errors == "own" else 6):
         return Evidence("untested")
     found, p, pattern = Departures(views, seen), np.nan, None
     if np.abs(found.shapes).max() < 1e-6 and found.gains.min() > 0:
@@ -51,11 +51,11 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
         pattern = Dependence(_among_some(found, views, rng))
         p = pattern.p_value(rng)
     for scores in (lines := _lines(found)):
-        if valley_p(scores, FEWEST_JUDGES, rng) <= _VALLEY:
+        if valley_p(scores, FEWEST_PEOPLE, rng) <= _VALLEY:
             return Evidence("distinct", p, scores)
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)
-        apart = max(separation(line, FEWEST_JUDGES, rng) for line in [scores, *lines])
+        apart = max(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *lines])
         if (p <= _PATTERN and len(seen) >= _SMALL and errors == "own") or apart - scipy.special.ndtri(p) > _TOGETHER:
             return Evidence(verdict, p, scores)
     if (places := _reweighting(found)) is not None:
@@ -76,10 +76,10 @@ def _among_some(found: Departures, views: Floats, rng: np.random.Generator) -> D
 def _lines(found: Departures) -> list[Floats]:
     """Judges' places between two groups, for each split that the leading components of their departures suggest."""
     flat, lines = found.departures.reshape(len(found.seen), -1), []
-    starts = np.array([upper_side(scores, FEWEST_JUDGES) for scores in leading_components(flat, 3).T], np.int64)
+    starts = np.array([upper_side(scores, FEWEST_PEOPLE) for scores in leading_components(flat, 3).T], np.int64)
     sides = lloyd(flat, np.ones(starts.shape), starts, 2, 10)
     for side in {(side == side[0]).tobytes(): side == side[0] for side in sides}.values():
-        if FEWEST_JUDGES <= side.sum() <= len(side) - FEWEST_JUDGES and _differ_in_kind(found, side):
+        if FEWEST_PEOPLE <= side.sum() <= len(side) - FEWEST_PEOPLE and _differ_in_kind(found, side):
             direction, scores = line_between(flat, side)
             pattern = direction.reshape(found.common.shape)
             common, factors = (found.expected * pattern).sum(axis=(1, 2)), found.uncrowded(pattern)
@@ -99,12 +99,12 @@ def _differ_in_kind(found: Departures, side: Bools) -> bool:
 
 def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) -> tuple[Verdict, Floats]:
     """Groups, unless the judges are spread along the pattern as a continuum would be."""
-    n, start = len(scores), upper_side(scores, FEWEST_JUDGES).astype(np.int64)
+    n, start = len(scores), upper_side(scores, FEWEST_PEOPLE).astype(np.int64)
     side = lloyd(found.displacements.reshape(n, -1), np.ones((1, n)), start[None], 2, 10)[0] > 0
     shifts = found.without_transforms(found.departures)
     direction, scores = line_between(shifts.reshape(n, -1), side)
     factors = found.uncrowded(pattern := direction.reshape(found.common.shape))
-    if valley_p(scores := scores * factors, FEWEST_JUDGES, rng) <= _VALLEY:
+    if valley_p(scores := scores * factors, FEWEST_PEOPLE, rng) <= _VALLEY:
         return "distinct", scores
     own = found.without_transforms(pattern * found.seen[..., None])
     leverage = (own**2).sum(axis=(1, 2)).clip(1e-9)
@@ -116,7 +116,7 @@ def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) 
     gains = found.gains * factors
     reliability = (1 - noise.mean() / ((found.expected**2).sum() / n * gains.var() + 1e-300)).clip(0)
     reach = leverage * (gains.mean() + np.sqrt(reliability) * (gains - gains.mean())).clip(1e-3)
-    gradual = is_gradual(scores, reach, np.sqrt(noise * leverage), FEWEST_JUDGES, rng)
+    gradual = is_gradual(scores, reach, np.sqrt(noise * leverage), FEWEST_PEOPLE, rng)
     return "continuum" if gradual else "overlapping", scores
 
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...base import FEWEST_PEOPLE
 from ...clustering.kmeans import by_size
 from ...compute import Floats, Ints, generator, sampled
 from ...data import axis_signs
 from ..models import Model
-from ..regions import FEWEST_JUDGES
 from .departures import Departures
 from .evidence import Errors, Verdict, evidence
 from .gaps import upper_side
@@ -39,16 +39,16 @@ def segment(model: Model, wanted: int | None) -> Segmentation:
     errors: Errors = "joint" if answers.sorted else "paired" if answers.direct else "own"
     verdict, p, scores = evidence(views[tested], seen[tested], errors, rng)
     if verdict in ("distinct", "overlapping") and scores is not None:
-        parts, waiting = upper_side(scores, FEWEST_JUDGES).astype(np.int64), [0, 1]
+        parts, waiting = upper_side(scores, FEWEST_PEOPLE).astype(np.int64), [0, 1]
         while waiting and parts.max() + 1 < (wanted or _MOST_SEGMENTS):
             members = np.flatnonzero(parts == (g := waiting.pop(0)))
             inner = evidence(views[tested[members]], seen[tested[members]], errors, rng)
             if inner.verdict == "distinct" and inner.scores is not None:
-                parts[members[upper_side(inner.scores, FEWEST_JUDGES)]] = parts.max() + 1
+                parts[members[upper_side(inner.scores, FEWEST_PEOPLE)]] = parts.max() + 1
                 waiting += [g, parts.max()]
         segments = _assigned(Departures(views, seen), weights, tested, parts)
         sizes = np.bincount(segments.labels)
-        if len(sizes) == wanted or (not wanted and len(sizes) > 1 and sizes.min() >= FEWEST_JUDGES):
+        if len(sizes) == wanted or (not wanted and len(sizes) > 1 and sizes.min() >= FEWEST_PEOPLE):
             return Segmentation(segments, "forced" if wanted else verdict, p)
         verdict, scores = "none", None
     if wanted:

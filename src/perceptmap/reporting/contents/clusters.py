@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...base import counted, listed
 from ...clustering import ArnoldTest, Clustering
+from ...inference import LEVEL
 from ...plotting import Chart, Curve, Map, Tree
 from ..model import Block, Caveat, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value
@@ -78,7 +79,7 @@ def _headline(fit: Clustering) -> str:
 
 
 def _tested(test: ArnoldTest) -> str:
-    if test.p <= 0.05:
+    if test.p <= LEVEL:
         return f"The clusters are tighter than those found in data without groups (Arnold's test, {p_value(test.p)})."
     return f"Data without any groups can give clusters as tight as these (Arnold's test, {p_value(test.p)})."
 

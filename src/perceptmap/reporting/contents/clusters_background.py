@@ -4,9 +4,9 @@ from collections.abc import Hashable
 
 import pandas as pd
 
-from ...base import listed
+from ...base import FEWEST_PEOPLE, listed
 from ...clustering import ClusterBackground
-from ...clustering.background import FEWEST_PEOPLE, POOLED
+from ...clustering.background import POOLED
 from ...inference import LEVEL
 from ..model import Block, Format, Listing
 from ..tables import readable

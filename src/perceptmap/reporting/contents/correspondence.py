@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...base import as_note, counted, listed
 from ...factoring import CorrespondenceFit
+from ...inference import LEVEL
 from ...plotting import Chart, Curve, Heatmap, Map
 from ...plotting.drawings import MOST_LABELS
 from ..model import Figure, Listing, Report, Section, describe
@@ -23,7 +24,7 @@ _READING = (
 @describe.register
 def _(fit: CorrespondenceFit) -> Report:
     findings = [f"The map shows {fit.explained.sum():.1%} of the differences between the rows' profiles."]
-    if fit.p >= 0.05:
+    if fit.p >= LEVEL:
         findings.append(f"If the cells are counts, the differences are small enough to be chance ({p_value(fit.p)}).")
     findings += [_contrast(fit, axis) for axis in range(min(len(fit.explained), 3))] + _associations(fit)
     quality = pd.concat([fit.rows["quality"], fit.columns["quality"]])
@@ -100,7 +101,7 @@ def _associations(fit: CorrespondenceFit) -> list[str]:
     """What the most distinctive rows have more of than their totals predict."""
     if fit.residuals is None:
         return []
-    least = _CLEAR if fit.p < 0.05 else fit.residuals.to_numpy().max() / 2
+    least = _CLEAR if fit.p < LEVEL else fit.residuals.to_numpy().max() / 2
     rows = fit.residuals.loc[fit.residuals.max(axis=1).nlargest(6).index]
     return [
         f"{name} stands out for {listed(row[row >= least].nlargest(3).index)}."

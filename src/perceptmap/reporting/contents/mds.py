@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...base import counted, listed
+from ...inference import LEVEL
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.mds import MdsFit
 from ..model import Block, Coordinates, Figure, Listing, Report, Section, describe
@@ -25,7 +26,7 @@ def _(fit: MdsFit) -> Report:
         findings.append(f"The map is least true to {listed(fit.stress_per_object.nlargest(3).index)}.")
     findings += search_findings(fit.converged, fit.n_starts, fit.n_repeats)
     if fit.vectors is not None:
-        related = fit.vectors[~(fit.vectors["p"] > 0.05)].dropna(subset="r2").nlargest(5, "r2").index
+        related = fit.vectors[~(fit.vectors["p"] > LEVEL)].dropna(subset="r2").nlargest(5, "r2").index
         findings.append(f"Outside variables that follow the map: {listed(related) or 'none'}.")
     footnote = f"{counted(n, 'object')}, {fit.settings['level']} level. Stress-1 = {fit.stress:.3f}."
     return Report("Multidimensional scaling", findings, footnote, _sections(fit))
@@ -109,7 +110,7 @@ def _trust(fit: MdsFit) -> Section:
     assert scree is not None and chance is not None and found.shifts is not None
     text = (
         f"The same dissimilarities shuffled among the pairs give a stress of {chance.mean():.3f} on average, and never "
-        f"less than {chance.min():.3f} in {len(chance)} tries: the map fits {'better' if p <= 0.05 else 'no better'} "
+        f"less than {chance.min():.3f} in {len(chance)} tries: the map fits {'better' if p <= LEVEL else 'no better'} "
         f"than chance ({p_value(p)}). Leaving out one object at a time, its stability is {found.stability:.3f}, "
         f"where 1 is perfect. {_scope(fit)}"
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from ...base import counted, listed
+from ...inference import LEVEL
 from ...plotting import Chart, Curve, Heatmap
 from ...simulation.robust_study import METHODS, RobustStudy
 from ..model import Figure, Listing, Report, Section, describe
@@ -113,7 +114,7 @@ def _span(means: pd.DataFrame) -> str:
 
 def _layout_finding(study: RobustStudy) -> str:
     tests = study.layout_tests.loc[list(_ROBUST)]
-    affected = tests.index[(tests["p"] < 0.05 / len(tests)) & (tests["range"] > 1)]
+    affected = tests.index[(tests["p"] < LEVEL / len(tests)) & (tests["range"] > 1)]
     if affected.empty:
         return "No robust method was shown to depend on the layout by more than a point"
     return f"Recovery depends on the layout for {listed(affected)}"

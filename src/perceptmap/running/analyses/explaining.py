@@ -122,7 +122,7 @@ class Mantel(Fitting):
         return self
 
     def fit(self, data: Any) -> Result:
-        from ...factoring.outside import column_named, matched
+        from ...data.metadata import column_named, matched
 
         a, b = _compared(data[0], self), _compared(data[1], self, "second_")
         control, strata = MatrixOrTableFile(file=self.control).read() if self.control else None, None

@@ -6,9 +6,9 @@ from math import comb
 import pandas as pd
 
 from ....base import counted, listed
+from ....data.metadata import is_categorical
 from ....explaining import DispersionTest, Permanova
 from ....explaining.dispersion import MOST_PAIRED
-from ....factoring.outside import is_categorical
 from ....inference import LEVEL
 from ....plotting import Bars, Map
 from ...model import Block, Figure, Listing, Report, Section, describe

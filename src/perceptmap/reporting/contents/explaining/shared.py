@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ....base import counted
+from ....data.metadata import is_categorical
 from ....explaining.metadata import MOST_GROUPS
-from ....factoring.outside import is_categorical
 from ....inference import LEVEL
 from ....plotting import Map
 from ....plotting.drawings import Supplement

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import counted, listed
+from ....base import FEWEST_PEOPLE, counted, listed
 from ....compute import Floats
-from ....inference import LEVEL
+from ....inference import LEVEL, effective_size
 from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
-from ....panel.regions import FEWEST_JUDGES
 from ....plotting import Map
 from ....plotting.arrows import pointing
 from ....sensory import AttributeTable
@@ -71,7 +70,7 @@ def footnote(study: PanelStudy) -> str:
         base += f" in {level_named(study.tracking.waves[-1], 'wave')}"
     if bases.min() < len(weights):
         base += f" ({bases.min():,} to {bases.max():,} for each object)"
-    effective = weights.sum() ** 2 / (weights**2).sum()
+    effective = effective_size(weights.to_numpy(), weights.to_numpy() > 0)
     weighting = "Unweighted" if study.panel.weights is None else f"Weighted; effective base {effective:,.0f}"
     return f"Base: {base}. {weighting}. Set aside: {int(study.membership.isna().sum()) or 'none'}."
 
@@ -200,7 +199,7 @@ def groups(comparison: GroupComparison) -> str:
     """Whether named groups see the objects differently, and which objects."""
     variable, found = comparison.variable, comparison.contrasts
     if np.isnan(comparison.p):
-        return f"There are no two groups of {FEWEST_JUDGES} judges or more to compare by {variable}."
+        return f"There are no two groups of {FEWEST_PEOPLE} judges or more to compare by {variable}."
     if comparison.p <= LEVEL:
         return " ".join([f"The map differs by {variable} ({p_value(comparison.p)}).", *_where(found, variable)])
     shifts = contrasts.on_shifts(found, variable) if found else []

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import listed
+from ....base import FEWEST_PEOPLE, listed
 from ....inference import LEVEL
 from ....panel import ConsensusMap
-from ....panel.regions import FEWEST_JUDGES
 from ....plotting import Map
 from ....sensory import AttributeTable
 from ....sensory.attributes import FEWEST_FOR_SIZE
@@ -98,7 +97,7 @@ def small_bases(maps: Sequence[ConsensusMap], named: bool = True) -> list[str]:
         absent = m.bases.index[np.isnan(m.regions.limits)] if m.regions is not None else m.bases.index[:0]
         if len(absent):
             which = "No regions are" if len(absent) == len(m.bases) else f"For {listed(absent)} no region is"
-            why = f"because too few judges stand behind the map; it takes {FEWEST_JUDGES}."
+            why = f"because too few judges stand behind the map; it takes {FEWEST_PEOPLE}."
             lines.append(f"{m.name}: " * named + f"{which} drawn, {why}")
         elif m.bases.min() < 10:
             small.append(m.name)

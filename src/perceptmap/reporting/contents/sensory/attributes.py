@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import counted, listed
+from ....base import FEWEST_PEOPLE, counted, listed
 from ....inference import LEVEL
 from ....sensory import AttributeTable
 from ....sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED
-from ....sensory.scores import FEWEST_PEOPLE
 from ....sensory.study import SEGMENT
 from ...model import Block, Listing, Section
 from ...phrases import are_statements, attributes_named

@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from ....base import listed
+from ....base import FEWEST_PEOPLE, listed
 from ....inference import LEVEL
 from ....plotting import Bars
 from ....sensory import Liking
-from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Figure, Listing, Section
 from ...parts import p_value
 from ...phrases import attributes_named

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from ....base import FEWEST_PEOPLE
 from ....inference import LEVEL
 from ....plotting import Bars
 from ....sensory import Liking
 from ....sensory.penalties import COMMON
-from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Block, Figure, Listing, Section
 from .labels import named
 

@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from ....base import listed
+from ....base import FEWEST_PEOPLE, listed
 from ....inference import LEVEL
 from ....plotting import Supplement
 from ....sensory import Words
-from ....sensory.scores import FEWEST_PEOPLE
 from ...model import Listing, Section
 from ...parts import points_table
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from ..base import InputError, Note, Place, as_note, counted, quoted
 from ..compute import Ints
-from ..data import TableLike, as_table
-from ..data.labels import match_labels
+from .labels import match_labels
+from .table import TableLike, as_table
 
 
 def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str], *, gaps: bool = False) -> pd.DataFrame:
