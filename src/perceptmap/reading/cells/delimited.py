@@ -77,7 +77,9 @@ def _split(text: bytes, separator: str) -> tuple[Ints, Texts]:
     flat, count = np.empty(most, np.int32), -1
     # Finding the twin of each of a large matrix's decimals would take longer than all the rest, and tell nothing.
     square = lines > 250 and 0.4 < most / lines**2 < 1.1
-    for matched, size in [(2**14, 2**16)] * bool(square) + [(most + 2, 2 << most.bit_length())]:
+    # Most files have few different texts, and a small hash table stays in the processor's cache.
+    whole = 2 << most.bit_length()
+    for matched, size in [(2**14 if square else most + 2, min(2**16, whole)), (most + 2, whole)]:
         if count < 0:
             slots = np.zeros(size, np.int32)
             rows, count = _fastest(kernels.split, len(text))(

@@ -89,8 +89,18 @@ def _combined(sheet: Sheet, columns: list[int], unit: Ints | None = None) -> Int
         codes = sheet.body.codes[:, k]
         if not codes.all():
             codes = codes[np.maximum.accumulate(np.where(codes > 0, np.arange(len(codes)), 0))]
-        unit = pd.factorize(unit * len(sheet.body.texts) + codes)[0]
+        own = _numbered(codes)
+        unit = _numbered(unit * (own.max() + 1) + own) if unit.any() else own
     return unit
+
+
+def _numbered(keys: Ints) -> Ints:
+    """From 0, without gaps. Small keys need no hashing."""
+    if (size := int(keys.max()) + 1) > 8 * len(keys):
+        return pd.factorize(keys)[0]
+    used = np.zeros(size, dtype=bool)
+    used[keys] = True
+    return (np.cumsum(used) - 1).take(keys)
 
 
 def _parted(sheet: Sheet, column: int, unit: Ints) -> float:
