@@ -9,8 +9,6 @@ import pandas as pd
 from ..base import Note, Place, Remedy
 from .options import Named, Options
 
-SMALLEST_GROUP = 5  # people, for anything to be said of them
-
 Role = Literal[
     "judge",
     "object",

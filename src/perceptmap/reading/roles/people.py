@@ -1,17 +1,18 @@
 """Who answered: their labels, waves, weights and groups."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy, counted, quoted
+from ...base import FEWEST_PEOPLE, InputError, Remedy, counted, quoted
 from ...compute import Bools, Ints
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..cells.sheet import worded
-from ..findings import SMALLEST_GROUP, Findings
+from ..findings import Findings
 from ..options import Named, Options, is_none
 from ..values import Block, measurements, words
 from .labels import changes, joined_labels, per_unit, required_labels, varies
@@ -92,7 +93,7 @@ def find_groups(
     """The background variables that the user named. If the rows are `persons`, no small group is kept."""
     groups = {}
     for k in sheet.all_named(options.groups, "groups"):
-        title = sheet.title(k)
+        title = label if (label := _label(sheet, k)) not in groups else sheet.title(k)
         if persons is not None and (is_personal(sheet, k) or is_free_text(sheet, k)):
             raise InputError(
                 f"names '{title}', which holds people's own words or details. Name another.", option="groups"
@@ -111,18 +112,23 @@ def find_groups(
         shown = np.array([not words.is_blank(str(name)) or str(name).isupper() for name in names], dtype=bool)
         if persons is not None:
             sizes = pd.Series(persons).groupby(numbers).nunique().reindex(range(len(names))).to_numpy()
-            if (small := shown & (sizes < SMALLEST_GROUP)).any():
+            if (small := shown & (sizes < FEWEST_PEOPLE)).any():
                 shown &= ~small
                 if shown.sum() < 2:
                     raise InputError(
-                        f"names '{title}', which has no two groups of {SMALLEST_GROUP} people or more.", option="groups"
+                        f"names '{title}', which has no two groups of {FEWEST_PEOPLE} people or more.", option="groups"
                     )
                 people = f"{int(sizes[small].sum()):,} of the people"
-                sheet.found.change(
-                    f"Put {people} in no group of '{title}', as theirs have fewer than {SMALLEST_GROUP}."
-                )
+                sheet.found.change(f"Put {people} in no group of '{title}', as theirs have fewer than {FEWEST_PEOPLE}.")
         groups[title] = pd.Series(names)[shown].reindex(per_unit(numbers + 1, of_row) - 1).set_axis(labels)
     return pd.DataFrame(groups) if groups else None
+
+
+def _label(sheet: Sheet, column: int) -> str:
+    """A column that is named by a code, such as S2, goes by a short label that the file gives it, less the code."""
+    title, wording, _ = sheet.found.headings[column]
+    label = re.sub(rf"(?i)^{re.escape(title)}\b[\s.:)-]*", "", wording).strip()
+    return label if re.fullmatch(r"[A-Za-z]{1,3}_?\d[\w.]*", title) and 0 < len(label) <= 60 else title
 
 
 def find_weights(sheet: Sheet, of_row: Ints, labels: pd.Index, options: Options, among: list[int]) -> pd.Series | None:
@@ -199,9 +205,9 @@ def _banded(column: pd.Series) -> pd.Series:
     """A quantity, such as age, in up to three bands of about equal size, so that judges can be compared by it."""
     if column.dtype.kind != "f" or column.nunique() <= _MOST_GROUPS:
         return column
-    bands = pd.qcut(column, min(3, column.count() // (SMALLEST_GROUP + 1)), duplicates="drop")
+    bands = pd.qcut(column, min(3, column.count() // (FEWEST_PEOPLE + 1)), duplicates="drop")
     ends = column.groupby(bands, observed=True).agg(["min", "max", "size"])
-    names = {band: f"{low:g} to {high:g}" for band, (low, high, size) in ends.iterrows() if size >= SMALLEST_GROUP}
+    names = {band: f"{low:g} to {high:g}" for band, (low, high, size) in ends.iterrows() if size >= FEWEST_PEOPLE}
     return bands.astype(object).map(names)
 
 

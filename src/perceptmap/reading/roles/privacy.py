@@ -7,10 +7,10 @@ from os.path import commonprefix
 import numpy as np
 import pandas as pd
 
-from ...base import Remedy
+from ...base import FEWEST_PEOPLE, Remedy
 from .. import vocabulary as usual
 from ..cells import Sheet
-from ..findings import SMALLEST_GROUP, Findings
+from ..findings import Findings
 from ..options import Options
 
 CONTACT = re.compile(
@@ -65,7 +65,7 @@ def is_free_text(sheet: Sheet, column: int) -> bool:
         or (once > 3 and once > len(used) / 2 and len(used) > 12)
     ):
         return True
-    if counts.max() < SMALLEST_GROUP <= len(sheet) / 2 > counts.sum() and max(map(len, texts)) > 5:
+    if counts.max() < FEWEST_PEOPLE <= len(sheet) / 2 > counts.sum() and max(map(len, texts)) > 5:
         return True  # Most left it empty, and the others are in no group.
     rare = [text for text, count in zip(texts, counts[worded]) if count == 1 and text.count(" ") > 2]
     usually = [text for text, count in zip(texts, counts[worded]) if count > 1]
@@ -86,7 +86,7 @@ def are_codes(labels: pd.Index) -> bool:
         return False
     stems = set(_NO_LETTERS.sub("", "\n".join(own)).casefold().split("\n"))
     # The letters beside a number are few, or those of a site or a panel, which many share; not those of Anna1.
-    shared_by_many = len(stems) <= max(1, min(3, len(own) / 3)) or len(stems) <= len(own) / (2 * SMALLEST_GROUP)
+    shared_by_many = len(stems) <= max(1, min(3, len(own) / 3)) or len(stems) <= len(own) / (2 * FEWEST_PEOPLE)
     if all(map(_DIGIT.search, own)) and (shared_by_many or all(len(stem.encode()) < 4 for stem in stems)):
         return True
     if all(map(_NAME_AND_NUMBER.fullmatch, own)) or all(t.isalpha() and t[1:].islower() for t in own):

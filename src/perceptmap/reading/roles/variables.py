@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base import Remedy
+from ...base import FEWEST_PEOPLE, Remedy
 from ...compute import Bools
 from .. import vocabulary as usual
 from ..cells import Sheet
-from ..findings import SMALLEST_GROUP
 from ..options import Options
 from ..values import scales, words
 from ..values.answers import answer_of
@@ -162,8 +161,8 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
     sheet.leave_out(own_words, "free text", role="personal")
     if (people or (numbered and contents.points)) and len(sheet) >= 20:
         sizes = {k: sheet.body.counts(sheet.body.codes[:, k])[1] for k in others() if contents.text[k]}
-        scattered = [k for k, own in sizes.items() if len(own) > 7 and own[own < SMALLEST_GROUP].sum() > own.sum() / 2]
-        sheet.leave_out(scattered, f"most answers are those of fewer than {SMALLEST_GROUP} people", role="personal")
+        scattered = [k for k, own in sizes.items() if len(own) > 7 and own[own < FEWEST_PEOPLE].sum() > own.sum() / 2]
+        sheet.leave_out(scattered, f"most answers are those of fewer than {FEWEST_PEOPLE} people", role="personal")
     if (people or (numbered and contents.points)) and contents.rated.sum() > 1:
         aside = sheet.find(*_DOUBTFUL, among=others())
         aside += [

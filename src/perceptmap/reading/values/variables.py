@@ -5,11 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...base import Remedy
+from ...base import FEWEST_PEOPLE, Remedy
 from ...compute import Bools, Floats
 from ...data import match_labels
 from ..cells import Sheet, number
-from ..findings import SMALLEST_GROUP
 from ..options import Options, items
 from . import words
 from .answers import decode, tell_missing
@@ -126,12 +125,12 @@ def _categories(sheet: Sheet, column: int, options: Options, people: bool) -> pd
             place=place,
         )
         names[~np.isnan(values)] = [str(value).removesuffix(".0") for value in values[~np.isnan(values)].tolist()]
-    elif people and len(sheet) >= 20 and (rare := (counts < SMALLEST_GROUP) & ~absent).any():
+    elif people and len(sheet) >= 20 and (rare := (counts < FEWEST_PEOPLE) & ~absent).any():
         if sheet.body.origin != "SPSS":  # A label that other columns use too is on a scale, and nobody's own.
             used, overall = sheet.body.counts(sheet.body.codes)
-            rare &= np.isin(pd.unique(codes[codes > 0]), used[overall < SMALLEST_GROUP]) | (counts == 1)
+            rare &= np.isin(pd.unique(codes[codes > 0]), used[overall < FEWEST_PEOPLE]) | (counts == 1)
         if rare.any():
-            sheet.found.change(f"Took as missing what fewer than {SMALLEST_GROUP} answered in '{sheet.title(column)}'.")
+            sheet.found.change(f"Took as missing what fewer than {FEWEST_PEOPLE} answered in '{sheet.title(column)}'.")
         absent |= rare
     names[absent] = None
     return pd.Series(np.array([*names, None], dtype=object)[numbers].tolist())
