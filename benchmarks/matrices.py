@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.spatial.distance import pdist
+from sklearn.datasets import load_digits
 
 
 def clusters(n, rng, n_variables=10):
@@ -14,8 +15,8 @@ def _roll(n, rng):
     return pdist(np.column_stack([turn * np.cos(turn), rng.uniform(0, 21, n), turn * np.sin(turn)]))
 
 
-def _species(n, rng):
-    gradients, optima = rng.uniform(size=(n, 1, 3)) * [1, 0.7, 0.4], rng.uniform(size=(60, 3)) * [1, 0.7, 0.4]
+def _species(n, rng, lengths=(1, 0.7, 0.4)):
+    gradients, optima = rng.uniform(size=(n, 1, 3)) * lengths, rng.uniform(size=(60, 3)) * lengths
     return pdist(rng.poisson(20 * np.exp(-((gradients - optima) ** 2).sum(axis=2) / 0.06)), "braycurtis")
 
 
@@ -29,7 +30,9 @@ KINDS = {
     "cloud": lambda n, rng: pdist(rng.normal(size=(n, 8)) * np.linspace(1.5, 0.6, 8), "cityblock"),
     "roll": _roll,
     "species": _species,
+    "equal gradients": lambda n, rng: _species(n, rng, (1, 1, 1)),
     "7-point ties": _rated,
+    "digits": lambda n, rng: pdist(rng.permutation(load_digits().data)[:n]),
 }
 
 

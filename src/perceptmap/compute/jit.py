@@ -1,13 +1,23 @@
-"""The two ways a function is compiled. Both are serial, release the GIL and compile on first call."""
+"""The two ways a function is compiled. Both are serial, release the GIL and compile on first call.
 
+Left alone, Numba optimizes a kernel and makes machine code of it, and then does both again inside every kernel that
+calls it, and inside theirs. Here a call between kernels goes to a *part*, which is only translated. The kernel that
+Python calls is optimized once, with all its parts.
+"""
+
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from types import SimpleNamespace
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
 from .progress import checkpoint
@@ -76,12 +86,55 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(*compiled)
 
 
-def _compile(function: F, **options: bool) -> F:
+class _PartCode(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into a kernel, and so never becomes machine code by itself."""
+
+    codegen = SimpleNamespace(set_env=lambda *_: None)  # There is no address to hand Python's objects to.
+
+    def _optimize_final_module(self) -> None:
+        """Left to the kernel."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _PartCode(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
+class _Part(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """A constant argument, such as 0 or False, gets no copy of its own."""
+        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """What Python calls. Other kernels see its `part`."""
+
+    part: _Part
+
+    @property
+    def _numba_type_(self) -> Any:
+        return numba.typeof(self.part)
+
+    def compile(self, signature: Any) -> Any:
+        collecting = gc.isenabled()
+        gc.disable()  # The compiler makes millions of objects, and looking through them takes a tenth of its time.
+        try:
+            return super().compile(signature)
+        finally:
+            if collecting:
+                gc.enable()
+
+
+def _compile(function: F, **own: bool) -> F:
     if numba.config.DISABLE_JIT:  # For debugging. Random numbers overflow on purpose.
         return np.errstate(all="ignore")(function)
-    # A private kernel is called only by other kernels, so it needs no wrapper for Python.
-    options |= {"no_cfunc_wrapper": True, "no_cpython_wrapper": function.__name__.startswith("_")}
-    compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath=_FASTMATH, **options)
+    options = dict(nopython=True, nogil=True, error_model="numpy", fastmath=_FASTMATH, no_cfunc_wrapper=True, **own)
+    compiled = _Kernel(function, targetoptions=options)
+    compiled.part = _Part(function, targetoptions=options | {"no_cpython_wrapper": True}, pipeline_class=_PartCompiler)
     with suppress(RuntimeError):  # Raised where neither the install folder nor the user's cache is writable.
         compiled._cache = _Cache(function)
-    return compiled
+    return cast(F, compiled)

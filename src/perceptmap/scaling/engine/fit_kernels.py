@@ -82,11 +82,10 @@ def pull_rows(problems: Problems, b: int, work: Workspace, part: int, first: int
 def evaluate(problems: Problems, b: int, work: Workspace) -> tuple[float, float]:
     """Mean squared error and mean squared distance of problem b at `work.x`; fills `work.gradients[0]`."""
     n = work.x.shape[1]
-    zero = n - n  # A literal 0 would have the passes compiled once more.
     if problems.n_slots > 0:
-        tally_rows(problems, b, work, zero, zero, n)
+        tally_rows(problems, b, work, 0, 0, n)
         regress(work.tallies[0], problems.basis[b], problems.solvers[b], work.ends, work.stack, work.values)
-    return pull_rows(problems, b, work, zero, zero, n)
+    return pull_rows(problems, b, work, 0, 0, n)
 
 
 @loop

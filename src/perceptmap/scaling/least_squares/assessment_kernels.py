@@ -14,9 +14,8 @@ def object_errors(
     `out[0]` gains each object's part of the first sum, and `out[1]` the part that lies in the object's own row.
     """
     n, size, loss = x.shape[1], 0.0, 0.0
-    squared = first < 0  # A literal False would have the pass compiled once more.
     for i in range(first, last):
-        distances(x, i, i + 1, squared, d)
+        distances(x, i, i + 1, False, d)
         begin, end = row_start(n, i), row_start(n, i + 1)
         wanted, shares, others, row = targets[begin:end], weights[begin:end], out[0, i + 1 :], 0.0
         for j in range(len(wanted)):

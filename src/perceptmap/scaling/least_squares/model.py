@@ -13,6 +13,7 @@ from ...data.pairs import among, count_objects
 from ..engine import Problems, prepare
 from ..principal import path_coordinates, principal_coordinates
 
+TINY = 25  # objects
 _BYTES = {"ratio": (8, 48), "interval": (104, 208), "spline": (128, 232), "ordinal": (92, 100)}
 
 
@@ -70,6 +71,10 @@ class Model:
     def exact(self) -> Problems:
         """The problem itself."""
         return prepare(self.values, self.level, self.ties, self.weights, squared=self.squared)
+
+    def quick(self) -> Problems:
+        """The problem for runs that need not be exact. A tiny one is anyway: its rough form would save nothing."""
+        return self.exact() if len(self) <= TINY else self.rough()
 
     def rough(self, most_bins: int = 1024) -> Problems:
         """The problem in single precision, with its transformation fitted on bins."""

@@ -19,8 +19,7 @@ def settle_points(
 
     The step is 1.6 times that of majorization, which still cannot raise the error.
     """
-    # A literal 0 or False would have the pass compiled once more.
-    q, first, squared = len(x), n_steps - n_steps, n_steps < 0
+    q = len(x)
     for k in range(len(points)):
         total = float(targets.shape[1] - weights.shape[1])
         for j in range(weights.shape[1]):
@@ -29,6 +28,6 @@ def settle_points(
             for axis in range(q):
                 x[axis, 0] = points[k, axis]
             unknown = targets[k, :0]
-            costs[k] = stress_pass(x, first, first + 1, unknown, targets[k], weights[k], squared, space, gradient)[0]
+            costs[k] = stress_pass(x, 0, 1, unknown, targets[k], weights[k], False, space, gradient)[0]
             for axis in range(q if step < n_steps and total > 0 else 0):
                 points[k, axis] -= 1.6 * gradient[axis, 0] / total

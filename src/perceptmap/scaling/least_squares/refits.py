@@ -29,7 +29,7 @@ def shuffled_stress(model: Model, seed: int) -> Floats:
 
     def fit(values: Floats) -> float:
         start = principal_coordinates(values, model.n_dims)[None]
-        return solve(replace(model, values=values, squared=False).rough(), start, LOOSE).stress[0]
+        return solve(replace(model, values=values, squared=False).quick(), start, LOOSE).stress[0]
 
     return np.array(run(fit, list(shuffled), "Fitting shuffled data"))
 

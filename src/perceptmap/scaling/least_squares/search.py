@@ -8,10 +8,9 @@ from ...base.choices import Level
 from ...compute import Floats, generator
 from ..engine import Problems, Solutions, Stopping, solve
 from ..principal import principal_coordinates
-from .model import Model
+from .model import TINY, Model
 
 LOOSE = Stopping(relative=1e-4, absolute=1e-8, max_steps=150)
-_EXACT_UP_TO = 25  # objects; beyond that, starts run on the rough problem
 _TRIAL = 8  # Where starts are dear, the search ends if all but two of this many agree.
 _SAME = 3e-4  # Loose runs within this much stress are taken to have found one minimum.
 
@@ -28,7 +27,7 @@ class Found(NamedTuple):
 def search(model: Model, n_starts: int | None, finish: Stopping, seed: int) -> Found:
     """The best map from `n_starts` starts; by default from more the smaller the problem is."""
     exact = model.exact()
-    runs, repeats = explore(model, exact if len(model) <= _EXACT_UP_TO else model.rough(), n_starts, seed)
+    runs, repeats = explore(model, exact if len(model) <= TINY else model.rough(), n_starts, seed)
     close = runs.stress <= runs.stress[0] + 0.003
     best = solve(exact, distinct(runs.points[close], runs.stress[close], 4), finish)
     k = int(np.argmax(best.stress <= best.stress.min() + 1e-9))
@@ -51,7 +50,7 @@ def explore(model: Model, problems: Problems, n_starts: int | None, seed: int) -
     if model.has_gaps and len(starts) > 1:
         starts[1] = model.classical_starts()[-1]
 
-    first = _TRIAL if n_starts is None and n > _EXACT_UP_TO and total <= 6 * _TRIAL else len(starts)
+    first = _TRIAL if n_starts is None and n > TINY and total <= 6 * _TRIAL else len(starts)
     runs = in_order(solve(problems, starts[:first], LOOSE))
     if first < len(starts):
         if (repeats := _repeats(runs.stress, runs.stress[0])) >= _TRIAL - 2:

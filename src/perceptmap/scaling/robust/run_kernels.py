@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...compute import Floats, Seeds, checkpoint, loop
 from .cells import Cells
 from .model_kernels import NOISE, WRONG, score, sweep
@@ -66,10 +64,10 @@ def improve_runs(
                         checkpoint()
                         relocate(cells, x, model, state, trials, first, min(first + _MOVED, n))
                     for _ in range(3):
-                        sweep(cells, x, model, schedule.step, np.bool_(False), scratch)
+                        sweep(cells, x, model, schedule.step, False, scratch)
             for _ in range(schedule.sweeps):
                 checkpoint()
-                if sweep(cells, x, model, schedule.step, np.bool_(True), scratch) < schedule.tolerance:
+                if sweep(cells, x, model, schedule.step, True, scratch) < schedule.tolerance:
                     break
             value = score(cells, x, model, scratch, scores[:0])
             if attempt > 0 and not value > scores[k] + 0.01:
