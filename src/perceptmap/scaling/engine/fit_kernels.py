@@ -9,7 +9,7 @@ from ...compute import Bools, Floats, Ints, loop
 from ...data.matrix_kernels import row_start
 from .descent import CONVERGED, STEPS, Descent, Stopping, advance, restart
 from .disparity_kernels import band_within_ties, look_up, rank_within_ties, regress, tally
-from .pair_kernels import BATCH, distances, stress_pass
+from .pair_kernels import distances, stress_pass
 from .problem import Problems
 
 _PAUSED = -2
@@ -38,7 +38,7 @@ def new_workspace(problems: Problems, n_dims: int, parts: int = 1) -> Workspace:
     return Workspace(
         x=np.empty((n_dims, n), dtype),
         gradients=np.empty((parts, n_dims, n), dtype),
-        scratch=np.empty((parts, 2, n + BATCH), dtype),
+        scratch=np.zeros((parts, 3, n), dtype),
         tallies=np.empty((parts, 2, slots)),
         d=np.empty(pairs, dtype),
         disparities=np.empty(pairs, dtype),
@@ -69,12 +69,12 @@ def tally_rows(problems: Problems, b: int, work: Workspace, part: int, first: in
 def pull_rows(problems: Problems, b: int, work: Workspace, part: int, first: int, last: int) -> tuple[float, float]:
     """After the regression: some rows' share of the mean squared error, the mean squared distance and the gradient."""
     begin, end = row_start(work.x.shape[1], first), row_start(work.x.shape[1], last)
-    targets, weights, d = problems.targets[b, begin:end], problems.weights[b, begin:end], work.d[begin:end]
+    targets, weights = problems.targets[b, begin:end], problems.weights[b, begin:end]
     if problems.n_slots > 0:
         targets, split = work.disparities[begin:end], len(work.order) + len(problems.widths) > 0
         look_up(work.values, work.slots[begin:end] if split else problems.cells[b, begin:end], targets)
     scratch, gradient = work.scratch[part], work.gradients[part]
-    loss, size = stress_pass(work.x, first, last, d, targets, weights, problems.squared, scratch, gradient)
+    loss, size = stress_pass(work.x, first, last, targets, weights, problems.squared, scratch, gradient)
     return loss / problems.targets.shape[1], size / problems.targets.shape[1]
 
 

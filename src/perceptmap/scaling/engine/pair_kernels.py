@@ -10,8 +10,6 @@ import numpy as np
 
 from ...compute import Floats, loop
 
-BATCH = 2048  # Pairs in flight at once: their scratch space stays in the first-level cache.
-
 
 @loop
 def distances(x: Floats, first: int, last: int, squared: bool, out: Floats) -> None:
@@ -35,81 +33,53 @@ def distances(x: Floats, first: int, last: int, squared: bool, out: Floats) -> N
 
 
 @loop
-def tensions(d: Floats, targets: Floats, weights: Floats, squared: bool, out: Floats) -> tuple[float, float]:
-    """How hard each pair pulls, per unit of length. Returns the weighted sums of (d - target)² and of d²."""
-    loss = size = d.dtype.type(0)
-    tiny = np.float32(1e-12)
-    weighted = len(weights) > 0
-    for k in range(len(d)):
-        weight = weights[k] if weighted else np.float32(1)
-        error = d[k] - targets[k]
-        loss += weight * error * error
-        size += weight * d[k] * d[k]
-        out[k] = weight * error * (np.float32(2) if squared else np.float32(1) / (d[k] + tiny))
-    return float(loss), float(size)
-
-
-@loop
-def pull(x: Floats, first: int, last: int, tension: Floats, gradient: Floats) -> None:
-    """Add each pair's pull to both of its points."""
-    q, n = x.shape
-    at = 0
-    for i in range(first, last):
-        row = tension[at : at + n - i - 1]
-        for axis in range(0, q - 1, 2):  # Two axes to a loop share its overhead, which short rows feel.
-            u, g, ui = x[axis, i + 1 :], gradient[axis, i + 1 :], x[axis, i]
-            v, h, vi = x[axis + 1, i + 1 :], gradient[axis + 1, i + 1 :], x[axis + 1, i]
-            along = across = x.dtype.type(0)
-            for j in range(len(row)):
-                a, b = row[j] * (ui - u[j]), row[j] * (vi - v[j])
-                along, across = along + a, across + b
-                g[j], h[j] = g[j] - a, h[j] - b
-            gradient[axis, i] += along
-            gradient[axis + 1, i] += across
-        if q % 2:
-            u, g, ui, along = x[q - 1, i + 1 :], gradient[q - 1, i + 1 :], x[q - 1, i], x.dtype.type(0)
-            for j in range(len(row)):
-                along += row[j] * (ui - u[j])
-                g[j] -= row[j] * (ui - u[j])
-            gradient[q - 1, i] += along
-        at += len(row)
-
-
-@loop
 def stress_pass(
-    x: Floats,
-    first: int,
-    last: int,
-    known: Floats,
-    targets: Floats,
-    weights: Floats,
-    squared: bool,
-    scratch: Floats,
-    gradient: Floats,
+    x: Floats, first: int, last: int, targets: Floats, weights: Floats, squared: bool, scratch: Floats, gradient: Floats
 ) -> tuple[float, float]:
-    """The sums of `tensions`, with half the gradient of the first written to `gradient`.
+    """The weighted sums of (d - target)² and of d², with half the gradient of the first written to `gradient`.
 
-    `known` holds the distances, or is empty if they are to be computed on the way.
-    `scratch` is (2, objects + BATCH).
+    One loop does all the work of a flat map. Further axes hand it their squares, and get back how hard each pair
+    pulls, per unit of length. `scratch` is (3, objects).
     """
     q, n = x.shape
     for axis in range(q):
         for i in range(n):
             gradient[axis, i] = 0
+    zero, one, weighted = x.dtype.type(0), np.float32(1), len(weights) > 0
     loss = size = 0.0
-    begin = 0
-    while first < last:
-        stop, end = first, begin
-        while stop < last and end - begin < BATCH:
-            end += n - stop - 1
-            stop += 1
-        d = known[begin:end]
-        if len(known) == 0:
-            d = scratch[0, : end - begin]
-            distances(x, first, stop, squared, d)
-        sums = tensions(d, targets[begin:end], weights[begin:end], squared, scratch[1])
-        pull(x, first, stop, scratch[1], gradient)
-        loss += sums[0]
-        size += sums[1]
-        first, begin = stop, end
+    at, other, second = 0, min(1, q - 1), np.float32(q > 1)
+    # The loop uses vector instructions only if nothing that it might read or write overlaps what it writes.
+    further, tensions, sideways = scratch[0], scratch[1], gradient[1] if q > 1 else scratch[2]
+    weights = weights if weighted else targets
+    for i in range(first, last):
+        count = n - i - 1
+        for axis in range(2, q):
+            u, ui = x[axis, i + 1 :], x[axis, i]
+            for j in range(count):
+                further[j] = (further[j] if axis > 2 else zero) + (ui - u[j]) * (ui - u[j])
+        u, g, ui = x[0, i + 1 :], gradient[0, i + 1 :], x[0, i]
+        v, h, vi = x[other, i + 1 :], sideways[i + 1 :], x[other, i]
+        wanted, shares = targets[at:], weights[at:]
+        errors = squares = along = across = zero
+        for j in range(count):
+            a, b = ui - u[j], second * (vi - v[j])
+            square = a * a + b * b + (further[j] if q > 2 else zero)
+            d = square if squared else math.sqrt(square)
+            weight, error = shares[j] if weighted else one, d - wanted[j]
+            tension = weight * error / (np.float32(0.5) if squared else d + np.float32(1e-12))
+            errors, squares = errors + weight * error * error, squares + weight * d * d
+            along, across = along + tension * a, across + tension * b
+            g[j] -= tension * a
+            h[j] -= tension * b
+            if q > 2:
+                tensions[j] = tension
+        gradient[0, i] += along
+        sideways[i] += across
+        for axis in range(2, q):
+            u, g, ui, along = x[axis, i + 1 :], gradient[axis, i + 1 :], x[axis, i], zero
+            for j in range(count):
+                along += tensions[j] * (ui - u[j])
+                g[j] -= tensions[j] * (ui - u[j])
+            gradient[axis, i] += along
+        loss, size, at = loss + errors, size + squares, at + count
     return loss, size

@@ -17,25 +17,29 @@ def ranks(values: Floats) -> tuple[Ints, Ints]:
 
 def rises(rising: Floats) -> Bools:
     """Whether each of sorted values begins a new rank."""
-    return ~(np.diff(rising, prepend=-np.inf) <= _ROUNDING * np.abs(rising))
+    begins = np.ones(rising.shape, np.bool_)
+    begins[..., 1:] = ~(rising[..., 1:] * (1 - _ROUNDING) <= rising[..., :-1])
+    return begins
 
 
-def rising_order(values: Floats) -> Ints:
-    """The order of non-negative floats, by sorting their leading bits with the position in the trailing ones.
+def sorted_with_order(values: Floats) -> tuple[Floats, Ints]:
+    """Non-negative floats in rising order, to within rounding error, and where each came from.
 
-    Plain sorts use vector instructions and are several times faster. Values that agree in those bits may be left
-    out of order, so any that are get sorted again in full.
+    Plain sorts use vector instructions and are several times faster than `argsort`, so this sorts the leading bits
+    with the position in the trailing ones. Values that agree in those bits and are left out of order are sorted again.
     """
-    low = np.uint64((1 << len(values).bit_length()) - 1)
-    keys = np.abs(values).view(np.uint64) & ~low
-    keys |= np.arange(len(values), dtype=np.uint64)
+    low = (1 << len(values).bit_length()) - 1
+    keys = values.view(np.int64) & (np.iinfo(np.int64).max - low)
+    keys |= np.arange(len(values), dtype=np.uint32)
     checkpoint()
     keys.sort()
     checkpoint()
-    order = (keys & low).view(np.int64)
-    alike = (keys[1:] ^ keys[:-1]) <= low
-    unsure = np.flatnonzero(np.r_[alike, False] | np.r_[False, alike])
-    close = values[order[unsure]]
-    if (close[1:] < close[:-1]).any():
-        order[unsure] = order[unsure][np.argsort(close)]
-    return order
+    order = keys & low
+    rising = values.take(order)
+    falls = np.flatnonzero(rising[1:] < rising[:-1])
+    groups = np.unique(keys[falls[rising[falls + 1] < rising[falls] * (1 - _ROUNDING)]] & ~low)
+    begins, ends = keys.searchsorted(groups), keys.searchsorted(groups | low, "right")
+    unsure = np.repeat(ends - np.cumsum(ends - begins), ends - begins) + np.arange((ends - begins).sum())
+    better = unsure[np.argsort(rising[unsure])]
+    rising[unsure], order[unsure] = rising[better], order[better]
+    return rising, order

@@ -11,7 +11,7 @@ from ...data.matrix_kernels import row_start
 from ...data.pairs import pair_of
 from ..engine import disparities, prepare
 from ..engine.fit_kernels import stress_one
-from ..engine.ranks import rises, rising_order
+from ..engine.ranks import rises, sorted_with_order
 from ..engine.solve import ordinal_values
 from .assessment_kernels import object_errors
 from .model import Model
@@ -66,16 +66,18 @@ def _disparities(model: Model, points: Floats) -> Floats:
         return disparities(prepare(model.values, model.level, model.ties, model.weights), points)
     # A single evaluation is quickest with the pairs laid out in rising order, which needs no workspace by pair.
     d, weights = scipy.spatial.distance.pdist(points), model.known_weights()
-    order = rising_order(np.where(weights > 0, model.values, np.inf) if weights.size else model.values)
+    rising, order = sorted_with_order(np.where(weights > 0, model.values, np.inf) if weights.size else model.values)
     order = order[: np.count_nonzero(weights)] if weights.size else order
-    steps = rises(model.values[order])
+    steps, lengths = rises(rising[: len(order)]), d.take(order, out=rising[: len(order)], mode="clip")
     if model.ties == "primary" and not steps.all():
         tied = np.flatnonzero(~(steps & np.r_[steps[1:], True]))
-        pairs = order[tied]
-        order[tied] = pairs[rising_order(np.cumsum(steps[tied]) + d[pairs] / (1.01 * d.max()))]
+        keys = lengths[tied] * (0.99 / d.max())
+        keys += np.cumsum(steps[tied], dtype=np.uint32)
+        better = tied[sorted_with_order(keys)[1]]
+        order[tied], lengths[tied] = order[better], lengths[better]
     slots = np.arange(len(order), dtype=np.uint32) if model.ties == "primary" else steps.cumsum(dtype=np.uint32) - 1
     checkpoint()
-    fitted = ordinal_values(d[order], weights[order] if weights.size else weights, slots)
+    fitted = ordinal_values(lengths, weights[order] if weights.size else weights, slots)
     d[:] = 0
     d[order] = fitted if model.ties == "primary" else fitted[slots]
     return d

@@ -7,7 +7,6 @@ import numpy as np
 import scipy
 
 from ...compute import Floats
-from ..engine.pair_kernels import BATCH
 from .placement_kernels import settle_points
 
 _SITES = 96
@@ -61,7 +60,7 @@ def settle(wanted: Targets, anchors: Floats, starts: Floats, n_steps: int) -> tu
     x = np.zeros((anchors.shape[1], len(anchors) + 1), dtype)
     x[:, 1:] = anchors.T
     points, costs = np.array(starts, dtype=float, order="C"), np.empty(len(starts))
-    settle_points(*wanted, n_steps, x, np.empty((2, x.shape[1] + BATCH), dtype), np.empty_like(x), points, costs)
+    settle_points(*wanted, n_steps, x, np.zeros((3, x.shape[1]), dtype), np.empty_like(x), points, costs)
     return points, costs
 
 

@@ -27,7 +27,6 @@ def settle_points(
         for step in range(n_steps + 1):
             for axis in range(q):
                 x[axis, 0] = points[k, axis]
-            unknown = targets[k, :0]
-            costs[k] = stress_pass(x, 0, 1, unknown, targets[k], weights[k], False, space, gradient)[0]
+            costs[k] = stress_pass(x, 0, 1, targets[k], weights[k], False, space, gradient)[0]
             for axis in range(q if step < n_steps and total > 0 else 0):
                 points[k, axis] -= 1.6 * gradient[axis, 0] / total
