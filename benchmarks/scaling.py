@@ -1,23 +1,31 @@
 """Scaling beside its fastest peers: whole default calls, with the stress of each map computed by one formula.
 
-Name parts to run only those: ratio, ordinal, small, classical, kernel, large. It needs s_gd2, R with vegan, and
-for the last part PyMDE.
+Name parts to run only those: ratio, ordinal, kernel, profiles, first, small, classical, and pymde, which runs only
+when named. Any other words choose rows, as in `ratio digits` or `first robust`. It needs s_gd2 and R with vegan.
 """
 
+import math
+import os
+import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
+import numba
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 from sklearn import manifold
 
 import perceptmap as pm
-from perceptmap.compute import threads
-from perceptmap.scaling.engine import Stopping, prepare, solve
+from perceptmap.scaling.engine.pair_kernels import stress_pass
 
 from .harness import QUICK, in_r, peak_memory, show, timed
 from .matrices import KINDS, clusters, matrix, stress
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
+IMPORTS = "import pandas, numba, scipy.linalg, matplotlib.figure"
 SEED = 100  # The search was tuned on seeds below this.
 AS_DIST = 'suppressMessages(library(vegan)); D <- structure(as.vector(values), Size = {n}, class = "dist")\n'
 
@@ -28,10 +36,15 @@ def once(call):
     return time.perf_counter() - started, result
 
 
+def chosen(names):
+    words = [word for word in sys.argv[1:] if word not in (*PARTS, "--quick")]
+    return [name for name in names if not words or any(word in name for word in words)]
+
+
 def jobs(*cases):
     """(kind, objects, dimensions, condensed values) for each case of (objects, dimensions, kinds)."""
     for n, n_dims, kinds in [(min(cases[0][0], 200), 2, ["clusters"])] if QUICK else cases:
-        for kind in kinds:
+        for kind in chosen(kinds):
             yield kind, n, n_dims, matrix(kind, n, SEED)
 
 
@@ -53,9 +66,8 @@ def row(kind, n, n_dims, values, level, peer_seconds, peer_stress):
 def ratio():
     import s_gd2
 
-    some = ["clusters", "cloud", "species"]
     for kind, n, n_dims, values in jobs(
-        (1000, 2, KINDS), (1000, 3, some), (2000, 2, some), (3000, 2, some[:2]), (3000, 3, some[:1])
+        (1797, 2, ["digits"]), (3000, 2, ["species"]), (1000, 2, KINDS), (1000, 3, ["clusters", "species"])
     ):
         scikit = manifold.MDS(n_dims, metric="precomputed", init="classical_mds", n_init=1)
         peers = [
@@ -70,9 +82,7 @@ def ordinal():
     script = """seconds <- timed(function() fit <<- monoMDS(D, y = cmdscale(D, {q}), k = {q}))
         report(seconds = seconds, stress = fit$stress)"""
     two = ["clusters", "7-point ties"]
-    for kind, n, n_dims, values in jobs(
-        (500, 2, KINDS), (500, 3, two), (1000, 2, KINDS), (1000, 3, two), (2000, 2, two)
-    ):
+    for kind, n, n_dims, values in jobs((1000, 2, KINDS), (1000, 3, two), (500, 2, two)):
         peer = in_r((AS_DIST + script).format(n=n, q=n_dims), values=values)
         yield row(kind, n, n_dims, values, "ordinal", peer["seconds"], peer["stress"])
 
@@ -81,14 +91,14 @@ def small():
     script = """set.seed(1)
         seconds <- timed(function() fit <<- metaMDS(D, k = {q}, try = 20, trymax = 20, trace = 0))
         report(seconds = seconds, stress = fit$stress)"""
-    two = ["clusters", "7-point ties"]
-    for kind, n, n_dims, values in jobs((30, 2, KINDS), (30, 3, two), (60, 2, KINDS), (100, 2, KINDS), (100, 3, two)):
+    some = ["clusters", "species", "7-point ties"]
+    for kind, n, n_dims, values in jobs((30, 2, some), (30, 3, some[:1]), (100, 2, some), (100, 3, some[:1])):
         peer = in_r((AS_DIST + script).format(n=n, q=n_dims), values=values)
         yield row(kind, n, n_dims, values, "ordinal", peer["seconds"], peer["stress"])
 
 
 def classical():
-    for kind, n, n_dims, values in jobs((2000, 2, KINDS), (2000, 3, ["clusters"]), (4000, 2, ["cloud"])):
+    for kind, n, n_dims, values in jobs((2000, 2, ["clusters", "cloud", "species"]), (2000, 3, ["clusters"])):
         square = squareform(values)
         peer, theirs = once(lambda: manifold.ClassicalMDS(n_dims, metric="precomputed").fit_transform(square))
         seconds, fit = timed(lambda: pm.classical_mds(square, n_dims))
@@ -97,78 +107,114 @@ def classical():
         yield {"data": kind, "objects": n, "dims": n_dims} | cells
 
 
+@numba.njit(error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+def floor(x, targets, gradient):
+    """The least that stress and its gradient can cost: one loop for two dimensions, without weights or options."""
+    n, at, loss = x.shape[1], 0, 0.0
+    for i in range(n):
+        u, v, g, h, wanted = x[0, i + 1 :], x[1, i + 1 :], gradient[0, i + 1 :], gradient[1, i + 1 :], targets[at:]
+        ui, vi = x[0, i], x[1, i]
+        errors = along = across = x.dtype.type(0)
+        for j in range(len(u)):
+            a, b = ui - u[j], vi - v[j]
+            d = math.sqrt(a * a + b * b)
+            tension = (d - wanted[j]) / (d + np.float32(1e-12))
+            errors, along, across = errors + (d - wanted[j]) ** 2, along + tension * a, across + tension * b
+            g[j] -= tension * a
+            h[j] -= tension * b
+        gradient[0, i] += along
+        gradient[1, i] += across
+        loss, at = loss + errors, at + len(u)
+    return loss
+
+
 def kernel():
-    """Nanoseconds a pair for one step of descent, which is one evaluation of stress and gradient or a little more."""
-    n = 300 if QUICK else 3000
-    values = matrix("clusters", n, SEED)
-    for level, dtype in (("ratio", np.float32), ("ratio", np.float64), ("ordinal", np.float32)):
-        problems = prepare(values, level, dtype=dtype, bins=1024)
-        for n_dims in (2, 3):
-            start, cells = np.random.default_rng(0).normal(size=(1, n, n_dims)), []
-            for n_jobs in (1, 2):
-                with threads(n_jobs):
-                    seconds, fit = timed(lambda: solve(problems, start, Stopping(0.0, 0.0, 30, accelerate=False)))
-                cells.append(1e9 * seconds / (fit.steps[0] + 1) / len(values))
-            timings = {"one core": cells[0], "two cores": cells[1], "gain": cells[0] / cells[1]}
-            yield {"level": level, "precision": dtype.__name__, "dims": n_dims} | timings
+    for dtype in chosen(["float32", "float64"]):
+        for n in (300,) if QUICK else (1000, 3000):
+            x = np.random.default_rng(SEED).normal(size=(2, n)).astype(dtype)
+            targets, scratch = matrix("clusters", n, SEED).astype(dtype), np.zeros((3, n), dtype)
+            gradient = np.zeros_like(x)
+            least, loss = timed(lambda: floor(x, targets, gradient), 200)
+            ours, sums = timed(lambda: stress_pass(x, 0, n, targets, targets[:0], False, scratch, gradient), 200)
+            assert math.isclose(sums[0], loss, rel_tol=1e-4)
+            cells = {"floor": 1e9 * least / len(targets), "ours": 1e9 * ours / len(targets), "ratio": ours / least}
+            yield {"precision": dtype, "objects": n} | cells
 
 
-def large():
-    rng = np.random.default_rng(SEED)
-    square = squareform(pdist(clusters(300 if QUICK else 10_000, rng)))
-    seconds, fit = timed(lambda: pm.mds(square), 1)
-    yield {
-        "job": f"mds, {len(square):,} objects",
-        "seconds": seconds,
-        "MB": peak_memory(lambda: pm.mds(square)),
-        "stress": f"{fit.stress:.4f}",
-    }
-    table = clusters(4000 if QUICK else 200_000, rng, 20)
-    some = rng.choice(len(table) // 10 if not QUICK else len(table), 2000, replace=False)
-    values = pdist(table[some])
-    yield {
-        "job": "mds of the 2,000 that judge the rows below",
-        "seconds": "",
-        "MB": "",
-        "stress": f"{pm.mds(values).stress:.4f}",
-    }
-    for rows in (table[: len(table) // (1 if QUICK else 10)], table):
-        seconds, fit = timed(lambda: pm.mds_from_profiles(rows), 1)
-        memory, found = peak_memory(lambda: pm.mds_from_profiles(rows)), stress(values, fit.coordinates.iloc[some])
+def long_table(n):
+    """The table, and the dissimilarities of its first 2,000 rows, by which a map of it is judged."""
+    table = clusters(n, np.random.default_rng(SEED), 20)
+    return table, pdist(table[:2000])
+
+
+def profiles():
+    table, values = long_table(40_000 if QUICK else 1_000_000)
+    best = pm.mds(values).stress
+    pm.mds_from_profiles(table[:4000])
+    for rows in (table[: len(table) // 10], table):
+        seconds, fit = once(lambda: pm.mds_from_profiles(rows))
         yield {
-            "job": f"mds_from_profiles, {len(rows):,} x 20",
+            "rows x 20": f"{len(rows):,}",
             "seconds": seconds,
-            "MB": memory,
-            "stress": f"{found:.4f}",
+            "microseconds a row": 1e6 * seconds / len(rows),
+            "MB beyond the input": peak_memory(lambda: pm.mds_from_profiles(rows)),
+            "stress of 2,000 rows": f"{stress(values, fit.coordinates.iloc[:2000]):.4f}",
+            "of their own map": f"{best:.4f}",
         }
+
+
+def beside_pymde():
+    """Its default of 50 million pairs takes many minutes, so it gets 2 million, and the loss that stress is."""
     import pymde
 
-    # Its default of 50 million pairs takes many minutes, so it gets far fewer, and the loss that stress is.
-    for pairs in (2e6,):
-        seconds, points = once(
-            lambda: (
-                pymde.preserve_distances(table.astype("f4"), loss=pymde.losses.Quadratic, max_distances=pairs)
-                .embed()
-                .numpy()
-            )
-        )
-        yield {
-            "job": f"PyMDE, {pairs:,.0f} pairs",
-            "seconds": seconds,
-            "MB": "",
-            "stress": f"{stress(values, points[some]):.4f}",
+    table, values = long_table(4000 if QUICK else 200_000)
+    options = {"loss": pymde.losses.Quadratic, "max_distances": 2e6}
+    for name, (seconds, points) in {
+        "ours": timed(lambda: pm.mds_from_profiles(table).coordinates.to_numpy(), 1),
+        "PyMDE": once(lambda: pymde.preserve_distances(table.astype("f4"), **options).embed().numpy()),
+    }.items():
+        yield {"package": name, "seconds": seconds, "stress of 2,000 rows": f"{stress(values, points[:2000]):.4f}"}
+
+
+def first():
+    """Whole commands with nothing compiled. The imports are timed just before each."""
+
+    def python(*arguments, **environment):
+        subprocess.run([sys.executable, *arguments], env=os.environ | environment, capture_output=True, check=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        sites, drinks = Path(folder, "sites.csv"), EXAMPLES / "simulated_drink_similarities.csv"
+        names = [f"site {k}" for k in range(100)]
+        pd.DataFrame(squareform(matrix("species", 100, SEED)), names, names).to_csv(sites)
+        commands = {
+            "mds, ratio, 12 objects": ["mds", drinks, "--similarity"],
+            "mds, ordinal, 12 objects": ["mds", drinks, "--similarity", "--level", "ordinal"],
+            "mds, ratio, 100 objects": ["mds", sites],
+            "mds, ordinal, 100 objects": ["mds", sites, "--level", "ordinal"],
+            "robust": ["robust", sites],
+            "indscal": ["indscal", EXAMPLES / "simulated_risks.csv"],
+            "unfold": ["unfold", EXAMPLES / "simulated_drink_ranks.csv"],
+            "cluster": ["cluster", EXAMPLES / "simulated_customers.csv"],
+            "adclus": ["adclus", drinks],
         }
+        for name in chosen(["cluster"] if QUICK else commands):
+            imports, empty = timed(lambda: python("-c", IMPORTS), 3)[0], tempfile.mkdtemp(dir=folder)
+            arguments = "-m", "perceptmap", *commands[name], "--out", Path(empty, "out")
+            seconds = once(lambda: python(*arguments, NUMBA_CACHE_DIR=empty))[0]
+            yield {"command": name, "imports (s)": imports, "first run (s)": seconds, "ratio": seconds / imports}
 
 
 PARTS = {
-    "ratio": ("Ratio, against the faster of s_gd2 and scikit-learn (target 10; from 3,000 objects, 20)", ratio),
-    "ordinal": ("Ordinal, against monoMDS from cmdscale (target 10)", ordinal),
+    "ratio": ("Ratio, against the faster of s_gd2 and scikit-learn (targets: digits 30, 3,000 sites 40)", ratio),
+    "ordinal": ("Ordinal, against monoMDS from cmdscale (target 20 at 1,000 objects)", ordinal),
+    "kernel": ("The stress kernel, in nanoseconds a pair (target 1.2 times the floor)", kernel),
+    "profiles": ("Long tables (target: linear, within 1,000 MB)", profiles),
+    "first": ("First runs (target 14 times the imports)", first),
     "small": ("Ordinal, against metaMDS with 20 starts (target 10)", small),
     "classical": ("Classical, against scikit-learn (target 10)", classical),
-    "kernel": ("Nanoseconds a pair", kernel),
-    "large": ("Large problems", large),
+    "pymde": ("200,000 x 20, beside PyMDE", beside_pymde),
 }
 
 if __name__ == "__main__":
-    for part in [name for name in PARTS if name in sys.argv] or PARTS:
+    for part in [name for name in PARTS if name in sys.argv] or [name for name in PARTS if name != "pymde"]:
         show(PARTS[part][0], PARTS[part][1]())

@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 import perceptmap as pm
 from perceptmap.scaling.engine import Stopping, prepare, solve
+from perceptmap.scaling.engine.ranks import sorted_with_order
 from tests.support import D, P, assert_same, cases, command, data_file
 
 LEVELS = ["ratio", "interval", "spline", "ordinal"]
@@ -206,3 +207,13 @@ def test_command_writes_a_result_that_reopens(tmp_path):
     fit = pm.mds(pm.read_dissimilarities(tmp_path / "d.csv")).matched_to(P).with_vectors(P)
     assert_same(pm.load(tmp_path / "out").coordinates, fit.coordinates)
     assert_same(pm.load(tmp_path / "out").scree(), fit.scree())
+
+
+@pytest.mark.parametrize("spread", [1.0, 1e-9, 0.0])
+def test_the_quick_sort_orders_values_that_agree_in_their_leading_bits(spread):
+    rng = np.random.default_rng(0)
+    values = rng.integers(0, 4, 100_000) + spread * rng.random(100_000)
+    rising, order = sorted_with_order(values)
+    assert np.array_equal(np.sort(order), np.arange(len(values)))
+    assert np.array_equal(rising, values[order])
+    assert np.allclose(rising, np.sort(values), rtol=1e-11, atol=0)

@@ -1,4 +1,4 @@
-"""The two ways a function is compiled. Both are serial, release the GIL and compile on first call.
+"""How functions are compiled. All are serial, release the GIL and compile on first call.
 
 Left alone, Numba optimizes a kernel and makes machine code of it, and then does both again inside every kernel that
 calls it, and inside theirs. Here a call between kernels goes to a *part*, which is only translated. The kernel that
@@ -40,6 +40,11 @@ def loop(function: F) -> F:
     its counter.
     """
     return _compile(function, _nrt=False)
+
+
+def inlined(function: F) -> F:
+    """A `loop` that is copied into each call of it, where constant arguments fold away the branches on them."""
+    return _compile(function, _nrt=False, forceinline=True)
 
 
 def interpreted(compiled: F) -> F:

@@ -19,7 +19,7 @@ def search(square: Floats, begin: Bools, n_fixed: int, n_starts: int, seed: int)
     """
     s, seen = _centred(square)
     s /= np.sqrt(np.vdot(s, s) / 2)
-    fixed = begin[:n_fixed].astype(float)
+    fixed = begin[:n_fixed].astype(float, order="C")
 
     def settled(member: Floats, state: Seeds) -> float:
         unfinished = True
@@ -30,7 +30,7 @@ def search(square: Floats, begin: Bools, n_fixed: int, n_starts: int, seed: int)
 
     def start(child: np.uint64) -> tuple[float, Floats]:
         rng, state = np.random.default_rng(child), np.array([child])
-        best = current = np.vstack([np.ones(len(s)), begin])
+        best = current = np.ascontiguousarray(np.vstack([np.ones(len(s)), begin]))
         least, idle = settled(best, state), 0
         while idle < _PATIENCE * (len(begin) - n_fixed + 1) and least > TIED:
             member, idle = current.copy(), idle + 1

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from ...compute import Floats, loop
+from ...compute.jit import inlined
 
 
 @loop
@@ -45,7 +46,25 @@ def stress_pass(
     for axis in range(q):
         for i in range(n):
             gradient[axis, i] = 0
-    zero, one, weighted = x.dtype.type(0), np.float32(1), len(weights) > 0
+    if q == 2 and len(weights) == 0 and not squared:  # The usual case is a third faster for being spelled out.
+        return _pass(x, first, last, targets, weights, scratch, gradient, 2, False, False)
+    return _pass(x, first, last, targets, weights, scratch, gradient, q, len(weights) > 0, squared)
+
+
+@inlined
+def _pass(
+    x: Floats,
+    first: int,
+    last: int,
+    targets: Floats,
+    weights: Floats,
+    scratch: Floats,
+    gradient: Floats,
+    q: int,
+    weighted: bool,
+    squared: bool,
+) -> tuple[float, float]:
+    n, zero, one = x.shape[1], x.dtype.type(0), np.float32(1)
     loss = size = 0.0
     at, other, second = 0, min(1, q - 1), np.float32(q > 1)
     # The loop uses vector instructions only if nothing that it might read or write overlaps what it writes.

@@ -19,6 +19,7 @@ from .placement import Targets, best_sites, place, settle, targets, transformati
 from .search import LOOSE, Found, distinct, explore, in_order
 
 _RACE = LOOSE._replace(relative=3e-4)
+_BEHIND = 1.01
 _ROOMY = LOOSE._replace(max_steps=400)
 _FIRST_SAMPLE, _GROWTH = 80, 3.6
 _GUIDES, _ANCHORS = 96, 256  # how many objects place a new one, and suggest a better place for any
@@ -65,35 +66,50 @@ def _grown(
         # A sample of m objects may misjudge a map's stress by about 6 / m, and can afford more maps the smaller it is.
         close = fits.stress <= fits.stress[0] * (1 + 6 / len(objects))
         maps = distinct(fits.points[close], fits.stress[close], int(np.clip(1.5 * n / size, 2, 15)))
-        wider = np.flatnonzero(ranks < size)
-        extend = _extender(model, sample, problems, objects, wider, np.argsort(ranks[objects])[:_GUIDES], seed)
+        wider, curve = np.flatnonzero(ranks < size), _curve(sample, problems, maps[0])
+        extend = _extender(model, curve, objects, wider, np.argsort(ranks[objects])[:_GUIDES], seed)
         objects, sample = wider, model if size == n else model.among(wider)
         problems = sample.rough()
-        makers: list[Callable[[], Floats]] = [sample.classical_starts, *(partial(extend, points) for points in maps)]
+        makers: list[Callable[[], Floats]] = [*(partial(extend, points) for points in maps), sample.classical_starts]
         starts = np.concatenate(run(lambda make: make(), makers))
-        fits = in_order(solve(problems, starts, _RACE if model.level == "ratio" else LOOSE, "Scaling"))
+        fits = _raced(problems, starts, size == n)
     return problems, fits, len(runs.stress), repeats
 
 
+def _raced(problems: Problems, starts: Floats, last: bool) -> Solutions:
+    """Loose fits, best first. The first start is the likeliest.
+
+    Fitting a transformation makes a step five times dearer, so the starts first descend with that of the first held
+    fixed. Those that then meet go on as one, and in the `last` race those far behind drop out.
+    """
+    if not problems.n_slots:
+        return in_order(solve(problems, starts, _RACE, "Scaling"))
+    curve = disparities(problems._replace(widths=problems.widths[:0]), starts[0])  # Ties keep no trace of that map.
+    fits = in_order(solve(problems._replace(targets=curve[None], n_slots=0), starts, LOOSE, "Scaling"))
+    close = fits.stress <= fits.stress[0] * (_BEHIND if last else np.inf)
+    return in_order(solve(problems, distinct(fits.points[close], fits.stress[close], len(starts)), _RACE, "Scaling"))
+
+
 def _extender(
-    model: Model, sample: Model, problems: Problems, old: Ints, new: Ints, anchors: Ints, seed: int
+    model: Model, curve: Callable[[Floats], Floats], old: Ints, new: Ints, anchors: Ints, seed: int
 ) -> Callable[[Floats], Floats]:
-    """A function from a map of the `old` objects, whose problem is given, to a stack of one of the `new`."""
-    given = between(model.values, new, old[anchors])
+    """A function from a map of the `old` objects to a stack of one of the `new`."""
     weights = None if model.weights is None else between(model.weights, new, old[anchors])
+    wanted = targets(curve(between(model.values, new, old[anchors])).astype(np.float32), weights)
 
     def extend(points: Floats) -> Floats:
-        if model.level == "ratio":
-            wanted = given / np.sqrt(np.nanmean(sample.values**2))
-        else:
-            wanted = transformation(sample.values, _lengths(problems, points))(given)
-        placed = place(
-            targets(wanted.astype(np.float32), weights), points[anchors], generator(seed, "extend"), n_steps=2
-        )
+        placed = place(wanted, points[anchors], generator(seed, "extend"), n_steps=2)
         placed[np.searchsorted(new, old)] = points
         return placed[None]
 
     return extend
+
+
+def _curve(sample: Model, problems: Problems, points: Floats) -> Callable[[Floats], Floats]:
+    """From dissimilarities to distances on a map of the sample."""
+    if sample.level == "ratio":
+        return lambda given: given / np.sqrt(np.nanmean(sample.values**2))
+    return transformation(sample.values, _lengths(problems, points))
 
 
 def _relocated(problems: Problems, points: Floats, anchors: Ints, rng: np.random.Generator) -> Floats:

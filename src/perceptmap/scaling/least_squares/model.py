@@ -14,7 +14,7 @@ from ..engine import Problems, prepare
 from ..principal import path_coordinates, principal_coordinates
 
 TINY = 25  # objects
-_BYTES = {"ratio": (8, 48), "interval": (104, 208), "spline": (128, 232), "ordinal": (92, 100)}
+_BYTES = {"ratio": (8, 44), "interval": (104, 208), "spline": (128, 232), "ordinal": (100, 108)}
 
 
 @dataclass(frozen=True, eq=False)
