@@ -19,7 +19,7 @@ def fit_indscal(
 ) -> bool:
     """Descend from `descent.trial`: the space, (dimensions, objects), then the factors, (judges, dimensions).
 
-    `shares` weight the judges and add to 1. `losses` gets each judge's loss at the last trial. Returns whether the
+    `shares` weight the judges and sum to 1. `losses` gets each judge's loss at the last trial. Returns whether the
     descent is unfinished after `count` trials.
     """
     q, n = work.x.shape

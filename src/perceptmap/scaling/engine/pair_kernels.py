@@ -100,5 +100,5 @@ def _pass(
                 along += tensions[j] * (ui - u[j])
                 g[j] -= tensions[j] * (ui - u[j])
             gradient[axis, i] += along
-        loss, size, at = loss + errors, size + squares, at + count
+        loss, size, at = loss + float(errors), size + float(squares), at + count
     return loss, size

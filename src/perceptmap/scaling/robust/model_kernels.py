@@ -88,7 +88,7 @@ def free_parameters(cells: Cells, x: Floats, model: Floats) -> float:
 
 
 @loop
-def sweep(cells: Cells, x: Floats, model: Floats, step: float, learn: np.bool_, scratch: Floats) -> float:
+def sweep(cells: Cells, x: Floats, model: Floats, step: float, learn: bool, scratch: Floats) -> float:
     """Move each point in turn by `step` times its majorization step; with `learn`, then update the model.
 
     Returns the size of the change.
