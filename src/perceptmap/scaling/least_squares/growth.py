@@ -14,6 +14,7 @@ from ...alignment import principal_rotation
 from ...compute import Floats, Ints, chunks, generator, run
 from ...data.pairs import between
 from ..engine import Problems, Solutions, Stopping, disparities, solve
+from ..principal import principal_coordinates
 from .model import Model
 from .placement import Targets, best_sites, place, settle, targets, transformation
 from .search import LOOSE, Found, distinct, explore, in_order
@@ -21,6 +22,7 @@ from .search import LOOSE, Found, distinct, explore, in_order
 _RACE = LOOSE._replace(relative=3e-4)
 _BEHIND = 1.01
 _ROOMY = LOOSE._replace(max_steps=400)
+_AFFORDABLE = 6_000_000  # further starts on all objects, times the square of their number
 _FIRST_SAMPLE, _GROWTH = 80, 3.6
 _GUIDES, _ANCHORS = 96, 256  # how many objects place a new one, and suggest a better place for any
 
@@ -73,6 +75,12 @@ def _grown(
         makers: list[Callable[[], Floats]] = [*(partial(extend, points) for points in maps), sample.classical_starts]
         starts = np.concatenate(run(lambda make: make(), makers))
         fits = _raced(problems, starts, size == n)
+    # Where the maps disagree there are many minima, and samples may have missed the lowest.
+    count = min(_AFFORDABLE // n**2, 24)
+    if model.level == "ratio" and count > 1 and np.ptp(fits.stress) > 3e-4:
+        wide = principal_coordinates(model.values, model.n_dims + 2)
+        views = wide @ generator(seed, "views").normal(size=(count, wide.shape[1], model.n_dims))
+        fits = in_order(fits, solve(problems, views, LOOSE, "Scaling"))
     return problems, fits, len(runs.stress), repeats
 
 
