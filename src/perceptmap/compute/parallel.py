@@ -85,8 +85,14 @@ def replicate(task: Callable[[T], R], items: Sequence[T], label: str = "") -> li
         return run(task, items, label)
     parallel = joblib.Parallel(n_jobs=_n_jobs.get() or -1, return_as="generator")
     # Dask would scatter a large argument to one worker, and lose it with that worker.
-    calls = (joblib.delayed(partial(task, item))() for item in items)
+    calls = (joblib.delayed(partial(_serially, task, item))() for item in items)
     return list(tracked(parallel(calls), label, len(items)))
+
+
+def _serially(task: Callable[[T], R], item: T) -> R:
+    """A worker's linear algebra would round otherwise on several threads."""
+    with serial_blas():
+        return task(item)
 
 
 def _workers() -> int:
