@@ -22,7 +22,7 @@ import perceptmap as pm
 from perceptmap.estimators import MDS
 from perceptmap.simulation.panels import Population
 
-from .harness import QUICK, peak_memory, show, timed
+from .harness import IMPORTS, QUICK, peak_memory, show, timed
 
 FOLDER = tempfile.TemporaryDirectory()
 WORDS = [word for word in sys.argv[1:] if word not in ("functions", "commands", "--quick")]
@@ -79,6 +79,15 @@ def file(make):
         return path
 
     return written
+
+
+def with_metadata(n):
+    explained(n)[1].to_csv(path := Path(FOLDER.name, f"metadata{n}.csv"))
+    return file(matrix)(n), "--metadata", path, "--formula", "v2 + group"
+
+
+def flows(n):
+    return matrix(n) + np.triu(matrix(n)) / 5
 
 
 def saved(n, seed=1):
@@ -145,12 +154,18 @@ COMMANDS = {
     "panel": (file(panel), 200),
     "panel --xlsx --pptx": (file(panel), 200),
     "compare": (lambda n: (saved(n), saved(n, 2)), 200),
+    "track": (lambda n: (saved(n), saved(n, 2), saved(n, 3)), 200),
     "report": (saved, 200),
     "indscal": (file(panel), 100),
     "mds": (file(matrix), 100),
     "mds --level ordinal": (file(matrix), 100),
     "mds --standardize": (file(table), 5000),
     "robust": (file(matrix), 40),
+    "asymmetric --dissimilarity": (file(flows), 20),
+    "permanova": (with_metadata, 100),
+    "constrained": (with_metadata, 100),
+    "mantel": (lambda n: (file(matrix)(n), file(matrix)(n)), 100),
+    "polynomial": (file(table), 100),
     "pca": (file(table), 10_000),
     "ca": (file(counts), 1000),
     "unfold": (file(ranks), 100),
@@ -188,12 +203,14 @@ def run(name, files, environment):
 
 
 def commands():
+    imports = timed(lambda: subprocess.run([sys.executable, "-c", IMPORTS], check=True))[0]
     for name, (make, n) in chosen(COMMANDS):
         with tempfile.TemporaryDirectory() as empty:
             environment = os.environ | ({} if QUICK else {"NUMBA_CACHE_DIR": empty})
             usual, large = make(n), make(n if QUICK else 10 * n)
             (first, _), (few, _), _, (many, memory) = (run(name, f, environment) for f in (usual, usual, large, large))
-        yield {"command": name, "size": n, "first run (s)": first, "usual (s)": few, "tenfold (s)": many, "MB": memory}
+        cells = {"first run (s)": first, "times the imports": first / imports, "usual (s)": few, "tenfold (s)": many}
+        yield {"command": name, "size": n} | cells | {"MB": memory}
 
 
 if "commands" not in sys.argv:

@@ -9,7 +9,7 @@ import os
 import re
 import sys
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 
 import joblib
 import numpy as np
@@ -86,9 +86,9 @@ def coverage(source, n, seed, preset, n_dims=2):
     return inside[~np.isnan(found.regions.limits)].mean()
 
 
-def any_false_difference(source, n, seed, preset, segments="auto"):
+def any_false_difference(source, n, seed, preset):
     tied = np.repeat(np.arange(len(source.tied)), source.tied)
-    study = analyze(draw(source, seed, n, seed), preset, segments=segments, n_boot=1000 if preset == "paper" else 0)
+    study = analyze(draw(source, seed, n, seed), preset, n_boot=1000 if preset == "paper" else 0)
     tests = pd.concat([m.pair_tests for m in (study.overall, *study.segments)]).query("p_adjusted <= 0.05")
     return any(b < len(tied) and tied[a] == tied[b] for a, b in zip(tests.object_a, tests.object_b))
 
@@ -199,8 +199,7 @@ def differences():
         if REAL
         else {}
     )
-    whole("Any false difference in real noise, in the overall map", partial(any_false_difference, segments=1), real)
-    whole("The same, counting segments' maps", any_false_difference, real)
+    whole("Any false difference in real noise, in any map", any_false_difference, real)
 
 
 def screen():

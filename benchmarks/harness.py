@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 QUICK = "--quick" in sys.argv
+IMPORTS = "import pandas, numba, scipy.linalg, matplotlib.figure"
 DATA = Path(__file__).parents[2] / "shared" / "data"  # Public data sets, where they are at hand.
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import perceptmap as pm
 from perceptmap.simulation.panels import Population
 
-from .harness import QUICK, in_r, peak_memory, show, timed
+from .harness import DATA, IMPORTS, QUICK, in_r, peak_memory, show, timed
 
 # monoMDS from the classical start, procGPA, k-means and silhouettes for k = 2 to 6, and 10,000 plain replicates.
 RECIPE = """
@@ -58,15 +58,26 @@ def command():
         def python(*arguments):
             subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
 
-        imports = timed(lambda: python("-c", "import pandas, numba, scipy.linalg, matplotlib.figure"))[0]
-        arguments, started = ("-m", "perceptmap", "panel", example, "--out", f"{folder}/out"), time.perf_counter()
-        python(*arguments)
-        runs = {
-            "first (target 30)": time.perf_counter() - started,
-            "later (target 4)": timed(lambda: python(*arguments), budget=10)[0],
-        }
-    for name, seconds in runs.items():
-        yield {"run": name, "seconds": seconds, "imports (s)": imports, "times the imports": seconds / imports}
+        def ratio(name, *arguments):
+            imports, seconds = (timed(lambda: python(*own), budget=10)[0] for own in (("-c", IMPORTS), arguments))
+            return {"run": name, "seconds": seconds, "imports (s)": imports, "times the imports": seconds / imports}
+
+        panel = "-m", "perceptmap", "panel", "--out", f"{folder}/out"
+        row, started = ratio("--help (target 0.5)", "-m", "perceptmap", "--help"), time.perf_counter()
+        python(*panel, example)
+        first = time.perf_counter() - started
+        yield row
+        yield row | {"run": "first (target 7)", "seconds": first, "times the imports": first / row["imports (s)"]}
+        yield ratio("later (target 2)", *panel, example)
+        if DATA.exists():
+            yield ratio("burger_tracker.sav (target 4)", *panel, DATA / "burger_tracker.sav")
+
+
+def many_objects():
+    for answers in ("likert", "ticks", "napping", "sorting"):
+        panels = [Population(79, p, 15, answers).draw(100) for p in ((5, 10) if QUICK else (50, 200))]
+        few, many = (timed(lambda: pm.analyze_panel(panel), 3, 1.0)[0] for panel in panels)
+        yield {"answers": answers, "50 objects (s)": few, "200 (s)": many, "ratio (target 16)": many / few}
 
 
 def growth():
@@ -86,4 +97,5 @@ def growth():
 if __name__ == "__main__":
     show("A panel study against the paper's recipe in R", against_r())
     show("perceptmap panel on the shipped study", command())
+    show("100 judges", many_objects())
     show("Large panels, 20 objects x 15 attributes", growth())

@@ -21,11 +21,10 @@ from sklearn import manifold
 import perceptmap as pm
 from perceptmap.scaling.engine.pair_kernels import stress_pass
 
-from .harness import QUICK, in_r, peak_memory, show, timed
+from .harness import IMPORTS, QUICK, in_r, peak_memory, show, timed
 from .matrices import KINDS, clusters, matrix, stress
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-IMPORTS = "import pandas, numba, scipy.linalg, matplotlib.figure"
 SEED = 100  # The search was tuned on seeds below this.
 AS_DIST = 'suppressMessages(library(vegan)); D <- structure(as.vector(values), Size = {n}, class = "dist")\n'
 

@@ -68,3 +68,16 @@ def test_a_lone_judge_who_reverses_the_scales_does_not_hide_the_differences():
     assert "reversed" in study.roster.set_aside[0]
     assert study.performance.index[-1] == 0
     np.testing.assert_allclose(study.overall.pair_tests.p, honest.overall.pair_tests.p)
+
+
+def test_the_ends_of_a_continuum_do_not_tell_tied_objects_apart():
+    def study(seed):
+        rng = np.random.default_rng(seed)
+        common, pattern = rng.normal(size=(2, 10, 2))
+        common[1] = common[0]
+        views = common + 0.3 * rng.uniform(-1.7, 1.7, (40, 1, 1)) * pattern
+        return pm.analyze_panel(views @ rng.normal(size=(2, 9)) + rng.normal(size=(40, 10, 9)), n_boot=0)
+
+    split = [found for found in map(study, range(20)) if found.verdict == "overlapping"]
+    assert len(split) >= 3
+    assert all(m.pair_tests.p_adjusted[0] > 0.05 for found in split for m in found.segments)

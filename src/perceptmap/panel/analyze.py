@@ -158,8 +158,12 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     mapper = kind(model, panel.objects, prepared.given.objects, prepared.attributes, settings["n_boot"])
     models = [model.refit(model.weights * (labels == g)) for g in range(k)] if k > 1 else []
     names = [f"Segment {g + 1}" for g in range(len(models))]
-    maps = [mapper.map_of(model, "All judges", model.weights.sum())]
-    overall, *parts = mapper.adjusted(maps + (mapper.maps_of(models, names, found.segments) if models else []))
+    overall = mapper.map_of(model, "All judges", model.weights.sum())
+    parts = mapper.maps_of(models, names, found.segments) if models else []
+    if found.verdict == "overlapping":  # They may be the ends of a continuum, where even tied objects seem to differ.
+        tests = [m.pair_tests.assign(p=np.maximum(m.pair_tests["p"], overall.pair_tests["p"])) for m in parts]
+        parts = [replace(m, pair_tests=own) for m, own in zip(parts, tests)]
+    overall, *parts = mapper.adjusted([overall, *parts])
     agreements, agreement_p = agreement(prepared.answers, settings["seed"])
     columns = {"agreement": agreements} | ({} if found.continuum is None else {"continuum": found.continuum})
     own = pd.DataFrame({"segment": pd.array(labels + 1, "Int64")} | columns, prepared.judges)
