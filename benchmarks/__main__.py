@@ -22,7 +22,7 @@ import perceptmap as pm
 from perceptmap.estimators import MDS
 from perceptmap.simulation.panels import Population
 
-from .harness import IMPORTS, QUICK, peak_memory, show, timed
+from .harness import QUICK, peak_memory, show, timed
 
 FOLDER = tempfile.TemporaryDirectory()
 WORDS = [word for word in sys.argv[1:] if word not in ("functions", "commands", "--quick")]
@@ -203,13 +203,12 @@ def run(name, files, environment):
 
 
 def commands():
-    imports = timed(lambda: subprocess.run([sys.executable, "-c", IMPORTS], check=True))[0]
     for name, (make, n) in chosen(COMMANDS):
         with tempfile.TemporaryDirectory() as empty:
             environment = os.environ | ({} if QUICK else {"NUMBA_CACHE_DIR": empty})
             usual, large = make(n), make(n if QUICK else 10 * n)
             (first, _), (few, _), _, (many, memory) = (run(name, f, environment) for f in (usual, usual, large, large))
-        cells = {"first run (s)": first, "times the imports": first / imports, "usual (s)": few, "tenfold (s)": many}
+        cells = {"first run (s)": first, "usual (s)": few, "tenfold (s)": many}
         yield {"command": name, "size": n} | cells | {"MB": memory}
 
 
