@@ -11,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import pytest
+from threadpoolctl import threadpool_info
 
 import perceptmap as pm
-from perceptmap.compute import replicate
+from perceptmap.compute import replicate, threads
 from perceptmap.simulation.panels import Population
 from perceptmap.simulation.robust_study import robust_study
 from tests.support import ROOT, assert_same, command
@@ -21,6 +22,21 @@ from tests.support import ROOT, assert_same, command
 
 def shapes(seed=1):
     return pm.analyze_panel(Population(shares=(1, 1)).draw(20), n_boot=400, seed=seed).segments[0].regions.shapes
+
+
+def test_linear_algebra_is_held_and_released_from_any_thread():
+    def counts():
+        return {lib["num_threads"] for lib in threadpool_info() if lib["user_api"] == "blas"}
+
+    def held():
+        with threads(None):
+            return counts()
+
+    held()
+    before = counts()
+    with ThreadPoolExecutor(1) as pool:
+        assert [held(), pool.submit(held).result(), held()] == [{1}] * 3
+    assert counts() == before
 
 
 def test_callers_may_be_threads():

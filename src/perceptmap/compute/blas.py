@@ -15,12 +15,21 @@ def serial_blas() -> Iterator[None]:
     """Keep linear algebra on the calling thread until the last such block has ended."""
     with _lock:
         _limits.append(None if _limits else _controller().limit(limits=1))
+        if len(_limits) == 1:
+            _let_go()
     try:
         yield
     finally:
         with _lock:
             if limit := _limits.pop():
                 limit.restore_original_limits()
+                _let_go()
+
+
+def _let_go() -> None:
+    """From threadpoolctl 3.8, a thread that has set a limit shuts out all others until it leaves a `with` block."""
+    with _controller().limit(limits=None):
+        pass
 
 
 @cache

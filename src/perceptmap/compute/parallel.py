@@ -85,13 +85,12 @@ def replicate(task: Callable[[T], R], items: Sequence[T], label: str = "") -> li
         return run(task, items, label)
     parallel = joblib.Parallel(n_jobs=_n_jobs.get() or -1, return_as="generator")
     # Dask would scatter a large argument to one worker, and lose it with that worker.
-    packed = joblib.wrap_non_picklable_objects(task, keep_wrapper=False)  # It travels as one string of bytes.
-    calls = (joblib.delayed(partial(_as_here, packed, item))() for item in items)
+    calls = (joblib.delayed(partial(_as_here, task, item))() for item in items)
     return list(tracked(parallel(calls), label, len(items)))
 
 
 def _as_here(task: Callable[[T], R], item: T) -> R:
-    """Linear algebra rounds otherwise on several threads, or on arrays that Dask has unpacked out of alignment."""
+    """A worker's linear algebra would round otherwise on several threads."""
     with serial_blas():
         return task(item)
 
