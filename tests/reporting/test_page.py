@@ -47,11 +47,11 @@ def opened(browser, pages):
     requests, errors, tabs = [], [], []
 
     def open_report(kind, width=1280, **options):
-        size = {"width": width, "height": 900}
+        address, size = pages(kind), {"width": width, "height": 900}
         tabs.append(page := browser.new_page(offline=True, viewport=size, has_touch=width == PHONE, **options))
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
-        page.goto(pages(kind))
+        page.goto(address)
         return page
 
     yield open_report
