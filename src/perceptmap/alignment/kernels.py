@@ -181,18 +181,25 @@ def _leading_axes(squares: Floats, out: Floats, work: Floats) -> None:
                 centre += images[a, i] / p
             for i in range(p):
                 images[a, i] -= centre
-            for b in range(a + 1):
-                product = 0.0
-                for i in range(p):
-                    product += images[a, i] * (axes[b, i] if b < a else images[a, i])
-                if b < a:
-                    for i in range(p):
-                        images[a, i] -= product * axes[b, i]
-                else:
-                    length = math.sqrt(product) + 1e-150
-                    for i in range(p):
-                        axes[a, i] = images[a, i] / length
-                        out[i, a] = axes[a, i] * math.sqrt(length)
+            length = orthogonalize(images[a], axes, a) + 1e-150
+            for i in range(p):
+                axes[a, i] = images[a, i] / length
+                out[i, a] = axes[a, i] * math.sqrt(length)
+
+
+@loop
+def orthogonalize(vector: Floats, basis: Floats, count: int) -> float:
+    """Take from a vector its part along the first `count` rows of an orthonormal basis, and return its length."""
+    for b in range(count):
+        product = 0.0
+        for i in range(len(vector)):
+            product += vector[i] * basis[b, i]
+        for i in range(len(vector)):
+            vector[i] -= product * basis[b, i]
+    squares = 0.0
+    for i in range(len(vector)):
+        squares += vector[i] * vector[i]
+    return math.sqrt(squares)
 
 
 @kernel

@@ -4,9 +4,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ..compute import Bools, Floats
+from ..compute import Bools, Floats, Ints
 
 _RIDGE = 1e-7  # on judges' levels. It makes them average 0, and settles means that no chain of judges links.
+
+
+def is_monadic(counts: Floats | Ints) -> bool:
+    """From each judge's number of answers: whether half or more of all come from judges who gave only one."""
+    return bool(2 * (counts == 1).sum() >= counts.sum())
+
+
+def centred_on_seen(values: Floats, seen: Bools) -> Floats:
+    """(judges, objects, any), 0 where not seen, less each judge's mean over the objects that they saw."""
+    known = seen[..., None]
+    return values - values.sum(axis=1, keepdims=True) / known.sum(axis=1, keepdims=True).clip(1) * known
 
 
 def effective_size(weights: Floats, members: Floats | Bools) -> Floats:
@@ -36,7 +47,7 @@ class ObjectMeans:
         self._known = 1.0 * ~(absent[..., :1] if (absent == absent[..., :1]).all() else absent).transpose(2, 0, 1)
         self._totals, counts = weights @ self._known, self._known.sum(axis=2)
         answers = counts * (weights > 0)
-        self.adjusted = bool(adjust and absent.any() and 2 * (answers == 1).sum() < answers.sum())
+        self.adjusted = bool(adjust and absent.any() and not is_monadic(answers))
         sums = np.tensordot(weights, self._cube, 1)
         if self.adjusted:
             self._shares = self._known / (counts[..., None] + _RIDGE)  # of each answer in its judge's level

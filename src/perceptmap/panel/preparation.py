@@ -10,6 +10,7 @@ import pandas as pd
 from ..base import InputError, Note, quoted
 from ..compute import Bools
 from ..data import Panel
+from ..inference.means import is_monadic
 from ..proximity.units import odd_units
 from .answers import Answers
 from .models import MODELS, Model, Options, Published, chosen_model
@@ -89,9 +90,7 @@ def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.Da
             f"This analysis needs at least {needed} usable judges, but the panel has {have}.{''.join(lost)}"
         )
     counts = answers.seen.sum(axis=1)
-    if (
-        2 * (counts[kept] == 1).sum() < counts[kept].sum()
-    ):  # Otherwise each object has its own sample, and needs no link.
+    if not is_monadic(counts[kept]):  # Otherwise each object has its own sample, and needs no link.
         panel.check_linked(answers.seen[kept])
     weights = answers.weights if panel.weights is None else panel.weights.to_numpy()
     roster = pd.DataFrame({"set_aside": reasons, "weight": weights, "objects": counts}, panel.judges)

@@ -8,7 +8,7 @@ import scipy
 from ..base import FEWEST_PEOPLE
 from ..compute import Bools, Floats, checkpoint
 from ..inference import effective_size
-from ..inference.means import ObjectMeans
+from ..inference.means import ObjectMeans, is_monadic
 from .scores import Scores, about_own_mean, dot, filled, ratio
 
 _RIDGE = 1e-12
@@ -36,7 +36,7 @@ class TwoWay:
         present = ~np.isnan(scores.values)
         self.seen = (present[:1] if (present == present[0]).all() else present).astype(float)
         self.counts, self.bases = np.einsum("ajk->aj", self.seen), np.einsum("ajk->ak", self.seen)
-        self.complete, self.monadic = bool(self.seen.all()), bool(2 * (self.counts == 1).sum() >= self.counts.sum())
+        self.complete, self.monadic = bool(self.seen.all()), is_monadic(self.counts)
         self.values = scores.values if self.complete else np.where(present, scores.values, 0.0)
         self.centred = about_own_mean(self.values, self.seen)
         self._fit = ObjectMeans(scores.values.transpose(1, 2, 0), self.weights, adjust=not scores.ticks)

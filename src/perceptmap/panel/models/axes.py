@@ -1,9 +1,8 @@
 """Principal axes: of one matrix in full, and the leading ones of a thousand that lie near it."""
 
-import math
-
 import numpy as np
 
+from ...alignment.kernels import orthogonalize
 from ...compute import Floats, loop
 from ...data import axis_signs
 
@@ -58,19 +57,11 @@ def subspace_iteration(products: Floats, bases: Floats, images: Floats) -> None:
                     for k in range(m):
                         value += matrix[i, k] * basis[a, k]
                     images[a, i] = value
-                for c in range(a + 1):
-                    product = 0.0
-                    for i in range(m):
-                        product += images[a, i] * (basis[c, i] if c < a else images[a, i])
-                    if c < a:
-                        for i in range(m):
-                            images[a, i] -= product * basis[c, i]
-                    else:
-                        length = math.sqrt(product)
-                        factor = 1 / length if length > 1e-11 * trace else 0.0
-                        volume *= length if factor > 0 else 1.0
-                        for i in range(m):
-                            basis[a, i] = images[a, i] * factor
+                length = orthogonalize(images[a], basis, a)
+                factor = 1 / length if length > 1e-11 * trace else 0.0
+                volume *= length if factor > 0 else 1.0
+                for i in range(m):
+                    basis[a, i] = images[a, i] * factor
             if abs(volume - last) <= 1e-6 * volume:  # The volume rises to the product of the eigenvalues.
                 break
             last = volume

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...compute import Floats
+from ...inference.means import centred_on_seen
 from ...scaling.principal import scalar_products, square_form
 from .axes import leading_planes, principal_axes, signed
 from .interface import Model, Spectrum
@@ -64,12 +65,12 @@ class OfDistances(Model):
     @cached_property
     def views(self) -> Floats:
         """Each judge's scalar products with the panel's leading axes: the partial factor scores of DISTATIS."""
-        distances, seen = self.answers.distances, self.answers.compared[..., None]
+        distances, seen = self.answers.distances, self.answers.compared
         squares = (_quantile_normalized(distances) if self.answers.direct else distances) ** 2
         pooled = MeanSquares(squares, self.weights)
         axes = pooled.vectors[:, :2] / np.sqrt(np.where(pooled.eigenvalues > 0, pooled.eigenvalues, np.inf)[:2])
-        images = -0.5 * np.where(np.isnan(squares), pooled.values, squares) @ axes * seen
-        return images - images.sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True).clip(1) * seen
+        images = -0.5 * np.where(np.isnan(squares), pooled.values, squares) @ axes * seen[..., None]
+        return centred_on_seen(images, seen)
 
     def _dissimilarity(self) -> str:
         measures = {

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from ...alignment.stack import centred
 from ...compute import Floats
 from ...inference import effective_size
+from ...inference.means import centred_on_seen, is_monadic
 from .axes import leading_planes, principal_axes, signed
 from .interface import Estimate, Model, Spectrum
 
@@ -43,8 +44,10 @@ class _OfMeans(Model):
         means = self.means.values + (shares @ influence.reshape(len(influence), -1)).reshape(-1, *influence.shape[1:])
         rows, masses = self._rows(means, draws)
         axes, n_dims = self._fit[2], self.options.n_dims
-        products = (rows * masses[..., None]).transpose(0, 2, 1) @ rows
-        maps = rows @ (axes[:, :n_dims] if self.held else leading_planes(products, axes, n_dims))
+        if self.held:
+            maps = rows @ axes[:, :n_dims]
+        else:
+            maps = rows @ leading_planes((rows * masses[..., None]).transpose(0, 2, 1) @ rows, axes, n_dims)
         return np.where(masses[..., None] > 0, maps, np.nan)
 
     @cached_property
@@ -58,9 +61,8 @@ class _OfMeans(Model):
         room = ((expected - low) * (high - expected)).clip(0) + 0.01 * (high - low) ** 2 + 1e-300
         gaps = np.where(known, cube - expected, 0.0)
         levels = gaps.sum(axis=1, keepdims=True) / np.einsum("jia,ia->ja", known, room).clip(1e-300)[:, None]
-        seen = self.answers.seen[..., None]
-        views = (expected + gaps - levels * room * known) * seen
-        return views - views.sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True).clip(1) * seen
+        seen = self.answers.seen
+        return centred_on_seen((expected + gaps - levels * room * known) * seen[..., None], seen)
 
     def place(self, profiles: Floats) -> Floats:
         rows = self._rows(self.means.values[None], self.weights[None], profiles[None] / self.answers.units)[0][0]
@@ -99,7 +101,7 @@ class CanonicalVariates(_OfMeans):
     def _scatters(self) -> tuple[Floats, Floats, float]:
         """Each judge's cross-products of residuals, their degrees of freedom, and how far to shrink to a sphere."""
         counts = self.answers.seen.sum(axis=1)
-        within = 2 * (counts == 1).sum() < counts.sum()
+        within = not is_monadic(counts)
         residuals = self.means.residuals
         if within:
             residuals = np.nan_to_num(centred(np.where(np.isnan(self.answers.cube), np.nan, residuals)))

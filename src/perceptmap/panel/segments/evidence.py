@@ -7,6 +7,7 @@ import scipy
 
 from ...base import FEWEST_PEOPLE
 from ...compute import Bools, Floats
+from ...inference.means import centred_on_seen
 from .departures import Departures
 from .dependence import Dependence
 from .gaps import is_gradual, separation, upper_side, valley_p
@@ -68,9 +69,8 @@ def _among_some(found: Departures, views: Floats, rng: np.random.Generator) -> D
     if (share := _MOST_OBJECTS / np.median(found.seen.sum(axis=1))) >= 1:
         return found
     some = np.sort(rng.permutation(views.shape[1])[: int(share * views.shape[1])])
-    views, seen = views[:, some], found.seen[:, some, None]
-    levels = views.sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True).clip(1)
-    return Departures(views - levels * seen, seen[..., 0])
+    seen = found.seen[:, some]
+    return Departures(centred_on_seen(views[:, some], seen), seen)
 
 
 def _lines(found: Departures) -> list[Floats]:
