@@ -40,6 +40,17 @@ def command(*arguments):
     return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
 
 
+def endless(folder):
+    """Similarities in which a search for 40 overlapping clusters from 10,000 starts lasts for hours.
+
+    A test that interrupts a run uses this, so that the run cannot end first on a fast machine.
+    """
+    names = [f"o{k}" for k in range(150)]
+    alike = 10 - squareform(pdist(np.random.default_rng(0).random((150, 5))))
+    pd.DataFrame(alike, names, names).to_csv(file := Path(folder) / "alike.csv")
+    return file
+
+
 def assert_same(a, b):
     """Two results, or parts of results, are equal in every field, label and type."""
     if dataclasses.is_dataclass(a):

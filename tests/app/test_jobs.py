@@ -18,7 +18,7 @@ from perceptmap.app.examples import EXAMPLES
 from perceptmap.running import ANALYSES
 from perceptmap.running.offers import offer, option
 from tests.reading import forms
-from tests.support import ROOT, D, assert_same, command
+from tests.support import ROOT, D, assert_same, command, endless
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -232,13 +232,17 @@ def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
     assert user.page.locator("#app img").count() == 0
 
 
-def test_a_long_run_shows_its_progress_outlives_a_reload_and_is_cancelled(tab, server):
+def test_a_long_run_shows_its_progress_outlives_a_reload_and_is_cancelled(tab, server, tmp_path):
     user = tab()
-    user.press("Risks at work")
+    user.bring(endless(tmp_path))
+    user.page.locator(".message button").first.click()
+    user.sees("150 objects", ".counts")
     user.press("Continue")
+    user.page.get_by_text("Which features do they share?").click()
+    user.sees("Overlapping clusters", ".options")
+    user.type("Groups", "40")
     user.press("Expert options")
-    user.pick("Preset", "paper")
-    user.type("Bootstrap replicates", "1000000")
+    user.type("Starts", "10000")
     user.press("Run")
     user.sees("%", ".progress")
     user.page.reload()
@@ -246,7 +250,7 @@ def test_a_long_run_shows_its_progress_outlives_a_reload_and_is_cancelled(tab, s
     user.sees("Cancelled")
     assert not (user.folder(server) / "report").exists()
     user.press("Change the options")
-    expect(user.page.get_by_role("textbox", name="Bootstrap replicates")).to_have_value("1000000")
+    expect(user.page.get_by_role("textbox", name="Starts")).to_have_value("10000")
 
 
 def test_two_tabs_keep_their_own_and_a_wave_is_added(tab, tmp_path):

@@ -1,11 +1,11 @@
 """The same numbers on threads, in forked workers and on a Dask cluster."""
 
+import itertools
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +17,7 @@ import perceptmap as pm
 from perceptmap.compute import replicate, threads
 from perceptmap.simulation.panels import Population
 from perceptmap.simulation.robust_study import robust_study
-from tests.support import ROOT, assert_same, command
+from tests.support import ROOT, assert_same, command, endless
 
 
 def shapes(seed=1):
@@ -55,10 +55,10 @@ def test_callers_may_be_forked_after_threads_have_run():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_ctrl_c_stops_a_long_run_and_leaves_earlier_output(tmp_path):
     example = ROOT / "examples" / "simulated_risks_wave2.csv"
-    command("panel", example, "--out", tmp_path, "--n-boot", 10)
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    command("panel", example, "--out", out := tmp_path / "out", "--n-boot", 10)
+    before = {path: path.read_bytes() for path in out.iterdir()}
     script = "from perceptmap.cli import main; print(flush=True); main()"
-    arguments = ["panel", example, "--out", tmp_path, "--n-boot", "100000", "--segments", "6", "--dims", "3"]
+    arguments = ["adclus", endless(tmp_path), "--out", out, "-k", "40", "--n-starts", "10000"]
     with subprocess.Popen(
         [sys.executable, "-c", script, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as run:
@@ -67,7 +67,7 @@ def test_ctrl_c_stops_a_long_run_and_leaves_earlier_output(tmp_path):
         run.send_signal(signal.SIGINT)
         message = run.communicate(timeout=30)[1]
     assert (run.returncode, b"Traceback" in message) == (130, False)
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
 
 
 @pytest.fixture(scope="module")
@@ -89,17 +89,13 @@ def test_the_command_uses_a_scheduler_and_survives_the_loss_of_a_worker(client, 
     arguments = "panel", ROOT / "examples" / "simulated_risks_wave2.csv", "--n-boot", 20_000
     command(*arguments, "--out", tmp_path / "local")
     victim, process = next(iter(client.run(os.getpid).items()))
-    start, killed = len(client.cluster.scheduler.transition_log), threading.Event()
 
-    def kill_midway():
-        for _ in range(6000):
-            scheduler = client.cluster.scheduler
-            if len(scheduler.transition_log) > start + 30 and scheduler.workers[victim].processing:
-                os.kill(process, signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
-                return killed.set()
-            time.sleep(0.005)
+    def doom(dask_worker):
+        """The worker dies when it is given its second task."""
+        submit, given = dask_worker.executor.submit, itertools.count()
+        dask_worker.executor.submit = lambda *task: os._exit(1) if next(given) else submit(*task)
 
-    threading.Thread(target=kill_midway, daemon=True).start()
+    client.run(doom, workers=[victim])
     assert command(*arguments, "--out", tmp_path / "cluster", "--scheduler", client.scheduler.address).exit_code == 0
-    assert killed.is_set()
+    assert process not in client.run(os.getpid, on_error="ignore").values()
     assert_same(pm.load(tmp_path / "cluster"), pm.load(tmp_path / "local"))

@@ -9,11 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import pdist, squareform
 
 import perceptmap as pm
 from perceptmap.base.progress import COMPILING
-from tests.support import ROOT, D, assert_same, command
+from tests.support import ROOT, D, assert_same, command, endless
 
 
 @pytest.fixture(autouse=True)
@@ -96,18 +95,15 @@ def test_a_run_tells_its_progress():
 
 
 def test_a_cancelled_run_writes_nothing_and_its_work_ends():
-    names = [f"o{k}" for k in range(150)]
-    alike = 10 - squareform(pdist(np.random.default_rng(0).random((150, 5))))
-    pd.DataFrame(alike, names, names).to_csv("alike.csv")
-    cancel = threading.Event()
+    study, cancel = pm.Study.of("adclus", file=endless("."), n_clusters=40, n_starts=10_000), threading.Event()
 
     def progress(step):
         if step.label == "Searching for clusters":
             threading.Timer(0.2, cancel.set).start()
 
     with pytest.raises(pm.Cancelled):
-        pm.run(pm.Study.of("adclus", file="alike.csv", n_clusters=40, n_starts=10_000), progress, cancel, out="never")
-    for _ in range(1200):  # Left to itself, the search would last for hours.
+        pm.run(study, progress, cancel, out="never")
+    for _ in range(1200):
         if not (going := any(thread.name == "perceptmap-run" for thread in threading.enumerate())):
             break
         time.sleep(0.1)
