@@ -2,10 +2,11 @@
 
 import io
 import os
+import re
 import shlex
 import shutil
 import zipfile
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import numpy as np
 import pandas as pd
@@ -37,22 +38,37 @@ def browser():
 
 
 class User:
-    """Someone at one tab, who goes by what the screen says."""
+    """Someone at one tab, who goes by what the screen says.
+
+    The server hears of actions in their order, but answers when it likes. So nothing is read without waiting for it,
+    and no action may find its control on a screen that is about to go.
+    """
 
     def __init__(self, page, address):
         self.page, self.address, self.report = page, address, page.frame_locator("iframe")
         page.goto(address)
 
     def press(self, name):
-        self.page.locator(".screen, .narrow, .dialog").locator("button, a, summary").filter(has_text=name).first.click()
+        controls = self.page.locator(".screen, .narrow, .dialog").locator("button, a, summary")
+        self.click(controls.filter(has_text=name, visible=True).first)
 
     def step(self, name):
-        self.page.get_by_role("navigation", name="Steps").get_by_role("link", name=name).click()
+        self.click(self.page.get_by_role("navigation", name="Steps").get_by_role("link", name=name))
+
+    def click(self, control):
+        address = control.get_attribute("href")
+        control.click()
+        if address:
+            expect(self.page).to_have_url(urljoin(self.address, address))
+
+    def at(self, step):
+        expect(self.page).to_have_url(re.compile(f"/{step}$"))
 
     def pick(self, label, value):
         self.page.get_by_role("combobox", name=label, exact=True).click()
         self.page.get_by_role("option", name=value, exact=True).click()
         self.page.keyboard.press("Escape")
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
 
     def type(self, label, value):
         (entry := self.page.get_by_role("textbox", name=label, exact=True)).fill(value)
@@ -62,7 +78,7 @@ class User:
         self.page.locator("input[type=file]").last.set_input_files(file)
 
     def sees(self, words, where=".screen"):
-        expect(self.page.locator(where)).to_contain_text(words)
+        expect(self.page.locator(where)).to_contain_text(words, use_inner_text=True)
 
     def reads(self, words):
         expect(self.report.locator("body")).to_contain_text(words)
@@ -71,6 +87,7 @@ class User:
         self.press("Continue")
         self.sees("Expert options")
         self.press("Run")
+        self.at("explore")
         self.reads("What we found")
 
     def download(self, title):
@@ -222,11 +239,11 @@ def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
     user.sees("mended.csv", ".heading")
     expect(user.page.locator(".facts")).not_to_contain_text("oops")
     user.sees(evil, ".facts")
+    assert [file.parent.name for file in server.shelf.parent.rglob("*onerror*.csv")] == ["data"]
     user.run()
     user.pick("Highlight", evil)
     user.type("Title", evil)
     user.reads(f"{evil} and its competitors")
-    assert [file.parent.name for file in server.shelf.parent.rglob("*onerror*.csv")] == ["data"]
     user.step("File")
     user.sees(evil, ".studies")
     assert user.page.locator("#app img").count() == 0
@@ -244,6 +261,7 @@ def test_a_long_run_shows_its_progress_outlives_a_reload_and_is_cancelled(tab, s
     user.press("Expert options")
     user.type("Starts", "10000")
     user.press("Run")
+    user.at("run")
     user.sees("%", ".progress")
     user.page.reload()
     user.press("Cancel")
@@ -264,6 +282,7 @@ def test_two_tabs_keep_their_own_and_a_wave_is_added(tab, tmp_path):
     other.reads("Lead and its competitors")
     other.bring({"name": "empty.csv", "mimeType": "text/csv", "buffer": b"nothing"})
     other.press("Undo them")
+    expect(other.page.locator(".pending")).to_be_hidden()
     expect(other.page.locator(".notices")).to_be_empty()
     other.sees("Segments", ".side")
     other.bring(WAVE)
@@ -276,6 +295,29 @@ def test_two_tabs_keep_their_own_and_a_wave_is_added(tab, tmp_path):
         one.everything(tmp_path / "one").overall.coordinates, pm.analyze_panel(waves[RISKS.stem]).overall.coordinates
     )
     assert b"Noise and its competitors" in one.download("Page")
+
+
+def test_a_click_that_ends_some_typing_is_not_lost(tab):
+    user = tab()
+
+    def slowly_press(name, answered):
+        """The button goes down, which gives the server what was typed, and up only after the answer."""
+        user.page.locator(".screen .q-btn", has_text=name).hover()
+        user.page.mouse.down()
+        answered()
+        user.page.mouse.up()
+
+    user.press("Risks at work")
+    user.page.get_by_role("textbox", name="No answer").fill("4")
+    slowly_press("Continue", lambda: user.sees("No answer", ".facts"))
+    user.press("Run")
+    user.at("explore")
+    user.pick("Leave out", "Heat")
+    user.page.get_by_role("textbox", name="Title").fill("Cooler")
+    slowly_press("Update the report", lambda: user.reads("Cooler"))
+    user.step("Take away")  # at once: it waits for the run
+    assert b"Cooler" in user.download("Page")
+    assert "--drop Heat" in user.page.locator("pre").first.inner_text()
 
 
 def test_a_study_survives_a_restart_and_is_deleted_with_its_data(tab, started, tmp_path):
@@ -321,6 +363,7 @@ def test_every_screen_can_be_used_by_keyboard_and_passes_an_audit(tab):
 
     def reach(words, key="Enter"):
         user.sees(words)
+        expect(user.page.locator("[aria-busy], .waiting")).to_have_count(0)
         found = Axe().run(user.page, options={"iframes": False}).response["violations"]
         faults.extend((fault["id"], fault["nodes"][0]["html"]) for fault in found)
         for _ in range(80):

@@ -13,6 +13,9 @@ from tests.reporting.samples import AWKWARD, Sample, collisions, tracker
 from tests.support import data_file
 
 PHONE = 390
+PATIENCE = 240_000  # milliseconds
+# What the page does once it knows its sizes is done before the second frame.
+DRAWN = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +54,10 @@ def opened(browser, pages):
         tabs.append(page := browser.new_page(offline=True, viewport=size, has_touch=width == PHONE, **options))
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
+        page.set_default_timeout(PATIENCE)
         page.goto(address)
+        if options.get("java_script_enabled", True):
+            page.evaluate(DRAWN)
         return page
 
     yield open_report
@@ -140,7 +146,7 @@ def test_a_tap_near_a_marker_picks_it(opened):
     page = opened("brands", PHONE)
     dot = page.locator("#explorer [data-name='C'] .dot").bounding_box()
     page.touchscreen.tap(dot["x"] - 8, dot["y"] + dot["height"] + 4)
-    assert page.inner_text("#answer h2") == "C"
+    assert page.inner_text("#answer h2") == "C"  # It waits for the heading, which only a pick makes.
 
 
 @pytest.mark.parametrize("font", ["", ".label { font-family: serif !important; }"], ids=["own font", "another font"])

@@ -44,6 +44,13 @@ class Desk:
         """The tab has put its studies away. Those that are running go on."""
         self._kept = {key: session for key, session in self._kept.items() if key[0] != tab or session.running}
 
+    def stop(self) -> None:
+        """The app is ending: no run may hold it up, and no report be left half written."""
+        for session in list(self._by_key.values()):
+            if session.job:
+                session.job.cancel.set()
+        self.shelf.close()
+
     def delete(self, folder: Folder) -> None:
         """Stop a study's runs, and remove it with its data."""
         for session in [session for session in self._by_key.values() if session.folder == folder]:

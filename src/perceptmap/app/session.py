@@ -72,6 +72,8 @@ class Session:
         self.settled: Choices | None = None  # those that gave what is shown
         self._reading, self._showing = asyncio.Lock(), asyncio.Lock()
         self._read_with: dict[str, Any] = {}
+        # The runner looks into the folder that it is given, where it must not find a report half replaced.
+        self._nowhere = folder.path / "unwritten"
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -129,8 +131,9 @@ class Session:
         try:
             self.draft.choose(self.draft.analysis)
             choices = self.draft.choices.model_copy(deep=True)
-            shown = await on_thread(self._fitted, self.draft.study().changed(**_PAGE_ALONE), job)
-            async with self._showing:
+            plain = await on_thread(self._plain, self.draft.study().changed(**_PAGE_ALONE), job)
+            async with self._showing:  # A view that is chosen from here on waits for the new result.
+                shown = await on_thread(self._refitted, plain)
                 if not job.cancel.is_set():
                     self.shown, self.settled = shown, choices
                     await on_thread(self._write)
@@ -141,9 +144,9 @@ class Session:
         finally:
             job.ended.set()
 
-    def _fitted(self, study: Study, job: Job) -> Shown:
+    def _refitted(self, plain: Shown) -> Shown:
         """The view comes second, so that a highlighted brand that has been dropped does not cost the fit."""
-        shown = self._as_far_as_possible(self._plain(study, job))
+        shown = self._as_far_as_possible(plain)
         if not (shown.study.viewing.axis_names or shown.study.viewing.segment_names):
             return shown
         check = Note("The names that you gave to axes or segments are still on. Check that they suit the new fit.")
@@ -157,14 +160,14 @@ class Session:
 
     def _plain(self, study: Study, job: Job, fitted: Result | None = None) -> Shown:
         memo: dict[Any, Any] = {}
-        prepared = prepare(study, self.folder.report, job.tell, job.cancel, fitted=fitted, memo=memo)
+        prepared = prepare(study, self._nowhere, job.tell, job.cancel, fitted=fitted, memo=memo)
         return Shown(prepared, handles_of(prepared.report), memo)
 
     def _viewed(self, shown: Shown, options: dict[str, Any]) -> Shown:
         if (viewing := Viewing.of(shown.study.viewing.options() | options)) == shown.study.viewing:
             return shown
         study = replace(shown.study, viewing=viewing)
-        prepared = prepare(study, self.folder.report, fitted=shown.prepared.result, memo=shown.memo)
+        prepared = prepare(study, self._nowhere, fitted=shown.prepared.result, memo=shown.memo)
         return replace(shown, prepared=prepared, notes=())
 
     def _as_far_as_possible(self, shown: Shown) -> Shown:
@@ -187,7 +190,7 @@ class Session:
 
     def _write(self) -> None:
         """With study.toml in any case, since another tab may have replaced it."""
-        if shown := self.shown:
-            files = shown.prepared.files | {"study.toml": shown.study.to_toml(self.folder.report)}
-            with self.folder.writing():
+        with self.folder.writing():
+            if shown := self.shown:
+                files = shown.prepared.files | {"study.toml": shown.study.to_toml(self.folder.report)}
                 write_folder(self.folder.report, files)

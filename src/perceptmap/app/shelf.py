@@ -19,6 +19,7 @@ from ..running.offers import Data
 
 _CHOICES = "choices.json"
 _lock = threading.RLock()  # Two tabs may write to one study.
+_closed = threading.Event()
 
 
 class Choices(BaseModel):
@@ -56,7 +57,8 @@ class Folder:
 
     def finished(self) -> bool:
         """Whether it has a result."""
-        return (self.report / "result.json").is_file()
+        with _lock:  # For a moment, a report that is being replaced has none.
+            return (self.report / "result.json").is_file()
 
     def files(self) -> list[str]:
         """The names of its files of data."""
@@ -102,6 +104,8 @@ class Folder:
     def writing(self) -> Iterator[None]:
         """One writer at a time, and none that would bring a deleted study back."""
         with _lock, _refusing(self.path):
+            if _closed.is_set():
+                raise InputError("perceptmap has been stopped. Start it again.")
             if not self.path.is_dir():
                 raise InputError("This study has been deleted. Start again from its file.")
             yield
@@ -114,6 +118,11 @@ class Shelf:
         self.path = path.expanduser().resolve()
         with _refusing(self.path):
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def close(self) -> None:
+        """Let what is being written end, and begin no more."""
+        with _lock:
+            _closed.set()
 
     def studies(self) -> list[Folder]:
         """The latest first."""

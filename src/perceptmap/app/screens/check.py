@@ -36,21 +36,28 @@ class _Checker:
             with box():
                 upload(self.session.folder.place_for, self._use_file, "Use a corrected file")
         self._head()
-        self.top = box("stack plan")
+        with box("stack plan") as self.plan:
+            self.top, self.questions, self.cells = box("stack"), box("stack"), box("stack")
         with self.top:
             waiting("Reading the file…")
         with box("two"):
             self.account, self.controls = box("stack"), box("stack")
-        self.footer = box("footer")
+        # These stay the same, or a click that ends some typing would land on one that is gone.
+        with box("footer"), box("actions"):
+            link("Back", "/")
+            self.anyway = link("Choose an analysis anyway", visit.address("choose")).set_visibility(False)
+            self.onward = link("Continue", visit.address("choose"), "main", "check").set_visibility(False)
+        self.radios: dict[tuple[str, str, str], ui.element] = {}
         self.holds: str | None = None  # the kind of data that the controls are for
 
     async def show(self) -> None:
-        self.top.props("aria-busy=true")
+        self.plan.props("aria-busy=true")
         found = await self.session.inspect()
         if self.top.is_deleted:
             return
         plan = found.plan
-        with self.top.clear().props(remove="aria-busy"):
+        self.plan.props(remove="aria-busy")
+        with self.top.clear():
             if found.problem:
                 message(found.problem, self.form)
                 if found.problem.place:
@@ -61,20 +68,16 @@ class _Checker:
             elif plan:
                 _counts(plan)
                 messages((note for note in map(as_note, plan.notes) if note.severity == "warning"), self.form)
-            if plan and len(plan.questions) > 1:
-                self._questions(plan)
+        self._questions(plan)
+        with self.cells.clear():
             if plan:
                 preview(plan, found.problem.place if found.problem else None, partial(self._column, plan))
         with self.account.clear():
             if plan and not found.problem:
                 self._account(found, plan)
         self._controls(found)
-        with self.footer.clear(), box("actions"):
-            link("Back", "/")
-            if found.problem:
-                link("Choose an analysis anyway", self.visit.address("choose"))
-            else:
-                link("Continue", self.visit.address("choose"), "main", "check")
+        self.anyway.set_visibility(bool(found.problem))
+        self.onward.set_visibility(not found.problem)
         if found.problem:
             self.top.client.run_javascript("scrollTo(0, 0)")
 
@@ -87,14 +90,26 @@ class _Checker:
         self._head()
         await self.show()
 
-    def _questions(self, plan: Plan) -> None:
-        text(f"The file has {len(plan.questions)} questions that can be mapped", tag="h2")
-        with named(box("questions"), "Question").props("role=radiogroup"):
-            for each in plan.questions:
-                title = each.name + f": {each.wording}" * (each.wording not in ("", each.name))
-                about = f"{counted(len(each.objects), 'object')}, {counted(len(each.attributes), 'attribute')}"
-                about += ": " + shorten(", ".join(each.attributes), 44, placeholder="…")
-                radio_card("question", title, about, each.chosen, partial(self.form.set, question=each.name))
+    def _questions(self, plan: Plan | None) -> None:
+        """Made again only for other questions, so that the arrow keys can go through them."""
+        offered = {}
+        for each in plan.questions if plan and len(plan.questions) > 1 else ():
+            title = each.name + f": {each.wording}" * (each.wording not in ("", each.name))
+            about = f"{counted(len(each.objects), 'object')}, {counted(len(each.attributes), 'attribute')}"
+            about += ": " + shorten(", ".join(each.attributes), 44, placeholder="…")
+            offered[each.name, title, about] = each.chosen
+        if offered.keys() != self.radios.keys():
+            self.radios = {}
+            self.questions.clear()
+        if offered and not self.radios:
+            with self.questions:
+                text(f"The file has {len(offered)} questions that can be mapped", tag="h2")
+                with named(box("questions"), "Question").props("role=radiogroup"):
+                    for name, title, about in offered:
+                        choose = partial(self.form.set, question=name)
+                        self.radios[name, title, about] = radio_card("question", title, about, False, choose)
+        for question, chosen in offered.items():
+            self.radios[question].props.set_bool("checked", chosen)
 
     def _account(self, found: Inspection, plan: Plan) -> None:
         with card("What was found"), box("facts", "dl"):

@@ -1,7 +1,6 @@
 """Step 5: the report, with controls that change its view, and others that fit it again."""
 
 import json
-from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from ...base import InputError, Note
 from ...reporting.handles import Handles
 from ...running.offers import offer, option
 from ..session import Job
-from ..shelf import Choices
 from ..widgets.basic import box, button, fold, link, named, text
 from ..widgets.form import Form
 from ..widgets.messages import messages
@@ -38,14 +36,22 @@ class _Explorer:
         with named(box("side", "aside"), "Controls"):
             text("Explore", tag="h1").props("tabindex=-1")
             with box("scrolls"):
-                self.view_controls = box("stack")
+                with box("stack"):
+                    self.view.add("title")
+                    self.view_controls = box("stack")
                 self.fit_controls = box("stack refit")
             with box("actions"):
                 link("Take it away", visit.address("take"), "main", "download")
         with box("stage"):
+            # Its buttons stay the same, or a click that ends some typing would land on one that is gone.
+            with box("message change pending").props("role=status") as self.pending:
+                text("The report does not have your latest choices yet.", "body")
+                self.undo = button("Undo them", self._undo, "quiet")
+                button("Update the report", self._refit, "main", "refresh")
             self.notices = box("notices")
             self.page = box("report", "iframe").props("title=Report")
         self.page.props["src"] = self._address()
+        self.pending.set_visibility(False)
         self._view_controls()
 
     async def begin(self) -> None:
@@ -78,7 +84,6 @@ class _Explorer:
 
     def _view_controls(self) -> None:
         with self.view_controls.clear():
-            self.view.add("title")
             if self.handles.n_dims:
                 self.view.add("highlight", "along")
                 with named(box("field"), "Mirror").props("role=group"):
@@ -122,32 +127,30 @@ class _Explorer:
             return
         with self.notices.clear():
             messages(said, self.fit)
-            if self.session.outdated():
-                with box("message change pending").props("role=status"):
-                    text("The report does not have your latest choices yet.", "body")
-                    if settled := self.session.settled:
-                        button("Undo them", partial(self._undo, settled), "quiet")
-                    button("Update the report", self._refit, "main", "refresh")
+        self.pending.set_visibility(self.session.outdated())
+        self.undo.set_visibility(self.session.settled is not None)
 
     def _offer_refit(self) -> None:
         self.fit.update()
         self._say()
 
-    def _undo(self, settled: Choices) -> None:
-        self.draft.go_back_to(settled)
+    def _undo(self) -> None:
+        assert self.session.settled
+        self.draft.go_back_to(self.session.settled)
         self._fit_controls()
         self._say()
 
     async def _add_wave(self, file: Path) -> None:
         self.draft.add_wave(file.name)
+        self._fit_controls()
         await self._refit()
-        if not self.page.is_deleted:
-            self._fit_controls()
 
     async def _refit(self) -> None:
         await self._follow(self.session.start())
 
     async def _follow(self, job: Job) -> None:
+        before = self.handles
+        self.pending.set_visibility(False)
         with self.notices.clear(), box("message"):
             progress(job)
         await job.ended.wait()
@@ -155,6 +158,9 @@ class _Explorer:
             return
         job.seen = True
         self._say(*[job.problem] if job.problem else shown.notes)
+        after, cleared = self.handles, any(note.option for note in shown.notes)
+        if cleared or (before.n_dims, before.n_segments) != (after.n_dims, after.n_segments):
+            self._view_controls()  # Only then, since it ends whatever is being typed.
+        self.view.update()
         if not job.cancel.is_set():
-            self._view_controls()
             self._reload()

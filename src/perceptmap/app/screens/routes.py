@@ -18,6 +18,7 @@ _SCREENS = {
     "explore": explore.screen,
     "take": take.screen,
 }
+_PATIENCE = 120  # seconds: a busy computer must not turn a page into an error
 _TO_HEADING = """setTimeout(() => {
   if (document.activeElement === document.body) document.querySelector('h1')?.focus({preventScroll: true});
 }, 50)"""
@@ -25,6 +26,7 @@ _TO_HEADING = """setTimeout(() => {
 
 def add_pages(desk: Desk) -> None:
     """Register the app's pages."""
+    app.on_shutdown(desk.stop)
     app.colors(primary="#00639b", negative="#b42318")
     ui.add_css((resources.files(__package__) / "app.css").read_text("utf-8"), shared=True)
 
@@ -52,8 +54,8 @@ def add_pages(desk: Desk) -> None:
         with box(f"screen {step}"):
             await _SCREENS[step](Visit(desk, session))
 
-    @ui.page("/")
-    @ui.page("/study/{_:path}")
+    @ui.page("/", response_timeout=_PATIENCE)
+    @ui.page("/study/{_:path}", response_timeout=_PATIENCE)
     async def page() -> None:
         await ui.context.client.connected()  # Only then is the tab known.
         if not ui.context.client.is_deleted:

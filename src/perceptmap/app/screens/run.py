@@ -46,6 +46,9 @@ async def screen(visit: Visit) -> None:
             with box("actions"):
                 link("Check the file", visit.address("check"))
                 link("Change the options", visit.address("choose"))
-                button("Run again" if job else "Run", again, "main", "play_arrow")
+                ran = session.folder.finished() and not (job and (job.problem or job.cancel.is_set()))
+                button("Run again" if job or ran else "Run", again, "plain" if ran else "main", "play_arrow")
+                if ran:
+                    link("See the report", visit.address("explore"), "main")
 
     await follow()

@@ -10,6 +10,7 @@ from ...running import Study
 from ..widgets.basic import box, button, card, fold, heading, named, text, waiting
 from ..widgets.form import Form
 from ..widgets.messages import messages
+from ..widgets.progress import progress
 from .frame import Visit
 from .reopening import reopened
 
@@ -32,6 +33,10 @@ async def screen(visit: Visit) -> None:
 
     async def make() -> None:
         problems.clear()
+        if (job := session.job) and session.running:  # It is about to replace the report.
+            with downloads.clear(), card():
+                progress(job)
+            await job.ended.wait()
         with downloads.clear():
             placeholder = waiting("Making the deck, the workbook and the figures…")
         said: list[InputError | Note] = []

@@ -110,11 +110,25 @@ class Form:
         )
 
     def _typed(self, name: str, lines: bool) -> None:
-        default = self._default(name)
+        def chosen() -> str:
+            return ("\n" if lines else " | ").join(map(str, _as_list(self.draft.get(name))))
+
+        def typed(words: str) -> Awaitable[None] | None:
+            nonlocal last
+            done = self.set(**{name: _lines(words) if lines else words.strip()})
+            last = chosen()
+            return done
+
+        def update() -> None:
+            """Only when the choice was changed elsewhere, or what is being typed would be lost."""
+            nonlocal last
+            if chosen() != last:
+                entry.value = last = chosen()
+
+        default, last = self._default(name), ""
         entry = named(ui.textarea().props("autogrow") if lines else ui.input(), option(name).label).props(_LOOK)
         entry.props["placeholder"] = "One on each line" if lines else "Automatic" if default is None else str(default)
-        entry.on("change", lambda event: self.set(**{name: _lines(event.args) if lines else event.args.strip()}))
-        self._follow_value(entry, lambda: ("\n" if lines else " | ").join(map(str, _as_list(self.draft.get(name)))))
+        self._follow(entry.on("change", lambda event: typed(event.args)), update)
 
     def _labels(self, name: str, several: bool, or_file: bool) -> None:
         """Labels from the data, and the words that the option's description offers besides."""
@@ -231,16 +245,6 @@ class Form:
     def _follow(self, element: ui.element, update: Callable[[], object]) -> None:
         self._updates.append((element, update))
         self._quietly(update)
-
-    def _follow_value(self, entry: ui.input, value: Callable[[], str]) -> None:
-        """Only when the choice has changed, or what is being typed would be lost."""
-        last = [""]
-
-        def update() -> None:
-            if (now := value()) != last[0]:
-                entry.value = last[0] = now
-
-        self._follow(entry, update)
 
     def _quietly(self, update: Callable[[], object]) -> None:
         before, self._updating = self._updating, True

@@ -22,7 +22,8 @@ def progress(job: Job) -> None:
         with box("spread"):
             label, count = text("", "step").props("role=status"), text("", "hint")
         bar = named(ui.linear_progress(show_value=False, size="8px"), "Progress").props("rounded instant-feedback")
-        compiling = text("", "hint")
-        button("Cancel", job.cancel.set)
+        with box("spread"):
+            compiling = text("", "hint")
+            button("Cancel", job.cancel.set)
     update()
     ui.timer(0.15, update)

@@ -25,7 +25,6 @@ def upload(place_for: Callable[[str], Path], then: Callable[[Path], Awaitable[No
     """
 
     async def arrived(event: events.UploadEventArguments) -> None:
-        uploader.reset()
         try:
             await event.file.save(place := place_for(event.file.name))
         except (InputError, OSError) as error:
@@ -41,6 +40,8 @@ def upload(place_for: Callable[[str], Path], then: Callable[[Path], Awaitable[No
     uploader = ui.upload(on_upload=arrived, auto_upload=True, max_file_size=MAX_BYTES).props("flat")
     uploader.classes("small" if label else "large")
     uploader.add_slot("header", _BUTTON % ("plain", "add", label) if label else _ZONE)
+    # So that the same file can be brought again. From the server, this could cut off the upload that it follows.
+    uploader.on("uploaded", js_handler=f"() => runMethod({uploader.id}, 'removeUploadedFiles', [])")
     uploader.on_rejected(lambda: refuse(f"A file may hold up to {MAX_BYTES / 1e6:,.0f} MB. Save a part of it."))
     uploader.on("failed", lambda: refuse("The file did not arrive. Check that it is a file, and try again."), args=[])
     problem = text("", "wrong").props("role=alert")
