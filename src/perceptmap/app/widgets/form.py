@@ -110,6 +110,8 @@ class Form:
         )
 
     def _typed(self, name: str, lines: bool) -> None:
+        default, last = self._default(name), ""
+
         def chosen() -> str:
             return ("\n" if lines else " | ").join(map(str, _as_list(self.draft.get(name))))
 
@@ -125,7 +127,6 @@ class Form:
             if chosen() != last:
                 entry.value = last = chosen()
 
-        default, last = self._default(name), ""
         entry = named(ui.textarea().props("autogrow") if lines else ui.input(), option(name).label).props(_LOOK)
         entry.props["placeholder"] = "One on each line" if lines else "Automatic" if default is None else str(default)
         self._follow(entry.on("change", lambda event: typed(event.args)), update)
