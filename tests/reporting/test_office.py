@@ -11,9 +11,10 @@ import openpyxl
 import pandas as pd
 import pptx
 import pytest
+from pptx.dml.color import RGBColor
 
 from perceptmap import InputError
-from perceptmap.plotting import Map
+from perceptmap.plotting import Bars, Map
 from perceptmap.reporting import view, workbook
 from perceptmap.reporting.model import Figure, Listing, Report, Section
 from perceptmap.reporting.slides import to_pptx
@@ -152,6 +153,42 @@ def test_a_template_gives_its_master_fonts_and_colours_and_none_of_its_slides(tm
     for shape in (shape for slide in pptx.Presentation(made).slides for shape in slide.shapes):
         assert shape.left + shape.width <= theirs.slide_width and shape.top + shape.height <= theirs.slide_height
         assert not shape.is_placeholder or shape.text
+
+
+@pytest.mark.parametrize(
+    ("how", "ink", "accent"),
+    [("light", "tx1", 1), ("mapped", "tx1", 1), ("white text", "bg1", 1), ("ground of the layout", "bg1", 2)],
+)
+def test_marks_show_on_a_dark_master_however_it_was_made(tmp_path, how, ink, accent):
+    theirs = pptx.Presentation()
+    master = theirs.slide_master.element
+    if how == "mapped":
+        master.xpath("p:clrMap")[0].attrib.update({"bg1": "dk1", "tx1": "lt1"})
+    for colour in master.xpath(".//p:txStyles//a:schemeClr") * (how == "white text"):
+        colour.set("val", "bg1")
+    for layout in list(theirs.slide_layouts) * (how == "ground of the layout"):
+        layout.background.fill.solid()
+        layout.background.fill.fore_color.rgb = RGBColor(0x40, 0x70, 0xB0)  # nearly its first accent
+    theirs.save(template := tmp_path / "dark.pptx")
+    slide = slides_of(report_of(Figure("map", "Map", Map(P), "How to read it.")), template)[1]
+    chart = chart_of(slide).chart._chartSpace
+    assert {*chart.xpath(".//c:dLbl//a:schemeClr/@val"), *slide.element.xpath(".//a:schemeClr/@val")} == {ink}
+    assert set(chart.xpath(".//c:marker//a:schemeClr/@val")) == {f"accent{accent}"}
+
+
+def test_a_long_ranking_keeps_both_ends_and_the_highlighted_row():
+    values = pd.DataFrame({"liking": range(60, 0, -1)}, [f"B{k}" for k in range(60)])
+    slide = slides_of(report_of(Figure("liking", "Liked", Bars(values, "Mean", highlight="B30"))))[1]
+    assert list(chart_of(slide).chart.plots[0].categories) == [f"B{k}" for k in [*range(16), 30, *range(45, 60)]]
+    assert "32 of 60 rows" in text_of(slide)
+
+
+def test_three_groups_share_a_slide_and_a_scale_whatever_their_captions():
+    arrows = [None, *(pd.DataFrame(np.eye(2), [f"{words} {k}" for k in "ab"]) for words in ("Is", "Is very " * 4))]
+    maps = [Figure(f"m{k}", "T", Map(P, arrows=own, include=P), whose=f"G{k}") for k, own in enumerate(arrows)]
+    (slide,) = slides_of(report_of(*maps))[1:]
+    areas = [shape.chart._chartSpace.xpath(".//c:plotArea/c:layout//@val") for shape in slide.shapes if shape.has_chart]
+    assert areas == [areas[0]] * 3
 
 
 def test_a_template_that_is_none_is_refused(tmp_path):

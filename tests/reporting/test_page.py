@@ -199,6 +199,7 @@ def test_in_print_the_map_comes_first_every_column_arrives_and_technical_tables_
     text = subprocess.run(["pdftotext", "-raw", "-", "-"], input=pdf, capture_output=True, check=True).stdout.decode()
     assert "Dimension 1 (60%)" in text.split("\f")[0] and "Long (2,500" not in text
     assert all(f"statement_{k}" in text.replace("\n", "") for k in range(30)) and text.count("%") >= 900
+    assert all("statement_" in sheet for sheet in text.split("\f") if sheet.count("%") > 50)  # headings on each
 
 
 def test_without_scripts_the_map_and_every_row_are_there(opened):

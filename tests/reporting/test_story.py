@@ -91,6 +91,21 @@ def test_groups_that_do_not_differ_get_no_slide_and_notes_are_in_the_users_words
     assert "Averaged each taster's replicates." in summary(view(noted, judge_noun="taster"))
 
 
+def test_groups_of_one_name_are_told_apart_and_each_has_its_own_base():
+    rng = np.random.default_rng(1)
+    answers = 2 * rng.normal(size=(6, 4)) + rng.normal(size=(40, 6, 4))
+    answers[:10, 0] = np.nan
+    groups = pd.DataFrame({"car": ["Yes", "No"] * 20, "pet": ["Yes"] * 20 + ["No"] * 20})
+    study = pm.analyze_panel(replace(pm.Panel.from_array(answers), groups=groups), segments=1, n_boot=0, n_dims=3)
+    bases = {figure.whose: figure.footnote for figure in view(study).blocks(Figure) if figure.whose}
+    assert set(bases) == {"Yes (car)", "No (car)", "Yes (pet)", "No (pet)"}
+    assert (bases["Yes (pet)"], bases["No (pet)"]) == (
+        "Base: 20 judges (10 to 20 for each object).",
+        "Base: 20 judges.",
+    )
+    assert f"{study.overall.explained.iloc[:2].sum():.0%} in its first two" in " ".join(view(study).findings)
+
+
 def test_a_steep_slope_along_a_slight_dimension_does_not_name_it():
     points = frame([[9, 3, 0.1], [9, -3, -0.1], [-9, 3, -0.1], [-9, -3, 0.1]], list("ABCD"))
     arrows = frame([[0.3, 0, 0.95], [0, 0, -1]], ["large", "odd"])

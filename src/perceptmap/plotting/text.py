@@ -22,7 +22,10 @@ def printable(text: object) -> str:
 def shortened(label: object, width: int = 36) -> str:
     """A label on one line. A long one loses its middle, since names often differ only at the end."""
     text = " ".join(printable(label).split())
-    return text if len(text) <= width else f"{text[: width // 2]}…{text[1 - width // 2 :]}"
+    if len(text) <= width:
+        return text
+    start, end = text[: width // 2], text[1 - width // 2 :]
+    return re.sub(r"(?<=.{6}) \S{0,8}$", " ", start) + "…" + re.sub(r"^\S{0,8} (?=.{6})", " ", end)  # between words
 
 
 def wrapped(label: object, width: int = 22) -> str:

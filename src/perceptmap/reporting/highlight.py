@@ -56,7 +56,7 @@ def highlighted(report: Report, brand: Hashable) -> Report:
     first, *rest = report.changed(mark).sections
     bases = rivalry.evidence.bases
     base = "" if bases is None else f"{report.footnote} Base of {called}: {bases[brand]:,}."
-    blocks = [*_competitors(rivalry, row), *_profile(rivalry, row), *_elsewhere(called, others)]
+    blocks = [*_competitors(rivalry, row), *_profile(rivalry, row), *_elsewhere(called, others, report.footnote)]
     section = Section(sentence(f"{called} and its competitors"), blocks, footnote=base)
     findings = sorted([*lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
     return replace(report, findings=findings, sections=[first, section, *rest], highlight=brand)
@@ -109,7 +109,7 @@ def _profile(rivalry: Rivalry, row: int) -> Iterator[Block]:
     )
 
 
-def _elsewhere(brand: str, others: list[tuple[Figure, Rivalry, int]]) -> Iterator[Block]:
+def _elsewhere(brand: str, others: list[tuple[Figure, Rivalry, int]], base: str) -> Iterator[Block]:
     """Its rivals in the eyes of each segment and group."""
     rows, firsts = {}, set()
     for figure, rivalry, row in others:
@@ -123,7 +123,8 @@ def _elsewhere(brand: str, others: list[tuple[Figure, Rivalry, int]]) -> Iterato
     if rows:
         table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("map")
         title = f"The nearest competitors of {brand}, by segment or group"
-        yield Listing("competitors_by_map", title, table.loc[:, (table.fillna("") != "").any()], slide=len(firsts) > 1)
+        table, headings = table.loc[:, (table.fillna("") != "").any()], {"map": "Among"}
+        yield Listing("competitors_by_map", title, table, slide=len(firsts) > 1, headings=headings, footnote=base)
 
 
 def _table(rivalry: Rivalry, gaps: Gaps) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Tables and bars, ready for the page's template."""
 
 import base64
+import math
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -17,31 +18,46 @@ _MOST_ROWS, _MOST_COLUMNS = 200, 100
 _OPEN_ROWS = 12  # A table of more than twice as many shows these until it is unfolded.
 _MOST_BYTES = 250_000  # A larger file of a table that is not shown is named, and not carried in the page.
 _PRINTED_LETTERS = 105  # across a sheet of paper, in the usual type
+_SMALLEST = 0.75  # the share of that size to which type may shrink
 
 
 def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dict[str, Any]:
     """The table's first rows, and what must be said of the rest."""
     everything = columns_of(table, _MOST_ROWS, highlight)
     columns, count = everything[:_MOST_COLUMNS], len(table.frame)
-    texts = [column.texts() for column in columns]
-    rows = zip(highlighted_rows(columns, highlight), zip(*map(_cells, columns, texts)))
-    body = "\n".join(f"<tr{' class=own' * own}>{''.join(cells)}</tr>" for own, cells in rows)
     cut = [f"These are the first {_MOST_ROWS} of {count:,} rows, and sorting orders only them."] * (count > _MOST_ROWS)
     cut += [f"These are the first {_MOST_COLUMNS} of {len(everything):,} columns."] * (everything != columns)
-    across = _across(columns, texts, upright=False)
-    if upright := across > _PRINTED_LETTERS / 0.75:
-        across = _across(columns, texts, upright=True)
-    return {
+    whole, folded = _part(columns, highlight), table.technical or (technical and count > _OPEN_ROWS)
+    return whole | {
         "table": table,
-        "headings": [(column.heading or "Label", column.format is not None) for column in columns],
-        "body": Markup(body),
         "count": min(count, _MOST_ROWS),
         "open_rows": _OPEN_ROWS * (count > 2 * _OPEN_ROWS),
-        "folded": table.technical or (technical and count > _OPEN_ROWS),
+        "folded": folded,
         "note": " ".join(filter(None, [table.note, key_to_marks(columns), *cut])),
+        "printed": _printed(columns, highlight, whole["fit"]) if whole["fit"] < _SMALLEST and not folded else [],
+    }
+
+
+def _part(columns: list[Column], highlight: Hashable | None) -> dict[str, Any]:
+    """Some columns, and how they fit across a sheet of paper."""
+    texts = [column.texts() for column in columns]
+    rows = zip(highlighted_rows(columns, highlight), zip(*map(_cells, columns, texts)))
+    across = _across(columns, texts, upright=False)
+    if upright := across > _PRINTED_LETTERS / _SMALLEST:
+        across = _across(columns, texts, upright=True)
+    return {
+        "headings": [(column.heading or "Label", column.format is not None) for column in columns],
+        "body": Markup("\n".join(f"<tr{' class=own' * own}>{''.join(cells)}</tr>" for own, cells in rows)),
         "upright": upright,
         "fit": min(1.0, _PRINTED_LETTERS / max(across, 1)),
     }
+
+
+def _printed(columns: list[Column], highlight: Hashable | None, fit: float) -> list[dict[str, Any]]:
+    """A table too wide for paper, as parts that each begin with the columns that name the rows."""
+    n_keys = sum(column.is_key for column in columns) or 1
+    parts = np.array_split(np.arange(n_keys, len(columns)), math.ceil(1 / fit))
+    return [_part(columns[:n_keys] + [columns[k] for k in part], highlight) for part in parts if len(part)]
 
 
 def _across(columns: list[Column], texts: list[list[str]], upright: bool) -> int:
@@ -49,12 +65,12 @@ def _across(columns: list[Column], texts: list[list[str]], upright: bool) -> int
     total = 0
     for column, cells in zip(columns, texts):
         words = [*([] if upright and column.format else column.heading.split()), *" ".join(cells).split(), ""]
-        total += 2 + min(3, max(map(len, column.marks or [""]))) + min(24, max(map(len, words)))
+        total += 2 + min(3, 2 * max(map(len, column.marks or [""]))) + min(24, max(map(letters, words)))
     return total
 
 
 def _cells(column: Column, texts: list[str]) -> list[str]:
-    long = " class=long" * (max(map(len, texts), default=0) > 24)
+    long = " class=long" * (max(map(letters, texts), default=0) > 24)
     if column.is_key:
         return [f"<th scope=row{long}>{escape(text)}</th>" if text.strip() else "<td></td>" for text in texts]
     if column.format is None:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from pptx.util import Pt
 from ...compute import Floats
 from ...plotting import Bars, Chart
 from ...plotting.style import FAINT, MUTED, PALE, bar_colours, colour, dashes, marker
-from ...plotting.text import printable, shortened
+from ...plotting.text import extent, printable, shortened
 from ..columns import bar_columns
 from ..workbook import write_text
 from .lettering import Box, fill, paint, set_font, write
@@ -31,13 +32,14 @@ _DASHES = {"-": MSO_LINE.SOLID, "--": MSO_LINE.DASH, "-.": MSO_LINE.DASH_DOT, ":
 
 def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     """Add horizontal bars with their values. Returns what the reader must be told about them."""
-    values, columns = drawing.values.head(_MOST_BARS), bar_columns(drawing)
+    count, drawing = len(drawing.values), _ends_of(drawing)
+    values, columns = drawing.values, bar_columns(drawing)
     size = scale * float(np.clip(0.55 * box.height / scale / (len(values) + 3), 8, 14))
     small = size if len(columns) == 1 else min(size, max(7 * scale, 0.6 * box.height / (values.size + 4)))
     data = _BarData()
     data.categories = [shortened(name, 70) for name in values.index]
     for column in columns:
-        numbers = column.values.head(_MOST_BARS).to_numpy(dtype=float, na_value=np.nan).tolist()
+        numbers = column.values.to_numpy(dtype=float, na_value=np.nan).tolist()
         data.add_series(shortened(column.heading, 100), [x if np.isfinite(x) else None for x in numbers], column.code())
     box = box._replace(height=min(box.height, scale * (70 + len(values) * (34 + 14 * len(columns)))))
     chart = slide.shapes.add_chart(XL_CHART_TYPE.BAR_CLUSTERED, *box.lengths(), data).chart
@@ -45,7 +47,7 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     for k, series in enumerate(chart.series):
         series.invert_if_negative, labels = False, series.data_labels
         fill(series.format, colour(k))
-        for row, tone in enumerate(bar_colours(drawing, k)[:_MOST_BARS]):
+        for row, tone in enumerate(bar_colours(drawing, k)):
             if tone != colour(k):
                 fill(series.points[row].format, tone)
         labels.show_value, labels.position = True, XL_LABEL_POSITION.OUTSIDE_END
@@ -59,10 +61,19 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     names.reverse_order = True
     numbers_axis.format.line.fill.background()
     low, high = np.nanmin(values.to_numpy(dtype=float), initial=0), np.nanmax(values.to_numpy(dtype=float), initial=0)
-    if spare := 0.12 * float(high - low):  # for the values at the bars' ends
+    longest = max((extent(text, small)[0] for column in columns for text in column.texts()), default=0) + 8
+    across = box.width - min(0.6 * box.width, max(extent(name.label, size)[0] for name in data.categories)) - 30
+    if spare := float(high - low) * longest / max(across - 2 * longest, longest):  # for the values at the bars' ends
         numbers_axis.minimum_scale, numbers_axis.maximum_scale = float(low - spare * (low < 0)), float(high + spare)
     set_legend(chart, range(len(columns)) if len(columns) > 1 else (), scale)
-    return [f"These are {len(values)} of {len(drawing.values):,} rows."] * (len(values) < len(drawing.values))
+    return [f"These are {len(values)} of {count:,} rows, from both ends of the list."] * (len(values) < count)
+
+
+def _ends_of(drawing: Bars) -> Bars:
+    """As many rows as a slide holds. A title speaks of the first and the last, and the highlighted one is wanted."""
+    places = np.arange(len(drawing.values))
+    kept = np.lexsort((np.minimum(places, places[::-1]), ~drawing.values.index.isin([drawing.highlight])))
+    return replace(drawing, values=drawing.values.iloc[np.sort(kept[:_MOST_BARS])])
 
 
 def add_curves(slide: Any, drawing: Chart, box: Box, scale: float) -> None:

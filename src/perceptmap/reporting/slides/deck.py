@@ -16,16 +16,17 @@ from ...plotting.render import to_files
 from ...plotting.scene import bounds_of
 from ...plotting.sizes import size
 from ...plotting.style import INK, MUTED
-from ...plotting.text import printable
+from ...plotting.text import letters, printable
 from ..model import Figure, Listing, Report, Section
 from .charts import add_bars, add_curves
 from .lettering import Box, fitting, height_of, write
-from .maps import add_map
+from .maps import add_map, caption_lines
 from .master import Master
 from .tables import add_table, as_listing, sheets_of
 
 _FINDINGS, _GISTS, _NOTES, _FOOTNOTES = 16, 15, 11, 10  # sizes of type
 _BETWEEN = 10  # findings
+_MOST_LETTERS = 90  # in the names on a map that takes a third of a slide
 _SLIGHT = 0.05  # A third dimension with less of the variation is worth no slide.
 
 
@@ -122,21 +123,33 @@ class _Deck:
         self._footnote(slide, footnote)
 
     def side_by_side(self, figures: Sequence[Figure], section: Section) -> None:
-        """Two maps to a slide, to one scale."""
-        pages, scale = [figures[k : k + 2] for k in range(0, len(figures), 2)], self.master.scale
-        for number, page in enumerate(pages, 1):
+        """Two maps to a slide, to one scale; or three, if that leaves none alone and their labels have room."""
+        scale, maps = self.master.scale, [cast(Map, figure.drawing) for figure in figures]
+        lettered = max(sum(map(letters, own.points.index[own.labelled()])) for own in maps)
+        roomy = self.master.room.width > 800 * scale and lettered <= _MOST_LETTERS
+        across = 3 if roomy and len(figures) % 2 and len(figures) % 3 != 1 else 2
+        pages, width = (
+            [figures[k : k + across] for k in range(0, len(figures), across)],
+            self.master.room.width / across,
+        )
+        bases = [
+            " ".join(figure.footnote.replace("Base:", f"Base of {figure.whose}:") for figure in page if figure.footnote)
+            or section.footnote
+            or self.report.footnote
+            for page in pages
+        ]
+        room = min((self._above(f"{base}\n.\n.") for base in bases), key=lambda box: box.height)
+        head = Box(room.left, room.top, width - 6, (26 if across == 2 else 36) * scale)
+        plot = head._replace(top=head.top + head.height, height=min(room.height - head.height, 1.1 * width))
+        lines = np.max([caption_lines(own, plot, 0.85 * scale) for own in maps], axis=0)
+        for number, (page, footnote) in enumerate(zip(pages, bases), 1):
             title = (section.headline or section.title) + f" ({number} of {len(pages)})" * (len(pages) > 1)
             slide, _ = self.master.slide(self.master.figure, title)
-            bases = " ".join(
-                figure.footnote.replace("Base:", f"Base of {figure.whose}:") for figure in page if figure.footnote
-            )
-            footnote = bases or section.footnote or self.report.footnote
-            room, told = self._above(f"{footnote}\n."), []
+            told = []
             for k, figure in enumerate(page):
-                box = Box(room.left + k * room.width / 2, room.top, room.width / 2 - 6, 26 * scale)
-                _text_box(slide, box, figure.title, 14 * scale, tone=INK, bold=True)
-                box = box._replace(top=box.top + box.height, height=room.height - box.height)
-                told += add_map(slide, cast(Map, figure.drawing), box, 0.85 * scale)
+                left = room.left + k * width
+                _text_box(slide, head._replace(left=left), figure.title, 14 * scale, tone=INK, bold=True)
+                told += add_map(slide, cast(Map, figure.drawing), plot._replace(left=left), 0.85 * scale, lines)
                 _describe(slide, f"{figure.title}. {figure.note}")
             self._footnote(slide, f"{' '.join(dict.fromkeys(told))}\n{footnote}".strip())
 

@@ -38,15 +38,27 @@ class _Series:
     in_legend: bool = False
 
 
-def add_map(slide: Any, drawing: Map, box: Box, scale: float) -> list[str]:
-    """Add the chart. Returns what the reader must be told about it."""
+def caption_lines(drawing: Map, box: Box, scale: float) -> Floats:
+    """How many lines the caption of each axis takes."""
+    return np.array([caption.count("\n") + 1.0 for caption in _captions(scene_of(drawing), box, scale)])
+
+
+def _captions(scene: Scene, box: Box, scale: float) -> list[str]:
+    return scene.captions([0.77 * side / scale / 6 for side in box[2:]])  # A title wraps before it fills its axis.
+
+
+def add_map(slide: Any, drawing: Map, box: Box, scale: float, lines: Floats | None = None) -> list[str]:
+    """Add the chart. Returns what the reader must be told about it.
+
+    Maps that share a scale are given the same number of `lines` for their captions.
+    """
     drawing, thinned = _rivals_regions(drawing)
     scene, outer, zoom = scene_of(drawing).sampled(MOST_POINTS), np.array(box[2:], dtype=float), _ZOOM * scale
     series = list(_series(drawing, scene))
     legend = [k for k, one in enumerate(series) if one.in_legend]
     legend = legend if len(legend) <= MOST_LEGEND_ENTRIES else []
-    captions = scene.captions(0.77 * outer / scale / 6)  # A title wraps before it is as long as its axis.
-    below, beside = scale * (14 + 15 * np.array([caption.count("\n") + 1 + drawing.fixed for caption in captions]))
+    captions, lines = _captions(scene, box, scale), caption_lines(drawing, box, scale) if lines is None else lines
+    below, beside = scale * (14 + 15 * (lines + drawing.fixed))
     rows = np.ceil(len(legend) * max((40 + 6.5 * len(series[k].name) for k in legend), default=0) * scale / outer[0])
     corner = np.array([beside, scale * (6 + 20 * rows)])  # of the plot area, from the top left
     inner = outer - corner - [6, below]

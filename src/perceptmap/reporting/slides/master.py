@@ -20,6 +20,7 @@ from ...base import InputError
 from ...plotting.style import COLOURS, INK
 from ...plotting.text import printable, shortened
 from .lettering import Box, fill, fitting, write
+from .palette import recolour
 
 _TITLES, _BODIES = (KIND.TITLE, KIND.CENTER_TITLE), (KIND.BODY, KIND.OBJECT, KIND.SUBTITLE)
 _MARGINAL = (KIND.DATE, KIND.FOOTER, KIND.SLIDE_NUMBER, KIND.HEADER)
@@ -65,11 +66,12 @@ class Master:
         for shape in list(slide.placeholders):
             if shape.element not in (heading.element, body and body.element):
                 shape.element.getparent().remove(shape.element)
-        title, usual = shortened(title, 260), _title_size(layout)
+        title, usual = shortened(title, 260), int(_title_style(layout, "sz") or 2800) / 100
+        as_seen = title.upper() if _title_style(layout, "cap") == "all" else title
         heading.text_frame.text, box = title, _title_box(layout)
         # Most findings need two lines, and titles that change size from slide to slide look careless.
         even = usual if layout is self.cover else min(usual, max(20 * self.scale, (box.height - 7) // 2.4))
-        if (size := fitting(title, box, even, bold=True)) < usual:
+        if (size := fitting(as_seen, box, even, bold=True)) < usual:
             write(heading.text_frame, title, size, None)
         footers = [shape for shape in _of(layout, (KIND.FOOTER,)) if shape.text_frame.text.strip()]
         for k, shape in enumerate([*_of(layout, (KIND.SLIDE_NUMBER,))[:1], *footers] * (layout is not self.cover)):
@@ -79,6 +81,8 @@ class Master:
 
     def saved(self, title: str) -> bytes:
         """The file, which names nobody as its author."""
+        for slide in self.deck.slides:
+            recolour(slide)
         about, file = self.deck.core_properties, io.BytesIO()
         about.title, about.author, about.last_modified_by, about.comments = printable(title)[:255], "", "", ""
         about.created = about.modified = datetime.now(UTC)
@@ -103,10 +107,12 @@ def _title_box(layout: Any) -> Box:
     return box if box.width else Box(*_PLACES[0])
 
 
-def _title_size(layout: Any) -> float:
-    sizes = _of(layout, _TITLES)[0].element.xpath(".//a:lvl1pPr/a:defRPr/@sz")
-    sizes += layout.slide_master.element.xpath(".//p:titleStyle/a:lvl1pPr/a:defRPr/@sz")
-    return int(sizes[0]) / 100 if sizes else 28
+def _title_style(layout: Any, name: str) -> str:
+    """As the layout gives it, or else its master's title, or else the master."""
+    titles = [shape.element for holder in (layout, layout.slide_master) for shape in _of(holder, _TITLES)]
+    holders = titles + layout.slide_master.element.xpath(".//p:titleStyle")
+    styles = (style for holder in holders for style in holder.iterfind(".//{*}lvl1pPr/{*}defRPr"))
+    return next((style.get(name) for style in styles if style.get(name)), "")
 
 
 def _opened(template: Path) -> Any:

@@ -18,10 +18,12 @@ from ..model import Figure, Listing
 from .lettering import Box, height_of
 
 _SIZES = (16, 14, 13, 12, 11, 10, 9)
-_MOST_DOWN, _MOST_ACROSS = 3, 3  # slides
-_MOST_ROWS, _MOST_COLUMNS = 75, 50
+_MOST_DOWN, _MOST_ACROSS = 3, 3  # slides; twice as many across for a table that needs only one down
+_MOST_ROWS, _MOST_COLUMNS = 75, 75
 _PAD = 5, 2  # beside and above a cell's text
-_RULE = '<a:solidFill><a:schemeClr val="bg1"><a:lumMod val="85000"/></a:schemeClr></a:solidFill>'
+_FAINT = '<a:lumMod val="60000"/><a:lumOff val="25000"/>'  # a step from the ground, be that light or dark
+_RULE = f'<a:solidFill><a:schemeClr val="bg1">{_FAINT}</a:schemeClr></a:solidFill>'
+_SIGNS = HIGH, LOW, "•"
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
 
@@ -67,7 +69,7 @@ def sheets_of(
         if len(options[-1]) == len(options[-1][0]) == 1:
             break
     parts = min(options, key=lambda across: sum(map(len, across)))
-    parts = [down[:_MOST_DOWN] for down in parts[:_MOST_ACROSS]]
+    parts = [down[:_MOST_DOWN] for down in parts[: _MOST_ACROSS * (1 + (max(map(len, parts)) == 1))]]
     n_keys = sum(column.is_key for column in columns)
     rows = min(sum(len(sheet.own) - 1 for sheet in down) for down in parts)
     wide = n_keys + sum(len(down[0].cells) - n_keys for down in parts)
@@ -161,15 +163,17 @@ def add_table(slide: Any, sheet: Sheet, room: Box) -> None:
     element, table.horz_banding = table._tbl, False
     element.xpath("a:tblPr/a:tableStyleId")[0].text = _NO_STYLE
     element.remove(element.tr_lst[0])
+    # A number without a mark leaves room for one, so that digits stand under digits.
+    marked = [right and any(text.endswith(_SIGNS) for text in own) for own, right in zip(sheet.cells, sheet.numeric)]
     for row, texts in enumerate(zip(*sheet.cells)):  # Written as XML, which is far quicker than cell by cell.
         cells = (
-            _cell(text, sheet.size, right, not row, sheet.own[row] or bold, shade)
-            for text, right, bold, shade in zip(texts, sheet.numeric, sheet.bold, sheet.shades[row])
+            _cell(text, sheet.size, right, not row, sheet.own[row] or bold, shade, signs and row > 0)
+            for text, right, bold, shade, signs in zip(texts, sheet.numeric, sheet.bold, sheet.shades[row], marked)
         )
         element.append(parse_xml(f'<a:tr {nsdecls("a")} h="{Pt(sheet.heights[row])}">{"".join(cells)}</a:tr>'))
 
 
-def _cell(text: str, size: float, right: bool, heading: bool, own: bool, shade: float) -> str:
+def _cell(text: str, size: float, right: bool, heading: bool, own: bool, shade: float, among_marks: bool) -> str:
     def solid(name: str, opacity: int = 100) -> str:
         return f'<a:solidFill><a:schemeClr val="{name}"><a:alpha val="{opacity}000"/></a:schemeClr></a:solidFill>'
 
@@ -181,8 +185,10 @@ def _cell(text: str, size: float, right: bool, heading: bool, own: bool, shade: 
     )
     ground = solid("tx1") if heading else tone or "<a:noFill/>"
     (before, after), down = (0, Pt(2 * _PAD[0]))[:: 1 if right else -1], Pt(_PAD[1])
+    after += Pt(size) * (among_marks and not text.endswith(_SIGNS))
+    spacing = f'<a:lnSpc><a:spcPts val="{round(120 * size)}"/></a:lnSpc>'  # Some scripts' fonts would take more.
     return (
-        f'<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn="{"r" if right else "l"}"/>{run}</a:p></a:txBody>'
+        f'<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn="{"r" if right else "l"}">{spacing}</a:pPr>{run}</a:p></a:txBody>'
         f'<a:tcPr marL="{before}" marR="{after}" marT="{down}" marB="{down}" anchor="ctr">'
         f'<a:lnB w="6350">{_RULE}</a:lnB>{ground}</a:tcPr></a:tc>'
     )

@@ -25,6 +25,7 @@ PAPER_CAVEAT = (
     "default settings to draw conclusions."
 )
 _SECOND = 0.12  # the share of the variation from which a second contrast is worth telling
+_TITLE_LETTERS = 80  # for the names in a title
 
 
 def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
@@ -46,7 +47,7 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
     lines += [*shape, *(text for found, text in parts if found), *sensory.findings(study.readings)]
     lines += [text for found, text in parts if not found]
     if len(aside := study.roster.index[study.membership.isna()]):
-        lines.append(f"{counted(len(aside), 'judge')} of {len(study.roster):,} had to be set aside.")
+        lines.append(f"{len(aside):,} of the {len(study.roster):,} judges had to be set aside.")
     return lines
 
 
@@ -64,22 +65,33 @@ def is_shared(study: PanelStudy) -> bool:
 
 def footnote(study: PanelStudy) -> str:
     """Base, weighting and exclusions."""
-    bases, weights = study.overall.bases, study.roster["weight"][study.membership.notna()]
+    weights = study.roster["weight"][study.membership.notna()]
     base = counted(len(weights), "judge")
     if study.tracking:
         base += f" in {level_named(study.tracking.waves[-1], 'wave')}"
-    if bases.min() < len(weights):
-        base += f" ({bases.min():,} to {bases.max():,} for each object)"
+    base += for_each_object(study.overall)
     effective = effective_size(weights.to_numpy(), weights.to_numpy() > 0)
     weighting = "Unweighted" if study.panel.weights is None else f"Weighted; effective base {effective:,.0f}"
     return f"Base: {base}. {weighting}. Set aside: {int(study.membership.isna().sum()) or 'none'}."
+
+
+def for_each_object(consensus: ConsensusMap) -> str:
+    """What a base must add where not every judge saw every object."""
+    least, most = consensus.bases.min(), consensus.bases.max()
+    span = f"{least:,}" + f" to {most:,}" * int(most > least)
+    return f" ({span} for each object)" if least < consensus.n_judges else ""
 
 
 def headline(view: Map) -> str:
     """The finding of one view of the map, as a title."""
     (first, _), (second, _) = _poles(view, view.plane(view.points))
     opening = "The main contrast" if view.axes == (0, 1) else "Dimensions {} and {}".format(*(a + 1 for a in view.axes))
-    return f"{opening}: {objects_named(first)} against {objects_named(second)}"
+    most = _most_in_a_title([*first, *second])
+    return f"{opening}: {objects_named(first[:most])} against {objects_named(second[:most])}"
+
+
+def _most_in_a_title(objects: list[Any]) -> int:
+    return 2 if sum(len(str(name)) for name in objects) <= _TITLE_LETTERS else 1
 
 
 def main_contrasts(drawing: Map, consensus: ConsensusMap, table: AttributeTable | None = None) -> list[str]:
@@ -94,7 +106,9 @@ def main_contrasts(drawing: Map, consensus: ConsensusMap, table: AttributeTable 
         ends = [objects_named(own) + f" ({verb} {attributes_named(marks)})" * bool(marks) for own, marks in poles]
         if not k or any(marks for _, marks in poles):
             lines.append(f"{opening} sets {ends[0]} against {ends[1]}.")
-    lines[-1] += f" The map shows {shares.sum():.0%} of the variation between objects." * bool(shares.sum() > 0)
+    if shares.sum() > 0:
+        flat = f"The map shows {shares.sum():.0%} of the variation between objects"
+        lines[-1] += f" {flat}" + f", {shares[:2].sum():.0%} in its first two dimensions" * (len(shares) > 2) + "."
     return lines
 
 
@@ -154,9 +168,10 @@ def pairs(consensus: ConsensusMap) -> str:
         return f"All {scope} differ by more than sampling error. The most alike are {_named_pairs(tests.head(1))}."
     if len(alike) == len(tests):
         return f"None of the {scope} differs by more than sampling error."
-    if len(alike) <= 3:
+    if len(alike) <= min(3, len(tests) / 3):
         return f"All {scope} differ by more than sampling error, except {_named_pairs(alike)}."
-    count = f"Of the {scope}, {len(tests) - len(alike):,} differ by more than sampling error."
+    real = len(tests) - len(alike)
+    count = f"Of the {scope}, {real:,} differ{'s' * (real == 1)} by more than sampling error."
     return f"{count} The most alike, and not told apart: {_named_pairs(alike.head(3))}."
 
 
@@ -191,7 +206,7 @@ def _whole(study: PanelStudy) -> str:
         case "limited":
             return "This design could have shown only sharply opposed segments, and none were found."
     weak = " With so few judges, only strong segments would show." if study.overall.n_judges < 30 else ""
-    whole = ", so one map stands for all" * is_shared(study)
+    whole = ", so one map stands for all" * (is_shared(study) and not any(own.p <= LEVEL for own in study.groups))
     return f"There is no evidence of segments who see the objects differently{whole}.{weak}"
 
 
@@ -211,11 +226,13 @@ def _where(found: Contrasts | None, variable: str = "") -> list[str]:
         return []
     objects = contrasts.differing(found)["object"]
     most = 2 if len(objects) == 2 else 1
-    opening = f"They differ on {objects_named(objects, 5)}." if len(objects) else "No single object accounts for that."
+    who = "The groups" if variable else "They"
+    opening = f"{who} differ on {objects_named(objects, 5)}." if len(objects) else "No single object accounts for that."
     return [opening, *contrasts.on_attributes(found, variable, most), *contrasts.on_shifts(found, variable)[:1]]
 
 
 def parted(who: str, found: Contrasts | None) -> str:
     """The finding of maps that stand side by side, as a title."""
     objects = [] if found is None else contrasts.differing(found)["object"].tolist()[:2]
+    objects = objects[: _most_in_a_title(objects)]
     return f"{who} differ most on {objects_named(objects)}" if objects else f"{who}, side by side"

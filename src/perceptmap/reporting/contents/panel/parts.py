@@ -21,7 +21,8 @@ from . import findings
 from .maps import drawing, evidence, small_bases, stacked
 
 _MOST_ARROWS = 5
-_MOST_MEMBERS = 60  # to list in a cell
+_ANSWERS = "yes", "no", "true", "false", "all"
+_MOST_MEMBERS = 30  # to list in a cell
 
 
 def segments(study: PanelStudy) -> Section:
@@ -83,10 +84,11 @@ def _side_by_side(
     drawings = [drawing(m, True, tables.get(m.name), _MOST_ARROWS) for m in maps]
     everything, views = np.vstack([own.points for own in drawings]), list[list[Figure]]()
     for number, (m, own) in enumerate(zip(maps, drawings), 1):
-        whose = sentence(level_named(m.name, variable))
+        whose = _whose(study, variable, m.name)
         title = partial(_title, f"{whose}: {counted(m.n_judges, 'judge')} ({m.share:.0%})")
         more = {"whose": whose, "evidence": evidence(m, tables.get(m.name))}
-        more["footnote"] = f"Base: {counted(m.n_judges, 'judge')}{', weighted' * (study.panel.weights is not None)}."
+        base = counted(m.n_judges, "judge") + findings.for_each_object(m)
+        more["footnote"] = f"Base: {base}{', weighted' * (study.panel.weights is not None)}."
         note = findings.main_contrasts(own, m, tables.get(m.name))[0]
         views.append(map_figures(f"{prefix}_{number}", title, replace(own, include=everything), note, **more))
     blocks: list[Block] = [figure for view in zip(*views) for figure in view]
@@ -104,6 +106,15 @@ def _side_by_side(
     if not maps[0].profiles.empty:
         blocks.append(Listing(f"{prefix}_profiles", "Means", stacked(maps, "profiles"), shown=False, labelled=True))
     return blocks
+
+
+def _whose(study: PanelStudy, variable: str, level: str) -> str:
+    """A group's name, with its variable if it says nothing alone or another variable has it too."""
+    others = {str(m.name) for own in study.groups if own.variable != variable for m in own.maps}
+    named = level_named(level, variable)
+    if named == str(level) and variable != SEGMENT and (named in others or named.lower() in _ANSWERS):
+        return f"{level} ({variable})"
+    return sentence(named)
 
 
 def _title(whose: str, view: Map) -> str:

@@ -193,7 +193,7 @@ function sort(table, heading) {
   heading.ariaSort = rising ? "ascending" : "descending";
 }
 
-for (const table of all(".data")) {
+for (const table of all(".scroll > .data")) {
   const rows = table.tBodies[0].rows, unfold = make("button", { type: "button", className: "unfold", ariaExpanded: false });
   const fold = () => {
     const most = unfold.ariaExpanded === "true" ? Infinity : table.dataset.open ?? Infinity;
