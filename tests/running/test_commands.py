@@ -155,6 +155,13 @@ def test_ctrl_c_during_an_import_gives_no_traceback(module):
     assert done.returncode == 130 and "Traceback" not in done.stderr
 
 
+def test_nothing_is_imported_before_ctrl_c_can_be_answered():
+    done = python(
+        "import gc, io, os, sys; had = {*sys.modules}; import perceptmap.cli; print(*sorted({*sys.modules} - had))"
+    )
+    assert done.stdout.split() == ["perceptmap", "perceptmap.cli"]
+
+
 @pytest.mark.parametrize("analysis", [["mds"], ["mds", "--classical"], ["cluster"]])
 def test_a_table_with_an_empty_cell_is_compared_by_gower(analysis, tmp_path):
     table = pm.read_table(ROOT / "examples" / "simulated_drink_profiles.csv").frame.copy()

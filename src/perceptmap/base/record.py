@@ -1,9 +1,10 @@
 """What can be saved, and what every result can do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,9 +16,6 @@ class Record:
 
 class Result(Record):
     """A record with a report. Declare it `@dataclass(frozen=True, eq=False, repr=False)`."""
-
-    # Reports stand above the methods, which therefore cannot import them. The package's root supplies this.
-    showing: ClassVar[Callable[[], Any]]
 
     def plot(self, figure: str | None = None, *, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw one figure of the report.
@@ -35,7 +33,7 @@ class Result(Record):
         -------
         matplotlib.axes.Axes
         """
-        return Result.showing().plot(self, figure, ax, options)
+        return _showing().plot(self, figure, ax, options)
 
     def save(
         self, folder: str | PathLike[str], *, inputs: Iterable[str | PathLike[str]] = (), **options: Any
@@ -81,10 +79,15 @@ class Result(Record):
         list of pathlib.Path
             The files written.
         """
-        return Result.showing().save(self, folder, inputs, options)
+        return _showing().save(self, folder, inputs, options)
 
     def __repr__(self) -> str:
-        return Result.showing().summary(self)
+        return _showing().summary(self)
 
     def _repr_html_(self) -> str:
-        return Result.showing().card(self)
+        return _showing().card(self)
+
+
+def _showing() -> Any:
+    """Reports stand above the methods. This is the one way up, and is taken only when a result is shown."""
+    return import_module("perceptmap.running.showing")
