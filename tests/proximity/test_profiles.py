@@ -133,7 +133,7 @@ def test_a_pair_with_nothing_in_common_is_missing():
     for metric in ("gower", "mixed"):
         result = dissimilarities([[1, np.nan], [np.nan, 1], [2, 2], [3, 5]], metric)
         assert np.isnan(result.values).tolist() == [True] + [False] * 5
-        assert "1 of 6" in result.notes[-1]
+        assert "1 of 6" in result.notes[-2]
 
 
 def test_mixed_is_the_standardized_average_plus_a_constant():

@@ -61,9 +61,9 @@ def compared(
         else:
             metric, why = "euclidean", " on the values as they stand" * (not standardize and not transform)
     found = dissimilarities(table, metric, transform=transform, standardize=standardize)
-    said = f"Objects were compared by the {metric} metric{why}."
+    *notes, said = found.notes  # The last names the metric.
     remedies = [Remedy("For another", **{asked_by: ...})] if asked_by else []
-    return replace(found, notes=(*found.notes, Note(said, *remedies) if why else said))
+    return replace(found, notes=(*notes, Note(f"{said[:-1]}{why}.", *remedies))) if why else found
 
 
 def _in_mixed_units(table: Table) -> bool:

@@ -20,7 +20,7 @@ def _(fit: ClassicalFit) -> Report:
             f"The dissimilarities are not Euclidean: the lowest eigenvalue is {fit.lowest_eigenvalue:.4g}, "
             f"{-fit.lowest_eigenvalue / fit.eigenvalues.iloc[0]:.1%} of the first in size."
         )
-    return Report("Classical scaling", findings, f"{counted(n, 'object')}.", _sections(fit))
+    return Report("Classical scaling", findings, f"Base: {counted(n, 'object')}.", _sections(fit))
 
 
 def _denominator(fit: ClassicalFit) -> str:

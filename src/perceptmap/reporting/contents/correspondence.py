@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...base import as_note, counted, listed
+from ...base import counted, listed
 from ...factoring import CorrespondenceFit
 from ...inference import LEVEL
 from ...plotting import Chart, Curve, Heatmap, Map
@@ -33,12 +33,7 @@ def _(fit: CorrespondenceFit) -> Report:
     extra = [*fit.rows.index[fit.rows["supplementary"]], *fit.columns.index[fit.columns["supplementary"]]]
     footnote = [f"Base: {counted(len(fit.rows), 'row')} by {counted(len(fit.columns), 'column')}."]
     footnote += [f"Supplementary: {listed(extra)}."] if extra else []
-    return Report(
-        "Correspondence analysis",
-        findings,
-        " ".join([*footnote, *(as_note(note).text for note in fit.notes)]),
-        _sections(fit),
-    )
+    return Report("Correspondence analysis", findings, " ".join(footnote), _sections(fit))
 
 
 def _sections(fit: CorrespondenceFit) -> Iterator[Section]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...base import as_note, counted, listed
+from ...base import counted, listed
 from ...data import axis_signs
 from ...factoring import PcaFit
 from ...plotting import Chart, Curve, Heatmap, Map
@@ -30,9 +30,7 @@ def _(fit: PcaFit) -> Report:
         findings.append(f"More components may be worth a look: at least {strong} hold more than an average variable.")
     base = counted(len(fit.loadings), "variable") if fit.coordinates.empty else counted(len(fit.coordinates), "object")
     rotation = f"{fit.settings['rotation']} rotation" if fit.settings["rotation"] else "not rotated"
-    footnote = " ".join(
-        [f"Base: {base}; {fit.settings['matrix']} matrix; {rotation}.", *(as_note(note).text for note in fit.notes)]
-    )
+    footnote = f"Base: {base}; {fit.settings['matrix']} matrix; {rotation}."
     return Report("Principal components", findings, footnote, _sections(fit))
 
 

@@ -33,8 +33,12 @@ def _(fit: PolynomialFit) -> Report:
             f"The curve is {worth}: it predicts {own['r2']:.1%} of held-out values, against {straight['r2']:.1%} "
             "without it.",
         ]
-    if more["r2"] > own["r2"] + 0.05:
-        findings.append(f"Another factor is needed: {n_dims + 1} straight ones predict {more['r2']:.1%}.")
+    if (lead := more["r2"] - own["r2"]) > 0.05:
+        verdict = "is needed" if lead > 2 * more["standard_error"] else "may be needed"
+        findings.append(
+            f"Another factor {verdict}: {n_dims + 1} straight ones predict {more['r2']:.1%} of held-out values, "
+            f"against {own['r2']:.1%}."
+        )
     if len(poor := fit.communalities[fit.communalities < 0.5].sort_values(kind="stable")):
         findings.append(f"The model holds less than half of {listed(poor.index)}.")
     footnote = f"Base: {counted(n, 'object')} by {counted(len(fit.coefficients), 'variable')}."

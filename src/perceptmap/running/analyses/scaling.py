@@ -82,8 +82,9 @@ class Mds(Mapping):
             rows = {name: getattr(self, name) for name in _ON_TABLES}
             rows["metric"] = self.metric or default_metric(data, transform=self.transform)
             if not self.metric and not self.transform and self.amounts(data) is not None:
-                advice = Remedy("For species, whose shared absences say little", metric="bray-curtis")
-                data = replace(data, notes=(*data.notes, Note("Rows were compared by Euclidean distance.", advice)))
+                said = "Euclidean distance takes rows that lack the same things as alike."
+                advice = Note(said, Remedy("For species", metric="bray-curtis"), severity="warning")
+                data = replace(data, notes=(*data.notes, advice))
             if not self.classical and not self.changed(*_ON_PAIRS):
                 return self._finished(pm.mds_from_profiles(data, **rows, **common))
             data = pm.dissimilarities(data, **rows)
