@@ -55,10 +55,15 @@ def unrelated_margin(rng):
     return pm.permanova(bray(rng, 30, data["x"]), data, "g + x", by="margin", **TEST).table["p"]["g"]
 
 
-def curved_margin(rng):
+def curved_margin(formula, unless_warned=False):
     """The counts follow the quantity on a log scale, so a straight term leaves some of its effect to the groups."""
-    data = confounded(rng)
-    return pm.permanova(bray(rng, 30, data["x"]), data, "g + x", by="margin", **TEST).table["p"]["g"]
+
+    def p(rng):
+        data = confounded(rng)
+        test = pm.permanova(bray(rng, 30, data["x"]), data, formula, by="margin", **TEST)
+        return 1 if unless_warned and any("curved" in note for note in test.notes) else test.table["p"]["g"]
+
+    return p
 
 
 def interaction(rng):
@@ -96,11 +101,16 @@ def partial_mantel(rng):
     return pm.mantel(a + c, b + c, c, **TEST).p
 
 
-def smooth_partial_mantel(rng):
+def smooth_partial_mantel(n, n_dims=2, which="p"):
     """Two unrelated fields that are each smooth in space, with the distance as the control."""
-    places = rng.random((30, 2))
-    root = np.linalg.cholesky(np.exp(-np.linalg.norm(places - places[:, None], axis=2) / 0.3))
-    return pm.mantel(*(pdist(root @ rng.normal(size=(30, 1))) for _ in range(2)), pdist(places), **TEST).p
+
+    def p(rng):
+        places = rng.random((n, n_dims))
+        root = np.linalg.cholesky(np.exp(-np.linalg.norm(places - places[:, None], axis=2) / 0.3))
+        fields = (pdist(root @ rng.normal(size=(n, 1))) for _ in range(2))
+        return getattr(pm.mantel(*fields, pdist(places), **TEST), which)
+
+    return p
 
 
 def whole_model(method, totals=0.3):
@@ -133,7 +143,9 @@ CASES = {
     "PERMANOVA, groups of 3, 5, 6 and 6": one_way,
     "PERMANOVA by margin, beside a real effect": unrelated_margin,
     "PERMANOVA by margin, groups confounded with a straight effect": margin,
-    "PERMANOVA by margin, groups confounded with a curved effect (not in the model)": curved_margin,
+    "PERMANOVA by margin, groups confounded with a curved effect (not in the model)": curved_margin("g + x"),
+    "The same curved effect, counting only results without the warning": curved_margin("g + x", True),
+    "The same curved effect, in the model as poly(x, 2)": curved_margin("g + poly(x, 2)"),
     "PERMANOVA, an interaction beside real main effects": interaction,
     "PERMANOVA within strata that differ": strata,
     "PERMANOVA, any of three pairs": pairwise,
@@ -145,7 +157,10 @@ CASES = {
     "Mantel, Pearson": mantel("pearson"),
     "Mantel, Spearman": mantel("spearman"),
     "Partial Mantel, both matrices follow the control": partial_mantel,
-    "Partial Mantel, two smooth fields and distance (not exchangeable)": smooth_partial_mantel,
+    "Partial Mantel, two smooth fields and distance, 30 sites": smooth_partial_mantel(30),
+    "Partial Mantel, the same at 100 sites": smooth_partial_mantel(100),
+    "Partial Mantel, the same at 30 sites on a line": smooth_partial_mantel(30, 1),
+    "Partial Mantel, unadjusted_p at 100 sites": smooth_partial_mantel(100, which="unadjusted_p"),
     "dbRDA": whole_model("dbrda"),
     "RDA": whole_model("rda"),
     "RDA, the second axis when one is real": second_axis,

@@ -17,6 +17,7 @@ DATA = pd.DataFrame(columns=["a", "b", "c", "Land use", "N (mg/kg)", "pH-H2O", "
         ("land USE + `N (mg/kg)`", "Land use|N (mg/kg)"),
         ("N (mg/kg) * pH-H2O + Größe", "N (mg/kg)|pH-H2O|Größe|N (mg/kg):pH-H2O"),
         (". - a - b - Land use - pH-H2O", "c|N (mg/kg)|Größe"),
+        ("poly(a, 2) * b", "a|b|a:b"),
         ("factor(a) + Condition(b + factor(c))", "a"),
     ],
 )

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 
 import perceptmap as pm
 from perceptmap.explaining import dispersion, terms
+from perceptmap.reporting import describe
 from tests.explaining.meadows import BRAY, PLANTS, SITES
 from tests.support import assert_same
 
@@ -137,3 +138,45 @@ def test_the_median_of_a_large_matrix_is_close_to_the_exact_one(monkeypatch):
     exact = pm.dispersion_test(BRAY, SITES["Land use"]).distances
     monkeypatch.setattr(dispersion, "_SPLIT_UP_TO", 0)
     assert pm.dispersion_test(BRAY, SITES["Land use"]).distances.tolist() == approx(exact.tolist(), abs=0.02)
+
+
+def gradient():
+    """Group a lies at one end of a gradient whose effect is curved, and has no effect of its own."""
+    rng, data = np.random.default_rng(0), groups(10, 30).assign(x=np.linspace(-1, 1, 40))
+    return pdist(np.c_[data["x"], data["x"] ** 2] + rng.normal(0, 0.1, (40, 2))), data
+
+
+@pytest.mark.parametrize("method", [pm.permanova, pm.constrained_ordination])
+def test_a_term_that_passes_only_for_lack_of_a_curve_is_doubted(method):
+    straight, curved = (method(*gradient(), f"g + {x}", by="margin") for x in ("x", "poly(x, 2)"))
+    assert straight.table["p"]["g"] < 0.05 < curved.table["p"]["g"]
+    assert "g may not matter" in str(straight) and "poly(x, 2)" in straight.notes[-1] and not curved.notes
+
+
+def test_a_curve_is_its_powers_however_far_from_zero():
+    d, data = gradient()
+    powers = pm.permanova(d, data.assign(y=data["x"] ** 2, z=data["x"] ** 3), "x + y + z + g", n_permutations=0).table
+    curve = pm.permanova(d, data.assign(x=data["x"] + 1e6), "poly(x, 3) + g", n_permutations=0).table
+    assert curve["ss"].tolist() == approx([powers["ss"][:3].sum(), *powers["ss"][3:]])
+    with pytest.raises(pm.InputError, match="cannot be a curve"):
+        pm.permanova(d, data, "poly(g, 2)")
+
+
+def test_large_groups_of_which_only_some_differ_have_a_report():
+    data = groups(50, 50, 50)
+    y = np.tile(np.random.default_rng(0).normal(size=(50, 2)), (3, 1)) + 3 * (data == "a").to_numpy()
+    assert "2 of the 3 pairs of g differ" in str(pm.permanova(pdist(y), data, n_permutations=199))
+
+
+def test_pairs_with_few_orders_pass_as_all_orders_would_have_it():
+    """Twelve subjects give a pair 2,048 orders, so its exact p is 0.027 after correction for 55 pairs."""
+    data = pd.DataFrame({"week": np.repeat(list("abcdefghijk"), 12), "subject": [*range(12)] * 11})
+    y = np.arange(132)[:, None] // 12 + np.random.default_rng(0).normal(0, 0.1, (132, 2))
+    assert pm.permanova(pdist(y), data, "week", strata="subject").pairwise["p_adjusted"].max() <= 0.05
+
+
+def test_the_methods_name_the_metric_the_transform_and_the_terms_of_a_dot():
+    d = pm.dissimilarities(PLANTS, "bray", transform="sqrt")
+    test = pm.permanova(d, SITES[["Land use", "Moisture"]], n_permutations=0)
+    methods = [*describe(test).sections][-1].blocks[0]
+    assert all(words in methods for words in ("bray-curtis metric", "sqrt transformation", "Land use + Moisture"))

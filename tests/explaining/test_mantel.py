@@ -7,7 +7,8 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
 import perceptmap as pm
-from tests.explaining.meadows import BRAY, SITES
+from perceptmap.explaining.smoothness import smooth_chance
+from tests.explaining.meadows import BRAY, PLANTS, SITES
 
 WET = pm.dissimilarities(SITES[["Moisture"]])
 
@@ -55,3 +56,34 @@ def test_refusals():
         pm.mantel(BRAY, WET, WET)
     with pytest.raises(pm.InputError, match="share only 0"):
         pm.mantel(BRAY, pm.dissimilarities(SITES[["Slope"]].rename("x{}".format)))
+
+
+def fields(seed, n=40):
+    """Two unrelated fields that are smooth in space, and the distances."""
+    rng = np.random.default_rng(seed)
+    space = pdist(rng.random((n, 2)))
+    return *map(pdist, np.linalg.cholesky(np.exp(-squareform(space) / 0.5)) @ rng.normal(size=(2, n, 1))), space
+
+
+def test_smooth_fields_are_seldom_found_related(tmp_path):
+    tests = [pm.mantel(*fields(seed), n_permutations=99) for seed in range(150)]
+    spared = [test for test in tests if test.unadjusted_p <= 0.05 < test.p]
+    assert sum(test.p <= 0.05 for test in tests) <= 13 and len(spared) >= 8
+    spared[0].save(tmp_path)
+    assert "Shuffling alone would give" in str(pm.load(tmp_path))
+
+
+def test_the_chance_of_smooth_matrices_is_that_of_all_signs():
+    a, b, space = fields(0, 9)
+    a, b = ((values - values.mean()) / values.std() / 6 for values in (a, b))
+    centre = np.eye(9) - 1 / 9
+    patterns = np.linalg.eigh(centre @ squareform(space) @ centre)[1]
+    flips = [patterns * signs @ patterns.T for signs in itertools.product((1, -1), repeat=9)]
+    null = [np.vdot(flip @ squareform(a) @ flip, squareform(b)) / 2 for flip in flips]
+    assert smooth_chance(a, b, space) == approx((np.mean(null), np.std(null)))
+
+
+def test_an_object_dropped_from_the_first_table_does_not_stop_the_second(tmp_path):
+    PLANTS.mul(PLANTS.index != "P01", axis=0).to_csv(file := tmp_path / "plants.csv")
+    study = pm.Study.of("mantel", file=file, second=file, drop="P01", second_metric="bray", n_permutations=0)
+    assert study.fitting.fit(study.reading.read()).n_objects == 35

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 
 import perceptmap as pm
 from perceptmap.plotting import Map
-from perceptmap.reporting import view
+from perceptmap.reporting import describe, view
 from perceptmap.reporting.model import Figure, Listing
 from tests.explaining.meadows import BRAY, FILES, PLANTS, SITES
 from tests.support import ROOT, command
@@ -127,3 +127,10 @@ def test_commands_and_their_repeats(arguments, said, tmp_path):
     assert said in " ".join(command(*arguments, "--out", tmp_path / "a").output.split())
     assert command("run", tmp_path / "a" / "study.toml", "--out", tmp_path / "b").exit_code == 0
     assert (tmp_path / "a" / "result.json").read_bytes() == (tmp_path / "b" / "result.json").read_bytes()
+
+
+def test_maps_are_coloured_by_groups_that_differ_on_them():
+    sites = SITES.assign(Side=["east", "west"] * 18, Wet=SITES["Moisture"] > SITES["Moisture"].median())
+    assert pm.fit_metadata(pm.classical_mds(BRAY), sites[["Side", "Wet"]]).groups.columns[0] == "Wet"
+    partial = pm.constrained_ordination(BRAY, sites, "Land use * Farm + Condition(Farm)", n_permutations=0)
+    assert describe(partial).main_map("test").groups.name == "Land use"

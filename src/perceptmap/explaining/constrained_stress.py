@@ -177,7 +177,7 @@ def _effects(design: Design) -> pd.DataFrame:
         products: dict[tuple[str, ...], Floats] = {(): np.ones(len(design))}
         for name in term:
             column = design.variables[name]
-            parts = {str(name): column}
+            parts = {str(name): column} | {f"{name}^{k}": column**k for k in range(2, design.degrees.get(name, 1) + 1)}
             if is_categorical(column):
                 levels = column.cat.remove_unused_categories().cat.categories[set(term) - {name} in present :]
                 parts = {f"{name} = {level}": column == level for level in levels}

@@ -1,6 +1,6 @@
 """From metadata and a formula to the columns of a linear model."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -26,6 +26,7 @@ class Design:
     terms: Sequence[Term]
     conditions: Sequence[Term]
     strata: Ints
+    degrees: Mapping[Hashable, int]  # of the quantities that enter as polynomials
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -45,13 +46,14 @@ class Design:
 
     def columns(self, term: Term) -> Floats:
         """The product of the term's quantities, within each combination of its categories."""
-        cells, product = np.zeros(len(self), np.intp), np.ones(len(self))
+        cells = np.zeros(len(self), np.intp)
+        product: Floats = np.ones((len(self), 1))
         for name in term:
             if is_categorical(column := self.variables[name]):
                 cells = np.unique(cells * len(self) + codes(column), return_inverse=True)[1]
             else:
-                product = product * column.to_numpy()
-        return (cells[:, None] == np.arange(cells.max() + 1)) * product[:, None]
+                product = _crossed(product, _powers(column.to_numpy(), self.degrees.get(name, 1)))
+        return _crossed(cells[:, None] == np.arange(cells.max() + 1), product)
 
     def bases(self, *sets: Sequence[Term], roots: Floats | None = None) -> list[Floats]:
         """Orthonormal columns for what each set of terms adds to those before. The first holds the constant too.
@@ -80,6 +82,18 @@ class Design:
         return bool((columns == columns[first[1][first[2]]]).all())
 
 
+def _crossed(first: Floats | Bools, second: Floats) -> Floats:
+    return (first[:, :, None] * second[:, None]).reshape(len(first), -1)
+
+
+def _powers(values: Floats, degree: int) -> Floats:
+    """A curve's columns are centred, which keeps them apart however far from 0 the values lie."""
+    if degree == 1:
+        return values[:, None]
+    powers = ((values - values.mean()) / (values.std() or 1))[:, None] ** np.arange(1, degree + 1)
+    return powers - powers.mean(axis=0)
+
+
 def added_columns(held: Floats, columns: Floats) -> Floats:
     """An orthonormal basis of what the columns add to those held."""
     columns = columns / np.maximum(np.linalg.norm(columns, axis=0), 1e-300)
@@ -97,7 +111,7 @@ def design_of(
     if isinstance(formula, str) and formula.strip() == "." and frame.shape[1] > 1:
         offered = frame.drop(columns=[] if strata is None else [column_named(strata, frame, "strata")])
         offered = usable(typed(offered, (), notes), set(), notes)
-    terms, conditions, factors = parse(formula, offered)
+    terms, conditions, factors, degrees = parse(formula, offered)
     variables = typed(frame[[*dict.fromkeys(name for term in [*conditions, *terms] for name in term)]], factors, notes)
     blocks = pd.Series("", labels, dtype="category").cat.codes.to_numpy(dtype=np.intp)
     if strata is not None:
@@ -110,10 +124,18 @@ def design_of(
         notes.append(Note(f"Left out {counted(gaps.sum(), 'object')} with a gap in {lacking}: {quoted(labels[gaps])}."))
     rows = canonical_order(labels)
     rows = rows[~gaps[rows]]
-    design = Design(variables.iloc[rows], rows, terms, conditions, blocks[rows])
+    design = Design(variables.iloc[rows], rows, terms, conditions, blocks[rows], degrees)
     _check(design, notes)
     notes[:] = dict.fromkeys(notes)
     return design
+
+
+def _like_codes(column: pd.Series) -> bool:
+    """A few whole numbers that repeat, and if more than five, with few skipped between them."""
+    if is_categorical(column) or (column % 1).any():
+        return False
+    steps = np.diff(np.unique(column))
+    return 2 <= len(steps) < min(_MOST_CODES, len(column) / 2) and (len(steps) < 5 or steps.mean() < 2)
 
 
 def _check(design: Design, notes: list[str]) -> None:
@@ -123,9 +145,13 @@ def _check(design: Design, notes: list[str]) -> None:
             raise InputError(f"'{name}' is the same for every object, so it can explain nothing. Leave it out.")
         if is_categorical(column) and levels == len(design):
             raise InputError(f"'{name}' is different for every object, so it forms no groups. Leave it out.")
-        if not is_categorical(column) and 2 < levels <= min(_MOST_CODES, len(design) / 2) and not (column % 1).any():
-            advice = f"If its {levels} values are codes of groups, write factor({name}) in the formula."
-            notes.append(Note(f"'{name}' was taken as a quantity. {advice}"))
+        if is_categorical(column) and name in design.degrees:
+            raise InputError(f"'{name}' holds groups, so it cannot be a curve. Write it without poly.")
+    if coded := [
+        name for name, column in design.variables.items() if name not in design.degrees and _like_codes(column)
+    ]:
+        taken = "was taken as a quantity" if len(coded) == 1 else "were taken as quantities"
+        notes.append(Note(f"{quoted(coded)} {taken}. For codes of groups, write factor({coded[0]}) in the formula."))
     if between := [term_name(term) for term in design.terms if design.is_between_strata(term)]:
         notes.append(
             Note(

@@ -16,26 +16,29 @@ _SYNTAX = "Join columns with + for their effects, : for an interaction and * for
 
 
 class Formula(NamedTuple):
-    """The terms to test, those to remove first, and the columns that are categories whatever they hold."""
+    """The terms to test, those to remove first, the columns that are categories whatever they hold, and the curves."""
 
     terms: list[Term]
     conditions: list[Term]
     factors: set[Hashable]
+    degrees: dict[Hashable, int]
 
 
 def parse(text: str, data: pd.DataFrame) -> Formula:
-    """Read Wilkinson's notation as R has it, with `factor(x)`, `Condition(x)`, and a dot for every column."""
+    """Read Wilkinson's notation as R has it, with `factor(x)`, `poly(x, 2)`, `Condition(x)`, and a dot for all."""
     if not isinstance(text, str):
         raise InputError(f"must be text. {_SYNTAX}", option="formula")
     coded = _coded(text, data).rpartition("~")[2]
     factor, condition = r"\b(?:as\.factor|factor|C)\(\s*([\w.]+)\s*\)", r"\bCondition\(([^()]*)\)"
     factors = {_column(name, data) for name in re.findall(factor, coded)}
-    coded = re.sub(factor, r"\1", coded)
+    curve = r"\bpoly\(\s*([\w.]+)\s*,\s*(?:degree\s*=\s*)?([1-5])\s*\)"
+    degrees = {_column(name, data): int(degree) for name, degree in re.findall(curve, coded)}
+    coded = re.sub(curve, r"\1", re.sub(factor, r"\1", coded))
     conditions = _terms(" + ".join(re.findall(condition, coded)), text, data)
     terms = [term for term in _terms(re.sub(condition, "1", coded), text, data) if term not in conditions]
     if not terms:
         raise InputError(f"names no column to test. {_SYNTAX}", option="formula")
-    return Formula(terms, conditions, factors)
+    return Formula(terms, conditions, factors, degrees)
 
 
 def term_name(term: Term) -> str:
@@ -69,7 +72,7 @@ def _terms(coded: str, text: str, data: pd.DataFrame) -> list[Term]:
     if re.search(r"[\w.]\s*[(\[]|[{}]", coded):
         raise InputError(
             f"'{text}' holds a function, but a formula is never run as code. Add the values as a column of the "
-            "metadata. Only factor(x) and Condition(x) are known.",
+            "metadata. Only factor(x), Condition(x), and poly(x, 2) up to poly(x, 5) are known.",
             option="formula",
         )
     _check_size(coded, data.shape[1])

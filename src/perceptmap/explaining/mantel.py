@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, get_args
 
 import numpy as np
@@ -19,8 +20,10 @@ from ..data.pairs import between, pair_of, position_of
 from ..inference.strata import permuted, share_as_large
 from .inputs import Response, check_permutations, compared
 from .kernels import cross_products
+from .smoothness import smooth_chance
 
 _NAMES = "first", "second", "control"
+_SIZES: dict[str, np.ufunc] = {"greater": np.positive, "less": np.negative, "two-sided": np.abs}
 _SHOWN = 2000  # pairs that a result keeps for its figure
 _TIED = 1e-13  # Values that differ by rounding error are ties.
 _ROUNDING = 5e-7  # of a correlation summed in single precision
@@ -33,7 +36,8 @@ class MantelTest(Result):
     Attributes
     ----------
     r, p : float
-        The correlation over all pairs, partial if there is a control, and its permutation p-value.
+        The correlation over all pairs, partial if there is a control, and its permutation p-value. With a control and
+        no strata, p allows for matrices that vary smoothly with it, as they do with distance in space.
     plain_r : float
         The correlation without the control.
     chance : float
@@ -51,6 +55,11 @@ class MantelTest(Result):
     pairs: pd.DataFrame
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+
+    @cached_property
+    def unadjusted_p(self) -> float:
+        """From the shuffles alone, as if neither matrix were smooth. It differs from `p` only in a partial test."""
+        return self.p
 
 
 def mantel(
@@ -94,6 +103,8 @@ def mantel(
     References
     ----------
     Mantel, N. (1967). The detection of disease clustering and a generalized regression approach. Cancer Research.
+    Wagner, H. H. and Dray, S. (2015). Generating spatially constrained null models for irregularly spaced data using
+    Moran spectral randomization methods. Methods in Ecology and Evolution.
 
     Examples
     --------
@@ -132,10 +143,14 @@ def mantel(
             for k in (0, 1):
                 units[k] = _standardized(scipy.linalg.blas.daxpy(units[2], units[k], a=-units[k] @ units[2]), "", 1.0)
             r = float(units[0] @ units[1])
-        null = _shuffled(units, blocks, n_permutations, seed)
-    null = {"greater": null, "less": -null, "two-sided": np.abs(null)}[alternative]
+        smooth = smooth_chance(*units) if control is not None and strata is None and n_permutations > 1 else None
+        drawn = _shuffled(units, blocks, n_permutations, seed)
+    null = unadjusted = _SIZES[alternative](drawn)
+    if smooth and (spread := drawn[1:].std()) > _ROUNDING:
+        widened = _SIZES[alternative](smooth[0] + drawn[1:] * max(smooth[1] / spread, 1))
+        null = np.r_[null[0], np.maximum(null[1:], widened)]
     chance = float(np.quantile(null[1:], 0.95)) if n_permutations else np.nan
-    return MantelTest(
+    result = MantelTest(
         r=float(np.clip(r, -1, 1)),
         p=share_as_large(null, _ROUNDING),
         plain_r=float(np.clip(plain, -1, 1)),
@@ -146,6 +161,9 @@ def mantel(
         | {"strata": strata is not None, "n_permutations": n_permutations, "seed": seed},
         notes=tuple(notes),
     )
+    if smooth:
+        vars(result)["unadjusted_p"] = share_as_large(unadjusted, _ROUNDING)
+    return result
 
 
 def _of(name: str, note: str) -> str:

@@ -14,7 +14,7 @@ from ..data import Table, TableLike, as_table, canonical_order, check_choice, co
 from ..data.metadata import codes, column_named, is_categorical, matched, usable
 from ..factoring import CorrespondenceFit, fit_vectors
 from ..factoring.decomposition import check_amounts
-from ..inference import Regions, holm, hotelling_limit
+from ..inference import LEVEL, Regions, holm, hotelling_limit
 from ..inference.strata import enough_for
 from .inputs import check_permutations
 
@@ -78,7 +78,8 @@ def fit_metadata(
     metadata : Table, DataFrame or Series of shape (n_objects, n_variables), default=None
         Numbers and categories, matched by label. Each variable is fitted to the objects that have it.
     group_by : label, default=None
-        The column that gives the points their colour and shape; by default the first of up to 12 categories.
+        The column that gives the points their colour and shape; by default the first of up to 12 categories that
+        follows the map.
     factors : sequence of labels, default=()
         Columns of numbers that are codes of groups.
     outline : {"confidence", "spread", "none"}, default="confidence"
@@ -128,6 +129,7 @@ def fit_metadata(
     tests.insert(len(tests.columns) - 1, "n", variables[weights > 0].count().to_numpy(dtype=int))
     tests["p_adjusted"] = holm(tests["p"].to_numpy())
     shown = [name for name in variables.columns[kinds] if variables[name].nunique() <= MOST_GROUPS and name != group_by]
+    shown.sort(key=lambda name: not tests["p_adjusted"][name] <= LEVEL)
     if group_by is not None and group_by not in variables:
         raise InputError(f"names '{group_by}', which forms no groups to compare.", option="group_by")
     groups = variables[[group_by] * (group_by is not None) + shown].rename_axis("object")

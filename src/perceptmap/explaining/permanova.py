@@ -15,13 +15,13 @@ from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Dissimilarities, TableLike, check_choice, coordinate_frame
 from ..data.dissimilarities import check_complete
 from ..data.pairs import among
-from ..inference import holm
+from ..inference import LEVEL, holm
 from ..inference.strata import enough_for
 from ..scaling.classical import classical_mds
 from .design import Design, design_of
 from .dispersion import MOST_PAIRED, DispersionTest, spread_of
 from .inputs import Response, check_permutations, compared
-from .terms import Shuffles, term_table, term_test
+from .terms import Shuffles, Test, term_table, term_test
 from .variation import MatrixVariation
 
 _PAIRWISE = ["term", "group_a", "group_b", "r2", "f", "p", "p_adjusted"]
@@ -60,10 +60,8 @@ class Permanova(Result):
                 if len(column.cat.categories) > MOST_PAIRED:
                     continue
                 shuffles = self._shuffles._replace(number=enough_for(len(pairs), self._shuffles.number))
-                tests = [
-                    term_test(MatrixVariation.of(data, part.rows), part, (factor,), self.settings["by"], shuffles)
-                    for part in (design.among(column.isin(pair).to_numpy()) for pair in pairs)
-                ]
+                parts = (design.among(column.isin(pair).to_numpy()) for pair in pairs)
+                tests = [_pair_test(data, part, factor, self.settings["by"], shuffles, len(pairs)) for part in parts]
                 adjusted: Floats = holm(np.array([test.p for test in tests]))
                 rows += [(str(factor), *pair, t.r2, t.f, t.p, p) for pair, t, p in zip(pairs, tests, adjusted)]
         return pd.DataFrame(rows, columns=_PAIRWISE)
@@ -93,6 +91,17 @@ class Permanova(Result):
         """None in a result that was loaded, which holds no matrix."""
         source = vars(self).get("_source")
         return [(source[0], source[1], factor) for factor in source[1].factors] if source else []
+
+
+def _pair_test(
+    data: Dissimilarities, part: Design, factor: Hashable, by: TermOrder, shuffles: Shuffles, n_pairs: int
+) -> Test:
+    """Where the verdict after correction would hang on a few shuffles, ten times as many are made."""
+    variation = MatrixVariation.of(data, part.rows)
+    test = term_test(variation, part, (factor,), by, shuffles)
+    if 1 < round(np.nan_to_num(test.p) * (shuffles.number + 1)) <= 6 and test.p * n_pairs > LEVEL / 2:
+        return term_test(variation, part, (factor,), by, shuffles._replace(number=10 * shuffles.number + 9))
+    return test
 
 
 def permanova(

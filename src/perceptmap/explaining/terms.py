@@ -5,23 +5,27 @@ the share that the term holds of itself and the residual, which rises with F and
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, quoted
+from ..base import InputError, Note, Place, listed, quoted
 from ..base.choices import TermOrder
 from ..compute import Floats, Ints
 from ..data import dimension_names
-from ..data.metadata import codes
+from ..data.metadata import codes, is_categorical
+from ..inference import LEVEL
 from ..inference.strata import permuted, share_as_large
-from .design import Design
+from .design import Design, added_columns
 from .formulas import Term, term_name
 from .kernels import between_groups
 from .variation import MatrixVariation, Variation, held_by
 
+CURVED = "Allowing for the curved effect of"  # how the warning begins
 _CELLS = 500_000  # of shuffled columns, at a time
+_SCREENING = 199  # shuffles, for a test whose p is not reported
 _FEW_GROUPS, _FEW_OBJECTS = 3, 300  # Up to these, a matrix product is as quick as the kernel and needs no compiling.
 
 
@@ -59,6 +63,7 @@ def term_table(
     rows = [(term_name(term), term_test(variation, design, term, by, shuffles)) for term in design.terms]
     if aliased := [name for name, test in rows if not test.df]:
         notes.append(Note(f"{quoted(aliased)} adds nothing to the other terms, so it has no test.", severity="warning"))
+    notes += _owed_to_curves(variation, design, by, shuffles, [test for _, test in rows])
     before = held_by(variation, removed)
     untested = [("Residual", freedom, total - before - held_by(variation, model)), ("Total", n - 1, total)]
     plain = [(name, Test(df, ss, ss / total, np.nan, np.nan)) for name, df, ss in untested]
@@ -67,14 +72,55 @@ def term_table(
     return _test_table(rows + plain, "term")
 
 
-def term_test(variation: Variation, design: Design, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
-    """Test a term after those before it or, by margin, after all that do not contain it."""
+def _owed_to_curves(
+    variation: Variation, design: Design, by: TermOrder, shuffles: Shuffles, tests: Sequence[Test]
+) -> list[Note]:
+    """A warning for each term that passes only because a quantity with a curved effect entered as a straight line."""
+    found = {term: _before(design, term, by) for term, test in zip(design.terms, tests) if test.p <= LEVEL}
+    straight = [
+        name
+        for name, column in design.variables.items()
+        if not is_categorical(column)
+        and name not in design.degrees
+        and any((name,) in before for term, before in found.items() if name not in term)
+    ]
+    whole = design.bases([*design.conditions, *design.terms], roots=variation.roots)[0]
+    curved = []
+    for name in straight:
+        powers = replace(design, degrees={name: 2}).bases([(name,)], roots=variation.roots)[0]
+        bases = [whole, added_columns(whole, powers), whole[:, :0]]
+        if part_test(variation, bases, design.strata, shuffles._replace(number=_SCREENING)).p <= LEVEL:
+            curved.append(name)
+    bent = replace(design, degrees={**design.degrees, **dict.fromkeys(curved, 2)})
+    lost = [
+        term_name(term)
+        for term, before in found.items()
+        if any((name,) in before and name not in term for name in curved)
+        and term_test(variation, bent, term, by, shuffles).p > LEVEL
+    ]
+    remedy = f"Write {listed(f'poly({name}, 2)' for name in curved)} in the formula."
+    return [
+        Note(
+            f"{CURVED} {quoted(curved)}, '{name}' could be chance. {remedy}",
+            severity="warning",
+            place=Place(column=name),
+        )
+        for name in lost
+    ]
+
+
+def _before(design: Design, term: Term, by: TermOrder) -> list[Term]:
+    """What a term is tested after: those before it or, by margin, all that do not contain it."""
     if by == "terms":
-        before = design.terms[: design.terms.index(term)]
-    else:
-        before = [other for other in design.terms if not set(term) <= set(other)]
+        return [*design.conditions, *design.terms[: design.terms.index(term)]]
+    return [*design.conditions, *(other for other in design.terms if not set(term) <= set(other))]
+
+
+def term_test(variation: Variation, design: Design, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
+    """One term's row of the table."""
+    before = _before(design, term, by)
     rest = [other for other in design.terms if other != term and other not in before]
-    bases = design.bases([*design.conditions, *before], [term], rest, roots=variation.roots)
+    bases = design.bases(before, [term], rest, roots=variation.roots)
     if design.is_between_strata(term):
         shuffles = shuffles._replace(number=0)
     one_way = [*design.conditions, *design.terms] == [(name,) for name in design.factors[:1]]

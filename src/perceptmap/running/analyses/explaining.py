@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 import perceptmap as pm
 
-from ...base import InputError, Remedy, Result
+from ...base import InputError, Note, Remedy, Result, quoted
 from ...base.choices import DEFAULT_SEED, Alternative, Centre, Correlation, Level, Ordination, TermOrder
 from ..inputs import MatrixOrTableFile
 from ..settings import Dims, Fitting, Seed
@@ -35,6 +35,17 @@ def _compared(data: Any, settings: Fitting, prefix: str = "") -> Any:
     if isinstance(data, pm.Dissimilarities):
         settings.refuse("a matrix", *names)
     return compared(data, *(getattr(settings, name) for name in names), asked_by=names[0])
+
+
+def _rows_of(data: Any, first: Any) -> Any:
+    """A table without the objects that the first lacks, which must neither stop its metric nor set its scales."""
+    from ...data import match_labels
+
+    if not isinstance(data, pm.Table) or (kept := match_labels(data.frame.index, first.labels) >= 0).all():
+        return data
+    note = Note(f"Left out, as not in the first: {quoted(data.frame.index[~kept])}.", severity="warning")
+    enough = kept.sum() >= max(4, min(len(kept), len(first)) / 2)  # Otherwise the test says what is wrong.
+    return pm.Table(data.frame[kept], notes=(*data.notes, note)) if enough else data
 
 
 class Permanova(Fitting):
@@ -124,8 +135,9 @@ class Mantel(Fitting):
     def fit(self, data: Any) -> Result:
         from ...data.metadata import column_named, matched
 
-        a, b = _compared(data[0], self), _compared(data[1], self, "second_")
-        control, strata = MatrixOrTableFile(file=self.control).read() if self.control else None, None
+        a = _compared(data[0], self)
+        b, strata = _compared(_rows_of(data[1], a), self, "second_"), None
+        control = _rows_of(MatrixOrTableFile(file=self.control).read(), a) if self.control else None
         if self.metadata:
             frame = matched(read_metadata(self.metadata, self.metadata_sheet), a.labels, [], gaps=True)
             strata = frame[column_named(self.strata, frame, "strata")]

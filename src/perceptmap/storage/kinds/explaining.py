@@ -37,7 +37,9 @@ KINDS = {
     ),
     "mantel_test": Kind(
         MantelTest,
-        each(float, "r p plain_r chance") | {"n_objects": int, "pairs": DataFrame} | RUN,
+        each(float, "r p plain_r chance")
+        | {"unadjusted_p": Field(float, cached=True, eager=False), "n_objects": int, "pairs": DataFrame}
+        | RUN,
         each(str, "method alternative") | {"partial": bool} | _SHUFFLED,
     ),
     "constrained_ordination": Kind(

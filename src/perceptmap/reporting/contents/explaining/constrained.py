@@ -13,7 +13,17 @@ from ....plotting import Map
 from ....plotting.drawings import Supplement
 from ...model import Block, Coordinates, Listing, Report, Section, describe
 from ...parts import coordinates_table, map_figures, method_section, p_value, points_table, search_findings
-from .shared import MOST_NAMED, factors_of, grouped, order_of, shuffled, term_findings, terms_table, tested_terms
+from .shared import (
+    MOST_NAMED,
+    factors_of,
+    grouped,
+    model_of,
+    order_of,
+    shuffled,
+    term_findings,
+    terms_table,
+    tested_terms,
+)
 
 _METHODS = {
     "dbrda": ("Distance-based redundancy analysis", "McArdle and Anderson 2001"),
@@ -36,7 +46,7 @@ def _ordination(fit: ConstrainedFit) -> Report:
         findings.append(
             f"Of the first {len(fit.axis_tests)} axes, {real} hold{'s' * (real == 1)} more than chance gives."
         )
-    findings += term_findings(fit.table)
+    findings += term_findings(fit)
     if fit.settings["by"] == "terms" and len(tested_terms(fit.table)) > 1:
         findings.append(f"{order_of(fit.settings)} A test by margin does not depend on the order.")
     if (n_dims := fit.coordinates.shape[1]) > len(fit.eigenvalues):
@@ -69,19 +79,13 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     values = fit.eigenvalues.rename_axis("axis").to_frame().assign(share=fit.eigenvalues / fit.eigenvalues.sum())
     blocks: list[Block] = [
         terms_table(fit.table, fit.settings),
-        Listing(
-            "axis_tests",
-            "Tests of the axes",
-            fit.axis_tests,
-            "Each axis after those before it.",
-            formats={"r2": "percent"},
-        ),
+        Listing("axis_tests", "Tests of the axes", fit.axis_tests, "Each axis after those before it."),
         Listing("eigenvalues", "Eigenvalues", values, "Shares are of what the variables account for.", technical=True),
     ]
     yield Section("Tests", blocks)
     name, source = _METHODS[fit.settings["method"]]
     method = (
-        f"{name} ({source}) was fitted with the model {fit.settings['formula']}. Objects are shown by their weighted "
+        f"{name} ({source}) was fitted with the model {model_of(fit)}. Objects are shown by their weighted "
         f"scores, in the scaling that keeps their distances. {order_of(fit.settings)} Tests used "
         f"{shuffled(fit.settings)} of the reduced model's residuals (seed {fit.settings['seed']})."
     )
@@ -110,7 +114,7 @@ def _by_stress(fit: ConstrainedMdsFit) -> Report:
     method = (
         f"Dissimilarities of {counted(n, 'object')} were scaled in {counted(n_dims, 'dimension')} at the "
         f"{fit.settings['level']} level by minimizing stress, with coordinates constrained to be linear in the model "
-        f"{fit.settings['formula']} (de Leeuw and Heiser 1980), from {counted(fit.n_starts, 'start')}."
+        f"{model_of(fit)} (de Leeuw and Heiser 1980), from {counted(fit.n_starts, 'start')}."
     )
     sections = [Section("The map", blocks), method_section(method, fit.settings, fit.notes)]
     footnote = f"{counted(n, 'object')}, {fit.settings['level']} level. Stress-1 = {fit.stress:.3f}."
@@ -120,10 +124,19 @@ def _by_stress(fit: ConstrainedMdsFit) -> Report:
 def _map(points: pd.DataFrame, arrows: pd.DataFrame, variables: pd.DataFrame) -> Map:
     named = None if len(points) <= MOST_NAMED else ()
     drawing = Map(points, arrows=arrows if len(arrows) else None, most_arrows=12, named=named)
-    for k, column in enumerate(factors_of(variables)):
-        if k:
-            centres = points.groupby(column, observed=True).mean().rename(lambda level: f"{column.name}: {level}")  # noqa: B023
-            drawing = replace(drawing, supplements=[*drawing.supplements, Supplement(str(column.name), centres)])
-        else:
-            drawing = grouped(drawing, column, hulls=False)
-    return drawing
+    if not (factors := factors_of(variables)):
+        return drawing
+    # The colours go to the groups that lie farthest apart, so never to a condition, whose centroids coincide.
+    first, *others = sorted(factors, key=lambda column: -_between(points, column))
+    centres = [
+        points.groupby(column, observed=True).mean().rename(index=str).add_prefix(f"{column.name}: ", axis=0)
+        for column in others
+        if _between(points, column) > 1e-3
+    ]
+    more = [Supplement("Other centroids", pd.concat(centres))] if centres else []
+    return grouped(replace(drawing, supplements=more), first, hulls=False)
+
+
+def _between(points: pd.DataFrame, groups: pd.Series) -> float:
+    """The share of the map's variance that lies between the groups."""
+    return round(points.groupby(groups, observed=True).transform("mean").var().sum() / points.var().sum(), 9)

@@ -37,8 +37,8 @@ def widest_and_tightest(test: DispersionTest) -> tuple[str, str, str]:
     spread = test.groups["spread"][test.groups["size"] >= LEAST_SIZE]
     widest, tightest = str(spread.idxmax()), str(spread.idxmin())
     if spread.min() <= 1e-6 * spread.max():
-        return widest, tightest, f"{tightest} has no spread, and {widest} the most"
-    return widest, tightest, f"{widest} is {spread.max() / spread.min():.2f} times as spread as {tightest}"
+        return widest, tightest, f"'{tightest}' has no spread, and '{widest}' the most"
+    return widest, tightest, f"'{widest}' is {spread.max() / spread.min():.2f} times as spread as '{tightest}'"
 
 
 def spread_blocks(test: DispersionTest, suffix: str = "") -> list[Block]:

@@ -25,9 +25,10 @@ def _(test: MantelTest) -> Report:
         findings.append("The correlation runs against the direction that was tested. Is one of them of similarities?")
     if settings["partial"]:
         findings.append(f"Without the control, r = {test.plain_r:.3f}.")
+    if settings["partial"] and test.unadjusted_p <= LEVEL < test.p:
         findings.append(
-            "If the control is distance in space or time, and both matrices vary smoothly with it, this test finds too "
-            "much. Take a small p as a hint only."
+            f"Shuffling alone would give {p_value(test.unadjusted_p)}. But matrices that vary smoothly with the "
+            "control, as these do, often correlate that much by chance."
         )
     line = np.sort(pairs["second"].to_numpy())[[0, -1]]
     slope = pairs["first"].cov(pairs["second"]) / (pairs["second"].var() or 1)
@@ -48,6 +49,12 @@ def _(test: MantelTest) -> Report:
         f"The matrices were compared by a {sides} {name[0].lower() + name[1:] if settings['partial'] else name} "
         f"(Mantel 1967) on {settings['method'].title()}'s correlation, with {shuffled(settings)} of the objects"
         f"{' in the residuals from the control' * settings['partial']} (seed {settings['seed']})."
-    ) + f" One shuffle in twenty passed {test.chance:.3f}." * bool(settings["n_permutations"])
+    )
+    if settings["partial"] and not settings.get("strata") and settings["n_permutations"] > 1:
+        method += (
+            " To allow for autocorrelation, the shuffled correlations were raised to the mean and variance under Moran "
+            f"spectral randomization (Wagner and Dray 2015); without that, {p_value(test.unadjusted_p)}."
+        )
+    method += f" One shuffle in twenty passed {test.chance:.3f}." * bool(settings["n_permutations"])
     sections = [Section("The pairs", blocks), method_section(method, settings, test.notes)]
     return Report(name, findings, f"Base: {counted(test.n_objects, 'object')}; {shuffled(settings)}.", sections)

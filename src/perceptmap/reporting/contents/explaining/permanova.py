@@ -1,9 +1,9 @@
 """The report of a PERMANOVA."""
 
 from collections.abc import Iterator
-from math import comb
 
 import pandas as pd
+from scipy.special import comb
 
 from ....base import counted, listed
 from ....data.metadata import is_categorical
@@ -14,12 +14,12 @@ from ....plotting import Bars, Map
 from ...model import Block, Figure, Listing, Report, Section, describe
 from ...parts import coordinates_table, method_section, p_value
 from .dispersion import METHOD, spread_blocks, widest_and_tightest
-from .shared import factors_of, grouped, order_of, shuffled, term_findings, terms_table, tested_terms
+from .shared import factors_of, grouped, model_of, order_of, shuffled, term_findings, terms_table, tested_terms
 
 
 @describe.register
 def _(test: Permanova) -> Report:
-    findings = [*term_findings(test.table), *_overlap(test)]
+    findings = [*term_findings(test), *_overlap(test)]
     spreads = {spread.settings["group_by"]: spread for spread in test.dispersion}
     for name, column in test.variables.items():
         if is_categorical(column) and str(name) in test.table.index:
@@ -46,17 +46,16 @@ def _pairs(test: Permanova, column: pd.Series) -> Iterator[str]:
     if len(pairs) < 2:
         return
     real = pairs[pairs["p_adjusted"] <= LEVEL].sort_values("r2", ascending=False, kind="stable")
-    names = listed(f"{a} from {b}" for a, b in zip(real["group_a"], real["group_b"]))
+    names = listed(f"'{a}' from '{b}'" for a, b in zip(real["group_a"], real["group_b"]))
     if len(real) == len(pairs):
         yield f"Every pair of {column.name} differs, after correction."
         return
-    ways = [
-        comb(sizes[a] + sizes[b], sizes[a]) // (1 + (sizes[a] == sizes[b]))
-        for a, b in pairs[["group_a", "group_b"]].to_numpy()
-    ]
-    few = " Some groups are so small that even a large gap may not pass." * bool(min(ways) < len(pairs) / LEVEL)
+    a, b = sorted(sizes[sizes > 0])[:2]
+    ways = comb(a + b, a) / (1 + (a == b))
+    few = " Some groups are so small that even a large gap may not pass." * bool(ways < len(pairs) / LEVEL)
     if len(real):
-        yield f"After correction, {len(real)} of the {len(pairs)} pairs of {column.name} differ: {names}.{few}"
+        differ = "differs" if len(real) == 1 else "differ"
+        yield f"After correction, {len(real)} of the {len(pairs)} pairs of {column.name} {differ}: {names}.{few}"
     else:
         yield f"No single pair of {column.name} is told apart after correction.{few}"
 
@@ -66,7 +65,7 @@ def _spread(name: str, spread: DispersionTest | None, f: float, real: bool) -> s
         return f"The spread within the groups of {name} was not tested{', since they are too small' * (not spread)}."
     if spread.p > LEVEL:
         return f"The groups of {name} are not shown to differ in spread ({p_value(spread.p)})" + (
-            ", so the result points to a difference in location." if real else "."
+            ", so the result points to a difference in location." if real and spread.p > 2 * LEVEL else "."
         )
     widest, tightest, words = widest_and_tightest(spread)
     sizes = spread.groups["size"]
@@ -90,9 +89,13 @@ def _spread(name: str, spread: DispersionTest | None, f: float, real: bool) -> s
 def _sections(test: Permanova) -> Iterator[Section]:
     terms, blocks = tested_terms(test.table), list[Block]()
     if test.coordinates is not None:
-        note = "The first two principal coordinates. Outlines show each group's spread. The tests use all dimensions."
+        note = (
+            "The first two principal coordinates, with their shares of the total sum of squares. Outlines show each "
+            "group's spread. The tests use all dimensions."
+        )
+        shares = (test.coordinates**2).sum() / test.table["ss"].iloc[-1]
         for k, column in enumerate(factors_of(test.variables)[:4]):
-            drawing = grouped(Map(test.coordinates), column)
+            drawing = grouped(Map(test.coordinates, shares=shares), column)
             blocks.append(Figure(f"map_{k + 1}" if k else "map", f"The objects by {column.name}", drawing, note))
         blocks.append(coordinates_table(test.coordinates))
     if len(terms) > 1 or len(blocks) < 2:
@@ -107,7 +110,6 @@ def _sections(test: Permanova) -> Iterator[Section]:
             "Pairs of groups",
             test.pairwise,
             note,
-            formats={"r2": "percent"},
             headings={"group_a": "Group", "group_b": "Against"},
             verdicts=("Differ", "Not shown"),
         )
@@ -116,7 +118,7 @@ def _sections(test: Permanova) -> Iterator[Section]:
         yield Section(f"Spread by {spread.settings['group_by']}", spread_blocks(spread, f"_{k + 1}" * bool(k)))
     method = (
         f"The dissimilarities of {counted(len(test.variables), 'object')} were analysed by PERMANOVA (Anderson 2001) "
-        f"with the model {test.settings['formula']}. {order_of(test.settings)} Tests used {shuffled(test.settings)} of "
+        f"with the model {model_of(test)}. {order_of(test.settings)} Tests used {shuffled(test.settings)} of "
         f"the reduced model's residuals (Freedman and Lane 1983; seed {test.settings['seed']})."
     )
     yield method_section(

@@ -1,5 +1,6 @@
 """What the reports of tests and constrained maps share."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,20 +8,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import counted
+from ....base import as_note, counted, listed
 from ....data.metadata import is_categorical
+from ....explaining import ConstrainedFit, ConstrainedMdsFit, Permanova
 from ....explaining.metadata import MOST_GROUPS
+from ....explaining.terms import CURVED
 from ....inference import LEVEL
 from ....plotting import Map
 from ....plotting.drawings import Supplement
-from ...model import Listing
+from ...model import Caveat, Listing
 from ...parts import p_value
 
+_MOST_TERMS = 8
 MOST_NAMED = 40  # Past this many objects, the names of groups and variables are what a reader needs.
 
 
-def grouped(drawing: Map, groups: pd.Series, *, hulls: bool = True, shapes: Any = None) -> Map:
-    """A map coloured by group, with each group's centroid, and its hull or a region of these `shapes`."""
+def grouped(drawing: Map, groups: pd.Series, *, hulls: bool = True) -> Map:
+    """A map coloured by group, with each group's centroid and hull."""
     known = groups.dropna().astype("category").cat.remove_unused_categories()
     centres = drawing.points.loc[known.index].groupby(known, observed=True).mean()
     members = {str(name): [*known.index[known == name]] for name in centres.index}
@@ -28,7 +32,7 @@ def grouped(drawing: Map, groups: pd.Series, *, hulls: bool = True, shapes: Any 
         drawing,
         groups=known.reindex(drawing.points.index),
         outlines=members if hulls else {},
-        supplements=[Supplement("Centroids", centres, "centroid", shapes), *drawing.supplements],
+        supplements=[Supplement("Centroids", centres, "centroid"), *drawing.supplements],
         named=drawing.named if len(drawing.points) <= MOST_NAMED else [],
     )
 
@@ -43,24 +47,41 @@ def tested_terms(table: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[int(table.index[0] == "Conditions" and pd.isna(table["f"].iloc[0])) : -2]
 
 
-def term_findings(table: pd.DataFrame) -> list[str]:
-    """A sentence for each of the largest terms."""
-    terms, lines = tested_terms(table), []
-    for name, df, r2, f, p in terms[terms["r2"].rank(ascending=False, method="first") <= 8][
-        ["df", "r2", "f", "p"]
-    ].itertuples():
-        figures = f"F = {f:.2f} with {df} and {table['df'].iloc[-2]:,} df"
+def term_findings(fit: Permanova | ConstrainedFit) -> list[str]:
+    """A sentence for each term. Of many, those that pass come before those that are merely large."""
+    terms, lines = tested_terms(fit.table), list[str]()
+    doubted = [note.place.column for note in map(as_note, fit.notes) if note.text.startswith(CURVED) and note.place]
+    chosen = (terms["r2"] + (terms["p"] <= LEVEL)).rank(ascending=False, method="first") <= _MOST_TERMS
+    for name, df, r2, f, p in terms.loc[chosen, ["df", "r2", "f", "p"]].itertuples():
+        figures = f"F = {f:.2f} with {df} and {fit.table['df'].iloc[-2]:,} df, {p_value(p)}"
         if not df:
             lines.append(f"{name} adds nothing to the other terms.")
         elif np.isnan(p):
-            lines.append(f"{name} accounts for {r2:.1%} of the variation, and was not tested.")
+            within = fit.settings["strata"] if fit.settings["n_permutations"] and np.isfinite(f) else None
+            why = "was not tested" if within is None else f"cannot be tested by shuffling within {within}"
+            lines.append(f"{name} accounts for {r2:.1%} of the variation, and {why}.")
+        elif name in doubted:
+            lines.append(
+                Caveat(
+                    f"{name} may not matter, although it accounts for {r2:.1%} of the variation ({figures}). It could "
+                    "be chance once the curved effect of another variable is allowed for, by poly(x, 2) in the formula."
+                )
+            )
         elif p <= LEVEL:
-            lines.append(f"{name} matters: it accounts for {r2:.1%} of the variation ({figures}, {p_value(p)}).")
+            lines.append(f"{name} matters: it accounts for {r2:.1%} of the variation ({figures}).")
         else:
-            lines.append(f"{name} is not shown to matter: its {r2:.1%} could be chance ({figures}, {p_value(p)}).")
+            lines.append(f"{name} is not shown to matter: its {r2:.1%} could be chance ({figures}).")
     if len(lines) < len(terms):
-        lines.append(f"The table of terms has {len(terms) - len(lines)} more, with smaller shares.")
+        lines.append(f"The table of terms has {len(terms) - len(lines)} more.")
     return lines
+
+
+def model_of(fit: Permanova | ConstrainedFit | ConstrainedMdsFit) -> str:
+    """The formula for a reader, who cannot know what a dot stands for."""
+    formula, names = fit.settings["formula"].strip(), [*map(str, fit.variables)]
+    if formula == ".":
+        return " + ".join(names)
+    return formula + f", of the variables {listed(names, len(names))}" * bool(re.search(r"(?<!\w)\.(?!\w)", formula))
 
 
 def terms_table(table: pd.DataFrame, settings: Mapping[str, Any]) -> Listing:
@@ -68,7 +89,7 @@ def terms_table(table: pd.DataFrame, settings: Mapping[str, Any]) -> Listing:
     note = f"R² is the share of the total variation. {order_of(settings)}" + (
         " By margin the shares need not add to 100%." * (settings["by"] == "margin")
     )
-    return Listing("terms", "Tests of the terms", table, note, slide=True, formats={"r2": "percent"}, verdicts=None)
+    return Listing("terms", "Tests of the terms", table, note, slide=True, verdicts=None)
 
 
 def order_of(settings: Mapping[str, Any]) -> str:
