@@ -4,7 +4,7 @@ from .bootstrap import bootstrap, resampled_weights
 from .differences import two_sided_p
 from .means import effective_size
 from .multiplicity import LEVEL, holm, max_statistic_p
-from .permutation import count_p_value, fitted_p, permutation_p, sequential_p, shuffles
+from .permutation import count_p_value, fitted_p, permutation_p, shuffles
 from .regions import Regions, hotelling_limit
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "max_statistic_p",
     "permutation_p",
     "resampled_weights",
-    "sequential_p",
     "shuffles",
     "two_sided_p",
 ]

@@ -1,6 +1,6 @@
 """Permutation and Monte Carlo tests."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import scipy
@@ -29,17 +29,6 @@ def shuffles(n: int, count: int, rng: np.random.Generator, cells: int = 1_000_00
     for part in chunks(count, cells // n):
         checkpoint()
         yield rng.permuted(np.tile(np.arange(n), (part.stop - part.start, 1)), axis=1)
-
-
-def sequential_p(observed: float, draw: Callable[[int], Floats]) -> float:
-    """A Monte Carlo p-value that draws only as many null statistics as it takes to tell it from about 1%."""
-    null = np.empty(0)
-    for count, plainly_null in ((24, 4), (75, 5), (100, 0)):
-        checkpoint()
-        null = np.r_[null, draw(count)]
-        if (as_large := (null >= observed).sum()) >= plainly_null or (as_large == 0 and len(null) >= 99):
-            break
-    return float(permutation_p(observed, null))
 
 
 def fitted_p(observed: float, null: Floats) -> float:

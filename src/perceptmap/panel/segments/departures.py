@@ -24,8 +24,8 @@ class Departures:
         self._scales = self._scales_of(self._sizes)
         views = views / self._scales[:, None, None]
         flat, means = views.reshape(-1, views.shape[2]), self._means(views)
-        # Opposed groups cancel in the means, so the judges' own variation has a say in the choice too.
-        products = sum(x.T @ x / (np.vdot(x, x) + 1e-300) for x in (means, flat))
+        # Opposed groups cancel in the means. The judges' own variation then has as much say as the means' noise.
+        products = seen.sum(axis=0).mean() * means.T @ means / len(means) + flat.T @ flat / counts.sum()
         features = np.linalg.eigh(products)[1][:, : -_FEATURES - 1 : -1]
         views, means = views @ features, means @ features
         spreads = np.linalg.svd(means, compute_uv=False)
@@ -73,10 +73,7 @@ class Departures:
     @cached_property
     def displacements(self) -> Floats:
         """Weighted for a test: no judge's are far larger than is typical, and those of a clear judge count for more."""
-        shifts = self.without_transforms(self.shapes)
-        variances = (shifts**2).mean(axis=(0, 1))
-        shifts = shifts / np.sqrt(variances + variances.mean() + 1e-12)
-        shifts = self.tamed(shifts)
+        shifts = self.tamed(self.without_transforms(self.shapes))
         sizes = (shifts**2).sum(axis=(1, 2)) / self.freedom.clip(1)
         typical = np.median(sizes[self.freedom > 0]) if self.freedom.any() else 1.0
         return shifts * np.sqrt(np.abs(self.gains).clip(0.3, 1.5) / (np.maximum(sizes, typical) + 1e-12))[:, None, None]

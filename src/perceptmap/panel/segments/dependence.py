@@ -6,9 +6,11 @@ their distribution. The statistic is the largest eigenvalue of what those blocks
 
 import numpy as np
 
-from ...compute import Floats, chunks
-from ...inference import sequential_p
+from ...compute import Floats, checkpoint, chunks
+from ...inference import fitted_p
 from .departures import Departures
+
+_DRAWS, _PLAINLY_NULL = (20, 130), 0.3  # The second lot is drawn only if the first gives a smaller p-value than this.
 
 
 class Dependence:
@@ -38,20 +40,20 @@ class Dependence:
         at_once = int(np.clip(2e6 // (p * r * max(n, p * r)), 1, 100))
 
         def statistics(count: int) -> Floats:
+            checkpoint()
             errors = self._deviations[:, :, None] * rng.standard_normal((n, p, count, r), np.float32)
             shifts = self._found.without_transforms(errors.reshape(n, p, -1)).reshape(errors.shape)
             shifts = self._found.tamed(shifts)
             draws = shifts.transpose(2, 0, 1, 3).reshape(count, n, -1)
             draws *= (self._lengths / np.sqrt(np.einsum("djf,djf->dj", draws, draws) + 1e-12))[..., None]
-            rest = self._unexplained(self._centred(draws))
-            bounds = np.sqrt(np.linalg.norm(rest @ rest, axis=(1, 2)))
-            if (near := bounds >= self.statistic).any():  # The others cannot reach it.
-                bounds[near] = np.linalg.eigvalsh(rest[near])[:, -1]
-            return bounds
+            return np.linalg.eigvalsh(self._unexplained(self._centred(draws)))[:, -1]
 
-        return sequential_p(
-            self.statistic, lambda count: np.concatenate([statistics(c.stop - c.start) for c in chunks(count, at_once)])
-        )
+        null = np.empty(0)
+        for count in _DRAWS:
+            null = np.concatenate([null, *(statistics(c.stop - c.start) for c in chunks(count, at_once))])
+            if (p_value := fitted_p(self.statistic, null)) > _PLAINLY_NULL:
+                break
+        return p_value
 
     def _centred(self, draws: Floats) -> Floats:
         """Where judges saw different objects, a mean over them is no displacement that each could have made."""

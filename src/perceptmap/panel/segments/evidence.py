@@ -20,9 +20,11 @@ Verdict = Literal["forced", "distinct", "overlapping", "continuum", "none", "lim
 # together, as in a sorting.
 Errors = Literal["own", "paired", "joint"]
 
-_PATTERN, _VALLEY = 0.016, 0.01  # the levels of the two tests
-_HINT, _TOGETHER = 0.35, 4.0  # A mere hint of a pattern counts if its normal score and the separation add to this.
-_SMALL = 20  # With fewer judges, the error of the common map passes for a pattern too often for that to count alone.
+_VALLEY = 0.01  # the level of its test
+_HINT = 0.35  # A pattern with a larger p-value is not looked at.
+# A pattern's normal score and this share of the judges' separation must add to enough. In a small panel, and where one
+# error belongs to two objects, noise passes for a pattern more often.
+_SHARE, _ENOUGH, _ENOUGH_IF_DOUBTFUL, _SMALL = 0.6, 2.9, 3.5, 20
 _MOST_OBJECTS = 40  # The pattern is sought among a sample of more, since its test is cubic in them.
 
 
@@ -56,8 +58,9 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
             return Evidence("distinct", p, scores)
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)
-        apart = max(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *lines])
-        if (p <= _PATTERN and len(seen) >= _SMALL and errors == "own") or apart - scipy.special.ndtri(p) > _TOGETHER:
+        apart = max(0, *(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *lines]))
+        needed = _ENOUGH if len(seen) >= _SMALL and errors == "own" else _ENOUGH_IF_DOUBTFUL
+        if _SHARE * apart - scipy.special.ndtri(p) > needed:
             return Evidence(verdict, p, scores)
     if (places := _reweighting(found)) is not None:
         return Evidence("continuum", p, places)
@@ -116,7 +119,7 @@ def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) 
     gains = found.gains * factors
     reliability = (1 - noise.mean() / ((found.expected**2).sum() / n * gains.var() + 1e-300)).clip(0)
     reach = leverage * (gains.mean() + np.sqrt(reliability) * (gains - gains.mean())).clip(1e-3)
-    gradual = is_gradual(scores, reach, np.sqrt(noise * leverage), FEWEST_PEOPLE, rng)
+    gradual = is_gradual(scores, reach, np.sqrt(noise * leverage))
     return "continuum" if gradual else "overlapping", scores
 
 
