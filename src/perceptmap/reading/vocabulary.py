@@ -31,6 +31,7 @@ JUDGE = (
     "responseid|recordid",
     f"id|uuid|record|serial|pid|workerid|prolificp?id|(?:case|user|unique){_ID}",
 )
+RESPONDENT_ID = f"(?:{_PERSON}|response|record|case){_ID}"
 NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?|(?:full|your)name"
 SOMEONE = _any("customer client patient student pupil employee member user interviewee kunde cliente") + "(?:name)?"
 OBJECT = (f"{_THING}(?:name|label)?", f"{_OTHER_THING}(?:name|label)?", f"(?:{_THING}|{_OTHER_THING}){_ID}|np|cp")
@@ -52,7 +53,11 @@ NOUNS = {
     "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
     "object": ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment"),
 }
-PERIOD = _any("quarter qtr year annee jahr month monat mois period timepoint") + f"{_ID}?"
+_PERIODS = _any(
+    "quarter qtr quartal trimestre year annee jahr month monat mois period[eo]? timepoint (?:mess|erhebungs)?zeitpunkt "
+    "fieldwork"
+)
+PERIOD = f"(?:survey|study|tracker|field|fieldwork)?{_PERIODS}{_ID}?"
 POPULATION = _any("country market region city language cohort lab laboratory panel study pays land pais") + f"{_ID}?"
 OCCASION = _any("date day week time visit round occasion phase site location centre center condition group") + f"{_ID}?"
 NONE_OF_THESE = (

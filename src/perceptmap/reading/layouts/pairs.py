@@ -19,6 +19,7 @@ from ..cells.coded import column_of
 from ..options import Options, is_none
 from ..roles.labels import folded, required_labels
 from ..roles.people import find_people
+from ..roles.repeats import named_waves
 from ..roles.totals import without_total_rows
 from ..values import Block, decode, measurements
 from .square import Square
@@ -92,12 +93,7 @@ def read_pair_panel(sheet: Sheet, columns: PairColumns, options: Options) -> Pan
     assert columns.judge is not None
     sheet = without_total_rows(sheet, columns.judge, columns.a)
     a, b, objects = _objects(sheet, columns)
-    people = find_people(
-        sheet,
-        [columns.judge],
-        options,
-        None if options.wave is None or is_none(options.wave) else sheet.named(options.wave, "wave"),
-    )
+    people = find_people(sheet, [columns.judge], options, named_waves(sheet, options))
     sheet.leave_out(sheet.free(), "not needed", quietly=True)
     values = decode(Block.of(sheet, [columns.value]), options, sheet.found)[:, 0]
     similarity = _similarity(sheet, columns) if options.similarity is None else options.similarity

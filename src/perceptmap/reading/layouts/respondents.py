@@ -61,7 +61,7 @@ def read_respondents(sheet: Sheet, options: Options, unasked: bool) -> Panel | N
     if ids or np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, 0])).all():
         sheet = without_total_rows(sheet, ids[-1] if ids else 0)
     repeats = _checked_ids(sheet, ids, options)
-    people = find_people(sheet, repeats.judges, options, repeats.wave)
+    people = find_people(sheet, repeats.judges, options, repeats.waves)
     source = f"{sheet.export} {'file' if sheet.export == 'SPSS' else 'export'}" if sheet.export else "Wide layout"
     found.detail(f"{source}, with a row for each respondent.")
     personal = [k for k in sheet.find(usual.PERSONAL_IN_SURVEYS) if sheet.export or is_personal(sheet, k)]
@@ -147,15 +147,12 @@ def _checked_ids(sheet: Sheet, ids: list[int], options: Options) -> Repeats:
             sheet.leave_out(ids, "some of its ids are empty, or were rounded by a spreadsheet")
             ids = []
     repeats = find_repeats(sheet, ids, [], options)
-    keys = [k for k in (*repeats.judges, repeats.wave, repeats.replicate) if k is not None]
-    if (
-        ids
-        and sheet.levels(ids[-1]) < len(sheet)
-        and (twice := pd.DataFrame(sheet.body.codes[:, keys]).duplicated().to_numpy()).any()
-    ):
-        first, second = sheet.body.rows[
-            (sheet.body.codes[:, keys] == sheet.body.codes[twice.argmax(), keys]).all(axis=1)
-        ][:2]
+    if not ids or sheet.levels(ids[-1]) == len(sheet):
+        return repeats
+    keys = sheet.body.codes[:, [k for k in (*repeats.judges, repeats.replicate) if k is not None]]
+    keys = np.column_stack([keys, repeats.waves.of_row.codes]) if repeats.waves else keys
+    if (twice := pd.DataFrame(keys).duplicated().to_numpy()).any():
+        first, second = sheet.body.rows[(keys == keys[twice.argmax()]).all(axis=1)][:2]
         raise InputError(
             f"Rows {first} and {second} have the same '{sheet.title(ids[-1])}'. Delete one if it is a copy.",
             Remedy("If every row is another person", judge="none"),

@@ -16,7 +16,7 @@ from ..findings import Findings
 from ..options import Options
 from ..roles.labels import dropped, renamed
 from ..roles.people import find_groups, find_weights
-from ..roles.privacy import numbered, shown_labels
+from ..roles.privacy import are_codes, numbered, shown_labels
 from ..roles.row_labels import label_columns, row_labels
 from ..roles.rows import chosen_rows
 from ..roles.totals import without_totals
@@ -85,9 +85,15 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
     by_id = bool(sheet.find(*usual.JUDGE, among=label))
     index, rows = row_labels(sheet, label, options, people), np.arange(len(sheet))
     background = find_groups(sheet, rows, index, options, rows if people or by_id else None)
-    surveyed = people or by_id or (not label and contents.points)
+    coded = not label or (
+        contents.points
+        and len(sheet) >= 30
+        and not sheet.find(*usual.OBJECT, usual.SITE, among=label)
+        and are_codes(index)
+    )
+    surveyed = people or by_id or (coded and contents.points)
     weights = find_weights(sheet, rows, index, options, [k for k in sheet.free() if surveyed and not contents.rated[k]])
-    if not (columns := choose_variables(sheet, contents, options, people, by_id or not label)):
+    if not (columns := choose_variables(sheet, contents, options, people, by_id or coded)):
         raise InputError(
             "The table has no variables beside its labels. Check that commas, semicolons or tabs part the cells."
         )

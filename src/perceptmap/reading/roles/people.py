@@ -15,9 +15,9 @@ from ..cells.sheet import worded
 from ..findings import Findings
 from ..options import Named, Options, is_none
 from ..values import Block, measurements, words
-from .labels import changes, joined_labels, per_unit, required_labels, varies
-from .privacy import is_free_text, is_personal, numbered, shown_labels
-from .waves import in_time_order, judges_by_wave
+from .labels import changes, joined_labels, per_unit, varies
+from .privacy import declared_ids, is_free_text, is_personal, numbered, shown_labels
+from .waves import Waves, judges_by_wave
 
 _MOST_GROUPS = 12  # A column of more numbers than this is a quantity.
 
@@ -56,35 +56,33 @@ class People:
 
 
 def find_people(
-    sheet: Sheet, columns: list[int], options: Options, wave: int | None = None, within: int | None = None
+    sheet: Sheet, columns: list[int], options: Options, when: Waves | None = None, within: int | None = None
 ) -> People:
     """The judges named in some columns; with no column, one for each row."""
     of_row: Ints
     if columns:
         of_row, typed = joined_labels(sheet, columns, within)
-        labels = shown_labels(typed, options, sheet.found, personal=is_named_personal(sheet, columns))
+        labels = shown_labels(typed, options, sheet.found, declared_ids(sheet, columns))
         sheet.assign(columns, "judge", "names the judges" if labels is typed else "names the judges, who are numbered")
     else:
         of_row, labels = np.arange(len(sheet)), (typed := numbered(len(sheet)))
         sheet.found.detail("No column identifies the respondents, so they are numbered from 1 in the file's order.")
     waves = None
-    if wave is not None:
-        numbers, names = required_labels(sheet, wave)
-        of_row, pairs = pd.factorize(of_row * len(names) + numbers)
-        order = names[in_time_order(names.astype(str).tolist() if sheet.body.origin != "SPSS" else _codes(sheet, wave))]
-        waves = judges_by_wave(labels[pairs // len(names)], pd.Categorical(names[pairs % len(names)], order, True))
-        labels, typed = waves.index, typed[pairs // len(names)]
+    if when is not None:
+        order = when.of_row.categories
+        of_row, pairs = pd.factorize(of_row * len(order) + when.of_row.codes)
+        waves = judges_by_wave(labels[pairs // len(order)], pd.Categorical(order[pairs % len(order)], order, True))
+        labels, typed = waves.index, typed[pairs // len(order)]
         if len(order) > 1:
-            sheet.found.change(f"Kept {len(order)} waves apart, by '{sheet.title(wave)}': {quoted(order)}.")
+            by = quoted(map(sheet.title, when.columns)) + f", whose dates were pooled into {when.told}" * bool(
+                when.told
+            )
+            pool = [Remedy("If they are no waves", wave="none")] * (options.wave is None)
+            sheet.found.change(f"Kept {len(order)} waves apart, by {by}: {quoted(order)}.", *pool)
     persons = of_row if waves is None else pd.factorize(waves["respondent"])[0][of_row]
     groups = find_groups(sheet, of_row, labels, options, persons)
     groups = groups if groups is None else groups.apply(_banded)
     return People(of_row, labels, typed, find_weights(sheet, of_row, labels, options, sheet.free()), groups, waves)
-
-
-def is_named_personal(sheet: Sheet, columns: list[int]) -> bool:
-    """Whether a column of labels is called a telephone number, a postcode or the like, which look like codes."""
-    return bool(sheet.find(usual.PERSONAL, usual.POSTCODE, among=columns))
 
 
 def find_groups(
@@ -209,12 +207,6 @@ def _banded(column: pd.Series) -> pd.Series:
     ends = column.groupby(bands, observed=True).agg(["min", "max", "size"])
     names = {band: f"{low:g} to {high:g}" for band, (low, high, size) in ends.iterrows() if size >= FEWEST_PEOPLE}
     return bands.astype(object).map(names)
-
-
-def _codes(sheet: Sheet, column: int) -> list[str]:
-    """SPSS's codes for a column's labels, in order of first appearance."""
-    codes = sheet.body.codes[:, column]
-    return [text.partition(" = ")[0] for text in sheet.body.texts[pd.unique(codes[codes > 0])]]
 
 
 def _check_constant(sheet: Sheet, column: int, of_row: Ints, labels: pd.Index) -> None:

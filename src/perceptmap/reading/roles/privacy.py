@@ -1,25 +1,31 @@
 """What could tell who a respondent is."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from os.path import commonprefix
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ...base import FEWEST_PEOPLE, Remedy
+from ...compute import Ints
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..findings import Findings
 from ..options import Options
+from .given_names import are_given_names
+
+# By their heading, labels may be a telephone number or the like, respondents' ids, or ids that a platform issued.
+Declared: TypeAlias = Literal["", "personal", "ids", "issued"]
 
 CONTACT = re.compile(
     r"\w@\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:\+|0\d|\(\d+\))[\d ()./-]{7,}\d$|^\d{3}[ .-]\d{3}[ .-]\d{4}$", re.MULTILINE
 )
-_RANDOM_ID = re.compile(r"R_\w+|[0-9a-fA-F-]{8,}|[A-Z0-9_-]*\d[A-Z0-9_-]*")
-_NAME_AND_NUMBER = re.compile(r"[^\W\d_]{4,}[_-]?\d+|\d+[_-]?[^\W\d_]{4,}")
-_DIGIT, _NO_LETTERS = re.compile(r"\d"), re.compile(r"[^\w\n]+|[\d_]+")
+_MIXED = re.compile(r"[^\W\d_]\d+[^\W\d_]|\d[^\W\d_]+\d|[a-z][A-Z].*[a-z][A-Z]")  # as in a key drawn at random
 _GROUPED_DIGITS = re.compile(r"(?=.{8})\d+(?:[ ./-]\d+){2,}")  # as dates of birth and official numbers are
+_LONG = 10**7  # From here on, a whole number may be a telephone's or an official one.
 _NOTHING = "no|none|nothing|na|nope|nocomments?|nothanks|notreally|nothingelse|ok"
 
 
@@ -48,7 +54,11 @@ def is_personal(sheet: Sheet, column: int, *, in_survey: bool = True) -> bool:
         return bool(in_survey and placed and (numbers % 1).any())
     if sheet.find(usual.POSTCODE, "(?:location)?(?:longitude|lon|lng)", among=[column]):
         return in_survey
-    return bool(numbers.min() >= 1e6 and not (numbers % 1).any() and sheet.find(usual.PERSONAL, among=[column]))
+    if numbers.min() < _LONG / 10 or (numbers % 1).any():
+        return False
+    # Amounts vary in length, or are round.
+    dialled = len(used) >= 8 and _LONG <= numbers.min() > numbers.max() / 12 and np.mean(numbers % 10 == 0) < 0.5
+    return bool((in_survey and dialled) or sheet.find(usual.PERSONAL, among=[column]))
 
 
 def is_free_text(sheet: Sheet, column: int) -> bool:
@@ -72,30 +82,53 @@ def is_free_text(sheet: Sheet, column: int) -> bool:
     return bool(rare) and all(usual.matches(_NOTHING, text) for text in usually)
 
 
-def are_codes(labels: pd.Index) -> bool:
-    """Whether labels are codes, such as 17, J01, R_3xk9 or initials, and not people's names or addresses."""
-    if labels.dtype.kind in "iu":
-        return True
-    texts = [str(label) for label in labels[:: max(len(labels) // 200, 1)].tolist()]
-    everything = "\n".join(labels.astype(str).tolist())
-    if "@" in everything or (has_contacts(texts) and not all(text.isdigit() and len(text) < 9 for text in texts)):
+def are_codes(labels: pd.Index, declared: bool = False) -> bool:
+    """Whether labels are evidently codes: serial numbers, 17, J01, initials or random keys. All else may be a name.
+
+    Long numbers must come from a counter; and those as long as a telephone's must also be `declared` as ids.
+    """
+    texts = labels.astype(str).tolist()
+    some, lines = texts[:: max(len(texts) // 200, 1)], "\n".join(texts)
+    if re.fullmatch(r"(?:-?\d{1,18}(?:\n|$))+", lines):
+        return not has_contacts(text for text in some if len(text) > 8) and _are_serial(np.array(texts, int), declared)
+    if "@" in lines or has_contacts(some):
         return False
     shared = re.match(r"(?:.*[ ._-])?", commonprefix(texts))  # noqa: RUF071  'Judge A' and 'Judge B'
-    own = [text[shared.end() if shared else 0 :] for text in texts]
-    if all(map(_GROUPED_DIGITS.fullmatch, own)):
+    own = [text[shared.end() if shared else 0 :] for text in texts] if shared and shared[0] else texts
+    some, lines = own[:: max(len(own) // 200, 1)], "\n".join(own)
+    if all(map(_GROUPED_DIGITS.fullmatch, some)) or (
+        not declared and sum(t.isdecimal() and len(t) > 9 for t in texts[:200])
+    ):
         return False
-    stems = set(_NO_LETTERS.sub("", "\n".join(own)).casefold().split("\n"))
-    # The letters beside a number are few, or those of a site or a panel, which many share; not those of Anna1.
-    shared_by_many = len(stems) <= max(1, min(3, len(own) / 3)) or len(stems) <= len(own) / (2 * FEWEST_PEOPLE)
-    if all(map(_DIGIT.search, own)) and (shared_by_many or all(len(stem.encode()) < 4 for stem in stems)):
+    if (
+        " " not in lines
+        and np.ptp([*map(len, some)]) <= 2
+        and sum(bool(_MIXED.search(t)) for t in some) > len(some) / 3
+    ):
         return True
-    if all(map(_NAME_AND_NUMBER.fullmatch, own)) or all(t.isalpha() and t[1:].islower() for t in own):
-        return False
-    random = len(own) > 4 and len(set(map(len, own))) == 1 and all(text.isalnum() for text in own) and len(own[0]) > 7
-    return random or all(
-        _RANDOM_ID.fullmatch(text) or re.fullmatch(r"[A-Z]{1,3}|\w|[A-Za-z]{1,3}\d+\w?", part)
-        for text, part in zip(texts, own)
-    )
+    # The letters beside a number are few, or those of a site or a panel, which many share; not those of Anna1.
+    stems = Counter(re.sub(r"[^\w\n]+|[\d_]+", "", lines).casefold().split("\n"))
+    many = len(stems) <= max(1, min(3, len(own) / 3)) or len(stems) <= len(own) / (2 * FEWEST_PEOPLE)
+    short = all(len(stem.encode()) < 4 or (many and n > 1) for stem, n in stems.items())
+    bare = re.findall(r"(?m)^[^\d\n]+$", lines)
+    return short and all(re.fullmatch(r"(?:[A-Z]\.?){1,3}|[a-z]", text) for text in bare) and not are_given_names(some)
+
+
+def _are_serial(numbers: Ints, declared: bool) -> bool:
+    if (top := int(numbers.max())) < _LONG:
+        return True
+    steps = np.diff(numbers)
+    counted = bool(np.ptp(numbers) < top / 100 or (len(steps) > 6 and abs(np.sign(steps).mean()) > 0.9))
+    return counted and (declared or top < 100 * _LONG)
+
+
+def declared_ids(sheet: Sheet, columns: list[int]) -> Declared:
+    """What the file says of a column of people's labels."""
+    if sheet.find(usual.PERSONAL, usual.POSTCODE, among=columns):
+        return "personal"
+    if not sheet.find(usual.RESPONDENT_ID, among=columns[-1:]):
+        return ""
+    return "issued" if sheet.export in ("SurveyMonkey", "Qualtrics") else "ids"
 
 
 def are_full_names(texts: list[str]) -> bool:
@@ -105,14 +138,15 @@ def are_full_names(texts: list[str]) -> bool:
     return len(named) >= 0.9 * len(texts) and len({own[-1] for own in named}) >= min(0.7 * len(texts), 8)
 
 
-def shown_labels(labels: pd.Index, options: Options, found: Findings, *, personal: bool = False) -> pd.Index:
+def shown_labels(labels: pd.Index, options: Options, found: Findings, declared: Declared = "") -> pd.Index:
     """People's labels for the outputs: as they are if they are codes, and otherwise numbered in the file's order."""
-    if are_codes(labels) and not personal:
+    issued = declared == "issued" and all(re.fullmatch(r"[1-9]\d*", str(label)) for label in labels.tolist())
+    if issued or (declared != "personal" and are_codes(labels, bool(declared))):
         return labels
     addresses = has_contacts(map(str, labels[:1000]))
     if options.keep_names and not addresses:
         return labels
-    remedies = [] if addresses else [Remedy("To keep the names", keep_names=True)]
+    remedies = [] if addresses else [Remedy("To keep the labels", keep_names=True)]
     found.change("Numbered the people in the file's order, since their labels could identify them.", *remedies)
     return numbered(len(labels))
 

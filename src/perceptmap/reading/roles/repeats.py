@@ -10,14 +10,15 @@ from ...compute import Ints
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..options import Options, is_none
-from .labels import changes, varies
+from .labels import varies
+from .waves import Waves, finest, timed_columns, waves_in, waves_of_other_people
 
 
 class Repeats(NamedTuple):
-    """The columns that make up a judge's label, and those of waves and replicates."""
+    """The columns that make up a judge's label, the waves, and the column of replicates."""
 
     judges: list[int]
-    wave: int | None
+    waves: Waves | None
     replicate: int | None
 
 
@@ -25,14 +26,13 @@ def find_repeats(
     sheet: Sheet, judges: list[int], objects: list[int], options: Options, also: int | None = None
 ) -> Repeats:
     """Find what tells apart the rows that are alike in judge, object and the column `also`. If that is unclear, ask."""
-    wave = None if options.wave is None or is_none(options.wave) else sheet.named(options.wave, "wave")
+    waves = named_waves(sheet, options)
     replicate = (
         None if options.replicate is None or is_none(options.replicate) else sheet.named(options.replicate, "replicate")
     )
-    sheet.assign([k for k in (wave,) if k is not None], "wave", "named as the wave")
     sheet.assign([k for k in (replicate,) if k is not None], "replicate", "named as the replicate")
     judge = _combined(sheet, judges) if judges else np.arange(len(sheet))
-    unit = _combined(sheet, [k for k in (*objects, wave, replicate, also) if k is not None], judge)
+    unit = _combined(sheet, [k for k in (*objects, replicate, also) if k is not None], judge)
     asked = {usual.key(name) for name in options.plus("attributes")}
 
     def free(*patterns: str) -> list[int]:
@@ -49,11 +49,18 @@ def find_repeats(
         return k
 
     if options.wave is None:
-        named = [k for k in free(usual.WAVE) if 1 < sheet.levels(k) <= len(sheet) / 2]
-        fresh = next((k for k in named if not changes(sheet.body.codes[:, k], judge)), None)
-        wave = fresh if fresh is not None else take(named, 0.3)
-        wave = wave if wave is not None else take(free(usual.PERIOD), 0.98)
-        sheet.assign([k for k in (wave,) if k is not None], "wave", "called a wave or a period, and no answer")
+        others = [k for k in free(".*") if k not in sheet.find(usual.REPLICATE)]
+        timed = dict.fromkeys([*free(usual.PERIOD), *timed_columns(sheet, others)])
+        parting = [k for k in free(usual.WAVE) if sheet.levels(k) <= len(sheet) / 2 and _parted(sheet, k, unit) >= 0.3]
+        if parting := parting[:1] or [k for k in timed if _parted(sheet, k, unit) >= 0.98]:
+            waves = waves_in(sheet, finest(sheet, parting))
+        else:
+            grouped = {usual.key(name) for name in options.plus("groups")}
+            others = [k for k in others if usual.key(sheet.names[k]) not in grouped or k in free(usual.WAVE)]
+            waves = waves_of_other_people(sheet, others, judge, _combined(sheet, objects) if objects else None)
+        sheet.assign(waves.columns if waves else [], "wave", "tells when people answered")
+    if waves:
+        unit = _numbered(unit * len(waves.of_row.categories) + waves.of_row.codes)
     if judges and options.judge is None and (population := take(free(usual.POPULATION), 0.98)) is not None:
         judges = [population, *judges]
         sheet.found.change(
@@ -63,23 +70,20 @@ def find_repeats(
     if options.replicate is None and (replicate := take(free(usual.REPLICATE), 0.5)) is not None:
         sheet.assign([replicate], "replicate", "tells apart a judge's rows for one object")
     if not (is_none(options.replicate) or is_none(options.wave)):
-        _check_no_other(sheet, free(".*"), unit, judges, objects, wave is None, replicate is None)
-    if wave is None and options.wave is None:
-        for k in [
-            k
-            for k in free(usual.PERIOD)
-            if 1 < sheet.levels(k) <= len(sheet) / 10 and not changes(sheet.body.codes[:, k], judge)
-        ][:1]:
-            sheet.found.warn(
-                f"The people of every '{sheet.title(k)}' are pooled.", Remedy("If those are waves", wave=sheet.title(k))
-            )
-    if wave is None and options.wave is None:  # One wave to a file: the column names it.
+        _check_no_other(sheet, free(".*"), unit, judges, objects, waves is None, replicate is None)
+    if waves is None and options.wave is None:  # One wave to a file: the column names it.
         whole = [k for k in free(usual.WAVE, usual.PERIOD) if sheet.levels(k) == 1 and sheet.body.codes[:, k].all()]
         sheet.assign(whole[:1], "wave", "names the file's one wave")
-        wave = next(iter(whole), None)
-    if wave is not None and sheet.levels(wave) < 2 and not sheet.body.codes[:, wave].all():
-        wave = None
-    return Repeats(judges, wave, replicate)
+        waves = waves_in(sheet, whole[:1]) if whole else None
+    return Repeats(judges, waves, replicate)
+
+
+def named_waves(sheet: Sheet, options: Options) -> Waves | None:
+    """Those in the column, or the several columns, that the user named."""
+    if options.wave is None or is_none(options.wave):
+        return None
+    sheet.assign(columns := sheet.all_named(options.wave, "wave"), "wave", "named as the wave")
+    return waves_in(sheet, columns) if sheet.body.codes[:, columns].any() else None
 
 
 def _combined(sheet: Sheet, columns: list[int], unit: Ints | None = None) -> Ints:

@@ -10,8 +10,8 @@ from .. import vocabulary as usual
 from ..cells import Sheet, is_number
 from ..options import Options, is_none
 from .labels import joined_labels
-from .people import is_named_personal
-from .privacy import has_contacts, is_free_text, numbered, shown_labels
+from .privacy import declared_ids, has_contacts, is_free_text, numbered, shown_labels
+from .times import is_date
 
 
 def label_columns(sheet: Sheet, options: Options) -> list[int]:
@@ -62,7 +62,7 @@ def row_labels(sheet: Sheet, label: list[int], options: Options, people: bool) -
         )
     name = " ".join(sheet.names[k] for k in label) or "object"
     if people or has_contacts(map(str, labels[:200])):
-        shown = shown_labels(labels, options, sheet.found, personal=is_named_personal(sheet, label))
+        shown = shown_labels(labels, options, sheet.found, declared_ids(sheet, label))
         return shown.rename(name if shown is labels else "object")
     index = sheet.body.index
     if (
@@ -110,7 +110,9 @@ def _evident(sheet: Sheet) -> list[int]:
     ):
         return [0]
     line, aside = sheet.body.line(0), sheet.find(usual.COMMENT, usual.BOOKKEEPING, usual.POSTCODE)
-    unique = (k for k in free if k not in aside and not is_number(line[k]) and sheet.levels(k) == n)
+    unique = (
+        k for k in free if k not in aside and not (is_number(line[k]) or is_date(line[k])) and sheet.levels(k) == n
+    )
     return [k for k in unique if np.median([text.count(" ") for text in sheet.texts(k, 50)]) < 4][:1]
 
 

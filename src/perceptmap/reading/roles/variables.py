@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ...base import FEWEST_PEOPLE, Remedy
 from ...compute import Bools
@@ -13,7 +14,8 @@ from ..options import Options
 from ..values import scales, words
 from ..values.answers import answer_of
 from ..values.missing_codes import MISSING_CODES
-from .privacy import are_full_names, is_free_text, is_personal
+from .given_names import are_given_names
+from .privacy import are_codes, are_full_names, is_free_text, is_personal
 
 _SHORT = (-5, 11)  # the ends of any rating scale that is not a percentage
 _CROWD = 15  # rows or columns of whole points, which one judge's profiles of some objects seldom reach
@@ -102,27 +104,38 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
         if k in label or contents.text[k] or sheet.find(usual.PERSONAL, among=[k])
     ):
         return True
+    texts = sheet.texts(label[0], 50) if label else []
+    if are_given_names(texts) and (contents.rated.sum() > 1 or are_full_names(texts)):
+        return True
     # Brands have means, and people give whole points.
-    if not (label and contents.points and contents.rated.sum() > 2):
+    if not (contents.points and contents.rated.sum() > 2):
         return False
-    texts = sheet.texts(label[0], 50)
+    if any(
+        is_personal(sheet, k)
+        for k in others
+        if not contents.text[k] and not sheet.find(usual.PERSONAL_IN_SURVEYS, among=[k])
+    ):
+        return True
     if sheet.find("name|nom|nombre|who", among=label):
         return len(sheet) >= _CROWD or all(
             re.fullmatch(r"\D+ [^\d\s]+", t) and t.split()[-1][0].isupper() for t in texts
         )
-    return len(sheet) >= _CROWD and are_full_names(texts)
+    by_id = bool(sheet.find(usual.JUDGE[2], among=label)) and not are_codes(pd.Index(texts))
+    return bool(label) and len(sheet) >= _CROWD and (by_id or are_full_names(texts))
 
 
 def are_columns_people(sheet: Sheet, label: list[int], columns: list[int], contents: Contents, turned: bool) -> bool:
-    """Whether people head the columns: there are more than rows, and they hold whole points on one scale.
+    """Whether people head the columns, and their ratings fill them.
 
-    They must also have full names, unless the user has `turned` a table whose rows are called objects.
+    Their given names show it. Otherwise they must outnumber the rows and hold whole points; and have full names, unless
+    the user has `turned` a table whose rows are called objects.
     """
-    if not (contents.points and len(columns) > max(len(sheet), 4) and contents.rated[columns].mean() > 0.6):
+    names, rated = [sheet.names[k] for k in columns], contents.rated[columns].mean() > 0.6
+    if rated and are_given_names(names[:50]):
+        return True
+    if not (contents.points and rated and len(columns) > max(len(sheet), 4)):
         return False
-    return are_full_names([sheet.names[k] for k in columns]) or (
-        turned and bool(sheet.find(*usual.OBJECT, among=label))
-    )
+    return are_full_names(names) or (turned and bool(sheet.find(*usual.OBJECT, among=label)))
 
 
 def choose_variables(sheet: Sheet, contents: Contents, options: Options, people: bool, numbered: bool) -> list[int]:
@@ -144,7 +157,7 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
 
     filled = sheet.body.codes.max(axis=0) > 0
     sheet.leave_out([k for k in sheet.free() if not filled[k]], "empty", quietly=True)
-    suspect = {*sheet.find(usual.PERSONAL_IN_SURVEYS), *np.flatnonzero(contents.text).tolist()}
+    suspect = {*sheet.find(usual.PERSONAL_IN_SURVEYS), *np.flatnonzero(contents.text | people).tolist()}
     sheet.leave_out(
         [k for k in others() if k in suspect and is_personal(sheet, k, in_survey=people)], "personal", role="personal"
     )
@@ -155,9 +168,8 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
             quietly=True,
         )
     text = [k for k in others() if contents.text[k]]
-    own_words = (
-        [k for k in text if is_free_text(sheet, k)] if people or numbered else sheet.find(usual.COMMENT, among=text)
-    )
+    answered = people or numbered or (contents.points and len(sheet) >= _CROWD)
+    own_words = [k for k in text if is_free_text(sheet, k)] if answered else sheet.find(usual.COMMENT, among=text)
     sheet.leave_out(own_words, "free text", role="personal")
     if (people or (numbered and contents.points)) and len(sheet) >= 20:
         sizes = {k: sheet.body.counts(sheet.body.codes[:, k])[1] for k in others() if contents.text[k]}

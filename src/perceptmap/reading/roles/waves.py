@@ -1,22 +1,108 @@
-"""The waves of a tracker, in order of time."""
+"""The waves of a tracker: which columns hold them, and which wave each row is of."""
 
-import calendar
 import re
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-_MONTHS = {name.casefold(): k for names in (calendar.month_name, calendar.month_abbr) for k, name in enumerate(names)}
-_STAGES = {"baseline": 0, "pre": 0, "before": 0, "mid": 1, "during": 1, "post": 2, "after": 2, "follow": 3}
+from ...base import FEWEST_PEOPLE, InputError, Remedy, quoted
+from ...compute import Floats, Ints
+from .. import vocabulary as usual
+from ..cells import Sheet
+from ..cells.sheet import worded
+from .labels import changes, joined_labels
+from .times import days, in_time_order, is_date, is_time
+
+_MOST = 24  # waves that are made of dates, or that only their labels speak for
+_PAUSE = 14  # days without an interview that may part two periods of fieldwork
+_OF_PEOPLE = usual.BACKGROUND, usual.POPULATION, usual.POSTCODE, ".*(?:birth|born|since|geburt|naissance|nacim).*"
 
 
-def in_time_order(labels: list[str]) -> list[int]:
-    """The positions of the waves' labels from first to last. Labels that tell no order keep the file's."""
-    times = [_time(label) for label in labels]
-    if all(re.fullmatch(r"\d\d?[./-]\d\d?[./-]\d{4}", label) for label in labels):
-        day_first = not any(time[2] > 12 for time in times)
-        times = [(year, b, a) if day_first else (year, a, b) for year, a, b in times]
-    told = all(times) and len(set(times)) == len(times) and len(set(map(len, times))) == 1
-    return sorted(range(len(labels)), key=times.__getitem__) if told else list(range(len(labels)))
+class Waves(NamedTuple):
+    """The columns that tell the waves, and each row's. `told` says how they were made, if of dates."""
+
+    columns: list[int]
+    of_row: pd.Categorical
+    told: str = ""
+
+
+def waves_in(sheet: Sheet, columns: list[int]) -> Waves:
+    """In order of time. Many dates are pooled into periods."""
+    numbers, names = joined_labels(sheet, columns)
+    texts, sizes = names.astype(str).tolist(), np.bincount(numbers)
+    if len(columns) == 1 and is_date(texts[0]):
+        if np.isnan(day := days(texts)[numbers]).any():
+            place = sheet.place(int(np.isnan(day).argmax()), columns[0])
+            raise InputError(f"The cell in {worded(place)} is no date like the others. Correct it.", place=place)
+        distinct = np.unique(day)
+        if len(distinct) < len(names) or (len(distinct) > 4 and np.diff(distinct).min() < 7):
+            return Waves(columns, *_periods(day))
+    if sheet.body.origin == "SPSS" and len(columns) == 1:  # Its codes give the order.
+        rows = np.unique(numbers, return_index=True)[1]
+        texts = [text.partition(" = ")[0] for text in sheet.body.texts[sheet.body.codes[rows, columns[0]]]]
+    order = in_time_order(texts) if len(sizes) <= 1000 else slice(None)
+    return Waves(columns, pd.Categorical(names[numbers], names[order], ordered=True))
+
+
+def timed_columns(sheet: Sheet, among: list[int]) -> list[int]:
+    """The columns whose labels are all points in time, such as 2024, Q1, Jan-24 or pre, whatever they are called."""
+    first = sheet.body.line(0)
+    return [
+        k
+        for k in among
+        if first[k] and (len(first[k]) > 3 or not first[k].isdecimal()) and is_time(first[k].split(" = ")[-1])
+        if sheet.levels(k) <= _MOST and all(is_time(str(label)) for label in sheet.labels(k)[1])
+        if not sheet.find(*_OF_PEOPLE, among=[k])
+    ]
+
+
+def waves_of_other_people(sheet: Sheet, among: list[int], judge: Ints, object: Ints | None) -> Waves | None:
+    """Waves in which nobody answers twice, so that no repeated row shows them. If they are not evident, ask.
+
+    A column's name, its labels and the rows' coming wave after wave are three signs, of which two are evident.
+    """
+    codes, people = sheet.body.codes, int(judge.max()) + 1
+    someone = np.zeros(people, dtype=np.intp)
+    someone[judge] = np.arange(len(judge))
+    named, timed = sheet.find(usual.WAVE, usual.PERIOD, among=among), timed_columns(sheet, among)
+    sample = codes[:: max(len(codes) // 200, 1), among]
+    runs = np.count_nonzero(np.diff(sample, axis=0), axis=0) + 1
+    stacked = [k for k, n, own in zip(among, runs, sample.T) if 1 < n <= _MOST and n == len(np.unique(own))]
+    evident, doubtful, blocks = [], [], []
+    for k in dict.fromkeys([*named, *timed, *stacked]):
+        sizes = sheet.body.counts(codes[someone, k])[1]
+        if not 1 < len(sizes) <= people / 2 or changes(codes[:, k], judge) or is_date(sheet.body.line(0)[k]):
+            continue
+        if object is not None and not changes(codes[:, k], object):
+            continue  # of the objects, as a vintage is
+        whole = sizes.sum() == people and sizes.min() >= max(FEWEST_PEOPLE, np.median(sizes) / 4)
+        wave = bool(sheet.find(usual.WAVE, among=[k]))
+        if wave or (whole and (k in named) + (k in timed) + (k in stacked) > 1):
+            evident.append(k)
+        elif k in timed or (k in named and (people < len(sheet) or object is None)):
+            doubtful += [k] * (sizes.sum() == people and "?" not in sheet.wording[k])
+        elif whole and not sheet.find(*_OF_PEOPLE, usual.BOOKKEEPING, usual.GROUP, usual.LIKE_WEIGHT, among=[k]):
+            blocks += [k] * all(re.fullmatch(r"[A-Za-z]?[ _]?\d\d?(?: = .*)?", text) for text in sheet.texts(k))
+    if evident:
+        return waves_in(sheet, sheet.find(usual.WAVE, among=evident)[:1] or finest(sheet, evident))
+    if dated := _fieldwork(sheet, among, judge, someone):
+        return dated
+    for k in doubtful:
+        raise InputError(
+            f"The people differ in '{sheet.title(k)}', which may be a time: {quoted(sheet.labels(k)[1], 4)}.",
+            Remedy("If those are the waves of a tracker", wave=sheet.title(k)),
+            Remedy("To pool them", wave="none"),
+        )
+    for k in blocks[:1]:
+        _warn_pooled(sheet, k, "The rows come in numbered blocks of '{}', which are pooled.")
+    return None
+
+
+def finest(sheet: Sheet, columns: list[int]) -> list[int]:
+    """The fewest of some columns that tell all their waves apart: a year and a quarter, or else one of them."""
+    together = len(np.unique(sheet.body.codes[:, columns], axis=0)) if len(columns) > 1 else 0
+    return [k for k in columns if sheet.levels(k) == together][:1] or sorted(columns)
 
 
 def judges_by_wave(respondents: pd.Index, waves: pd.Categorical) -> pd.DataFrame:
@@ -25,10 +111,50 @@ def judges_by_wave(respondents: pd.Index, waves: pd.Categorical) -> pd.DataFrame
     return pd.DataFrame({"wave": waves, "respondent": respondents}, labels)
 
 
-def _time(label: str) -> tuple[int, ...]:
-    """The numbers, months and stages in a label, with a year first: 'Q3 2025' is (2025, 3)."""
-    parts = re.findall(r"\d+|[^\W\d_]+", label.casefold())
-    numbers = [int(p) if p.isdecimal() else _MONTHS.get(p, _STAGES.get(p, -1)) for p in parts]
-    numbers = [number for number in numbers if number >= 0]
-    short_year = len(numbers) == 2 and not parts[0].isdecimal() and (parts[0] in _MONTHS or parts[0] in "qh")
-    return tuple(numbers[::-1] if short_year else sorted(numbers, key=lambda number: number < 1900))
+def _fieldwork(sheet: Sheet, among: list[int], judge: Ints, someone: Ints) -> Waves | None:
+    """The waves in a column of dates that fall into well-filled periods, a month or so apart."""
+    first, some = sheet.body.line(0), someone[:: max(len(someone) // 300, 1)]
+    dated = [k for k in among if is_date(first[k]) and not sheet.find(*_OF_PEOPLE, among=[k])]
+    for k in [k for k in dated if sheet.body.codes[:, k].all() and "?" not in sheet.wording[k]][:1]:
+        day = days(sheet.body.texts[sheet.body.codes[some, k]].tolist())
+        if not 2 * _PAUSE <= np.ptp(day) < 3650:
+            continue
+        starts = _starts_after_pauses(day)
+        sizes = np.bincount(np.searchsorted(starts, day, "right"))[1:]
+        if len(sizes) > 1 and sizes.min() >= max(2 * FEWEST_PEOPLE, np.median(sizes) / 4) and min(np.diff(starts)) > 27:
+            if not changes((waves := waves_in(sheet, [k])).of_row.codes.astype(np.intp) + 1, judge):
+                return waves
+        elif np.ptp(day) > 120:
+            _warn_pooled(sheet, k, f"The dates in '{{}}' span {np.ptp(day) / 30.4:.0f} months, which are pooled.")
+    return None
+
+
+def _warn_pooled(sheet: Sheet, column: int, text: str) -> None:
+    title = sheet.title(column)
+    sheet.found.warn(text.format(title), Remedy("If they are the waves of a tracker", wave=title))
+
+
+def _starts_after_pauses(day: Floats) -> Floats:
+    """The first day of each period of fieldwork. Steady fieldwork would not pause for so long by chance."""
+    distinct = np.unique(day)
+    gaps = np.diff(distinct)
+    usual_gap = gaps[gaps < _PAUSE].mean() if (gaps < _PAUSE).any() else 0
+    return distinct[np.append(True, gaps >= max(_PAUSE, 8 * usual_gap))]
+
+
+def _periods(day: Floats) -> tuple[pd.Categorical, str]:
+    """Periods of fieldwork, if there are pauses; or else the shortest unit of the calendar that gives few waves."""
+    dates = pd.to_datetime(day, unit="D")
+    starts = _starts_after_pauses(day)
+    if 1 < len(starts) <= _MOST:
+        begun = pd.to_datetime(starts, unit="D")
+        names = begun.strftime("%Y-%m" if begun.to_period("M").is_unique else "%Y-%m-%d")
+        waves = pd.Categorical.from_codes(np.searchsorted(starts, day, "right") - 1, names, ordered=True)
+        return waves, "periods of fieldwork, named by their start"
+    span = np.ptp(day)
+    unit = (
+        "day" if span < 7 else "week" if span < 45 else "month" if span < 370 else "quarter" if span < 1830 else "year"
+    )
+    periods = dates.to_period(unit[0].upper())
+    names = periods.start_time.strftime("%Y-%m-%d") if unit == "week" else periods.astype(str).str.replace("Q", " Q")
+    return pd.Categorical(names, ordered=True), f"{unit}s"
