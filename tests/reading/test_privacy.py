@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import perceptmap as pm
-from tests.reading.forms import STATEMENTS, rated, survey
+from tests.reading.forms import STATEMENTS, rated, survey, surveymonkey
 from tests.support import command
 
 N = 12
@@ -101,3 +101,35 @@ def test_details_are_no_groups(column):
 def test_no_group_has_fewer_than_five():
     frame = rated().assign(region=np.repeat(["North"] * 5 + ["South"] * 5 + ["Isle"] * 2, 4))
     assert pm.read_panel(frame, groups="region").groups["region"].value_counts().to_dict() == {"North": 5, "South": 5}
+
+
+GIVEN = ["Anna", "Pierre", "Olu", "Mei", "Jonas", "Ewa", "Zqa", "Tom", "Ines", "Zqb", "Raj", "Noor"]
+PHONES = np.random.default_rng(0).integers(2e9, 9e9, N)
+
+
+@pytest.mark.parametrize("heading", ["Degustatore", "ID"])
+@pytest.mark.parametrize("labels", [GIVEN, [f"{name.upper()}_{k:02}" for k, name in enumerate(GIVEN)], PHONES])
+def test_names_and_telephones_under_any_heading(heading, labels):
+    frame = survey(STATEMENTS, N).assign(id=labels).rename(columns={"id": heading})
+    table = pm.read_table(frame)
+    assert (list(table.frame.index), list(table.frame)) == ([str(k + 1) for k in range(N)], STATEMENTS)
+    assert pm.read_panel(rated().assign(judge=np.repeat(labels, 4))).judges[0] == "1"
+
+
+def test_given_names_over_columns_are_numbered_but_designers_and_potatoes_stay():
+    assert list(pm.read_table(survey(GIVEN, 5)).frame)[:2] == ["1", "2"]
+    designers = ["Hugo Boss", "Louis Vuitton", "Michael Kors", "Tom Ford"]
+    assert list(pm.read_table(survey(designers)).frame) == designers
+    assert list(pm.read_table(survey(designers).set_index("id").T.iloc[:, :3] + 0.25).frame.index) == designers
+    potatoes = survey(STATEMENTS, N).assign(id=GIVEN).rename(columns={"id": "variety"})
+    assert list(pm.read_table(potatoes).frame.index) == GIVEN
+
+
+def test_long_ids_stay_if_a_counter_or_the_platform_gave_them(file):
+    counted = 114_500_000_000 - np.cumsum(PHONES % 1000)
+    for ids, kept in ((counted, True), (PHONES, False), (PHONES // 100, True)):
+        frame = wide().assign(id=ids).rename(columns={"id": "Respondent ID"})
+        assert (list(pm.read_panel(frame).judges) == list(ids)) == kept
+    rows = surveymonkey()
+    export = [*rows[:2], *([own, *row[1:]] for own, row in zip(PHONES, rows[2:]))]
+    assert list(pm.read_panel(file(export)).judges) == list(map(str, PHONES))

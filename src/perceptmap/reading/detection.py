@@ -133,7 +133,7 @@ class Detection:
                 raise
             frame = (table := self._table()).frame
             # Rows named as the columns are, whatever their cells hold, were meant as a matrix.
-            if frame.index.isin(frame.columns).mean() > 0.5 and not str(frame.index[0]).isdigit():
+            if frame.index.isin(frame.columns).sum() > max(frame.shape) / 2 and not str(frame.index[0]).isdigit():
                 raise
             return table
         if self.found.layout != "pairs" and (idle := sorted(given & OF_TABLES - OF_MATRICES)):

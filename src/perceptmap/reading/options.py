@@ -123,7 +123,10 @@ class Named:
         found = np.zeros(len(texts), dtype=bool)
         for whole, parts in self.parts.items():
             for name in dict.fromkeys([whole, *parts]):
-                if (hits := called(name, map(str, texts))).any():
+                hits = called(name, texts)
+                if len(parts) > 1 and name == whole:  # 'Acme,Fun' is two names, and not the column Acme_Fun.
+                    hits = hits & np.array([bool({*",;|"} & {*text}) for text in texts], dtype=bool)
+                if hits.any():
                     found |= hits
                     self.met.add(name)
                 if whole in self.met:

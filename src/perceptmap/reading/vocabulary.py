@@ -46,9 +46,9 @@ WAVE = "(?:survey|study|tracker|tracking)?" + _any("wave welle vague ola onda go
 LIKING = (
     r"(?:q\d+)?(?:overall|global|general)?(?:liking|hedonic|acceptance|acceptability|appreciation|gefallen)"
     r"(?:score|rating|overall|globale?)?(?:\d+(?:pt|points?|to\d+)(?:scale)?|19|17|010)?|gesamturteil|"
-    "like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
+    "oal|agrado(?:general)?|gradimento|like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
 )
-IDEAL = f"(?:my|the|your|an?)?ideale?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
+IDEAL = f"(?:my|the|your|an?|meine?|mon|mi)?ideal(?:es?)?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
 NOUNS = {
     "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
     "object": ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment"),
@@ -62,8 +62,9 @@ POPULATION = _any("country market region city language cohort lab laboratory pan
 OCCASION = _any("date day week time visit round occasion phase site location centre center condition group") + f"{_ID}?"
 NONE_OF_THESE = (
     "none(?:of(?:these|them|those|theabove)|apply).*|(?:i?dontknow|notsure)(?:none.*)?|nonedontknow|"
-    "keine[rs]?(?:davon|dergenannten|vondiesen).*|aucune?de(?:ces|ceux|celles).*|ningun[ao]de(?:est|las|los).*"
+    "keine[rs]?(?:davon|der|dieser|vondiesen).*|(?:aucune?|ningun[ao]|nenhuma?|nessun[ao])d[aei].*|geenvan.*"
 )
+NONE = "none|keine[rs]?|aucune?|ningun[ao]|nenhuma?|nessun[ao]|geen"
 SITE = _any("site plot station quadrat transect sample trap stand releve locality location") + f"(?:{_ID}|name)?"
 SPECIES = _any("species taxon taxa genus family spp sp scientificname espece especie art") + f"(?:{_ID}|name)?"
 FEATURE = "(?:otu|asv|zotu|esv)s?(?:id)?|featureid|cladename"
@@ -84,9 +85,9 @@ DISSIMILARITY = ".*(?:dissimilarit|distance|difference).*|dist|diss|delta"
 
 _SAMPLING = _any("survey sample sampling case design final rim rake raked respondent judge post?strat[a-z]*")
 _WEIGHT = _any("weights? weighting poids pond ponderation ponderador weging vikt gewicht gewichtung peso")
-SURVEY_WEIGHT = f"{_SAMPLING}(?:weights?|wg?t)|wg?t|wght"
+SURVEY_WEIGHT = f"{_SAMPLING}(?:weights?|wg?t)|wg?t|wght|pweight"
 WEIGHT = f"{SURVEY_WEIGHT}|{_WEIGHT}(?:factor|var)?|w"
-LIKE_WEIGHT = ".*(?:weight|wgt|gewicht|ponder).*|wt.*"
+LIKE_WEIGHT = f".*(?:weight|wgt|gewicht|ponder).*|(?:wt|{_WEIGHT}).*"
 
 PERSONAL = _any(
     f"(?:your|recipient|respondent|contact|home|work)?e?mail(?:address|adresse)? ip(?:address|addr)? recipient.* "
@@ -125,3 +126,8 @@ TOTAL = f"(?:grand|sub|row|column|col)?totals?|sum|summe|gesamt|mean|average|bas
 def matches(pattern: str, name: str) -> bool:
     """Whether a name is one of a pattern's."""
     return re.fullmatch(pattern, key(name)) is not None
+
+
+def is_similarity(heading: str) -> bool | None:
+    """Whether a heading calls values for pairs similarities or dissimilarities; None if neither."""
+    return False if matches(DISSIMILARITY, heading) else matches(SIMILARITY, heading) or None

@@ -22,10 +22,10 @@ def check_direction(square: Floats, found: Findings) -> None:
     pairs = np.fmax(part, part.T)[np.triu_indices(len(part), 1)]
     if np.nan_to_num(diagonal).mean() > np.nanmean(np.append(pairs, 0)) > 0:
         raise InputError("The diagonal is large, so these look like similarities.", EITHER[0])
-    if np.mean(pairs < 0) > 0.25:
-        raise InputError("Many values are negative, as correlations are and distances seldom.", *EITHER)
     blank = bool(np.isnan(diagonal).all())
     geometry = _geometry(pairs) if len(part) >= 5 else 0
+    if np.mean(pairs < 0) > 0.25 and (blank or geometry < 2):
+        raise InputError("Many values are negative, as correlations are and distances seldom.", *EITHER)
     if geometry < (0 if blank and len(part) > 6 else -1.5 if blank else -4 if len(part) > 12 else -3):
         why = "There is no diagonal to tell" if blank else "The diagonal is 0"
         raise InputError(f"{why}, and the values fit a map better as similarities than as distances.", *EITHER)

@@ -31,6 +31,9 @@ def without_liking(entries: Entries, options: Options) -> tuple[Entries, Floats 
             for k, name in enumerate(names)
             if usual.matches(usual.LIKING, name) and not wanted[k] and usual.key(name) not in asked
         ]
+        perhaps = [name for name in names if usual.matches(".*liking.*|preference|overall|gesamteindruck", name)]
+        if not hits and len(perhaps) == 1 and not (asked or options.keep or options.drop):
+            found.warn(f"'{perhaps[0]}' is mapped as an attribute.", Remedy("If it is liking", liking=perhaps[0]))
     else:
         hits = np.flatnonzero(called(options.liking, names)).tolist()
         hits = hits or [k for k, name in enumerate(names) if usual.key(options.liking) in usual.key(name)]

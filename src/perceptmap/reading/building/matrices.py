@@ -23,8 +23,7 @@ def dissimilarities_of(square: Square, options: Options, found: Findings, name: 
     values, labels, similarity = _chosen(square, options, found)
     similarity, diagonal = similarity if options.similarity is None else options.similarity, np.diagonal(values)
     if similarity is None:
-        called_so = usual.matches(usual.SIMILARITY, name) and not usual.matches(usual.DISSIMILARITY, name)
-        called_so = called_so and bool(np.isnan(diagonal).all())
+        called_so = usual.is_similarity(name) and bool(np.isnan(diagonal).all())
         if convert and (called_so or (diagonal[0] > 0 and (diagonal >= np.fmax.reduce(values, axis=None)).all())):
             similarity = True
             found.warn("These look like similarities.", Remedy("To map them", similarity=True))

@@ -19,7 +19,7 @@ from ..options import Options
 from ..roles.attributes import choose_attributes
 from ..roles.entries import Entries
 from ..roles.labels import renamed
-from ..roles.objects import choose_objects, ideal_object, without_none_of_these
+from ..roles.objects import choose_objects, ideal_object, without_exclusive_choice, without_none_of_these
 from ..roles.privacy import CONTACT
 from ..values import decode, measurements, words
 from .liking import just_about_right, without_liking
@@ -63,6 +63,8 @@ def rated_panel(entries: Entries, options: Options) -> Panel:
         )
     if kind == "checks" and low == 1:
         values[_seen(entries, everything, values, declined, options)[:, None] & (entries.block.codes == 0)] = 0
+    if kind == "checks":
+        entries, values = without_exclusive_choice(entries, values, options)
     names = renamed(entries.block.names, options, found).tolist()
     found.detail(f"Attributes: {quoted(names, 40)}.")
     entries.assign(list(range(len(names))), "answer", "ticks" if kind == "checks" else "ratings")

@@ -43,14 +43,16 @@ def read_delimited(content: bytes, encoding: str | None) -> Cells:
 
 
 def _separator(start: str) -> str:
-    """The right separator leaves the most pieces that hold no other."""
+    """The right separator parts every line alike, or else leaves the most pieces that hold no other."""
 
-    def pieces(mark: str) -> int:
-        rows = itertools.islice(csv.reader(io.StringIO(start), delimiter=mark, skipinitialspace=True), 25)
-        return sum(bool(_ONE_CELL.fullmatch(cell)) for row in rows if len(row) > 1 for cell in row[:200])
+    def pieces(mark: str) -> tuple[bool, int]:
+        lines = csv.reader(io.StringIO(start), delimiter=mark, skipinitialspace=True)
+        rows = [row for row in itertools.islice(lines, 26) if row]
+        count = sum(bool(_ONE_CELL.fullmatch(cell)) for row in rows if len(row) > 1 for cell in row[:200])
+        return count > 0 and len(rows) > 3 and len(set(map(len, rows[:-1]))) == 1, count
 
     found = {mark: pieces(mark) for mark in _SEPARATORS if mark in start}
-    return max(found, key=found.__getitem__) if any(found.values()) else " "
+    return max(found, key=found.__getitem__) if any(count for _, count in found.values()) else " "
 
 
 def _unwrapped(text: bytes) -> bytes:
@@ -58,13 +60,16 @@ def _unwrapped(text: bytes) -> bytes:
     if not (size := re.match(rb"\s*(\d+)[ \t]*\n(?=[^,;\n]*\n)", text)) or (n := int(size[1])) < 3:
         return text
     words = text[size.end() :].split()
+    if n <= 500 and len(words) not in (n * (n + 1), n * (n + 1) // 2, n * (n + 3) // 2):  # Names may hold spaces.
+        words = re.findall(rb"(?m)^[^\s\d.-]\S*(?: [^\s\d.-]\S*)*|\S+", text[size.end() :])
     if n > len(words) or len(words) not in (n * (n + 1), n * (n + 1) // 2, n * (n + 3) // 2):
         return text
     lengths = [n + 1] * n if len(words) == n * (n + 1) else np.arange(n) + 1 + (len(words) > n * (n + 1) // 2)
     if all(is_number(word.decode()) for word in words[:50]) and len(text.strip().split(b"\n")) > len(words):
         return text  # a column of numbers
     ends = np.cumsum([0, *lengths])
-    return b"\n" + b"\n".join(b"\t".join(words[start:end]) for start, end in itertools.pairwise(ends))
+    rows = [[b"", *(words[start] for start in ends[:-1])], *(words[a:b] for a, b in itertools.pairwise(ends))]
+    return b"\n".join(map(b"\t".join, rows))
 
 
 def _split(text: bytes, separator: str) -> tuple[Ints, Texts]:

@@ -152,9 +152,15 @@ def _lacks_corner(body: Cells, names: list[str]) -> bool:
     """Whether the header lacks its first cell, as R writes it. A row that outruns the header is refused."""
     if names[-1] or len(names) < 2:
         return False
-    if all(names[:-1]) and body.codes[:, -1].all() and not matches(LABEL, names[0]):
-        labels = body.texts[body.codes[:, 0]].tolist()
-        if not any(map(is_number, labels[:50])) or labels == [str(k + 1) for k in range(len(labels))]:
+    if all(names[:-1]) and body.codes[:, -1].all():
+        first, second = body.line(0)[:2]
+        own = body.texts.numbers(body.codes[:, 0])
+        row_names = not is_number(first) or (len(np.unique(own)) == len(own) and not (own % 1).any())
+        # A first heading such as 'id' is more likely over the first column, unless the second holds labels too.
+        over_second = not matches(LABEL, names[0]) or (
+            body.separator != "," and (not is_number(second) or len(np.unique(body.codes[:, 1])) < len(own) / 2)
+        )
+        if row_names and over_second:
             return True
     if body.separator and any(names):
         row = int(body.rows[np.argmax(body.codes[:, -1] > 0)])

@@ -1,6 +1,7 @@
 """SPSS .sav files, with what they declare: labels, missing codes, the weight and multiple-response sets."""
 
 import io
+import re
 import struct
 from collections import Counter
 from typing import Any
@@ -12,6 +13,7 @@ from .coded import Cells, Column, check_cells, column_of
 from .sheet import BLOCK_MARK
 
 USER_MISSING = "user-missing"
+_POINT = re.compile(r"[-+]?(?:0|[1-9]\d*)(?:\.\d+)?")
 
 
 def read_spss(content: bytes, encoding: str | None) -> Cells:
@@ -65,11 +67,24 @@ def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Co
         counted = 1
     if counted is not None and len(set(valid) - {counted}) <= 1:
         texts: dict[Any, Any] = {value: float(value == counted) for value in valid}
+    elif own.dtype.kind == "f" and sum(bool(_POINT.fullmatch(label)) for label in labels.values()) >= max(
+        2, len(labels) - 3
+    ):
+        texts = _as_shown(labels, valid)
     elif labels or ranges:
         texts = {v: f"{str(v).removesuffix('.0')} = {labels[v]}" if v in labels else v for v in valid}
     else:
         return column
     return places, np.array([texts.get(value, USER_MISSING) for value in own.tolist()], dtype=object)
+
+
+def _as_shown(labels: dict[float, str], valid: list[float]) -> dict[float, Any]:
+    """Labels that are numbers, as of a scale from 0 that is coded from 1, are what people saw. Words may end them."""
+    shown = {code: float(label) for code, label in labels.items() if _POINT.fullmatch(label)}
+    (a, low), *_, (b, high) = sorted(shown.items())
+    points = {code: low + (code - a) * (high - low) / (b - a) if a - 1 <= code <= b + 1 else code for code in labels}
+    worded = {code: text if text[:1].isdecimal() else f"{points[code]:g} = {text}" for code, text in labels.items()}
+    return {code: shown.get(code, worded.get(code, code)) for code in valid}
 
 
 def _is_own_label(labels: dict[float, str], wording: str | None) -> bool:

@@ -64,6 +64,12 @@ class Texts:
         point, comma = self.readings(codes)
         return np.where(np.isnan(point), comma, point)
 
+    def read_as(self, numerals: dict[int, str]) -> None:
+        """From now on, give some codes the values of other texts."""
+        for code, text in numerals.items():
+            self._point[code], self._comma[code] = _readings(text)
+            self._unread[code] = False
+
     def _read(self, codes: Ints) -> None:
         for code in self._first_asked(codes, self._unread).tolist():
             if code:

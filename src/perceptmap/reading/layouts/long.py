@@ -20,6 +20,7 @@ from ..roles.labels import changes, joined_labels, required_labels
 from ..roles.people import find_people
 from ..roles.privacy import is_personal
 from ..roles.repeats import find_repeats
+from ..roles.row_labels import row_number_columns
 from ..roles.totals import without_total_rows
 from ..values import measurements
 from ..values.ticks import listed_ticks, with_marks_as_ticks, with_tick_columns
@@ -65,7 +66,7 @@ def long_columns(sheet: Sheet, options: Options, unasked: bool = False) -> LongC
 
 
 def unnamed_columns(sheet: Sheet) -> LongColumns | None:
-    """The last resort, where no column has a usual name: a design of two, or objects in the first and no judges."""
+    """The last resort, where no column has a usual name: a design of two, or one of objects and no judges."""
     worded, likely = _label_like(sheet, [])
     if pairs := [(a, b) for a in likely for b in likely if a < b and _crosses(sheet, a, b, b in worded or a in worded)]:
         a, b = map(sheet.title, pairs[0])
@@ -73,7 +74,10 @@ def unnamed_columns(sheet: Sheet) -> LongColumns | None:
             f"There is a row for each '{a}' and '{b}', but nothing tells which are the judges.",
             *(Remedy(f"If '{judge}' holds them", judge=judge, object=other) for judge, other in ((a, b), (b, a))),
         )
-    return LongColumns([], [0]) if worded == [0] and 0 in likely and len(sheet) >= 12 else None
+    if worded == [0] and 0 in likely and len(sheet) >= 12:
+        return LongColumns([], [0])
+    things = [k for k in worded if sheet.levels(k) > 2 and not sheet.find(usual.BACKGROUND, among=[k])]
+    return LongColumns([], things) if len(things) == 1 and len(sheet) >= 10 * sheet.levels(things[0]) else None
 
 
 def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
@@ -82,6 +86,7 @@ def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
     found.layout = "long"
     sheet = without_total_rows(sheet, judges[-1], named[0]) if judges else sheet
     sheet.assign(named, "object", "names the objects")
+    sheet.leave_out([k for k in row_number_columns(sheet) if k not in judges], "row numbers", quietly=True)
     attribute, value = (
         next((k for k in sheet.find(name) if k not in judges), None) for name in (usual.ATTRIBUTE, usual.VALUE)
     )
@@ -174,7 +179,7 @@ def _crosses(sheet: Sheet, a: int, b: int, worded: bool) -> bool:
     if not (codes[:, b].all() and len(counts) >= 2 * max(levels)):
         return False
     usual_count = np.bincount(counts).argmax()
-    even = np.mean(counts == usual_count) >= (0.9 if worded else 1) and usual_count <= 4
+    even = np.mean(counts == usual_count) >= (0.9 if worded else 1) and usual_count <= (12 if worded else 4)
     return bool(
         even
         and (

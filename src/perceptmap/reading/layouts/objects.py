@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...data import Panel
+from ...data.panel import MAX_OBJECTS
 from .. import vocabulary as usual
 from ..building.panels import placed_panel, rated_panel, sorted_panel
 from ..cells import BLOCK_MARK, Sheet, is_number, number
@@ -43,7 +44,13 @@ def read_objects(sheet: Sheet, options: Options) -> Panel | None:
         entries = _entries(sheet, label, crossing | said, "two columns and one of words", options)
         entries.assign([2], "words", "describes the objects")
         return placed_panel(entries.select([0, 1]), options, entries.select([2]))
-    if options.kind != "sorting" and (crossing := _profiles(headings, certain, forced or bool(options.kind))):
+    # With nothing to say that the rows are objects, they must be few and have names, and the cells be no counts.
+    likely = certain or (
+        len(sheet) <= MAX_OBJECTS
+        and not is_number(sheet.body.line(0)[label[0]])
+        and not (sheet.body.texts.numbers(sheet.body.codes[:, list(headings)]) > 150).any()
+    )
+    if options.kind != "sorting" and (crossing := _profiles(headings, certain, likely, forced or bool(options.kind))):
         return rated_panel(_entries(sheet, label, crossing, "a block of columns", options), options)
     coded = {k: text for k, text in headings.items() if usual.matches(usual.NUMBERED_JUDGE, text)}
     if by_name := len(coded) >= 0.8 * len(headings) and not forced:
@@ -51,7 +58,7 @@ def read_objects(sheet: Sheet, options: Options) -> Panel | None:
     judges = dict(zip(headings, distinct(headings.values())))
     if options.kind == "sorting" or (
         not options.kind
-        and (certain or by_name or not sheet.names[label[0]])
+        and (certain or by_name or (likely and not sheet.names[label[0]]))
         and _sorted(sheet, list(headings), by_name)
     ):
         return sorted_panel(
@@ -76,14 +83,14 @@ def _napping(headings: dict[int, str]) -> Crossing | None:
     return None
 
 
-def _profiles(headings: dict[int, str], certain: bool, asked: bool) -> Crossing | None:
+def _profiles(headings: dict[int, str], certain: bool, likely: bool, asked: bool) -> Crossing | None:
     """Headings such as 'J1-malt'. Where the rows might be respondents, the first parts must look like judges."""
     for joint in (BLOCK_MARK, r"(?<=\d)[-_.: ]+", r"\s*[-–:]\s*", "_+", r"\."):
         parts = {k: re.split(joint, text, maxsplit=1) for k, text in headings.items()}
         if all(len(own) == 2 and all(own) for own in parts.values()):
             judges, names = ({usual.key(own[side]) for own in parts.values()} for side in (0, 1))
             by_name = all(usual.matches(usual.NUMBERED_JUDGE, judge) for judge in judges)
-            ragged = len(judges) * len(names) > 2 * len(parts)
+            ragged = likely and len(judges) * len(names) > 2 * len(parts)
             if 2 <= len(judges) <= len(parts) / (1 if asked else 2) and (certain or by_name or ragged):
                 spelling: dict[str, str] = {}
                 return {k: (judge, spelling.setdefault(usual.key(name), name)) for k, (judge, name) in parts.items()}
@@ -93,7 +100,7 @@ def _profiles(headings: dict[int, str], certain: bool, asked: bool) -> Crossing 
 def _sorted(sheet: Sheet, columns: list[int], by_name: bool) -> bool:
     """Whether the columns hold groups: words, or numbers that count up from 1, and fewer than the objects."""
     groups = [sheet.texts(k) for k in columns]
-    if len(sheet) > 200 or np.mean([len(set(map(str.casefold, own))) < len(sheet) for own in groups]) < 0.8:
+    if len(sheet) > MAX_OBJECTS or np.mean([len(set(map(str.casefold, own))) < len(sheet) for own in groups]) < 0.8:
         return False
     worded = [not all(map(is_number, own)) for own in groups]
     counting = [any({*map(number, own)} == {*range(start, len(own) + start)} for start in (0, 1)) for own in groups]

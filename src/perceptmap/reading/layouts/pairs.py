@@ -96,7 +96,7 @@ def read_pair_panel(sheet: Sheet, columns: PairColumns, options: Options) -> Pan
     people = find_people(sheet, [columns.judge], options, named_waves(sheet, options))
     sheet.leave_out(sheet.free(), "not needed", quietly=True)
     values = decode(Block.of(sheet, [columns.value]), options, sheet.found)[:, 0]
-    similarity = _similarity(sheet, columns) if options.similarity is None else options.similarity
+    similarity = usual.is_similarity(sheet.names[columns.value]) if options.similarity is None else options.similarity
     return proximity_panel(people, objects, (people.of_row, a, b), values, similarity, options, sheet.found)
 
 
@@ -122,7 +122,7 @@ def read_pair_matrix(sheet: Sheet, columns: PairColumns, options: Options) -> Sq
             "value. Keep one, or add a column of judges and use perceptmap panel.",
             place=sheet.place(row, columns.value),
         )
-    return Square(square, objects, _similarity(sheet, columns))
+    return Square(square, objects, usual.is_similarity(sheet.names[columns.value]))
 
 
 def _objects(sheet: Sheet, columns: PairColumns) -> tuple[Ints, Ints, pd.Index]:
@@ -141,8 +141,3 @@ def _objects(sheet: Sheet, columns: PairColumns) -> tuple[Ints, Ints, pd.Index]:
     sheet.assign(columns[:2], "object", "names one object of a pair")
     sheet.assign([columns.value], "answer", "the value for a pair")
     return ends[::2], ends[1::2], spelled[both[np.unique(ends, return_index=True)[1]]]
-
-
-def _similarity(sheet: Sheet, columns: PairColumns) -> bool | None:
-    name = sheet.names[columns.value]
-    return False if usual.matches(usual.DISSIMILARITY, name) else usual.matches(usual.SIMILARITY, name) or None

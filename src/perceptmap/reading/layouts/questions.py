@@ -1,13 +1,16 @@
 """The grids of a survey, and the one to read."""
 
+import math
 import re
 from typing import NamedTuple
 
 from ...base import InputError, Remedy, quoted
 from .. import vocabulary as usual
-from ..cells import Sheet
+from ..cells import Sheet, is_number
 from ..findings import Question
 from ..options import Options, items
+from ..values import scales
+from ..values.answers import answer_of
 from .headings import Crossing, find_crossings, shared_wording, without_shared_wording
 from .orientation import block_first, rows_are_objects
 
@@ -34,7 +37,8 @@ class Grid(NamedTuple):
 
 def wordings(sheet: Sheet) -> dict[int, str]:
     """Of the free columns that could be answers, without the number of the question."""
-    aside = set(sheet.find(usual.PERSONAL_IN_SURVEYS, usual.BOOKKEEPING, usual.COMMENT, *usual.JUDGE))
+    aside = set(sheet.find(usual.PERSONAL_IN_SURVEYS, usual.BOOKKEEPING, *usual.JUDGE))
+    aside |= {k for k in sheet.find(usual.COMMENT) if not _answered(sheet.texts(k, 20))}
     texts = {}
     for k in sheet.free():
         name, text = sheet.names[k], sheet.wording[k]
@@ -67,7 +71,10 @@ def find_grids(sheet: Sheet) -> list[Grid]:
     for number, crossing in enumerate(sorted(crossings, key=min), 1):
         crossing, own = block_first(sheet, crossing), list(dict.fromkeys(stems[k] for k in crossing))
         blocks = without_shared_wording(block for block, _ in crossing.values())
-        rows = without_shared_wording((row for _, row in crossing.values()), sentences=False)
+        asked = [row for _, row in crossing.values()]
+        rows = without_shared_wording(
+            asked, sentences=all(re.fullmatch(r"\(.*\)|(?:\S+ ){3,}\S+\?", row) for row in asked)
+        )
         name = f"grid {number}" if not all(own) else own[0] if len(own) == 1 else f"{own[0]}-{own[-1]}"
         grids.append(Grid(name, {k: (blocks[a], rows[b]) for k, (a, b) in crossing.items()}, crossing))
     return grids
@@ -117,6 +124,12 @@ def choose_grid(sheet: Sheet, grids: list[Grid], options: Options) -> Crossing:
     tell = found.detail if options.swap is not None or (why and not swapped) else found.change
     tell(text, Remedy("If those are the attributes", swap=not swapped))
     return {k: parts[::-1] if swapped else parts for k, parts in grid.short.items()}
+
+
+def _answered(texts: list[str]) -> bool:
+    """Whether some texts are ratings, as of a statement about comments, and not people's own words."""
+    worded = [text for text in texts if math.isnan(answer_of(text).number) and not is_number(text)]
+    return bool(texts) and (not worded or scales.is_rating(worded))
 
 
 def _called(sheet: Sheet, grids: list[Grid], name: str) -> list[Grid]:

@@ -72,20 +72,16 @@ def _count_columns(sheet: Sheet, options: Options) -> tuple[list[int], int, int 
         and (len(counts) == 1 or (counts and not options.attributes) or not others)
     ):
         return sites, species[0], next(iter(counts), None)
-    if (
-        len(free) == 3
-        and free[2] in numeric
-        and repeating[:2] == free[:2]
-        and free[1] not in numeric
-        and not sheet.find(*usual.JUDGE)
-    ):
-        pairs = sheet.body.codes[:, free[:2]]
-        if len(np.unique(pairs, axis=0)) == len(pairs) >= 1.5 * max(map(sheet.levels, free[:2])) and sites in (
-            [],
-            free[:1],
-        ):
-            return free[:1], free[1], free[2]
-    return None
+    # Whatever they are called: one column of numbers, and two of labels whose pairs never repeat.
+    count = free[2:] if len(free) == 3 and free[2] in numeric else numeric
+    labels = [k for k in repeating if k not in count][:2]
+    if len(count) != 1 or len(labels) < 2 or labels[1] in numeric or sheet.find(*usual.JUDGE):
+        return None
+    pairs = sheet.body.codes[:, labels]
+    if not len(np.unique(pairs, axis=0)) == len(pairs) >= 1.5 * max(map(sheet.levels, labels)):
+        return None
+    row, column = labels[::-1] if labels[0] in species or sites == labels[1:] else labels
+    return ([row], column, count[0]) if sites in ([], [row]) else None
 
 
 def _from_counts(sheet: Sheet, sites: list[int], species: int, count: int | None, options: Options) -> Table:

@@ -42,8 +42,11 @@ def read_respondents(sheet: Sheet, options: Options, unasked: bool) -> Panel | N
         }
         sheet = with_tick_columns(sheet, lists, headings)
     grids = find_grids(sheet)
-    if unasked and not (ids or sheet.export):  # Sepal.Length and Petal.Width cross too.
+    if unasked and not (
+        any(sheet.names[k] for k in ids) or sheet.wording != sheet.names or sheet.export not in ("", "SPSS")
+    ):  # Sepal.Length and Petal.Width cross too.
         grids = [grid for grid in grids if len(grid.short) > max(4, len(sheet.names) / 2)]
+        grids = [g for g in grids if not (sheet.body.texts.numbers(sheet.body.codes[:50, list(g.short)]) > 999).any()]
     if not grids:
         return None
     found.layout = "respondents"

@@ -65,6 +65,11 @@ def is_matrix(cells: Cells, options: Options) -> bool:
 
 def _condensed(cells: Cells, options: Options, found: Findings) -> Square | None:
     """One row or column of numbers, as many as there are pairs: the upper triangle by rows, as SciPy and R keep it."""
+    *corner, heading = cells.line(0)
+    if len(corner) <= 1 and not any(corner) and len(cells.codes) > 3:  # As pandas and R write it, with row numbers.
+        counted_rows = not corner or (np.diff(cells.texts.numbers(cells.codes[1:, 0])) == 1).all()
+        if counted_rows and usual.matches(f"x|{usual.SIMILARITY}|{usual.DISSIMILARITY}" + "|0" * len(corner), heading):
+            cells = cells.part(slice(1, None), [-1])
     codes = cells.codes.ravel()
     n = count_objects(np.empty(len(codes)))
     if (
@@ -81,7 +86,7 @@ def _condensed(cells: Cells, options: Options, found: Findings) -> Square | None
     np.fill_diagonal(square, np.nan)
     found.layout = "matrix"
     found.change(f"Read a condensed vector as the pairs of {n:,} objects, in the order 1-2, 1-3, ..., 2-3, ...")
-    return Square(square, numbered(n))
+    return Square(square, numbered(n), usual.is_similarity(heading))
 
 
 def _labels_first(cells: Cells) -> Cells:
@@ -125,7 +130,12 @@ def _is_labelled(cells: Cells) -> bool:
             return False
         if not np.diagonal(cells.codes).any() and (len(across) < len(header) or header != sorted(header, key=int)):
             return False
-    return len(across & down) >= max(1 if len(down) < 3 else 2, min(len(across) - 1, len(down)) / 2)
+    shared, sides = len(across & down), (len(across - ({usual.key(corner)} - down)), len(down))
+    if len(down) < 3 or shared > max(sides) / 2:
+        return shared >= (1 if len(down) < 3 else 2)
+    # A crosstab's two sides may share a few labels; a matrix that was cut short still has its diagonal.
+    rows, columns = np.nonzero((cells.codes[1:, :1] == cells.codes[0, 1:]) & (cells.codes[0, 1:] > 0))
+    return shared >= max(2, min(sides) / 2) and len(set(cells.codes[1:, 1:][rows, columns].tolist())) == 1
 
 
 def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:

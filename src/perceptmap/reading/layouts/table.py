@@ -22,10 +22,13 @@ from ..roles.rows import chosen_rows
 from ..roles.totals import without_totals
 from ..roles.variables import are_columns_people, are_people, choose_variables, contents_of
 from ..values import Block, measurements
-from ..values.ticks import listed_ticks, with_tick_columns
+from ..values.letters import without_letters
+from ..values.ticks import listed_ticks, with_marks_as_ticks, with_tick_columns
 from ..values.variables import variables
 from .headings import without_shared_wording
 from .records import read_records
+
+_SEQUENCED = re.compile(r"(?i:z?otu|asv)[\W_]*\d+|[ACGTN]{30,}|(?:[kd]|D_0)__.*")  # a number, a sequence or a lineage
 
 
 def read_table(cells: Cells, options: Options, found: Findings) -> Table:
@@ -78,6 +81,10 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
     found.layout = "table"
     if (sheet.export or sheet.find(usual.TIMESTAMP)) and (lists := listed_ticks(sheet, options)):
         sheet = with_tick_columns(sheet, lists, {k: sheet.wording[k] + BLOCK_MARK + "{}" for k in lists})
+    if sheet.export:  # A ticked box holds its own label.
+        boxes = [k for k, text in enumerate(sheet.body.texts[sheet.body.codes.max(axis=0)]) if text == sheet.names[k]]
+        sheet = with_marks_as_ticks(sheet, boxes)
+    sheet = without_letters(sheet)
     label = label_columns(sheet, options)
     sheet = without_totals(sheet, label, options)
     contents = contents_of(sheet, options)
@@ -135,8 +142,11 @@ def _samples_in_columns(sheet: Sheet, frame: pd.DataFrame) -> bool:
     stems = {re.sub(r"\d+", "#", str(name)) for name in numeric.columns}
     coded = len(stems) <= max(1, numeric.shape[1] / 3) and all("#" in stem for stem in stems)
     counts = not (values < 0).any() and np.mean(values == 0) > 0.1
-    sequenced = usual.matches(usual.FEATURE, corner) or all(
-        re.fullmatch(r"(?i)(?:z?otu|asv)[\W_]*\d+", str(name)) for name in frame.index[:20]
+    named = all(_SEQUENCED.fullmatch(str(name)) for name in frame.index[:20])
+    hashed = all(re.fullmatch("[0-9a-f]{32}", str(name)) for name in frame.index[:20])  # as QIIME 2 names sequences
+    lineage = any(usual.matches("taxonomy|(?:consensus)?lineage|phylum", name) for name in {*frame} - {*numeric})
+    sequenced = (
+        named or usual.matches(usual.FEATURE, corner) or (counts and ((hashed and values.max() > 11) or lineage))
     )
     taxa = counts and usual.matches(usual.SPECIES, corner)
     if sequenced or (taxa and coded):

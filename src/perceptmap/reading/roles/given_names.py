@@ -36,7 +36,12 @@ _NAMES = """
 _KNOWN = frozenset(_NAMES.split())
 
 
-def are_given_names(labels: list[str]) -> bool:
-    """Whether a third of the labels hold one, and not the same few. No list has them all, and brands seldom do."""
-    held = [_KNOWN.intersection(map(key, re.findall(r"[^\W\d_]+", label)[:3])) for label in labels]
+def are_given_names(labels: list[str], *, alone: bool = False) -> bool:
+    """Whether a third of the labels hold one, and not the same few. No list has them all, and brands seldom do.
+
+    If they must stand `alone`, or with an initial or a number, then Hugo Boss and Tony Blair do not count.
+    """
+    words = [re.findall(r"[^\W\d_]+(?:['’]s)?|&", label) for label in labels]
+    words = [own for own in words if "&" not in own and sum(len(word) > 1 for word in own) <= (1 if alone else 3)]
+    held = [_KNOWN.intersection(map(key, own)) for own in words]
     return min(sum(map(bool, held)), len(frozenset().union(*held))) >= max(3, len(labels) / 3)

@@ -77,7 +77,8 @@ def find_people(
             by = quoted(map(sheet.title, when.columns)) + f", whose dates were pooled into {when.told}" * bool(
                 when.told
             )
-            pool = [Remedy("If they are no waves", wave="none")] * (options.wave is None)
+            certain = options.wave is not None or sheet.find(usual.WAVE, among=when.columns)
+            pool = [] if certain else [Remedy("If they are no waves", wave="none")]
             sheet.found.change(f"Kept {len(order)} waves apart, by {by}: {quoted(order)}.", *pool)
     persons = of_row if waves is None else pd.factorize(waves["respondent"])[0][of_row]
     groups = find_groups(sheet, of_row, labels, options, persons)
@@ -174,8 +175,15 @@ def _evident_weight(sheet: Sheet, of_row: Ints, options: Options, among: list[in
         if not len(values) or changes(codes, of_row):
             continue
         near_one = 0.5 <= values.mean() <= 2  # and so not kilograms
-        normed = abs(values.mean() - 1) < 0.02 and (values % 1).any()
-        if certain or normed or (near_one and sheet.find(usual.WEIGHT, among=[k])):
+        normed = abs(values.mean() - 1) < 0.002 and (values % 1).any()
+        if (
+            certain
+            or normed
+            or (
+                near_one
+                and sheet.find(usual.LIKE_WEIGHT if (values % 1).any() else usual.WEIGHT, usual.WEIGHT, among=[k])
+            )
+        ):
             evident.append(k)
         elif sheet.find(usual.WEIGHT, among=[k]) or (values % 1).any():
             sheet.found.warn(
@@ -191,11 +199,11 @@ def _evident_weight(sheet: Sheet, of_row: Ints, options: Options, among: list[in
 
 
 def _normed(sheet: Sheet, of_row: Ints, among: list[int]) -> list[int]:
-    """The columns, whatever they are called, of a positive fraction for each person with a mean of just 1."""
+    """The columns, whatever they are called, of a positive fraction for each person with a mean near 1."""
     start = sheet.body.texts.numbers(sheet.body.codes[:20, among])
     likely = np.array(among, dtype=int)[(start > 0).all(axis=0) & (np.mean(start % 1 > 0, axis=0) > 0.8)].tolist()
     values = {k: sheet.body.texts.numbers(per_unit(sheet.body.codes[:, k], of_row)) for k in likely[:20]}
-    normed = [k for k, own in values.items() if len(own) >= 20 and own.min() > 0 and abs(own.mean() - 1) < 0.002]
+    normed = [k for k, own in values.items() if len(own) >= 20 and own.min() > 0 and abs(own.mean() - 1) < 0.2]
     return normed if len(likely) <= 3 else []
 
 

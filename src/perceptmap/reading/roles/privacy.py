@@ -1,6 +1,7 @@
 """What could tell who a respondent is."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterable
 from os.path import commonprefix
@@ -25,6 +26,7 @@ CONTACT = re.compile(
 )
 _MIXED = re.compile(r"[^\W\d_]\d+[^\W\d_]|\d[^\W\d_]+\d|[a-z][A-Z].*[a-z][A-Z]")  # as in a key drawn at random
 _GROUPED_DIGITS = re.compile(r"(?=.{8})\d+(?:[ ./-]\d+){2,}")  # as dates of birth and official numbers are
+_NO_LETTERS = str.maketrans("", "", f"{string.digits}{string.punctuation} ")
 _LONG = 10**7  # From here on, a whole number may be a telephone's or an official one.
 _NOTHING = "no|none|nothing|na|nope|nocomments?|nothanks|notreally|nothingelse|ok"
 
@@ -85,37 +87,35 @@ def is_free_text(sheet: Sheet, column: int) -> bool:
 def are_codes(labels: pd.Index, declared: bool = False) -> bool:
     """Whether labels are evidently codes: serial numbers, 17, J01, initials or random keys. All else may be a name.
 
-    Long numbers must come from a counter; and those as long as a telephone's must also be `declared` as ids.
+    Numbers of eight or nine digits must come from a counter or be `declared` as ids, and longer ones both.
     """
     texts = labels.astype(str).tolist()
-    some, lines = texts[:: max(len(texts) // 200, 1)], "\n".join(texts)
-    if re.fullmatch(r"(?:-?\d{1,18}(?:\n|$))+", lines):
-        return not has_contacts(text for text in some if len(text) > 8) and _are_serial(np.array(texts, int), declared)
-    if "@" in lines or has_contacts(some):
+    lines, step = "\n".join(texts), max(len(texts) // 200, 1)
+    if lines.isascii() and lines.replace("\n", "").isdecimal() and max(map(len, texts)) < 19:
+        dialled = has_contacts(text for text in texts[::step] if len(text) > 8)
+        return not dialled and _are_serial(np.array(texts, np.int64), declared)
+    if "@" in lines or has_contacts(texts[::step]):
         return False
-    shared = re.match(r"(?:.*[ ._-])?", commonprefix(texts))  # noqa: RUF071  'Judge A' and 'Judge B'
-    own = [text[shared.end() if shared else 0 :] for text in texts] if shared and shared[0] else texts
-    some, lines = own[:: max(len(own) // 200, 1)], "\n".join(own)
-    if all(map(_GROUPED_DIGITS.fullmatch, some)) or (
-        not declared and sum(t.isdecimal() and len(t) > 9 for t in texts[:200])
-    ):
+    shared = re.sub(r"[^ ._-]+$", "", commonprefix(texts))  # noqa: RUF071  'Judge A' and 'Judge B'
+    lines = f"\n{lines}".replace(f"\n{shared}", "\n")[1:]
+    some = [text[len(shared) :] for text in texts[::step]]
+    if all(map(_GROUPED_DIGITS.fullmatch, some)) or any(t.isdecimal() and len(t) > 9 for t in texts[::step]):
         return False
-    if (
-        " " not in lines
-        and np.ptp([*map(len, some)]) <= 2
-        and sum(bool(_MIXED.search(t)) for t in some) > len(some) / 3
-    ):
+    mixed = np.mean([bool(_MIXED.search(text)) for text in some])
+    if " " not in lines and np.ptp([*map(len, some)]) <= 2 and mixed > 1 / 3:
         return True
     # The letters beside a number are few, or those of a site or a panel, which many share; not those of Anna1.
-    stems = Counter(re.sub(r"[^\w\n]+|[\d_]+", "", lines).casefold().split("\n"))
-    many = len(stems) <= max(1, min(3, len(own) / 3)) or len(stems) <= len(own) / (2 * FEWEST_PEOPLE)
+    stems = Counter(lines.translate(_NO_LETTERS).casefold().split("\n"))
+    many = len(stems) <= max(1, min(3, len(texts) / 3)) or len(stems) <= len(texts) / (2 * FEWEST_PEOPLE)
     short = all(len(stem.encode()) < 4 or (many and n > 1) for stem, n in stems.items())
-    bare = re.findall(r"(?m)^[^\d\n]+$", lines)
-    return short and all(re.fullmatch(r"(?:[A-Z]\.?){1,3}|[a-z]", text) for text in bare) and not are_given_names(some)
+    initials = all(
+        re.fullmatch(r"(?:[A-Z]\.?){1,3}|[a-z]", t) for t in re.findall(r"\n([^\d\n]+)(?=\n)", f"\n{lines}\n")
+    )
+    return short and initials and not are_given_names(some[:50])
 
 
 def _are_serial(numbers: Ints, declared: bool) -> bool:
-    if (top := int(numbers.max())) < _LONG:
+    if (top := int(numbers.max())) < (100 * _LONG if declared else _LONG):
         return True
     steps = np.diff(numbers)
     counted = bool(np.ptp(numbers) < top / 100 or (len(steps) > 6 and abs(np.sign(steps).mean()) > 0.9))

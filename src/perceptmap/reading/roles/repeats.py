@@ -50,7 +50,9 @@ def find_repeats(
 
     if options.wave is None:
         others = [k for k in free(".*") if k not in sheet.find(usual.REPLICATE)]
-        timed = dict.fromkeys([*free(usual.PERIOD), *timed_columns(sheet, others)])
+        # Bare years may as well be of the objects, as vintages are.
+        timed = [k for k in timed_columns(sheet, others) if not sheet.body.texts.plain[sheet.body.codes[0, k]]]
+        timed = list(dict.fromkeys([*free(usual.PERIOD), *timed]))
         parting = [k for k in free(usual.WAVE) if sheet.levels(k) <= len(sheet) / 2 and _parted(sheet, k, unit) >= 0.3]
         if parting := parting[:1] or [k for k in timed if _parted(sheet, k, unit) >= 0.98]:
             waves = waves_in(sheet, finest(sheet, parting))

@@ -16,7 +16,7 @@ from .times import is_date
 
 def label_columns(sheet: Sheet, options: Options) -> list[int]:
     """The column that names the rows, if one does. Row numbers beside it, and a format's own columns, are left out."""
-    mothur = [*map(usual.key, sheet.names[:3])] == ["label", "group", "numotus"]
+    mothur = usual.matches("labelgroupnum[a-z]+", "".join(sheet.names[:3]))
     if mothur and sheet.levels(0) > 1:
         cuts = (Remedy(f"For {cut}", where={sheet.title(0): cut}) for cut in sheet.texts(0, 8))
         raise InputError("The file holds a table for each of several labels.", *cuts)
@@ -27,8 +27,7 @@ def label_columns(sheet: Sheet, options: Options) -> list[int]:
     sheet.assign(label, "object", "names the rows")
     if mothur:
         sheet.leave_out([k for k in (0, 2) if k in sheet.free()], "mothur's bookkeeping", quietly=True)
-    elif 0 in sheet.free() and _row_numbers(sheet):
-        sheet.leave_out([0], "row numbers", quietly=True)
+    sheet.leave_out(row_number_columns(sheet), "row numbers", quietly=True)
     return label
 
 
@@ -89,23 +88,22 @@ def _evident(sheet: Sheet) -> list[int]:
         for k in sheet.find(usual.OBJECT[0], usual.FEATURE, *usual.JUDGE)
         if sheet.levels(k) == n and _worded_or_whole(sheet, k)
     ]
-    if not sheet.names[0]:
-        beside = len(free) > 2 and _row_numbers(sheet) and sheet.levels(1) == n
-        return (
-            [1]
-            if beside and (1 in named or not is_number(sheet.body.line(0)[1]) or sheet.find(usual.SITE, among=[1]))
-            else [0]
+    if (skipped := len(row_number_columns(sheet))) or not sheet.names[0]:
+        k = min(skipped, len(sheet.names) - 1)
+        beside = len(free) > k + 1 and sheet.levels(k) == n
+        labels = (
+            k in named or not is_number(sheet.body.line(0)[k]) or sheet.find(usual.SITE, among=[k]) or _counts(sheet, k)
         )
+        return [k] if beside and labels else [0]
     if named:
         return named[:1]
     first = sheet.texts(0, 200)
     worded = sum(not is_number(text) or bool(re.fullmatch(r"0\d+", text)) for text in first) > len(first) / 2
     by_name = usual.matches(usual.LABEL, sheet.names[0]) or re.search(r"(?i:[ _.]id)$|[a-z]I[dD]$", sheet.names[0])
-    counting = n > 4 and np.array_equal(sheet.body.texts.numbers(sheet.body.codes[:, 0]), np.arange(n) + 1)
     if (
         0 in free
         and sheet.levels(0) > (n / 2 if index is None else n - 1)
-        and (worded or counting or by_name)
+        and (worded or _counts(sheet, 0) or by_name)
         and not sheet.find(usual.TIMESTAMP, usual.COMMENT, among=[0])
     ):
         return [0]
@@ -120,15 +118,23 @@ def _worded_or_whole(sheet: Sheet, column: int) -> bool:
     return not (sheet.body.texts.numbers(sheet.body.codes[:50, column]) % 1 > 0).any()
 
 
-def _row_numbers(sheet: Sheet) -> bool:
-    """Whether the first column is what R and pandas write unasked: no heading, and different whole numbers."""
-    values = sheet.body.texts.numbers(sheet.body.codes[:, 0])
-    return (
-        sheet.names[0] in ("", "X", "...1")
-        and sheet.levels(0) == len(sheet)
-        and bool((values % 1 == 0).all())
-        and (not sheet.names[0] or bool((np.diff(values) == 1).all()))
-    )
+def row_number_columns(sheet: Sheet) -> list[int]:
+    """The first columns, if they are what R and pandas write unasked and read back: different whole numbers."""
+    found = []
+    for k, name in enumerate(sheet.names[:3]):
+        if not re.fullmatch(r"|X(?:\.\d)?|\.\.\.\d|Unnamed: 0(?:\.\d)?", name) or sheet.levels(k) < len(sheet):
+            break
+        values = sheet.body.texts.numbers(sheet.body.codes[:, k])
+        rising = (np.diff(values) == 1).all() or (len(sheet) > 7 and (np.diff(values) > 0).all())
+        if (values % 1 != 0).any() or not (rising or not name.startswith("X")):
+            break
+        found.append(k)
+    return [k for k in found if k not in sheet.found.roles]
+
+
+def _counts(sheet: Sheet, column: int) -> bool:
+    """Whether a column counts through the rows, from any start."""
+    return len(sheet) > 4 and bool((np.diff(sheet.body.texts.numbers(sheet.body.codes[:, column])) == 1).all())
 
 
 def _repeated(sheet: Sheet, label: list[int], numbers: np.ndarray, what: str) -> InputError:

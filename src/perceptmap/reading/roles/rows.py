@@ -15,7 +15,7 @@ from .labels import changes
 from .privacy import is_free_text, is_personal
 from .totals import without_last_total
 
-_NOT_REAL = r".*(?:preview|\btest\b|spam|vorschau|aperçu|vista previa).*"
+_NOT_REAL = r".*(?:preview|test\b|spam|vorschau|aperçu|visualis|visualiz|vista previa|anteprima|voorbeeld|podgląd).*"
 _NOT_REAL_FLAGS = 1 | 2 | 8  # Qualtrics adds these for a preview, a test and spam to its other codes.
 _UNFINISHED = r"(?:\d+ = )?(?:false|falsch|faux|falso|onwaar|no|not finished|unfinished|incomplete)"
 _BROKEN_OFF = (
@@ -52,9 +52,10 @@ def _real_responses(sheet: Sheet, options: Options) -> Sheet:
         codes = np.nan_to_num(sheet.body.texts.numbers(sheet.body.codes[:, k])).astype(np.int64)
         flagged = (codes & _NOT_REAL_FLAGS > 0) & (sheet.export == "Qualtrics" or (codes == 0).any())
         sheet = sheet.without(flagged | sheet.holds(k, _NOT_REAL), "previews, tests and spam")
-    for k in [] if options.unfinished else sheet.find("finished") if qualtrics else []:
-        zero = sheet.body.texts.numbers(sheet.body.codes[:, k]) == 0
-        sheet = sheet.without(zero | sheet.holds(k, _UNFINISHED), "unfinished responses", keep)
+    ids = sheet.find(*JUDGE)
+    for k in [] if options.unfinished or not (qualtrics or ids) else sheet.find("finished|submitdate"):
+        if qualtrics or not changes(sheet.body.codes[:, k], sheet.body.codes[:, ids[0]]):
+            sheet = sheet.without(_unfinished(sheet, k), "unfinished responses", keep)
     if not options.unfinished and (ids := sheet.find(*JUDGE[:2], "record|uuid")):
         # A column of how each interview ended, whatever it is called.
         ends = [k for k, text in enumerate(sheet.body.line(0)) if re.fullmatch(f"(?i){_COMPLETE}|{_BROKEN_OFF}", text)]
@@ -63,6 +64,20 @@ def _real_responses(sheet: Sheet, options: Options) -> Sheet:
             if complete.any() and not changes(sheet.body.codes[:, k], person) and (len(ends) < 3 or k not in ends):
                 sheet = sheet.without(sheet.holds(k, _BROKEN_OFF), "unfinished responses", keep)
     return sheet
+
+
+def _unfinished(sheet: Sheet, column: int) -> Bools:
+    """By Qualtrics's Finished in any language or coding, where its Progress tells; or LimeSurvey's empty submitdate."""
+    codes = sheet.body.codes[:, column]
+    if sheet.find("submitdate", among=[column]):
+        return np.asarray((codes == 0) & codes.any() & bool(sheet.find("lastpage")))
+    if sheet.levels(column) > 3:  # a rating, as of how finished a design looks
+        return np.zeros(len(sheet), dtype=bool)
+    unfinished = (sheet.body.texts.numbers(codes) == 0) | sheet.holds(column, _UNFINISHED)
+    for k in [] if unfinished.any() else sheet.find("progress"):
+        done = sheet.body.texts.numbers(sheet.body.codes[:, k]) == 100
+        unfinished = done.any() & ~np.isin(codes, codes[done])
+    return np.asarray(unfinished)
 
 
 def _passing(sheet: Sheet, column: int, wanted: object) -> Bools:

@@ -94,7 +94,8 @@ def _totals(names: list[str], lines: Floats) -> Bools:
     for k in named:
         inner = np.flatnonzero(~total & ~np.isin(np.arange(len(names)), named))
         at_an_end = len(inner) > 0 and not inner[0] < k < inner[-1]
-        base = at_an_end and usual.key(plain[k]) == "base"
+        of_ratings = np.fmax.reduce(lines[inner], axis=None, initial=0) <= 11 < np.fmin.reduce(lines[k])
+        base = at_an_end and usual.key(plain[k]) in (("base", "n") if of_ratings else ("base",))
         others = np.flatnonzero(~total & (np.arange(len(names)) != k))  # One of those may be a brand called Total.
         loosely = at_an_end and usual.key(plain[k]) != "n"
         total[k] = base or (

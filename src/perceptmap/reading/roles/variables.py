@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...base import FEWEST_PEOPLE, Remedy
+from ...base import FEWEST_PEOPLE, Remedy, counted
 from ...compute import Bools
 from .. import vocabulary as usual
 from ..cells import Sheet
@@ -59,10 +59,12 @@ def contents_of(sheet: Sheet, options: Options) -> Contents:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     whole, doubtful = ~(values % 1 > 0).any(axis=0), np.isin(np.arange(len(free)), sheet.find(*_DOUBTFUL))
     if whole[short].sum() >= 3 * (short & ~whole).sum():
-        doubtful |= ~whole & (low > 0) & (np.abs(np.nansum(values, axis=0) / filled - 1) < 0.1)  # as weights are
+        doubtful |= ~whole & (low > 0) & (np.abs(np.nansum(values, axis=0) / filled - 1) < 0.3)  # as weights are
     if short.sum() > 3 and len(values) >= 2 * _CROWD and np.median((high - low)[short]) >= 4:
-        doubtful |= short & whole & (high - low <= 1)  # Two codes, as of sex, among answers that use a whole scale.
-    wide = numeric & (low >= 0) & (low <= 30) & (high >= 70) & (high <= 100)
+        # Among answers that use a whole scale: two codes, as of sex, or a small count from 0, as of children.
+        few = (low == 0) & ((low == 0)[short].sum() <= short.sum() / 4) & (high <= np.median(high[short]) * 0.6)
+        doubtful |= short & whole & ((high - low <= 1) | few)
+    wide = numeric & (low >= -1) & (low <= 30) & (high >= 70) & (high <= 100)
     on_scale = max(worded | short, wide, key=lambda columns: (columns & ~doubtful).sum())
     others = on_scale & ~doubtful
     if others.sum() < max(2, (free & ~doubtful & ~text).sum() * 0.6):
@@ -105,7 +107,7 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
     ):
         return True
     texts = sheet.texts(label[0], 50) if label else []
-    if are_given_names(texts) and (contents.rated.sum() > 1 or are_full_names(texts)):
+    if contents.rated.sum() > 1 and are_given_names(texts, alone=not contents.points):
         return True
     # Brands have means, and people give whole points.
     if not (contents.points and contents.rated.sum() > 2):
@@ -128,14 +130,14 @@ def are_columns_people(sheet: Sheet, label: list[int], columns: list[int], conte
     """Whether people head the columns, and their ratings fill them.
 
     Their given names show it. Otherwise they must outnumber the rows and hold whole points; and have full names, unless
-    the user has `turned` a table whose rows are called objects.
+    the user has `turned` a crowd of them in a table whose rows are called objects.
     """
     names, rated = [sheet.names[k] for k in columns], contents.rated[columns].mean() > 0.6
-    if rated and are_given_names(names[:50]):
+    if rated and are_given_names(names[:50], alone=True):
         return True
     if not (contents.points and rated and len(columns) > max(len(sheet), 4)):
         return False
-    return are_full_names(names) or (turned and bool(sheet.find(*usual.OBJECT, among=label)))
+    return are_full_names(names) or (turned and len(columns) >= _CROWD and bool(sheet.find(*usual.OBJECT, among=label)))
 
 
 def choose_variables(sheet: Sheet, contents: Contents, options: Options, people: bool, numbered: bool) -> list[int]:
@@ -184,7 +186,7 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
         ]
         unnamed = [k for k in others() if k not in aside and not contents.text[k]]
         if people or len(sheet) >= 2 * _CROWD:
-            aside += unnamed * bool(contents.rated.sum() >= (2 if people else 3) * len(unnamed))
+            aside += unnamed * bool(contents.rated.sum() >= (len(unnamed) + 1 if people else 3 * len(unnamed)))
         aside = sorted(set(aside))
         groups = Remedy("To describe the rows by one", groups=...)
         sheet.leave_out(aside, "not on the scale of the answers", keep(aside), groups)
@@ -206,6 +208,7 @@ def _among_counts(sheet: Sheet, contents: Contents) -> list[int]:
     values = sheet.body.texts.numbers(sheet.body.codes[:200, columns])
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     odd = (values % 1 > 0).any(axis=0) | (low < 0) | ((low >= 1950) & (high <= 2050))
+    odd |= (np.diff(values, axis=0) > 0).all(axis=0) & (len(values) > 8)  # a site's number
     sparse = ~odd & (low == 0) & (high > 1)
     counts = sparse.sum() >= max(6, 2 * odd.sum(), len(columns) / 3) and np.mean(values[:, ~odd] == 0) > 0.15
     return columns[odd & counts & (np.mean(values == 0, axis=0) < 0.1)].tolist()
@@ -215,7 +218,7 @@ def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple
     """Among columns that are not all plain numbers: those of categories or text, and those of answers in words."""
     text, worded = np.zeros((2, len(sheet.names)), dtype=bool)
     given, missing = ({usual.key(name) for name in options.plus(option)} for option in ("scale", "missing"))
-    labels, coded = {}, {}
+    labels, coded, spelled = {}, {}, {}
     for k in columns:
         used = sheet.body.counts(sheet.body.codes[:, k])[0]
         odd = used[~sheet.body.texts.plain[used]][:200]
@@ -232,7 +235,7 @@ def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple
         ]
         if answers:
             text[k], labels[k] = True, frozenset(answer.word for answer in answers)
-            coded[k] = not any(np.isnan(answer.number) for answer in answers)
+            coded[k], spelled[k] = not any(np.isnan(answer.number) for answer in answers), set(cells)
             # Only some of the numbers have a label, such as the two ends.
             worded[k] = coded[k] and len(answers) <= 3 and sheet.body.texts.plain[used].sum() > 1
     few = {k: own for k, own in labels.items() if len(own) <= 15}
@@ -242,9 +245,15 @@ def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple
         graded = any(
             all(scales.in_family(word, family) for word in own) for family in families if family is not scales.TICKS
         )
-        alike = sum(len(own & other) > 2 for other in few.values()) if coded[k] else 0
+        alike = sum(len(spelled[k] & spelled[other]) > 2 for other in few) if coded[k] else 0
         shared = len(own) > 2 or any(own <= other and len(other) > 2 for other in few.values())
         worded[k] |= (graded and (shared or coded[k])) or alike > 2 or bool(given & set(map(usual.key, own)))
     if len(ticks) > max(2, 0.6 * len(sheet.free())) or options.yes is not None:
         worded[ticks if options.yes is None else [k for k, own in few.items() if len(own) <= 2]] = True
+    scaled = [k for k in few if not worded[k] and sum(len(few[k] & other) > 3 for other in few.values()) > 2]
+    if len(scaled) > len(sheet.free()) / 2:
+        sheet.found.warn(
+            f"{counted(len(scaled), 'column')} share labels of no known scale, and are read as categories.",
+            Remedy("To give the labels from lowest to highest", scale=...),
+        )
     return text & ~worded, worded

@@ -51,7 +51,7 @@ def timed_columns(sheet: Sheet, among: list[int]) -> list[int]:
     return [
         k
         for k in among
-        if first[k] and (len(first[k]) > 3 or not first[k].isdecimal()) and is_time(first[k].split(" = ")[-1])
+        if not re.fullmatch(r"-?\d{0,3}(?:[.,]\d{1,3})?", first[k]) and is_time(first[k].split(" = ")[-1])
         if sheet.levels(k) <= _MOST and all(is_time(str(label)) for label in sheet.labels(k)[1])
         if not sheet.find(*_OF_PEOPLE, among=[k])
     ]

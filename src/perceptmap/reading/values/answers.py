@@ -215,7 +215,10 @@ def _by_usual_scales(
             groups.setdefault("own label", []).append(c)  # A ticked box holds it.
         else:
             groups.setdefault(
-                max(vote, key=lambda f: (vote[f], overall[f], -f), default=None) if own else "numbers", []
+                max(vote, key=lambda f: (vote[f], overall[f], families[f] is scales.TICKS, -f), default=None)
+                if own
+                else "numbers",
+                [],
             ).append(c)
     decoded = []
     for family, members in groups.items():
@@ -253,7 +256,18 @@ def _points(block: Block, answers: dict[int, Answer], family: scales.Family, opt
     if unknown and len(numbered) == len(answers) and len(worded) - len(unknown) < max(3, len(unknown)):
         if len({(numbered[k], key(worded[k].word)) for k in worded}) > 2 * len({numbered[k] for k in worded}) + 20:
             raise block.error(unknown, "is not a known answer.", *_REMEDIES)
-        return numbered
+        # In any language, a scale rises from the end that says no.
+        first, last = (choose(worded, key=numbered.__getitem__) for choose in (min, max))
+        low, high = numbered[first], numbered[last]
+        ends = (low, high) == (min(numbered.values()), max(numbered.values())) and high - low < len(numbered) + 2
+        denied = [k for k in worded if words.denies(worded[k].word)]
+        backwards = (
+            ends
+            and last in denied
+            and first not in denied
+            and (len(worded) == 2 or high - 1 in map(numbered.get, denied))
+        )
+        return {k: low + high - value for k, value in numbered.items()} if backwards else numbered
     if unknown:
         raise block.error([k for k in unknown if k not in numbered] or unknown, "is not a known answer.", *_REMEDIES)
     if len(bare) > 1 and len(numbered) < len(answers) and (len(worded) == 1 or any(value % 1 for value in bare)):
@@ -280,10 +294,7 @@ def _points(block: Block, answers: dict[int, Answer], family: scales.Family, opt
 
 def _yes_and_no(worded: dict[int, Answer], numbered: dict[int, float], options: Options) -> dict[int, float]:
     """Two labels, of which one may deny the other. If nothing tells which is the tick, the user is asked."""
-    denies = {
-        k: bool(re.search(r"(?i)\b(?:not?|non|nicht|kein\w*|pas|nie|never)\b|n['’]t\b", a.word))
-        for k, a in worded.items()
-    }
+    denies = {k: words.denies(answer.word) for k, answer in worded.items()}
     if sum(denies.values()) == 1:
         return {k: float(not denied) for k, denied in denies.items()}
     labels = [answer.word for answer in worded.values()]

@@ -11,7 +11,7 @@ from ..vocabulary import key
 Family: TypeAlias = tuple[tuple[str, ...], ...]
 
 _FULLY, _PARTLY = (
-    "strongly|completely|totally|fully|definitely",
+    "strongly|completely|totally|fully|definitely|alot",
     "somewhat|slightly|tendto|partly|alittle|moderately|rather",
 )
 # The degrees of each side of a scale, the strongest first. _ is the bare word.
@@ -53,7 +53,8 @@ def _graded(word: str, ladder: str) -> tuple[str, ...]:
 def _bipolar(low: str, high: str, ladders: Iterable[str] = _DEGREES) -> Family:
     """Scales with and without a midpoint."""
     middle = (
-        f"neutral|undecided|average|moderate|medium|(?:about)?thesame|neither(?:{low}n?or{high}|{high}n?or{low}|nor)?"
+        f"neutral|undecided|indifferent|average|moderate|medium|(?:about)?thesame|"
+        f"neither(?:{low}n?or{high}|{high}n?or{low}|nor)?"
     )
     return tuple(
         _graded(low, ladder) + mid + _graded(high, ladder)[::-1] for ladder in ladders for mid in ((middle,), ())
@@ -67,6 +68,11 @@ def _unipolar(word: str) -> Family:
 
 def _listed(*scales: str) -> Family:
     return tuple(tuple(scale.split()) for scale in scales)
+
+
+def _with_or_without_middle(scale: str) -> Family:
+    points = tuple(scale.split())
+    return points, points[:2] + points[3:]
 
 
 _YES = (
@@ -97,17 +103,31 @@ LIKING = _bipolar(
 _WILL = "(?:will|would)?"
 _STOCK = (
     _bipolar("disagree", "agree", _OF_AGREEMENT),
+    _with_or_without_middle(
+        "(?:ich)?(?:stimme|trifft)(?:uberhaupt|gar|ganzundgar)nichtzu (?:ich)?(?:stimme|trifft)(?:eher)?nichtzu "
+        "teilsteils|wedernoch|neutral|unentschieden "
+        "(?:ich)?(?:stimme|trifft)(?:eher)?zu (?:ich)?(?:stimme|trifft)voll(?:undganz|kommen|ig)?zu"
+    ),
+    _with_or_without_middle(
+        "pasdutoutdaccord (?:plutot)?pasdaccord nidaccordni.*|neutre (?:plutot)?daccord toutafaitdaccord"
+    ),
+    _with_or_without_middle(
+        "(?:totalmente|muy)endesacuerdo (?:algo)?endesacuerdo nideacuerdoni.*|neutral "
+        "(?:algo)?deacuerdo (?:totalmente|muy)deacuerdo"
+    ),
     _bipolar("oppose", "(?:support|favou?r)", _OF_AGREEMENT),
     LIKING,
     _bipolar("belowaverage", "aboveaverage"),
     _listed(
-        "verypoor|terrible|verybad|awful poor|bad|belowaverage fair|average|neutral|ok|okay|acceptable "
+        "verypoor|terrible|verybad|awful poor|bad|belowaverage "
+        "fair|average|neutral|neither(?:good|bad|poor).*|ok|okay|acceptable "
         "good|aboveaverage verygood|excellent",
         "poor fair good verygood excellent",
         "verypoor|terrible poor fair good verygood excellent",
     ),
     _listed(
         "never rarely|seldom sometimes|occasionally often|usually|frequently always|veryoften",
+        "almostnever rarely|seldom sometimes|occasionally often|usually|frequently almostalways",
         "never sometimes abouthalfthetime mostofthetime always",
         "never rarely|seldom occasionally sometimes often|frequently usually|veryoften always",
     ),
@@ -125,6 +145,9 @@ _STOCK = (
         "doesnotdescribe.* describes.*(?:slightly|alittle) describes.*(?:somewhat|moderately) describes.*well "
         "describes.*(?:perfectly|completely)",
     ),
+    _listed("farshortof.* shortof.* (?:equals|meets)exp.* exceeds.* farexceeds.*"),
+    _listed("hate(?:it)? dislike(?:it)? neutral|neither.* like(?:it)? love(?:it)?"),
+    _listed("sehrschlecht schlecht mittel(?:massig)?|teilsteils|wedernoch gut sehrgut"),
     _listed("none|absent slight|weak|mild moderate strong verystrong|extreme"),
     _listed(
         "verylow(?:quality)? low(?:quality)? medium|moderate|average|neitherhighnorlow(?:quality)? "

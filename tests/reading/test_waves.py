@@ -1,0 +1,87 @@
+"""Waves are never averaged in silence, whatever their column is called."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import perceptmap as pm
+from tests.reading.forms import rated, remedies, survey
+
+GRID = [f"{brand}_{word}" for brand in ("Acme", "Bolt", "Core") for word in ("modern", "cheap")]
+
+
+def tracker(name, labels):
+    """With other people in each wave."""
+    waves = [rated(seed=k).assign(**{name: label}) for k, label in enumerate(labels)]
+    return pd.concat([wave.assign(judge=wave["judge"] + f"0{k}") for k, wave in enumerate(waves)], ignore_index=True)
+
+
+def dated(days, form="%Y-%m-%d"):
+    return survey(GRID, len(days)).assign(seen=(pd.Timestamp("2024-01-03") + pd.to_timedelta(days, "D")).strftime(form))
+
+
+def waves(source, **options):
+    found = pm.read_panel(source, **options).waves
+    return found if found is None else [*found["wave"].astype(object).groupby(found["wave"]).size().items()]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["2024", "2025"],
+        ["Q4 2024", "Q1 2025"],
+        ["3Q24", "1Q25"],
+        ["Jun-24", "Jan-25"],
+        ["mars 2024", "févr. 2025"],
+        ["Herbst 2024", "Frühjahr 2025"],
+        ["Pre-campaign", "Post-campaign"],
+        ["15/03/2024", "02/09/2024"],
+    ],
+)
+def test_labels_show_waves_and_their_order(labels):
+    assert waves(tracker("x", labels[::-1])) == [(label, 12) for label in labels]
+
+
+def test_months_with_no_year_may_pass_its_end():
+    assert waves(tracker("x", ["Nov", "Dec", "Jan"])) == [("Nov", 12), ("Dec", 12), ("Jan", 12)]
+
+
+def test_a_year_and_a_quarter_make_waves_together():
+    frame = tracker("k", range(4))
+    frame = frame.assign(Year=2024 + frame["k"] // 2, Qtr="Q" + (frame.pop("k") % 2 + 1).astype(str))
+    assert waves(frame) == waves(frame, wave="Year,Qtr") == [(f"{y} Q{q}", 12) for y in (2024, 2025) for q in (1, 2)]
+
+
+@pytest.mark.parametrize(("name", "labels"), [("Messzeitpunkt", [1, 2]), ("x", ["pre", "post"])])
+def test_one_sign_alone_is_asked_about(name, labels):
+    frame = tracker(name, labels).sample(frac=1, random_state=0)
+    assert [plan.counts.get("waves") for plan in remedies(frame)] == [2, None]
+
+
+def test_numbered_blocks_get_a_warning_and_places_none():
+    assert any("wave='x'" in note for note in pm.read_panel(tracker("x", [1, 2])).notes)
+    for frame in (tracker("x", ["Lyon", "Oslo"]), tracker("sex", [1, 2]), tracker("Year of birth", [2001, 2002])):
+        assert waves(frame) is None and not any("wave" in note for note in pm.read_panel(frame).notes)
+
+
+def test_a_vintage_is_no_wave():
+    frame = rated().sort_values("object").drop(columns="judge").assign(x=np.repeat([2019, 2020], 24))
+    assert waves(frame) is None
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y %H:%M", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%Y"])
+def test_periods_of_fieldwork_are_found(form):
+    frame = dated(np.repeat([0, 90, 182], 24) + np.arange(72) % 12, form)
+    assert waves(frame) == waves(frame, wave="seen") == [("2024-01", 24), ("2024-04", 24), ("2024-07", 24)]
+    assert waves(frame, wave="none") is None
+
+
+def test_steady_fieldwork_is_pooled_by_the_calendar():
+    assert waves(dated(np.arange(89)), wave="seen") == [("2024-01", 29), ("2024-02", 29), ("2024-03", 31)]
+    assert waves(long := dated(np.arange(454)), wave="seen")[::4] == [("2024 Q1", 89), ("2025 Q1", 90)]
+    assert any("pooled into quarters" in note for note in pm.read_panel(long, wave="seen").notes)
+    assert waves(long) is None and any("span 15 months" in note for note in pm.read_panel(long).notes)
+
+
+def test_nine_days_of_march_are_not_nine_months():
+    assert waves(dated(58 + np.arange(90) // 10, "%m/%d/%Y")) is None
