@@ -149,3 +149,8 @@ def test_what_describes_people_is_no_rating_whatever_it_is_called():
     frame = survey(WORDS, 60, top=9).assign(**about).drop(columns="id").set_axis([f"K{k}" for k in range(60)])
     table = pm.read_table(frame)
     assert list(table.frame) == WORDS and np.allclose(table.weights, about["poids_final"])
+
+
+def test_bare_numbers_that_add_up_to_100_are_percentages():
+    shares = (100 * COUNTS.div(COUNTS.sum(axis=1), axis=0)).round()
+    assert [pm.read_table(frame).percentages for frame in (shares, shares.T, COUNTS)] == [True, True, False]

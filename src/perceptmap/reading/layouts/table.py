@@ -121,7 +121,16 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
             found.scales[:] = [
                 scale._replace(attributes=names[typed.isin(scale.attributes)].tolist()) for scale in found.scales
             ]
+    percentages = percentages or (not people and _are_shares(frame, " ".join(sheet.names[k] for k in label)))
     return Table(frame.set_axis(names, axis=1).set_axis(index), (), weights, background, percentages)
+
+
+def _are_shares(frame: pd.DataFrame, corner: str) -> bool:
+    """Whether bare numbers are percentages: the corner says so, or each row or each column adds up to 100."""
+    if min(frame.shape) < 2 or frame.size > 10_000 or any(dtype.kind not in "if" for dtype in frame.dtypes):
+        return False
+    sums = [(np.nansum(frame, axis), frame.shape[axis]) for axis in (0, 1)]
+    return "%" in corner or any((np.abs(own - 100) <= np.sqrt(cells)).all() for own, cells in sums)
 
 
 def _names(sheet: Sheet, columns: list[int]) -> list[str]:

@@ -10,7 +10,7 @@ from .. import vocabulary as usual
 from ..options import Options, called, items
 from ..values import scales, words
 from ..values.answers import answer_of
-from ..values.missing_codes import MISSING_CODES
+from ..values.missing_codes import MISSING_CODES, SHORT
 from .entries import Entries
 from .labels import changes, dropped
 
@@ -159,7 +159,8 @@ def _by_design(entries: Entries, column: int) -> str:
     codes, (used, counts) = entries.block.codes[:, column], entries.block.by_column[column]
     if len(entries.people.labels) < 3 or counts.sum() < len(codes) or _is_ticks(entries, column):
         return ""
-    if len(used) > 2 and not changes(codes, entries.object) and len(codes) >= 3 * len(entries.objects):
+    graded = len(used) > 2 or (len(used) == 2 and (entries.block.cells.texts.numbers(used) > SHORT).all())
+    if graded and not changes(codes, entries.object) and len(codes) >= 3 * len(entries.objects):
         return "the same for every judge of an object"
     if len(used) in (len(codes), entries.most_rows, len(entries.objects)) and len(used) >= 4 and len(codes) >= 20:
         values = np.sort(entries.block.cells.texts.numbers(used))

@@ -59,7 +59,7 @@ def contents_of(sheet: Sheet, options: Options) -> Contents:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     whole, doubtful = ~(values % 1 > 0).any(axis=0), np.isin(np.arange(len(free)), sheet.find(*_DOUBTFUL))
     if whole[short].sum() >= 3 * (short & ~whole).sum():
-        doubtful |= ~whole & (low > 0) & (np.abs(np.nansum(values, axis=0) / filled - 1) < 0.3)  # as weights are
+        doubtful |= ~whole & (low > 0) & (low < 1) & (np.nansum(values, axis=0) / filled <= 2)  # as weights are
     if short.sum() > 3 and len(values) >= 2 * _CROWD and np.median((high - low)[short]) >= 4:
         # Among answers that use a whole scale: two codes, as of sex, or a small count from 0, as of children.
         few = (low == 0) & ((low == 0)[short].sum() <= short.sum() / 4) & (high <= np.median(high[short]) * 0.6)
