@@ -93,7 +93,9 @@ def read_pair_panel(sheet: Sheet, columns: PairColumns, options: Options) -> Pan
     assert columns.judge is not None
     sheet = without_total_rows(sheet, columns.judge, columns.a)
     a, b, objects = _objects(sheet, columns)
-    people = find_people(sheet, [columns.judge], options, named_waves(sheet, options))
+    people = find_people(
+        sheet, [columns.judge], options, named_waves(sheet, options, required_labels(sheet, columns.judge)[0])
+    )
     sheet.leave_out(sheet.free(), "not needed", quietly=True)
     values = decode(Block.of(sheet, [columns.value]), options, sheet.found)[:, 0]
     similarity = usual.is_similarity(sheet.names[columns.value]) if options.similarity is None else options.similarity

@@ -39,6 +39,7 @@ def wordings(sheet: Sheet) -> dict[int, str]:
     """Of the free columns that could be answers, without the number of the question."""
     aside = set(sheet.find(usual.PERSONAL_IN_SURVEYS, usual.BOOKKEEPING, *usual.JUDGE))
     aside |= {k for k in sheet.find(usual.COMMENT) if not _answered(sheet.texts(k, 20))}
+    aside |= set(sheet.find(".*pleasespecify.*"))
     texts = {}
     for k in sheet.free():
         name, text = sheet.names[k], sheet.wording[k]

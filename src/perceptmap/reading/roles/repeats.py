@@ -26,12 +26,12 @@ def find_repeats(
     sheet: Sheet, judges: list[int], objects: list[int], options: Options, also: int | None = None
 ) -> Repeats:
     """Find what tells apart the rows that are alike in judge, object and the column `also`. If that is unclear, ask."""
-    waves = named_waves(sheet, options)
+    judge = _combined(sheet, judges) if judges else np.arange(len(sheet))
+    waves = named_waves(sheet, options, judge)
     replicate = (
         None if options.replicate is None or is_none(options.replicate) else sheet.named(options.replicate, "replicate")
     )
     sheet.assign([k for k in (replicate,) if k is not None], "replicate", "named as the replicate")
-    judge = _combined(sheet, judges) if judges else np.arange(len(sheet))
     unit = _combined(sheet, [k for k in (*objects, replicate, also) if k is not None], judge)
     asked = {usual.key(name) for name in options.plus("attributes")}
 
@@ -55,7 +55,7 @@ def find_repeats(
         timed = list(dict.fromkeys([*free(usual.PERIOD), *timed]))
         parting = [k for k in free(usual.WAVE) if sheet.levels(k) <= len(sheet) / 2 and _parted(sheet, k, unit) >= 0.3]
         if parting := parting[:1] or [k for k in timed if _parted(sheet, k, unit) >= 0.98]:
-            waves = waves_in(sheet, finest(sheet, parting))
+            waves = waves_in(sheet, finest(sheet, parting), judge)
         else:
             grouped = {usual.key(name) for name in options.plus("groups")}
             others = [k for k in others if usual.key(sheet.names[k]) not in grouped or k in free(usual.WAVE)]
@@ -76,16 +76,16 @@ def find_repeats(
     if waves is None and options.wave is None:  # One wave to a file: the column names it.
         whole = [k for k in free(usual.WAVE, usual.PERIOD) if sheet.levels(k) == 1 and sheet.body.codes[:, k].all()]
         sheet.assign(whole[:1], "wave", "names the file's one wave")
-        waves = waves_in(sheet, whole[:1]) if whole else None
+        waves = waves_in(sheet, whole[:1], judge) if whole else None
     return Repeats(judges, waves, replicate)
 
 
-def named_waves(sheet: Sheet, options: Options) -> Waves | None:
+def named_waves(sheet: Sheet, options: Options, judge: Ints) -> Waves | None:
     """Those in the column, or the several columns, that the user named."""
     if options.wave is None or is_none(options.wave):
         return None
     sheet.assign(columns := sheet.all_named(options.wave, "wave"), "wave", "named as the wave")
-    return waves_in(sheet, columns) if sheet.body.codes[:, columns].any() else None
+    return waves_in(sheet, columns, judge) if sheet.body.codes[:, columns].any() else None
 
 
 def _combined(sheet: Sheet, columns: list[int], unit: Ints | None = None) -> Ints:

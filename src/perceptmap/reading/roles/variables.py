@@ -186,7 +186,7 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
         ]
         unnamed = [k for k in others() if k not in aside and not contents.text[k]]
         if people or len(sheet) >= 2 * _CROWD:
-            aside += unnamed * bool(contents.rated.sum() >= (len(unnamed) + 1 if people else 3 * len(unnamed)))
+            aside += unnamed * bool(contents.rated.sum() >= (len(unnamed) + 1 if people else 2 * len(unnamed)))
         aside = sorted(set(aside))
         groups = Remedy("To describe the rows by one", groups=...)
         sheet.leave_out(aside, "not on the scale of the answers", keep(aside), groups)

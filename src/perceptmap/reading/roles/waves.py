@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...base import FEWEST_PEOPLE, InputError, Remedy, quoted
-from ...compute import Floats, Ints
+from ...compute import Bools, Floats, Ints
 from .. import vocabulary as usual
 from ..cells import Sheet
 from ..cells.sheet import worded
 from .labels import changes, joined_labels
+from .privacy import is_free_text, is_personal
 from .times import days, in_time_order, is_date, is_time
 
 _MOST = 24  # waves that are made of dates, or that only their labels speak for
@@ -27,21 +28,38 @@ class Waves(NamedTuple):
     told: str = ""
 
 
-def waves_in(sheet: Sheet, columns: list[int]) -> Waves:
-    """In order of time. Many dates are pooled into periods."""
+def waves_in(sheet: Sheet, columns: list[int], judge: Ints) -> Waves:
+    """In order of time. Many dates are pooled into periods. No wave stands for a few people among many."""
     numbers, names = joined_labels(sheet, columns)
-    texts, sizes = names.astype(str).tolist(), np.bincount(numbers)
+    texts = names.astype(str).tolist()
     if len(columns) == 1 and is_date(texts[0]):
         if np.isnan(day := days(texts)[numbers]).any():
             place = sheet.place(int(np.isnan(day).argmax()), columns[0])
             raise InputError(f"The cell in {worded(place)} is no date like the others. Correct it.", place=place)
         distinct = np.unique(day)
-        if len(distinct) < len(names) or (len(distinct) > 4 and np.diff(distinct).min() < 7):
-            return Waves(columns, *_periods(day))
+        close = len(distinct) > 4 and np.diff(distinct).min() < 7
+        if close or len(distinct) < len(names) or _too_small(numbers, judge).any():
+            periods, told = _periods(day)
+            if not (small := _too_small(periods.codes.astype(np.intp), judge)).any():
+                return Waves(columns, periods, told)
+            kept, own = np.flatnonzero(~small), periods.codes[:, None]
+            joined = pd.Categorical.from_codes(
+                np.abs(own - kept).argmin(axis=1), periods.categories[kept], ordered=True
+            )
+            return Waves(columns, joined, f"{told}, of which a nearly empty one joins its neighbour")
+    elif own_words := [k for k in columns if is_personal(sheet, k) or is_free_text(sheet, k) or sheet.levels(k) > 500]:
+        raise InputError(f"names '{sheet.title(own_words[0])}', which holds no waves. Name another.", option="wave")
+    elif (small := _too_small(numbers, judge)).any():
+        raise InputError(
+            f"The wave of row {sheet.body.rows[small[numbers].argmax()]} has fewer than {FEWEST_PEOPLE} people. "
+            "Correct it if it is mistyped.",
+            *[Remedy("To leave it out", where={sheet.title(columns[0]): names[~small].tolist()})] * (len(columns) == 1),
+            Remedy("To pool all waves", wave="none"),
+        )
     if sheet.body.origin == "SPSS" and len(columns) == 1:  # Its codes give the order.
         rows = np.unique(numbers, return_index=True)[1]
         texts = [text.partition(" = ")[0] for text in sheet.body.texts[sheet.body.codes[rows, columns[0]]]]
-    order = in_time_order(texts) if len(sizes) <= 1000 else slice(None)
+    order = in_time_order(texts)
     return Waves(columns, pd.Categorical(names[numbers], names[order], ordered=True))
 
 
@@ -85,7 +103,7 @@ def waves_of_other_people(sheet: Sheet, among: list[int], judge: Ints, object: I
         elif whole and not sheet.find(*_OF_PEOPLE, usual.BOOKKEEPING, usual.GROUP, usual.LIKE_WEIGHT, among=[k]):
             blocks += [k] * all(re.fullmatch(r"[A-Za-z]?[ _]?\d\d?(?: = .*)?", text) for text in sheet.texts(k))
     if evident:
-        return waves_in(sheet, sheet.find(usual.WAVE, among=evident)[:1] or finest(sheet, evident))
+        return waves_in(sheet, sheet.find(usual.WAVE, among=evident)[:1] or finest(sheet, evident), judge)
     if dated := _fieldwork(sheet, among, judge, someone):
         return dated
     for k in doubtful:
@@ -122,11 +140,18 @@ def _fieldwork(sheet: Sheet, among: list[int], judge: Ints, someone: Ints) -> Wa
         starts = _starts_after_pauses(day)
         sizes = np.bincount(np.searchsorted(starts, day, "right"))[1:]
         if len(sizes) > 1 and sizes.min() >= max(2 * FEWEST_PEOPLE, np.median(sizes) / 4) and min(np.diff(starts)) > 27:
-            if not changes((waves := waves_in(sheet, [k])).of_row.codes.astype(np.intp) + 1, judge):
+            if not changes((waves := waves_in(sheet, [k], judge)).of_row.codes.astype(np.intp) + 1, judge):
                 return waves
         elif np.ptp(day) > 120:
             _warn_pooled(sheet, k, f"The dates in '{{}}' span {np.ptp(day) / 30.4:.0f} months, which are pooled.")
     return None
+
+
+def _too_small(wave: Ints, judge: Ints) -> Bools:
+    """The waves of too few people to report, where others have enough. A small panel is small in all."""
+    count = int(wave.max()) + 1
+    sizes = np.bincount(pd.unique(judge * count + wave) % count, minlength=count)
+    return (sizes < FEWEST_PEOPLE) & (sizes.max() >= 2 * FEWEST_PEOPLE)
 
 
 def _warn_pooled(sheet: Sheet, column: int, text: str) -> None:
