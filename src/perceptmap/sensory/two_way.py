@@ -95,15 +95,15 @@ class TwoWay:
         Cochran-Mantel-Haenszel statistic. Both compare the objects' weighted totals with their variance if each
         judge's own scores were shuffled.
         """
-        score, rank, whole, freedom = self._between() if self.monadic else self._within()
+        score, rank, whole = self._between() if self.monadic else self._within()
         rank = np.broadcast_to(rank, score.shape)
         if self.scores.ticks:
             return score, rank, scipy.special.chdtrc(rank, score)
-        f = ratio(score * (whole - rank), rank * np.maximum(whole - score, 1e-12 * whole) * (freedom > 0))
-        return f, rank, scipy.special.fdtrc(rank, freedom, f)
+        f = ratio(score * (whole - rank), rank * np.maximum(whole - score, 1e-12 * whole) * (whole > rank))
+        return f, rank, scipy.special.fdtrc(rank, whole - rank, f)
 
-    def _within(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """The score statistic, its rank, and the degrees of freedom within judges and of the residuals."""
+    def _within(self) -> tuple[Floats, Floats, Floats]:
+        """The score statistic, its rank, and the degrees of freedom within judges."""
         squared, totals, squares = self.weights**2, self.weights @ self.centred, dot(self.centred, self.centred)
         squares *= self.varies[:, None]
         if self.scores.ticks and not self.complete:
@@ -111,19 +111,24 @@ class TwoWay:
             variance: Floats = np.ones(1)
         else:
             inverse, rank = self._design if self._unweighted else _inverted(self._information(squared))
-            variance = ratio(squares @ squared, self._own @ squared)
+            variance = self._variance(squares, self._own)
         score = ratio(dot(totals, (inverse @ totals[..., None])[..., 0]), variance * (rank > 0))
-        return score, rank, self._own.sum(axis=1), self.freedom
+        return score, rank, self._own.sum(axis=1)
 
-    def _between(self) -> tuple[Floats, Floats, Floats, Floats]:
+    def _between(self) -> tuple[Floats, Floats, Floats]:
         """The same for a one-way analysis."""
         centre = ratio(dot(filled(self.means), self.sizes), self.sizes.sum(axis=1))[:, None]
         gaps, between = (self.values - centre[..., None]) * self.seen, filled(self.means - centre)
         squares, whole = dot(gaps, gaps), self.counts.sum(axis=1) - 1
-        variance = ratio(squares @ self.weights**2 * (whole + 1), self.counts @ self.weights**2 * whole)
+        variance = self._variance(squares, self.counts) * ratio(whole + 1, whole)
         rank = (self.bases > 0).sum(axis=1) - 1.0
         score = ratio(dot(between**2, self.sizes), variance * self._beyond_rounding(squares.sum(axis=1)) * (rank > 0))
-        return score, rank, whole, self.sizes.sum(axis=1) - 1 - rank
+        return score, rank, whole
+
+    def _variance(self, squares: Floats, counts: Floats) -> Floats:
+        """Of one score. The plain mean square makes F exact under any weights, unless heavy judges are the noisier."""
+        squared = self.weights**2
+        return np.fmax(ratio(squares.sum(axis=1), counts.sum(axis=1)), ratio(squares @ squared, counts @ squared))
 
     def _beyond_rounding(self, squares: Floats) -> Bools:
         return squares > 1e-24 * np.einsum("ajk,ajk->a", self.values, self.values)
