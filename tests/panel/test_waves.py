@@ -123,3 +123,39 @@ def test_a_brand_that_gains_ticks_loses_none_and_one_that_is_launched_is_new():
     cells = found.contrasts.attributes.query("p_adjusted < 0.01")
     assert set(zip(cells.object, cells.attribute)) == {(0, 0), (0, 1)}
     assert found.came.tolist() == [5]
+
+
+@pytest.mark.parametrize(("size", "place"), [(1, 0), (3, 1), (7, 3)])
+def test_a_very_small_wave_is_left_out_and_named(size, place):
+    waves = [*tracker(80).items()]
+    waves.insert(place, ("pilot", tracker(size)["spring"]))
+    rows = pd.concat({name: panel.data for name, panel in waves}, names=["wave"]).reset_index()
+    rows["wave"] = pd.factorize(rows["wave"])[0] + 1
+    study, found = pm.analyze_panel(rows, n_boot=0), pm.track(dict(waves))
+    assert_same(found.moves, pm.track(tracker(80)).moves)
+    assert f"too small beside the other waves: 'pilot' ({size} judge" in " ".join(found.notes)
+    assert study.overall.n_judges == 80 and len(study.tracking.waves) == 3
+    assert "too small" in " ".join(study.notes)
+
+
+def test_waves_that_are_all_small_are_kept_and_one_that_remains_is_refused():
+    assert len(pm.track(tracker(4)).waves) == 3
+    with pytest.raises(pm.InputError, match=r"only 'spring' remains.*'pilot' \(2 judges\)"):
+        pm.track({"spring": tracker(40)["spring"], "pilot": tracker(2)["summer"]})
+
+
+def test_what_came_late_is_tested_over_the_waves_that_have_it():
+    spring, summer, autumn = tracker().values()
+    late = pm.track({"1": pm.Panel("ratings", spring.data.drop(columns="fun")), "2": summer, "3": autumn})
+    without = spring.of_objects(pd.Index([*"ACDEF"]))
+    back = pm.track({"1": without, "2": summer, "gap": without, "3": autumn})
+    for cells in (late.contrasts.attributes, back.contrasts.attributes):
+        assert set(zip(cells["first"], cells.second, cells.object, cells.attribute)) == {("2", "3", "B", "fun")}
+
+
+@pytest.mark.parametrize(("kind", "model"), [("checks", "ca"), ("ratings", "pca"), ("ratings", "cva")])
+def test_an_object_that_comes_moves_no_other(kind, model):
+    rng = np.random.default_rng(0)
+    new = pm.Panel.from_array(1.0 * (rng.random((60, 7, 8)) < rng.uniform(0.05, 0.9, (7, 8))), kind)
+    found = pm.track([new.of_objects(new.objects[:5]), new], model=model, screen=False)
+    np.testing.assert_allclose(found.moves["distance"], 0, atol=1e-9)

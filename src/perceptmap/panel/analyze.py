@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base import InputError, Note, Place, Remedy, quoted
+from ..base import FEWEST_PEOPLE, InputError, Note, Place, Remedy, counted, listed, quoted
 from ..base.choices import JudgeLevel, PanelModel, Preset, Ties
 from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Panel, check_choice, check_count
@@ -24,6 +24,8 @@ from .screen import agreement
 from .segments import Segmentation, segment
 from .segments.indices import model_indices
 from .tracking import tracked
+
+_USUAL_BASE = 30  # judges. By custom, survey results from fewer are not reported.
 
 
 def analyze_panel(
@@ -101,13 +103,14 @@ def analyze_panel(
     }
     _check(given, settings)
     with threads(n_jobs):
-        *earlier, (name, last) = by_wave(given, "").items()
-        if not earlier:
-            return _analyze(given, settings)
+        waves, notes = without_small(by_wave(given, ""))
+        *earlier, (name, last) = waves.items()
         study = _analyze(last, settings)
-        studies = {wave: study_of_wave(wave, part, study.settings) for wave, part in earlier} | {name: study}
-        note = Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'.")
-        vars(study).update(panel=given, tracking=tracked(studies, name), notes=(*study.notes, note))
+        if earlier:
+            studies = {wave: study_of_wave(wave, part, study.settings) for wave, part in earlier} | {name: study}
+            notes += (Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'."),)
+            vars(study).update(panel=given, tracking=tracked(studies, name))
+        vars(study).update(notes=(*study.notes, *notes))
         return study
 
 
@@ -117,6 +120,16 @@ def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
         return {name: panel}
     waves = panel.waves["wave"]
     return {str(wave): panel.of_judges(waves.index[waves == wave]) for wave in waves.cat.categories}
+
+
+def without_small(waves: dict[str, Panel]) -> tuple[dict[str, Panel], tuple[str, ...]]:
+    """Less any wave far smaller than the rest, such as a pilot or one just begun, and a note that names it."""
+    sizes = {name: len(panel.judges) for name, panel in waves.items()}
+    largest = max(sizes.values(), default=0)
+    least = np.clip(largest / 10, min(FEWEST_PEOPLE, largest / 2), _USUAL_BASE)
+    small = [f"'{name}' ({counted(size, 'judge')})" for name, size in sizes.items() if size < least]
+    note = Note(f"Left out, as too small beside the other waves: {listed(small, 12)}.", severity="warning")
+    return {name: panel for name, panel in waves.items() if sizes[name] >= least}, (note,) * bool(small)
 
 
 def study_of_wave(name: str, panel: Panel, options: Mapping[str, Any]) -> PanelStudy:
@@ -188,7 +201,7 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     if isinstance(model, Procrustes):
         cached |= mdsvarext.judges_and_alignment(prepared, model, roster, overall.coordinates)
         cached["indices"] = cached["indices"] if "indices" in cached else model_indices(model, wanted)
-    vars(study).update(cached)
+    vars(study).update(cached, _prepared=prepared)
     return study
 
 

@@ -79,7 +79,7 @@ class Tracking(Result):
     Attributes
     ----------
     paths : DataFrame by wave and object
-        Each wave's map, turned and resized to match on the objects that did not move.
+        Each wave's places on one map, matched on the objects that did not move.
     moves : DataFrame by object
         For each object in both the first wave and the last: its move along each dimension, and its `distance`. Then the
         least `p` and `p_adjusted` of its changes, from one wave to the next or from the first to the last, and whether
@@ -251,7 +251,7 @@ class PanelStudy(Result):
     def _mapped(self) -> Panel:
         return self.panel if self.tracking is None else self.panel.of_judges(self.roster.index)
 
-    @property
+    @cached_property
     def _prepared(self) -> Prepared:
         return Prepared.of(self._mapped, self.settings).keeping(self.membership.dropna().index)
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..base import InputError, Remedy, Result
+from ..base import InputError, Remedy, Result, quoted
 from ..base.choices import PanelModel
 from ..compute import DEFAULT_SEED
 from ..data import Panel
 from ..reading import read_panel
-from .analyze import by_wave, study_of_wave
+from .analyze import by_wave, study_of_wave, without_small
 from .results import PanelStudy, Tracking
 from .tracking import tracked
 
@@ -28,7 +28,7 @@ def track(
     """Put any number of waves on one map, and say which objects moved, on what, and how the whole category shifted.
 
     Objects and attributes are matched by label, and respondents who are in several waves are paired. The chance of any
-    false alarm in the whole tracker is at most 5%.
+    false alarm in the whole tracker is at most 5%. A panel's wave that is far smaller than the rest is left out.
 
     Parameters
     ----------
@@ -64,15 +64,9 @@ def track(
     # Waves that came one to a file go by their own names, if those tell them apart and the user gave none.
     if not isinstance(given, Mapping) and all(own_names) and len(set(own_names)) == len(panels):
         panels = dict(zip(own_names, panels.values()))
-    found: dict[str, Result] = {}
-    notes: dict[str, None] = {}
+    found: dict[str, Panel | Result] = {}
     for name, own in panels.items():
-        if isinstance(own, Result):
-            parts = {name: own}
-        else:
-            options = {"model": model, "n_dims": n_dims, "screen": screen, "seed": seed}
-            parts = {wave: study_of_wave(wave, part, options) for wave, part in by_wave(own, name).items()}
-            notes |= dict.fromkeys(own.notes)
+        parts = {name: own} if isinstance(own, Result) else by_wave(own, name)
         if repeated := [wave for wave in parts if wave in found]:
             raise InputError(f"Two waves are called '{repeated[0]}'. Give each its own name.")
         found |= parts
@@ -81,8 +75,18 @@ def track(
             "Tracking takes two waves or more, but there is only one. Give a file for each wave.",
             Remedy("If a column holds the waves", wave=...),
         )
-    tracking = tracked(found, [*found][-1])
-    return replace(tracking, notes=(*notes, *tracking.notes))
+    kept, small = without_small({name: own for name, own in found.items() if isinstance(own, Panel)})
+    options = {"model": model, "n_dims": n_dims, "screen": screen, "seed": seed}
+    results = {
+        name: own if isinstance(own, Result) else study_of_wave(name, own, options)
+        for name, own in found.items()
+        if isinstance(own, Result) or name in kept
+    }
+    if len(results) < 2:
+        raise InputError(f"Tracking takes two waves or more, but only {quoted(results)} remains. {small[0]}")
+    tracking = tracked(results, [*results][-1])
+    notes = dict.fromkeys(note for own in panels.values() if isinstance(own, Panel) for note in own.notes)
+    return replace(tracking, notes=(*small, *notes, *tracking.notes))
 
 
 def _panel_or_result(wave: Wave) -> Panel | Result:

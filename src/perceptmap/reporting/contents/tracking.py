@@ -60,11 +60,13 @@ def change(tracking: Tracking, latest: Map) -> Section:
 
 def method(tracking: Tracking) -> str:
     """For the Methods paragraph."""
-    return "The waves' maps were moved, turned and resized to match by Procrustes analysis." + (
-        " Each wave was compared with the one before, and the last with the first, by the tests that compare objects, "
-        "with respondents paired where they answered in both and Holm's correction over the whole tracker. "
-        "Objects that moved were left out of the match."
-    ) * bool(tracking.contrasts)
+    if not tracking.contrasts:
+        return "The waves' maps were moved, turned and resized to match by Procrustes analysis."
+    return (
+        "The waves were put on one map, and matched on the objects that did not move. Of the waves that hold an object "
+        "or attribute, each was compared with the one before, and the last with the first, by the tests that compare "
+        "objects, with respondents paired where they answered in both and Holm's correction over the whole tracker."
+    )
 
 
 def _sections(tracking: Tracking) -> Iterator[Section]:
