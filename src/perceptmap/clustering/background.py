@@ -31,7 +31,7 @@ class ClusterBackground(Record):
     means, bases : DataFrame by variable
         The means of numbers; and how many answered.
     tests : DataFrame by variable
-        `test` ("chi-square" or "F"), `statistic`, `p` and Holm's `p_adjusted`, with clusters at their effective sizes.
+        `test` ("chi-square" or "F"), `statistic`, `p` and Holm's `p_adjusted`, which allow for the weights.
     share_marks, mean_marks : DataFrame
         1 or -1 where a cluster is significantly above or below the rest, and else 0.
     """
@@ -136,27 +136,33 @@ def _in_large_clusters(answered: Any, codes: Ints) -> Any:
 
 
 def _summary(values: Floats, codes: Ints, n_clusters: int, weights: Floats, grouped: bool) -> _Summary:
+    """The score test of no association, which without weights is Pearson's chi-square or the one-way F.
+
+    Its variance takes each side's scatter under squared weights, so it holds whichever side the weights go with. For
+    the clusters that can rest on a few heavy rows, and so their scatter under plain weights is tried too.
+    """
     rows = ~np.isnan(values[:, 0])
-    x, own, w = values[rows], codes[rows], weights[rows]
-    bases, totals, squares = (np.bincount(own, each, n_clusters) for each in (None, w, w**2))
-    shown, sums = bases > 0, np.array([np.bincount(own, w * column, n_clusters) for column in x.T])
-    overall, freedom = sums.sum(axis=1, keepdims=True) / w.sum(), shown.sum() - 1
+    x, own, w = values[rows], codes[rows], weights[rows] / weights[rows].sum()
+    bases, shares, squares = (np.bincount(own, each, n_clusters) for each in (None, w, w**2))
+    sums = np.array([np.bincount(own, w * column, n_clusters) for column in x.T])
+    shown, overall = bases > 0, sums.sum(axis=1, keepdims=True)
+    gaps, weighted = sums - overall * shares, (x - overall.T) * w[:, None]
+    centring = np.eye(n_clusters) - shares
+    of_values = weighted.T @ weighted
+    of_clusters = np.array([centring.T * masses @ centring for masses in (squares / (w @ w), shares)])
+    inverses = [np.linalg.pinv(scatter, rtol=1e-10, hermitian=True) for scatter in (of_values, of_clusters)]
+    statistic, freedom = (inverses[0] @ gaps * (gaps @ inverses[1])).sum(axis=(1, 2)).min(), shown.sum() - 1
+    variances = np.outer(np.diag(of_values), np.einsum("skk->sk", of_clusters).max(axis=0))
     with np.errstate(divide="ignore", invalid="ignore"):
-        means, sizes = sums / totals, totals**2 / squares  # Kish's effective sizes
-        rest, others = (overall * w.sum() - sums) / (w.sum() - totals), (w.sum() - totals) ** 2 / (w @ w - squares)
-        spread = np.sqrt(w @ (x - overall.T) ** 2 / w.sum())[:, None]
-        cell_p = 2 * scipy.special.ndtr(-np.abs(means - rest) / (spread * np.sqrt(1 / sizes + 1 / others)))
-        pooled = means[:, shown] @ sizes[shown] / sizes[shown].sum()
-        between = (means[:, shown] - pooled[:, None]) ** 2 @ sizes[shown]
+        means = np.hstack([sums / shares, overall])
+        z = np.where(shown, gaps / np.sqrt(variances), np.nan)
         if grouped:
-            statistic = (between / pooled).sum()
-            p = scipy.special.chdtrc(freedom * (len(pooled) - 1), statistic)
+            p = scipy.special.chdtrc(freedom * (len(gaps) - 1), statistic)
         else:
-            left = sizes[shown].sum() - shown.sum()
-            within = np.bincount(own, w * (x[:, 0] - means[0, own]) ** 2, n_clusters) / totals
-            statistic = between[0] / freedom / (within[shown] @ sizes[shown] / left)
+            left = len(x) - shown.sum()
+            statistic = statistic / freedom / (max(len(x) - statistic, 1e-12) / left)
             p = scipy.special.fdtrc(freedom, left, statistic)
     if not freedom or not np.ptp(x, axis=0).any():
         statistic = p = np.nan
     counts = np.r_[np.where(shown, bases, np.nan), bases.sum()]
-    return _Summary(np.hstack([means, overall]), counts, cell_p, float(statistic), float(p))
+    return _Summary(means, counts, 2 * scipy.special.ndtr(-np.abs(z)), float(statistic), float(p))

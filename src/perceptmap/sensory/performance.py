@@ -15,6 +15,7 @@ from .scores import Scores, about_own_mean, crossed, dot, filled, ratio
 from .two_way import TwoWay
 
 MOST_DETAILED = 200  # judges, for the table by judge and attribute
+_BORROWED = 8  # degrees of freedom
 
 REVERSED = "reverses the scales"
 DISAGREES = "disagrees with the panel"
@@ -130,13 +131,13 @@ def _others(fit: TwoWay, weights: Floats) -> tuple[Floats, Floats]:
 
 def _verdicts(overall: _Products, whole: OneWay, p: Floats) -> np.ndarray:
     """A fault is a score far below those of this panel's other judges, allowing for their number."""
-    z, typical, far, very_far = _low_outliers(overall.agreement, overall.rank)
+    z, typical, far, _ = _low_outliers(overall.agreement, overall.rank)
     repeats_badly = _low_outliers(whole.repeatability, whole.freedom)[3]
     tests = (~np.isnan(p)).sum(axis=0)
     blind = (whole.freedom > 0) & ~(np.fmin.reduce(p, axis=0) * tests <= LEVEL) & ~(whole.p <= LEVEL)
     # Clearly below 0, or nearer to the mirror of a typical judge than to 0.
     reverses = far & ((z * np.sqrt(overall.rank) < -2) | (z < -abs(typical) / 2))
-    faults = [reverses, blind, very_far & (z < typical / 2), repeats_badly]
+    faults = [reverses, blind, far & (z < typical / 3), repeats_badly]
     return np.select(faults, [REVERSED, UNDISCERNING, DISAGREES, ERRATIC], "").astype(object)
 
 
@@ -155,7 +156,6 @@ def _low_outliers(correlations: Floats, freedom: Floats) -> tuple[Floats, float,
 
 def _details(scores: Scores, cells: _Products, each: OneWay, levels: Floats) -> pd.DataFrame:
     agreement, freedom = cells.agreement, cells.rank - 1
-    t = agreement * np.sqrt(ratio(freedom.clip(0), (1 - agreement**2).clip(1e-12)))
     f, p = f_test(each.between, each.rank, each.within, each.freedom)
     columns = {
         "discrimination": f,
@@ -167,10 +167,24 @@ def _details(scores: Scores, cells: _Products, each: OneWay, levels: Floats) -> 
         "disagreement": np.sqrt(ratio(cells.unexplained, freedom)),
         "p_disagreement": f_test(cells.unexplained * each.repeats, freedom, each.within, each.freedom)[1],
         "error": np.sqrt(each.error),
-        "reversed": holm(scipy.special.stdtr(freedom, t)) <= LEVEL if not scores.ticks else agreement < -1,
+        "reversed": _reversed(cells) & (not scores.ticks),
     }
     index = crossed(scores.judges, scores.attributes)
     return pd.DataFrame({name: column.T.ravel() for name, column in columns.items()}, index)
+
+
+def _reversed(cells: _Products) -> Bools:
+    """Slopes that are clearly negative, nearer to the panel's mirror than to 0, and below the panel's beyond doubt.
+
+    A few objects say little of a judge's error on one attribute, so it is drawn towards that of all judges.
+    """
+    slopes, freedom = ratio(cells.cross, cells.panel), (cells.rank - 1).clip(0)
+    left = (cells.own - filled(slopes) * cells.cross).clip(0)
+    usual = ratio(cells.cross.sum(axis=1), cells.panel.sum(axis=1)).clip(0)[:, None]
+    pooled = ratio(left.sum(axis=1), freedom.sum(axis=1))[:, None]
+    errors = np.sqrt(ratio((left + _BORROWED * pooled) / (freedom + _BORROWED), cells.panel * (freedom > 0)))
+    negative, below = (scipy.special.stdtr(freedom + _BORROWED, ratio(slopes - b, errors)) for b in (0, usual))
+    return (negative <= LEVEL / 5) & (slopes < -usual / 2) & (holm(below) <= LEVEL)
 
 
 def _attributes(fit: TwoWay, cells: _Products, each: OneWay) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def background_blocks(found: ClusterBackground) -> list[Block]:
         own = Listing(name, title, _named(frame), _SMALL, slide=shown, formats=style, marks=signs, technical=not shown)
         return [own] * bool(len(frame))
 
-    verdicts, how = ("Differs", "Not shown"), "With survey weights, each cluster counts at its effective size."
+    verdicts, how = ("Differs", "Not shown"), "The tests allow for any survey weights."
     return [
         *found.notes,
         *table(

@@ -104,7 +104,7 @@ def backgrounds(table: pd.DataFrame | None, name: str, what: str) -> list[Block]
         if len(real)
         else f"The {what} do not clearly differ by {listed(p.index)}."
     )
-    note = f"Each column adds to 100% within a variable. Groups of fewer than {FEWEST_PEOPLE} are left out."
+    note = f"Each column adds to 100% within a variable. Groups of fewer than {FEWEST_PEOPLE} are pooled, or else left out."
     verdicts = ("Segments differ", "No clear difference")
     return [
         text,

@@ -33,8 +33,9 @@ def findings(performance: Performance, by_name: bool = False) -> list[str]:
             lines.append(f"{words}: {who if trained or by_name else counted(len(named), 'judge')}.")
     if trained and performance.details is not None:
         cells = performance.details.index[performance.details["reversed"].to_numpy()]
-        if single := [f"judge {j} on {a}" for j, a in cells if judges.loc[j, "verdict"] != REVERSED]:
-            lines.append(f"A single scale seems reversed for {listed(single)}.")
+        whose = [judge for judge in cells.unique("judge") if judges.loc[judge, "verdict"] != REVERSED]
+        said = [f"judge {judge} on {listed(a for j, a in cells if j == judge)}" for judge in whose]
+        lines += [f"The scale seems reversed for {'; '.join(said)}."] * bool(said)
     return [" ".join(lines)] if lines else []
 
 
