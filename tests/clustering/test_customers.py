@@ -10,6 +10,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import perceptmap as pm
 from perceptmap.base.choices import ClusterMethod
+from perceptmap.clustering.background import background_of
 from perceptmap.proximity import Measure
 from tests.clustering.planted import best_transfer, blobs, same_partition
 from tests.support import assert_same, command, data_file
@@ -164,3 +165,13 @@ def test_judging_a_long_table_compares_only_a_sample(options, monkeypatch):
     assert sum(compared) <= 5000**2
     assert found.settings["n_judged"] == options.get("sample_size", 5000)
     assert found.silhouette == pytest.approx(0.3, abs=0.04)
+
+
+@pytest.mark.parametrize("heavy", ["group", "cluster"])
+def test_backgrounds_raise_no_false_alarms_where_a_rare_kind_is_heavily_weighted(heavy):
+    rng, p = np.random.default_rng(0), []
+    for _ in range(300):
+        kinds = {name: 1 * (rng.random(400) < 0.15) for name in ("group", "cluster")}
+        people, weights = pd.DataFrame({"x": kinds["group"] > 0}), 1 + 4.0 * kinds[heavy]
+        p.append(background_of(people, kinds["cluster"], pd.Index([1, 2]), weights, None).tests["p"]["x"])
+    assert 0.015 < np.mean(np.array(p) <= 0.05) < 0.08

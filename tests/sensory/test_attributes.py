@@ -119,3 +119,12 @@ def test_words_stand_amid_their_objects():
     words = read_answers(Panel("sorting", groups, words=pd.Series(texts, groups.index)), None, places).words
     assert words.coordinates.T.to_dict("list") == {"not sweet": [-1, 0], "soft": [3, 0], "sweet": [2, 0.5]}
     assert words.tests.loc["soft", "statistic"] == pytest.approx(24)
+
+
+@pytest.mark.parametrize("seen", [1, 2])
+def test_very_unequal_weights_raise_no_false_alarms(seen):
+    rng = np.random.default_rng(0)
+    cube = rng.normal(size=(30, 6, 1000))
+    cube[(np.arange(30)[:, None] + np.arange(6)) % 6 >= seen] = np.nan
+    panel = Panel.from_array(cube, weights=pd.Series(np.exp(1.5 * rng.normal(size=30))))
+    assert (read_answers(panel).attributes.tests["p"] <= 0.01).mean() < 0.02

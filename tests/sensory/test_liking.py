@@ -30,6 +30,7 @@ def test_penalties_match_r():
     enough = expected["pct"] > 3
     np.testing.assert_allclose(penalties[enough][["mean_drop", "p"]], expected[enough][["mean_drop", "p"]], atol=1e-6)
     assert penalties["mean_drop"][~enough].isna().all()
+    assert found.performance is None
 
 
 def test_a_driver_is_a_slope_within_judges():
@@ -61,10 +62,23 @@ def test_a_penalty_is_weighted_and_found_for_each_object():
 
 
 @pytest.mark.parametrize(
-    "scores", [[1, 3, 5], [1, 3, 4], [2, 3, 4], [1, 2, 3], [-2, 0, 1], [0, 2, 4], [1, 4, 7], [4, 5, 9], [10, 55, 90]]
+    "scores",
+    [[1, 3, 5], [1, 3, 4], [2, 3, 4], [1, 2, 3], [-2, 0, 1], [0, 2, 4], [1, 4, 7], [4, 5, 9], [1, 6, 11], [10, 55, 90]],
 )
 def test_the_middle_of_a_scale_is_just_right(scores):
-    assert sides(np.array(scores, float)).tolist() == [-1, 0, 1]
+    assert sides(np.array([scores], float)).tolist() == [[-1, 0, 1]]
+
+
+@pytest.mark.parametrize("recode", [lambda x: np.sign(x) + 2, lambda x: x, lambda x: x + 3])
+@pytest.mark.parametrize("points", [5, 7, 9])
+def test_a_scale_with_its_own_range_has_its_own_middle(recode, points):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(-2, 3, (3, 60, 4))
+    truth[0], truth[2] = rng.integers(points, size=(60, 4)) - points // 2, -np.abs(truth[2])  # None has too much.
+    values = truth + (points + 1) / 2
+    values[1] = recode(truth[1])
+    liking = 9 - 1.5 * (truth != 0).sum(axis=0) + rng.normal(size=(60, 4))
+    np.testing.assert_array_equal(sides(values, liking), np.sign(truth))
 
 
 def test_the_ideal_is_placed_and_compared():

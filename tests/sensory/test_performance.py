@@ -73,3 +73,14 @@ def test_a_guesser_a_flat_judge_and_one_reversed_scale_are_found():
     assert found.judges["verdict"][[2, 3]].tolist() == [UNDISCERNING] * 2
     assert set(found.judges["repeatability"].fillna(0).nsmallest(2).index) == {2, 3}
     assert found.details.index[found.details["reversed"]].tolist() == [(4, 1)]
+
+
+def test_a_judge_who_reverses_some_scales_of_few_objects_is_named_with_them():
+    cubes = tastings(12)[:, :, :6]
+    telling = sorted(cubes.mean(axis=(0, 1)).std(axis=0).argsort()[3:].tolist())
+    cubes[:, 4][..., telling] = 10 - cubes[:, 4][..., telling]
+    study = pm.analyze_panel(replicated(cubes), n_boot=0, screen=False)
+    details = study.readings.performance.details
+    assert details.index[details["reversed"]].tolist() == [(4, a) for a in telling]
+    assert study.performance["verdict"].iloc[-1] != ""
+    assert "reversed for judge 4 on {}, {} and {}".format(*telling) in " ".join(str(study).split())

@@ -33,6 +33,7 @@ def test_liking_alone_is_liking_and_faults_no_one(tmp_path):
     assert code == 0 and "42 consumers (70%) lean" in text and "18 consumers (30%) lean" in text
     study = pm.load(tmp_path)
     assert study.liking.tastes.membership.tolist() == reference("apples_liking")["membership"]
+    assert len(study.segments) == 1 and "fall into" not in text
     assert study.performance is None and study.liking.drivers is None
 
 

@@ -142,11 +142,11 @@ def _summary(values: Floats, codes: Ints, n_clusters: int, weights: Floats, grou
     the clusters that can rest on a few heavy rows, and so their scatter under plain weights is tried too.
     """
     rows = ~np.isnan(values[:, 0])
-    x, own, w = values[rows], codes[rows], weights[rows] / weights[rows].sum()
-    bases, shares, squares = (np.bincount(own, each, n_clusters) for each in (None, w, w**2))
-    sums = np.array([np.bincount(own, w * column, n_clusters) for column in x.T])
-    shown, overall = bases > 0, sums.sum(axis=1, keepdims=True)
-    gaps, weighted = sums - overall * shares, (x - overall.T) * w[:, None]
+    x, own, w = values[rows], codes[rows], weights[rows]
+    bases, totals, squares = (np.bincount(own, each, n_clusters) for each in (None, w, w**2))
+    sums, shares = np.array([np.bincount(own, w * column, n_clusters) for column in x.T]), totals / w.sum()
+    shown, overall = bases > 0, sums.sum(axis=1, keepdims=True) / w.sum()
+    gaps, weighted = sums - overall * totals, (x - overall.T) * w[:, None]
     centring = np.eye(n_clusters) - shares
     of_values = weighted.T @ weighted
     of_clusters = np.array([centring.T * masses @ centring for masses in (squares / (w @ w), shares)])
@@ -154,7 +154,7 @@ def _summary(values: Floats, codes: Ints, n_clusters: int, weights: Floats, grou
     statistic, freedom = (inverses[0] @ gaps * (gaps @ inverses[1])).sum(axis=(1, 2)).min(), shown.sum() - 1
     variances = np.outer(np.diag(of_values), np.einsum("skk->sk", of_clusters).max(axis=0))
     with np.errstate(divide="ignore", invalid="ignore"):
-        means = np.hstack([sums / shares, overall])
+        means = np.hstack([sums / totals, overall])
         z = np.where(shown, gaps / np.sqrt(variances), np.nan)
         if grouped:
             p = scipy.special.chdtrc(freedom * (len(gaps) - 1), statistic)

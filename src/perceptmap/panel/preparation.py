@@ -12,6 +12,7 @@ from ..compute import Bools
 from ..data import Panel
 from ..inference.means import is_monadic
 from ..proximity.units import odd_units
+from ..sensory import is_liking_alone
 from .answers import Answers
 from .models import MODELS, Model, Options, Published, chosen_model
 from .screen import careless, unusable
@@ -70,7 +71,7 @@ class Prepared:
 
 
 def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.DataFrame]:
-    """The judges who are kept, with the model settled; and what is known of each judge so far."""
+    """The judges who are kept, with the settings settled; and what is known of each judge so far."""
     everyone = Prepared.of(given, settings)
     answers, panel = everyone.answers, everyone.panel
     if len(panel.objects) <= settings["n_dims"]:
@@ -78,6 +79,8 @@ def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.Da
             f"A map in {settings['n_dims']} dimensions needs at least {settings['n_dims'] + 1} objects, but the panel "
             f"has only {quoted(everyone.given.objects)}."
         )
+    if settings["segments"] == "auto" and settings["preset"] != "paper" and is_liking_alone(panel):
+        settings = {**settings, "segments": 1}  # Segments of this map would be those of taste over again.
     everyone = replace(everyone, settings={**settings, "model": chosen_model(settings["model"], answers)})
     reasons = unusable(answers, not everyone.model_class.needs_attributes)
     if settings["screen"] and (usable := reasons == "").sum() >= _FEWEST_JUDGES:

@@ -5,7 +5,7 @@ from .awareness import among_aware
 from .ideal import Ideal
 from .liking import Liking
 from .performance import Performance
-from .study import Readings, read_answers
+from .study import Readings, is_liking_alone, read_answers
 from .tastes import Tastes, taste_segments
 from .words import Words
 
@@ -18,6 +18,7 @@ __all__ = [
     "Tastes",
     "Words",
     "among_aware",
+    "is_liking_alone",
     "read_answers",
     "taste_segments",
 ]

@@ -14,29 +14,59 @@ COMMON = 0.2  # By custom, a complaint is acted on if a fifth of the answers mak
 SIDES = pd.Index(["too little", "too much"], name="side")
 
 
-def sided_scales(scores: Scores, names: tuple[str, ...]) -> Scores | None:
+def sided_scales(scores: Scores, names: tuple[str, ...], liking: Scores | None) -> Scores | None:
     """The `sides` of the named attributes, if there are any."""
     if not names or not (scales := scores.attributes.isin(names)).any():
         return None
-    return scores._replace(values=sides(scores.values[scales]), attributes=scores.attributes[scales])
+    found = sides(scores.values[scales], None if liking is None else liking.values[0])
+    return scores._replace(values=found, attributes=scores.attributes[scales])
 
 
-def sides(values: Floats) -> Floats:
-    """-1 for too little, 0 for just right and 1 for too much. The scales share their range.
+def sides(values: Floats, liking: Floats | None = None) -> Floats:
+    """-1 for too little, 0 for just right and 1 for too much, of scales along the first axis.
 
-    Just right is the middle category, or the middle fifth of a line.
+    Just right is the middle category, or the middle fifth of a line. An end of one scale may have gone unused, so the
+    scales are taken to share their range, unless the answers show that one has its own.
     """
-    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    flat = values.reshape(len(values), -1)
+    lows, highs = np.fmin.reduce(flat, axis=1), np.fmax.reduce(flat, axis=1)
+    signed, found = (lows <= 0) & (lows < 0).any(), np.empty(values.shape)
+    for peers in filter(np.any, (signed, ~signed)):
+        ends = _ends(np.fmin.reduce(lows[peers]), np.fmax.reduce(highs[peers]))
+        found[peers] = _sided(values[peers], *ends)
+        for k in np.flatnonzero(peers):
+            own = _ends(lows[k], highs[k])
+            if sum(own) != sum(ends) and _has_own_middle(other := _sided(values[k], *own), found[k], liking):
+                found[k] = other
+    return found
+
+
+def _ends(low: float, high: float) -> tuple[float, float]:
+    """Of the scale whose least and greatest answers are these."""
     if low < 0:
-        high = max(high, -low)
-        low = -high
-    elif high > 10:
-        low, high = 0.0, 100.0 if high > 15 else 15.0
-    else:  # An end of the scale may have gone unused.
-        low = float(low >= 1 and high <= 9)
-        high = low + 2 * np.ceil((high - low) / 2)
+        return min(low, -high), max(high, -low)
+    if high > 11 or (high > 10 and low < 1):
+        return 0.0, 100.0 if high > 15 else 15.0
+    low = float(low >= 1 and not 9 < high <= 10)
+    return low, low + 2 * np.ceil((high - low) / 2)
+
+
+def _sided(values: Floats, low: float, high: float) -> Floats:
     gaps = values - (low + high) / 2
     return np.sign(gaps) * (np.abs(gaps) >= (high - low) / 10)
+
+
+def _has_own_middle(own: Floats, shared: Floats, liking: Floats | None) -> bool:
+    """If no answer is at the shared middle, or liking is higher at its own: clearly so, if both sides were used."""
+    if not ((own < 0).any() and (own > 0).any()):
+        return False
+    if liking is None or not (shared == 0).any():
+        return not (shared == 0).any()
+    here, there = (liking[(side == 0) & ~np.isnan(liking)] for side in (own, shared))
+    if min(len(here), len(there)) < FEWEST_PEOPLE:
+        return False
+    margin = 2 * np.nanstd(liking) * np.sqrt(1 / len(here) + 1 / len(there))
+    return bool(here.mean() - there.mean() > margin * ((shared < 0).any() and (shared > 0).any()))
 
 
 def scale_shares(scales: Scores) -> pd.DataFrame:
@@ -63,8 +93,8 @@ def penalty_tables(scales: Scores, liking: TwoWay) -> tuple[pd.DataFrame, pd.Dat
     own = each if liking.monadic else _drops(weights, off, right, seen, liking.residuals)
     each["p_adjusted"] = _adjusted(each, np.where(own["mean_drop"] > 0, own["p"], 1.0))
     cells = crossed(scales.objects, scales.attributes, SIDES)
-    by_object = pd.DataFrame({name: column.T.ravel() for name, column in each.items()}, cells)
-    return pd.DataFrame(overall, index), by_object
+    pooled, by_object = (np.transpose([*columns.values()]) for columns in (overall, each))
+    return pd.DataFrame(pooled, index, names := pd.Index(overall)), pd.DataFrame(np.vstack([*by_object]), cells, names)
 
 
 def _adjusted(drops: dict[str, Floats], within_judges: Floats) -> Floats:

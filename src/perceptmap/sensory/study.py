@@ -55,16 +55,16 @@ def read_answers(
     kept = labels.notna().to_numpy() & (everyone.weights > 0)
     scores, labels = everyone if kept.all() else everyone.of(kept), labels[kept]
     groups = None if panel.groups is None else panel.groups[kept]
-    parts, scales = _parts(labels, groups), sided_scales(scores, panel.just_about_right)
     liking = None if panel.liking is None else scores.holding(panel.liking.to_frame())
-    if _is_liking_alone(panel):  # Then one who disagrees has another taste, and no fault.
+    parts, scales = _parts(labels, groups), sided_scales(scores, panel.just_about_right, liking)
+    if is_liking_alone(panel):  # Then one who disagrees has another taste, and no fault.
         liking, shared = scores, False
 
     found: dict[str, Any] = {"backgrounds": segment_backgrounds(labels, groups, scores.weights)}
     if shared:
         found["attributes"] = attribute_table(fit := TwoWay(scores))
         found["attributes_by"] = tuple(table for name, own in parts.items() for table in tables_by(scores, own, name))
-        if not fit.monadic:
+        if not fit.monadic and len(panel.just_about_right) < len(scores.attributes):  # Such scales are tastes too.
             whole = fit if kept.all() else TwoWay(everyone)
             found["performance"] = panel_performance(whole, kept, panel.replicates)
         if scales is not None:
@@ -78,7 +78,8 @@ def read_answers(
     return Readings(**found)
 
 
-def _is_liking_alone(panel: Panel) -> bool:
+def is_liking_alone(panel: Panel) -> bool:
+    """Whether the panel's only answer is liking."""
     names = panel.data.columns
     return panel.kind == "ratings" and len(names) == 1 and panel.liking is None and matches(LIKING, str(names[0]))
 

@@ -8,12 +8,12 @@ import pandas as pd
 import scipy
 
 from ..base import FEWEST_PEOPLE, Record
-from ..compute import DEFAULT_SEED, Floats, Ints, generator, sampled
+from ..compute import DEFAULT_SEED, Bools, Floats, Ints, generator, sampled
 from ..data import canonical_order, check_count
 from ..inference import LEVEL
+from ..inference.means import ObjectMeans
 from .kmeans import kmeans, nearest
 from .scores import Scores, about_own_mean, dot, filled, ratio
-from .two_way import TwoWay
 
 _MOST_SEGMENTS = 5
 _DRAWS = 20  # of each null, and of the bootstrap
@@ -105,22 +105,24 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
     usable = (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)) & (given > 0)
     if usable.sum() < 2 * FEWEST_PEOPLE:
         return None
-    unnamed = map(pd.RangeIndex, (1, int(usable.sum()), len(columns)))
-    scores = Scores(values[None, usable], given[usable], *unnamed)  # type: ignore[arg-type]
-    seen, w = 1.0 * ~np.isnan(scores.values[0]), scores.weights / scores.weights.mean()
-    rows, sample = _standardized(filled(scores.values[0]), seen, w), sampled(len(w), _SAMPLE, seed)
+    values, w = values[usable], given[usable] / given[usable].mean()
+    seen, scores = 1.0 * ~np.isnan(values), filled(values)
+    rows, sample = _standardized(scores, seen, w), sampled(len(w), _SAMPLE, seed)
     rng, mask = generator(seed, "tastes"), None if seen.all() else seen
     if not dot(rows, rows).mean() > 1e-12:
         return None
 
-    count, p_continuum = _gaps(TwoWay(scores.of(sample)).residuals[0], n_segments, rng)
+    def means_of(judges: Bools | Ints) -> Floats:
+        return ObjectMeans(values[judges, :, None], w[judges]).values[:, 0]
+
+    count, p_continuum = _gaps(about_own_mean(scores[sample] - filled(means_of(sample)), seen[sample]), n_segments, rng)
     while (centres := _centres(rows, w, mask, sample, count, rng)) is None:
         if count == 2 or n_segments != "auto":
             return None
         count, p_continuum = count - 1, 1.0  # The gap only set a few outliers apart.
     labels, names = nearest(rows, centres, mask), pd.RangeIndex(1, count + 1, name="segment")
-    fits = [TwoWay(scores.of(labels == g)) for g in range(count)]
-    means = np.vstack([np.where(fit.bases >= FEWEST_PEOPLE, fit.means, np.nan) for fit in fits]).T
+    segments = labels == np.arange(count)[:, None]
+    means = np.where(segments @ seen >= FEWEST_PEOPLE, [*map(means_of, segments)], np.nan).T
     stability = _stability(rows[sample], w[sample], None if mask is None else mask[sample], labels[sample], count, rng)
     sizes = {"judges": np.bincount(labels), "share": np.bincount(labels, w) / w.sum(), "stability": stability}
     left, members = rows - centres[labels] * seen, np.zeros(len(people), np.int64)
@@ -130,7 +132,7 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
         pd.DataFrame(sizes, names),
         pd.DataFrame(means[columns.argsort()], liking.objects, names),
         float(1 - w @ dot(left, left) / (w @ dot(rows, rows))),
-        *_shuffled(filled(scores.values[0, sample]), w[sample], seen[sample], count, rng),
+        *_shuffled(scores[sample], w[sample], seen[sample], count, rng),
         p_continuum,
     )
 

@@ -17,7 +17,7 @@ from .clusters_background import background_blocks, finding
 
 MOST_DESCRIBED = 12
 _MOST_VARIABLES = 30
-_DISTINCT = 0.5  # standard deviations from the overall mean
+_DISTINCT = 0.5  # standard deviations from the other clusters
 
 
 @describe.register
@@ -45,8 +45,13 @@ def separating(found: ClusterProfiles) -> str:
 
 def traits(found: ClusterProfiles, cluster: Hashable) -> str:
     """What sets one cluster apart: high on a and b; low on c."""
-    row = found.contrasts.T[cluster].round(9)
-    sides = {"high": row[row >= _DISTINCT].nlargest(3), "low": row[row <= -_DISTINCT].nsmallest(3)}
+    others = 1 - found.sizes[cluster] / found.sizes.sum()  # A large cluster is most of the overall mean.
+    row = (found.contrasts.T[cluster] / max(others, 1e-9)).round(9)
+    high = row[row >= _DISTINCT]
+    # More of one category is less of the rest, which need not be said.
+    named = tuple(f"{str(name).partition(': ')[0]}: " for name in high.index)
+    rest = row[[not str(name).startswith(named) for name in row.index]]
+    sides = {"high": high.nlargest(3), "low": rest[rest <= -_DISTINCT].nsmallest(3)}
     told = [f"{side} on {attributes_named(values.index)}" for side, values in sides.items() if len(values)]
     return "; ".join(told) or "near the average on every variable"
 

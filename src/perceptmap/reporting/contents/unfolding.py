@@ -67,6 +67,8 @@ def _findings(fit: UnfoldingFit | VectorFit) -> list[str]:
     fits = {"spearman": agreement.mean(), "favourite_recovered": fit.judges["favourite_recovered"].mean()}
     fits |= {"stress": fit.stress} if isinstance(fit, UnfoldingFit) else {"explained": fit.explained.sum()}
     spearman, recovered, own = (stated(name, value, fit.shuffled) for name, value in fits.items())
+    if isinstance(fit, UnfoldingFit) and not is_beyond_chance(fit.shuffled, "stress"):
+        own += " (noise too gives a low stress, so go by the correlation)"
     doubt = Caveat("Do not rely on this map: shuffled answers fit it about as well.")
     findings = [doubt] * (not is_beyond_chance(fit.shuffled, "spearman")) + [
         f"Most often the favourite: {listed(f'{name} ({share:.0%})' for name, share in firsts[firsts > 0].items())}.",

@@ -104,7 +104,7 @@ def backgrounds(table: pd.DataFrame | None, name: str, what: str) -> list[Block]
         if len(real)
         else f"The {what} do not clearly differ by {listed(p.index)}."
     )
-    note = f"Each column adds to 100% within a variable. Groups of fewer than {FEWEST_PEOPLE} are pooled, or else left out."
+    note = f"Each column adds to 100% within a variable. Groups of under {FEWEST_PEOPLE} are pooled or left out."
     verdicts = ("Segments differ", "No clear difference")
     return [
         text,
@@ -120,7 +120,7 @@ def method(table: AttributeTable) -> str:
         "Cochran's Q (Cochran-Mantel-Haenszel where judges saw different objects), and pairs by McNemar's statistic "
         "at Tukey's limit"
         if table.ticks
-        else "F against the judge-by-object interaction, and pairs by Tukey's test"
+        else "F against the judge-by-object interaction (or between judges of one object), and pairs by Tukey's test"
     )
     return (
         f"Attributes were tested by {tests}. Holm's method adjusted the tests of attributes, and those of strengths "
