@@ -138,6 +138,13 @@ def test_a_very_small_wave_is_left_out_and_named(size, place):
     assert "too small" in " ".join(study.notes)
 
 
+def test_a_small_wave_that_cannot_be_mapped_is_left_out():
+    sparse = tracker(12)["spring"].of_objects(pd.Index(["A", "B"]))
+    assert pm.track({**tracker(40), "winter": sparse}).waves.tolist() == ["spring", "summer", "autumn"]
+    with pytest.raises(pm.InputError, match="In 'winter'"):
+        pm.track({**tracker(20), "winter": sparse})
+
+
 def test_waves_that_are_all_small_are_kept_and_one_that_remains_is_refused():
     assert len(pm.track(tracker(4)).waves) == 3
     with pytest.raises(pm.InputError, match=r"only 'spring' remains.*'pilot' \(2 judges\)"):

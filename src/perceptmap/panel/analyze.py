@@ -1,6 +1,7 @@
 """A panel study from end to end: screen, map, segments, regions, tests, groups, waves."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
@@ -102,12 +103,16 @@ def analyze_panel(
         "seed": seed,
     }
     _check(given, settings)
+    fitted: list[PanelStudy] = []
+
+    def fit(name: str, wave: Panel) -> PanelStudy:
+        fitted.append(study_of_wave(name, wave, fitted[0].settings) if fitted else _analyze(wave, settings))
+        return fitted[-1]
+
     with threads(n_jobs):
-        waves, notes = without_small(by_wave(given, ""))
-        *earlier, (name, last) = waves.items()
-        study = _analyze(last, settings)
+        studies, notes = large_waves(by_wave(given, ""), fit)
+        *earlier, (name, study) = studies.items()
         if earlier:
-            studies = {wave: study_of_wave(wave, part, study.settings) for wave, part in earlier} | {name: study}
             notes += (Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'."),)
             vars(study).update(panel=given, tracking=tracked(studies, name))
         vars(study).update(notes=(*study.notes, *notes))
@@ -119,17 +124,24 @@ def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
     if panel.waves is None or panel.only_wave:
         return {name: panel}
     waves = panel.waves["wave"]
+    if panel.weights is not None and not (totals := panel.weights.groupby(waves, observed=True).sum()).all():
+        raise InputError(f"Everyone in the wave '{totals.idxmin()}' has a weight of 0. Weight it, or leave it out.")
     return {str(wave): panel.of_judges(waves.index[waves == wave]) for wave in waves.cat.categories}
 
 
-def without_small(waves: dict[str, Panel]) -> tuple[dict[str, Panel], tuple[str, ...]]:
-    """Less any wave far smaller than the rest, such as a pilot or one just begun, and a note that names it."""
-    sizes = {name: len(panel.judges) for name, panel in waves.items()}
-    largest = max(sizes.values(), default=0)
-    least = np.clip(largest / 10, min(FEWEST_PEOPLE, largest / 2), _USUAL_BASE)
-    small = [f"'{name}' ({counted(size, 'judge')})" for name, size in sizes.items() if size < least]
-    note = Note(f"Left out, as too small beside the other waves: {listed(small, 12)}.", severity="warning")
-    return {name: panel for name, panel in waves.items() if sizes[name] >= least}, (note,) * bool(small)
+def large_waves(
+    waves: Mapping[str, Panel], fit: Callable[[str, Panel], PanelStudy]
+) -> tuple[dict[str, PanelStudy], tuple[str, ...]]:
+    """The study of each wave, fitted from the last back; and a note of those too small, such as a pilot."""
+    largest, found = max((len(panel.judges) for panel in waves.values()), default=0), {}
+    for name, panel in reversed([*waves.items()]):
+        small = len(panel.judges) < min(_USUAL_BASE, largest / 2)
+        if not small or len(panel.judges) >= max(FEWEST_PEOPLE, largest / 10):
+            with suppress(*[InputError] * small):
+                found[name] = fit(name, panel)
+    lost = [f"'{name}' ({counted(len(panel.judges), 'judge')})" for name, panel in waves.items() if name not in found]
+    note = Note(f"Left out, as too small beside the other waves: {listed(lost, 12)}.", severity="warning")
+    return dict(reversed(found.items())), (note,) * bool(lost)
 
 
 def study_of_wave(name: str, panel: Panel, options: Mapping[str, Any]) -> PanelStudy:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from ..base.choices import PanelModel
 from ..compute import DEFAULT_SEED
 from ..data import Panel
 from ..reading import read_panel
-from .analyze import by_wave, study_of_wave, without_small
+from .analyze import by_wave, large_waves, study_of_wave
 from .results import PanelStudy, Tracking
 from .tracking import tracked
 
@@ -75,13 +76,9 @@ def track(
             "Tracking takes two waves or more, but there is only one. Give a file for each wave.",
             Remedy("If a column holds the waves", wave=...),
         )
-    kept, small = without_small({name: own for name, own in found.items() if isinstance(own, Panel)})
-    options = {"model": model, "n_dims": n_dims, "screen": screen, "seed": seed}
-    results = {
-        name: own if isinstance(own, Result) else study_of_wave(name, own, options)
-        for name, own in found.items()
-        if isinstance(own, Result) or name in kept
-    }
+    fit = partial(study_of_wave, options={"model": model, "n_dims": n_dims, "screen": screen, "seed": seed})
+    studies, small = large_waves({name: own for name, own in found.items() if isinstance(own, Panel)}, fit)
+    results = {name: own for name, own in (found | studies).items() if isinstance(own, Result)}
     if len(results) < 2:
         raise InputError(f"Tracking takes two waves or more, but only {quoted(results)} remains. {small[0]}")
     tracking = tracked(results, [*results][-1])

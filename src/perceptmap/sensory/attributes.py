@@ -97,7 +97,7 @@ def attribute_tests(fit: TwoWay, parts: int = 1) -> pd.DataFrame:
     """Whether the objects differ on each attribute."""
     statistic, rank, p = fit.test
     columns = {"statistic": statistic, "df": rank.astype(np.int64), "p": p, "p_adjusted": (holm(p) * parts).clip(max=1)}
-    return pd.DataFrame(columns, fit.scores.attributes)
+    return pd.DataFrame(columns, fit.scores.attributes, copy=False)
 
 
 def letters(fit: TwoWay, wanted: Bools, level: float) -> np.ndarray:

@@ -96,7 +96,7 @@ def analyze_liking(
 def _means(fit: TwoWay, level: float) -> pd.DataFrame:
     marks = letters(fit, fit.test[2] <= level, level)[0]
     columns = {"mean": fit.reported[0], "letters": marks, "judges": fit.bases[0].astype(np.int64)}
-    return pd.DataFrame(columns, fit.scores.objects)
+    return pd.DataFrame(columns, fit.scores.objects, copy=False)
 
 
 def _drivers(scores: Scores, liking: Scores, sided: Scores | None, monadic: bool) -> pd.DataFrame:
@@ -127,4 +127,4 @@ def _drivers(scores: Scores, liking: Scores, sided: Scores | None, monadic: bool
     effect, correlation, p, share = found
     measure = np.where(scales, "just right", "lift" if scores.ticks else "slope")
     columns = {"effect": effect, "correlation": correlation, "p": p, "p_adjusted": holm(p)}
-    return pd.DataFrame(columns | {"measure": measure, "share": share}, scores.attributes)
+    return pd.DataFrame(columns | {"measure": measure, "share": share}, scores.attributes, copy=False)

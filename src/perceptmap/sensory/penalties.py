@@ -12,6 +12,7 @@ from .two_way import TwoWay
 
 COMMON = 0.2  # By custom, a complaint is acted on if a fifth of the answers make it.
 SIDES = pd.Index(["too little", "too much"], name="side")
+_MEASURES = pd.Index(["share", "mean_drop", "penalty", "p", "p_adjusted"])
 
 
 def sided_scales(scores: Scores, names: tuple[str, ...], liking: Scores | None) -> Scores | None:
@@ -93,8 +94,8 @@ def penalty_tables(scales: Scores, liking: TwoWay) -> tuple[pd.DataFrame, pd.Dat
     own = each if liking.monadic else _drops(weights, off, right, seen, liking.residuals)
     each["p_adjusted"] = _adjusted(each, np.where(own["mean_drop"] > 0, own["p"], 1.0))
     cells = crossed(scales.objects, scales.attributes, SIDES)
-    pooled, by_object = (np.transpose([*columns.values()]) for columns in (overall, each))
-    return pd.DataFrame(pooled, index, names := pd.Index(overall)), pd.DataFrame(np.vstack([*by_object]), cells, names)
+    pooled, by_object = (np.transpose([columns[name] for name in _MEASURES]) for columns in (overall, each))
+    return pd.DataFrame(pooled, index, _MEASURES), pd.DataFrame(np.vstack([*by_object]), cells, _MEASURES)
 
 
 def _adjusted(drops: dict[str, Floats], within_judges: Floats) -> Floats:

@@ -131,13 +131,15 @@ def _others(fit: TwoWay, weights: Floats) -> tuple[Floats, Floats]:
 
 def _verdicts(overall: _Products, whole: OneWay, p: Floats) -> np.ndarray:
     """A fault is a score far below those of this panel's other judges, allowing for their number."""
-    z, typical, far, _ = _low_outliers(overall.agreement, overall.rank)
+    z, typical, far, very_far = _low_outliers(overall.agreement, overall.rank)
     repeats_badly = _low_outliers(whole.repeatability, whole.freedom)[3]
     tests = (~np.isnan(p)).sum(axis=0)
     blind = (whole.freedom > 0) & ~(np.fmin.reduce(p, axis=0) * tests <= LEVEL) & ~(whole.p <= LEVEL)
     # Clearly below 0, or nearer to the mirror of a typical judge than to 0.
     reverses = far & ((z * np.sqrt(overall.rank) < -2) | (z < -abs(typical) / 2))
-    faults = [reverses, blind, far & (z < typical / 3), repeats_badly]
+    # Few judges say little of their spread. Even so, many scores can show that one has next to no agreement.
+    unrelated = far & (z < typical / 3) & ((typical - z) * np.sqrt(overall.rank) > 5)
+    faults = [reverses, blind, unrelated | (very_far & (z < typical / 2)), repeats_badly]
     return np.select(faults, [REVERSED, UNDISCERNING, DISAGREES, ERRATIC], "").astype(object)
 
 

@@ -129,7 +129,7 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
     members[people[usable]] = labels + 1
     return Tastes(
         pd.Series(pd.arrays.IntegerArray(members, members == 0), liking.judges, name="segment"),
-        pd.DataFrame(sizes, names),
+        pd.DataFrame(sizes, names, copy=False),
         pd.DataFrame(means[columns.argsort()], liking.objects, names),
         float(1 - w @ dot(left, left) / (w @ dot(rows, rows))),
         *_shuffled(scores[sample], w[sample], seen[sample], count, rng),

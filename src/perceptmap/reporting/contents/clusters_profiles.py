@@ -45,7 +45,7 @@ def separating(found: ClusterProfiles) -> str:
 
 def traits(found: ClusterProfiles, cluster: Hashable) -> str:
     """What sets one cluster apart: high on a and b; low on c."""
-    others = 1 - found.sizes[cluster] / found.sizes.sum()  # A large cluster is most of the overall mean.
+    others = 1 - found.sizes.to_dict()[cluster] / found.sizes.sum()  # A large cluster is most of the overall mean.
     row = (found.contrasts.T[cluster] / max(others, 1e-9)).round(9)
     high = row[row >= _DISTINCT]
     # More of one category is less of the rest, which need not be said.
