@@ -129,9 +129,10 @@ def test_a_brand_that_gains_ticks_loses_none_and_one_that_is_launched_is_new():
 def test_a_very_small_wave_is_left_out_and_named(size, place):
     waves = [*tracker(80).items()]
     waves.insert(place, ("pilot", tracker(size)["spring"]))
-    rows = pd.concat({name: panel.data for name, panel in waves}, names=["wave"]).reset_index()
-    rows["wave"] = pd.factorize(rows["wave"])[0] + 1
-    study, found = pm.analyze_panel(rows, n_boot=0), pm.track(dict(waves))
+    rows = pd.concat([panel.data.rename(f"{name} {{}}".format, level="judge") for name, panel in waves])
+    who = pd.DataFrame(map(str.split, judges := rows.index.unique("judge")), judges, ["wave", "respondent"])
+    who["wave"] = pd.Categorical(who["wave"], [*dict(waves)])
+    study, found = pm.analyze_panel(pm.Panel("ratings", rows, waves=who), n_boot=0), pm.track(dict(waves))
     assert_same(found.moves, pm.track(tracker(80)).moves)
     assert f"too small beside the other waves: 'pilot' ({size} judge" in " ".join(found.notes)
     assert study.overall.n_judges == 80 and len(study.tracking.waves) == 3
