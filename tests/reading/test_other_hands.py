@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import perceptmap as pm
-from tests.reading.forms import rated, survey
+from tests.reading.forms import rated, remedies, survey
 
 BRANDS, WORDS = ["Nordia", "Kestrel", "Umbra", "Vela"], ["modern", "cheap", "safe", "fun", "Comments"]
 GRID = [f"{brand} - {word}" for brand in BRANDS for word in WORDS]
@@ -154,3 +154,35 @@ def test_what_describes_people_is_no_rating_whatever_it_is_called():
 def test_bare_numbers_that_add_up_to_100_are_percentages():
     shares = (100 * COUNTS.div(COUNTS.sum(axis=1), axis=0)).round()
     assert [pm.read_table(frame).percentages for frame in (shares, shares.T, COUNTS)] == [True, True, False]
+
+
+def test_blank_counts_are_zeros_and_richness_is_no_species():
+    blank = COUNTS.mask(COUNTS == 0).assign(S=(COUNTS > 0).sum(axis=1), N=COUNTS.sum(axis=1))
+    assert np.array_equal(pm.read_table(blank).frame, COUNTS)
+    gappy = survey(WORDS, top=9).set_index("id").rename_axis(None).mask(lambda frame: frame % 3 == 0)
+    assert pm.read_table(gappy).frame.isna().equals(gappy.isna())
+
+
+def test_a_code_far_below_its_measurements_is_missing():
+    frame = pd.DataFrame({"depth": [12.5, -999, 40.1, 33.0], "balance": [-1500.5, -999, 20.0, -310.0]}, BRANDS)
+    assert pm.read_table(frame).frame.isna().sum().tolist() == [1, 0]
+
+
+def test_as_many_respondents_as_ticks_make_no_matrix():
+    ticks = np.random.default_rng(0).random((20, 20)) < 0.25
+    assert np.array_equal(pm.read_panel(pd.DataFrame(ticks * 1, columns=GRID)).cube().reshape(20, 20), ticks)
+
+
+def test_blocks_that_are_phrases_are_asked_about():
+    phrases = ["Bietet gute Qualität", "Hat faire Preise", "Passt zu mir"]
+    plans = remedies(survey([f"{phrase} [{brand}]" for phrase in phrases for brand in BRANDS]))
+    assert [list(plan.apply().objects) for plan in plans] == [phrases, BRANDS]
+
+
+def test_blinding_codes_under_any_name():
+    assert pm.inspect(rated().assign(x=np.random.default_rng(0).integers(100, 1000, 48))).counts["attributes"] == 3
+
+
+def test_qiime_comments_are_no_samples(file):
+    path = file("id\tph|#q2:types\tnumeric|#q2:missing\tblank|# dry year|s1\t5.5|s2\tnot collected|s3\t7")
+    assert pm.read_metadata(path).frame["ph"].fillna(0).to_dict() == {"s1": 5.5, "s2": 0, "s3": 7}

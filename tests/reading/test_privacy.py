@@ -136,3 +136,9 @@ def test_long_ids_stay_if_a_counter_or_the_platform_gave_them(file):
     rows = surveymonkey()
     export = [*rows[:2], *([own, *row[1:]] for own, row in zip(PHONES, rows[2:]))]
     assert list(pm.read_panel(file(export)).judges) == list(map(str, PHONES))
+
+
+def test_addresses_label_no_matrix():
+    addresses = DETAILS["Kontakt"][:3]
+    square = pd.DataFrame([[0, 1, 2], [1, 0, 2], [2, 2, 0]], addresses, addresses)
+    assert list(pm.read_dissimilarities(square).labels) == ["1", "2", "3"]

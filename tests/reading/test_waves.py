@@ -93,3 +93,9 @@ def test_no_wave_is_of_a_few_people():
     assert [plan.counts["judges"] for plan in remedies(frame)] == [30, 32]
     with pytest.raises(pm.InputError, match="holds no waves"):
         pm.read_panel(frame.assign(why=["I am off work with flu"] + [None] * 31), wave="why")
+
+
+def test_dates_that_are_numbers():
+    months = [("2024-01", 29), ("2024-02", 29)]
+    assert waves(dated(np.arange(58), "%Y%m%d"), wave="seen") == months
+    assert waves(survey(GRID, 58).assign(seen=45294 + np.arange(58)), wave="seen") == months

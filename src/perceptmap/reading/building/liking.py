@@ -31,9 +31,6 @@ def without_liking(entries: Entries, options: Options) -> tuple[Entries, Floats 
             for k, name in enumerate(names)
             if usual.matches(usual.LIKING, name) and not wanted[k] and usual.key(name) not in asked
         ]
-        perhaps = [name for name in names if usual.matches(".*liking.*|preference|overall|gesamteindruck", name)]
-        if not hits and len(perhaps) == 1 and not (asked or options.keep or options.drop):
-            found.warn(f"'{perhaps[0]}' is mapped as an attribute.", Remedy("If it is liking", liking=perhaps[0]))
     else:
         hits = np.flatnonzero(called(options.liking, names)).tolist()
         hits = hits or [k for k, name in enumerate(names) if usual.key(options.liking) in usual.key(name)]
@@ -60,6 +57,13 @@ def without_liking(entries: Entries, options: Options) -> tuple[Entries, Floats 
         Remedy("To use as attributes", keep=options.plus("keep", *(names[k] for k in parts))),
     )
     return entries.select([k for k in range(len(names)) if k != column and k not in parts]), liking
+
+
+def warn_of_liking(names: list[str], options: Options, found: Findings) -> None:
+    """Say so if one of the attributes may be liking, under a name that an attribute could have too."""
+    perhaps = [name for name in names if usual.matches(".*liking.*|preference|overall|gesamteindruck", name)]
+    if len(perhaps) == 1 < len(names) and options.liking is None and not (options.attributes or options.keep):
+        found.warn(f"'{perhaps[0]}' is mapped as an attribute.", Remedy("If it is liking", liking=perhaps[0]))
 
 
 def just_about_right(panel: Panel, typed: list[str], options: Options, found: Findings) -> tuple[str, ...]:

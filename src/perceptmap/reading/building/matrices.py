@@ -15,6 +15,7 @@ from ..findings import Findings
 from ..layouts.square import Square
 from ..options import Options
 from ..roles.labels import dropped, renamed
+from ..roles.privacy import has_contacts, shown_labels
 from .direction import EITHER, check_direction
 
 
@@ -63,4 +64,7 @@ def _chosen(square: Square, options: Options, found: Findings) -> Square:
     values, labels, similarity = square
     if (unwanted := dropped(labels, found)).any():
         values, labels = values[np.ix_(~unwanted, ~unwanted)], labels[~unwanted]
-    return Square(values, renamed(labels, options, found).rename("object"), similarity)
+    labels = renamed(labels, options, found)
+    if any("@" in str(label) for label in labels[:50]) and has_contacts(map(str, labels[:50])):
+        labels = shown_labels(labels, options, found)
+    return Square(values, labels.rename("object"), similarity)

@@ -22,7 +22,7 @@ from ..roles.labels import renamed
 from ..roles.objects import choose_objects, ideal_object, without_exclusive_choice, without_none_of_these
 from ..roles.privacy import CONTACT
 from ..values import decode, measurements, words
-from .liking import just_about_right, without_liking
+from .liking import just_about_right, warn_of_liking, without_liking
 from .proximities import proximity_panel
 
 
@@ -38,6 +38,8 @@ def rated_panel(entries: Entries, options: Options) -> Panel:
     entries, liking = without_liking(choose_objects(entries, options), options)
     entries, declined = without_none_of_these(entries)
     entries = choose_attributes(entries, options)
+    if liking is None:
+        warn_of_liking(entries.block.names, options, found)
     values = decode(entries.block, options, found)
     low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
     binary = not (low < 0 or high > 1 or ((values > 0) & (values < 1)).any())

@@ -33,7 +33,9 @@ def find_header(cells: Cells, found: Findings) -> Sheet:
     for row in cells.codes[:depth]:
         alike = np.flatnonzero(body.codes[:, row.argmax()] == row.max())
         repeats[alike[(body.codes[alike] == row).all(axis=1)]] = True
-    return Sheet.of(body, names, wording, ids, found).without(repeats, "repeats of the header")
+    sheet = Sheet.of(body, names, wording, ids, found).without(repeats, "repeats of the header")
+    qiime = names[0].startswith("#") or cells.line(1)[0].startswith("#q2:")
+    return sheet.without(sheet.holds(0, r"#(?!\d).*"), "comments") if qiime else sheet
 
 
 def without_footnotes(cells: Cells, found: Findings) -> Cells:

@@ -14,6 +14,7 @@ from ..cells import BLOCK_MARK, Sheet, is_number, number
 from ..cells.sheet import distinct
 from ..options import Options
 from ..roles.entries import Entries
+from ..roles.given_names import are_given_names
 from ..roles.labels import joined_labels
 from ..roles.people import People
 from ..values import scales
@@ -53,6 +54,7 @@ def read_objects(sheet: Sheet, options: Options) -> Panel | None:
     if options.kind != "sorting" and (crossing := _profiles(headings, certain, likely, forced or bool(options.kind))):
         return rated_panel(_entries(sheet, label, crossing, "a block of columns", options), options)
     coded = {k: text for k, text in headings.items() if usual.matches(usual.NUMBERED_JUDGE, text)}
+    coded = headings if are_given_names(list(headings.values())[:50], alone=True) else coded
     if by_name := len(coded) >= 0.8 * len(headings) and not forced:
         headings = coded
     judges = dict(zip(headings, distinct(headings.values())))

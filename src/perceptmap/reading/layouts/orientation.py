@@ -70,5 +70,11 @@ def _recurrence(labels: list[str], text: str) -> int:
 
 
 def _like_statements(labels: list[str]) -> float:
-    """The share of the labels that hold a word of quality. Names seldom do."""
-    return float(np.mean([bool(_QUALITY.search(label.replace("_", " "))) for label in labels]))
+    """The share of the labels that hold a word of quality, or are a phrase in any language. Names seldom are."""
+    texts = [label.replace("_", " ") for label in labels]
+    return float(np.mean([bool(_QUALITY.search(t)) or _is_phrase(t.split()) for t in texts]))
+
+
+def _is_phrase(words: list[str]) -> bool:
+    """Unlike Bank of Scotland, 'Hat faire Preise' has a word in lower case that is no mere link."""
+    return len(words) > 2 and any(word.islower() and (len(word) > 3 or word == words[-1]) for word in words[1:])

@@ -237,7 +237,9 @@ def _by_shape(labels: list[str], body: Cells, options: Options, found: Findings,
     values = _values(body, [], [], options, told := Findings(options))
     diagonal, triangle = np.nan_to_num(np.diagonal(values)), _is_triangle(values)
     level = bool((diagonal == diagonal[0]).all()) and (diagonal[0] == 0 or diagonal[0] >= np.nanmax(values))
-    mirrored = np.mean(np.isclose(values, values.T, equal_nan=True)) > 0.5 + 0.5 / size
+    # As many respondents as columns make a square too, whose ticks often agree by chance.
+    alike, luck = (np.mean(np.isclose(values, np.roll(values.T, k, 0), equal_nan=True)) for k in (0, 1))
+    mirrored = alike == 1 or alike > 0.5 + 0.5 / size + luck / 2
     if not (triangle or mirrored or (level and not strict)):
         return None
     if triangle and (len(labels) > size if labels else not level):  # It has no diagonal.

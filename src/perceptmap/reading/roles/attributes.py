@@ -177,6 +177,8 @@ def _bookkeeping(entries: Entries, contents: list[_Contents], kept: list[int]) -
         for k in kept
         if usual.matches(_DOUBTFUL, names[k]) or (not entries.repeated and usual.matches(usual.BACKGROUND, names[k]))
     ]
+    blinding = [k for k in kept if 100 <= contents[k].low < 300 and 700 < contents[k].high <= 999]  # three-digit codes
+    doubtful += blinding * bool(len(blinding) == 1 and np.median([contents[k].high for k in kept]) <= 100)
     others = [contents[k] for k in kept if k not in doubtful]
     if not others or not doubtful:
         return {}

@@ -4,6 +4,7 @@ import re
 
 from ..vocabulary import key
 
+# Those that are also scents, plants or plain words are left out.
 _NAMES = """
     aaron abdul abigail adam adrian agnes agnieszka ahmad ahmed aisha akira alan albert alberto alejandro alessandro
     alex alexander alexandra alexandre ali alice alicia amanda amelia amelie amina amir amit amy ana anders andre andrea
@@ -14,24 +15,24 @@ _NAMES = """
     deborah deepak denis dennis diana diane diego dieter dmitri dominique donna dora edward elena eli elif elisa
     elisabeth elise elizabeth ella ellen elodie elsa emil emilie emily emma eric erik erin ethan eva eve ewa fatima
     fatma federico felix fernando finn fiona florence florian francesca francesco francisco francois francoise frank
-    fred gabriel gabriele gary george georg gina giovanni giulia giuseppe grace greg greta guillaume hana hanna hannah
-    hans harry hassan heidi heike helen helena helene helga henri henrik henry hiro hiroshi hugo ian ibrahim ida igor
-    ines ingrid irene irina iris isabel isabella isabelle ivan jack jacob jacques jakob james jan jana jane janet jason
-    javier jean jeanne jennifer jenny jens jessica jill jim jin joan joanna joao joe johan johanna johannes john jon
-    jonas jonathan jorge jose josef joseph joshua juan judith judy jules julia julian julie julien jun jurgen justin kai
-    karen karim karin karl katarzyna kate katharina katherine katie katrin ken kenji kevin kim klaus kofi krzysztof lars
-    laura lauren laurent lea leila lena leo leon li liam lily lin linda lisa lorenzo louis louise luc luca lucas lucia
-    lucie lucy luis lukas luke magdalena maja manon manuel marc marcel marco marcus marek margaret maria marie marina
-    mario marion mark markus marta martha martin martina mary mateo mathieu matt matteo matthew matthias max maya megan
-    mehmet mei melanie melissa mia michael michel michelle miguel mike ming mohamed mohammed monica monika muhammad
-    mustafa nadia nancy natalia natalie nathalie nathan neha nick nicolas nicole niels nils nina noah noor nora olga
-    oliver olivia olivier omar oscar otto pablo paola paolo pascal patricia patrick paul paula pauline pedro peter petra
-    philip philippe pierre piotr pooja priya rachel rafael rahul raj ralf ravi rebecca richard rita robert roberto robin
-    roger rosa rose ruth ryan sabine sakura sally sam samantha samir samuel sandra sanjay sara sarah scott sean
-    sebastian sergei sergio silvia simon simone sofia sonia sophia sophie stefan stefano stephane stephanie stephen
-    steve steven sue susan susanne sven sylvie tanja tatiana teresa theo thierry thomas tim tina tobias tom tomas tomasz
-    tony ulrich uma ursula ute uwe valentina valerie vera veronique victor victoria vincent vladimir walter wei wendy
-    will william wolfgang xavier yan yann yuki yusuf yves zara zeynep zoe
+    fred gabriel gabriele gary george georg gina giovanni giulia giuseppe greg greta guillaume hana hanna hannah hans
+    harry hassan heidi heike helen helena helene helga henri henrik henry hiro hiroshi hugo ian ibrahim ida igor ines
+    ingrid irene irina isabel isabella isabelle ivan jack jacob jacques jakob james jan jana jane janet jason javier
+    jean jeanne jennifer jenny jens jessica jill jim jin joan joanna joao joe johan johanna johannes john jon jonas
+    jonathan jorge jose josef joseph joshua juan judith judy jules julia julian julie julien jun jurgen justin kai karen
+    karim karin karl katarzyna kate katharina katherine katie katrin ken kenji kevin kim klaus kofi krzysztof lars laura
+    lauren laurent lea leila lena leo leon li liam lin linda lisa lorenzo louis louise luc luca lucas lucia lucie lucy
+    luis lukas luke magdalena maja manon manuel marc marcel marco marcus marek margaret maria marie marina mario marion
+    mark markus marta martha martin martina mary mateo mathieu matt matteo matthew matthias maya megan mehmet mei
+    melanie melissa mia michael michel michelle miguel mike ming mohamed mohammed monica monika muhammad mustafa nadia
+    nancy natalia natalie nathalie nathan neha nick nicolas nicole niels nils nina noah noor nora olga oliver olivia
+    olivier omar oscar otto pablo paola paolo pascal patricia patrick paul paula pauline pedro peter petra philip
+    philippe pierre piotr pooja priya rachel rafael rahul raj ralf ravi rebecca richard rita robert roberto robin roger
+    ruth ryan sabine sakura sally sam samantha samir samuel sandra sanjay sara sarah scott sean sebastian sergei sergio
+    silvia simon simone sofia sonia sophia sophie stefan stefano stephane stephanie stephen steve steven sue susan
+    susanne sven sylvie tanja tatiana teresa theo thierry thomas tim tina tobias tom tomas tomasz tony ulrich uma ursula
+    ute uwe valentina valerie vera veronique victor victoria vincent vladimir walter wei wendy william wolfgang xavier
+    yan yann yuki yusuf yves zara zeynep zoe
 """
 _KNOWN = frozenset(_NAMES.split())
 

@@ -67,6 +67,15 @@ def is_date(text: str) -> bool:
     return _DAY.match(text) is not None
 
 
+def spelled_dates(texts: list[str]) -> list[str]:
+    """Times that are all written as numbers, as dates: 20240301, or Excel's 45352."""
+    if all(re.fullmatch(r"20\d\d[01]\d[0-3]\d", text) for text in texts):
+        return [f"{text[:4]}-{text[4:6]}-{text[6:]}" for text in texts]
+    if all(re.fullmatch(r"4\d{4}(?:[.,]\d+)?", text) for text in texts):
+        return [str(np.datetime64("1899-12-30") + int(text[:5])) for text in texts]
+    return texts
+
+
 def days(texts: list[str]) -> Floats:
     """Since 1970, or NaN. If either of day and month could be first, the dates are taken to lie the closer together."""
     places, typed = pd.factorize(np.array([hit[0] if (hit := _DAY.match(text)) else "" for text in texts], object))

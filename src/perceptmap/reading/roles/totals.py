@@ -116,6 +116,8 @@ def _beyond_chance(line: Floats, others: Floats) -> bool:
     """Whether a line is just the others' sum; or their sum or mean to a rounding that is too fine to be met by luck."""
     if np.allclose(line, summed := np.nansum(others, axis=0), rtol=1e-9, atol=0):
         return True
+    if len(line) > 5 and np.ptp(line) > 1 and np.array_equal(line, (others > 0).sum(axis=0)):
+        return True  # a site's number of species
     if np.isnan(line).any() or np.isnan(others).all(axis=0).any():
         return False
     step, spread = _rounding(line), np.nanstd(others, axis=0)

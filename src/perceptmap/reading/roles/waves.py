@@ -13,7 +13,7 @@ from ..cells import Sheet
 from ..cells.sheet import worded
 from .labels import changes, joined_labels
 from .privacy import is_free_text, is_personal
-from .times import days, in_time_order, is_date, is_time
+from .times import days, in_time_order, is_date, is_time, spelled_dates
 
 _MOST = 24  # waves that are made of dates, or that only their labels speak for
 _PAUSE = 14  # days without an interview that may part two periods of fieldwork
@@ -31,7 +31,7 @@ class Waves(NamedTuple):
 def waves_in(sheet: Sheet, columns: list[int], judge: Ints) -> Waves:
     """In order of time. Many dates are pooled into periods. No wave stands for a few people among many."""
     numbers, names = joined_labels(sheet, columns)
-    texts = names.astype(str).tolist()
+    texts = spelled_dates(names.astype(str).tolist())
     if len(columns) == 1 and is_date(texts[0]):
         if np.isnan(day := days(texts)[numbers]).any():
             place = sheet.place(int(np.isnan(day).argmax()), columns[0])

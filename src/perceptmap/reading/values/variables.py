@@ -42,6 +42,10 @@ def variables(
         if only_ticks.sum() > 1:
             values[only_ticks & (sheet.body.codes[:, columns] == 0)] = 0
             sheet.found.change("In columns of ticks, took empty cells as not ticked.")
+    elif not points and np.isnan(values).any() and _counts_without_zeros(values[:, ~text]):
+        values[(sheet.body.codes[:, columns] == 0) & ~text] = 0
+        if (np.nan_to_num(values, nan=1) == 0).any():
+            sheet.found.change("The counts hold no 0, so empty cells were taken as 0. Write NA for what is missing.")
     whole = (np.abs(values) < 2**53).all(axis=0) & (values == np.rint(values)).all(axis=0)
     parts = [
         pd.DataFrame(values[:, own].astype(kind, copy=False), columns=np.flatnonzero(own))
@@ -50,6 +54,16 @@ def variables(
     ]
     parts += [_categories(sheet, columns[k], options, people or points).to_frame(k) for k in np.flatnonzero(text)]
     return pd.concat(parts, axis=1).sort_index(axis=1) if len(parts) > 1 else parts[0], bool(shares.mean() > 0.5)
+
+
+def _counts_without_zeros(values: Floats) -> bool:
+    """Whether a table is as of species whose absence was left blank: whole, often 1, mostly small, and full of gaps."""
+    gaps = np.isnan(values)
+    if min(values.shape) < 5 or not 0.2 < gaps.mean() < 1 or gaps.any(axis=0).mean() < 0.6:
+        return False
+    given = values[~gaps]
+    skewed = given.max() == 1 or (np.median(given) < given.max() / 4 and np.mean(given <= 2) > 0.1)
+    return bool(given.min() == 1 and not (given % 1).any() and skewed)
 
 
 def percent_codes(block: Block) -> list[int]:
@@ -94,6 +108,9 @@ def _measured(block: Block, sheet: Sheet, options: Options) -> tuple[Floats, Boo
         sheet.found.detail(
             "Read percentages as their numbers, without significance letters, and a dash or * among them as 0."
         )
+    for code in np.intersect1d(table[used][table[used] <= -99], (-9999, -999, -99)):  # far below the rest of its column
+        coded = values == code
+        values[coded & (np.fmin.reduce(np.where(coded, np.nan, values)) > code / 10)] = np.nan
     if (lost := np.isnan(values) & (block.codes > 0)).any():
         codes, counts = block.cells.counts(block.codes[lost])
         tell_missing(dict(zip(texts[codes], counts.tolist())), sheet.found)

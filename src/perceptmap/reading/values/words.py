@@ -9,7 +9,7 @@ _NO_ANSWER = re.compile(
     "i?(?:dont|donot)know.*|dk(?:na)?|notsure|unsure|i?(?:cant|cannot)(?:say|rate|judge|tell)|noopinion|noanswer|"
     "notapplicable|na(?:notapplicable|dontknow)|doesnotapply|prefernotto(?:say|answer)|refused|skipped|notasked|"
     "notanswered|(?:have|had)?(?:never|not|havent)(?:used|tried).*|noexperience.*|neverheardof.*|(?:not|un)familiar.*|(?:ich)?weiss(?:es|ich)?nicht.*|keineangabe|(?:je)?nesai[st]pas|"
-    "ka|nsp|sansopinion|nol?o?se|nosabe.*|nsnc|nonso|naosei|weet(?:ik)?niet|vetej|vetikke|niewiem"
+    "ka|not(?:collected|provided)|nsp|sansopinion|nol?o?se|nosabe.*|nsnc|nonso|naosei|weet(?:ik)?niet|vetej|vetikke|niewiem"
 )
 SHARE = re.compile(
     r"(\d+(?:[.,]\d+)?) ?%\s*[A-Za-z*↑↓▲▼ ]+|[-*]%|< ?(?:1|0[.,]5) ?%"
