@@ -99,3 +99,17 @@ def test_dates_that_are_numbers():
     months = [("2024-01", 29), ("2024-02", 29)]
     assert waves(dated(np.arange(58), "%Y%m%d"), wave="seen") == months
     assert waves(survey(GRID, 58).assign(seen=45294 + np.arange(58)), wave="seen") == months
+
+
+@pytest.mark.parametrize("others", [0, 10])
+def test_waves_of_pairs(others):
+    pairs = [("A", "B", 1), ("A", "C", 2), ("B", "C", 3)]
+    rows = [(j + others * k, *pair, when) for k, when in enumerate(["pre", "post"]) for j in range(6) for pair in pairs]
+    assert waves(pd.DataFrame(rows, columns=["judge", "a", "b", "distance", "x"])) == [("pre", 6), ("post", 6)]
+
+
+def test_each_remedy_for_repeated_pairs_works():
+    pairs = [("A", "B", 1), ("A", "C", 2), ("B", "C", 3)]
+    rows = [(j, *pair, k) for k in (1, 2) for j in range(6) for pair in pairs]
+    plans = remedies(pd.DataFrame(rows, columns=["judge", "a", "b", "distance", "x"]))
+    assert [(plan.counts["judges"], plan.counts.get("waves")) for plan in plans] == [(6, None), (12, 2), (12, None)]

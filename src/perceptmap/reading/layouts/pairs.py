@@ -19,7 +19,7 @@ from ..cells.coded import column_of
 from ..options import Options, is_none
 from ..roles.labels import folded, required_labels
 from ..roles.people import find_people
-from ..roles.repeats import named_waves
+from ..roles.repeats import find_repeats
 from ..roles.totals import without_total_rows
 from ..values import Block, decode, measurements
 from .square import Square
@@ -47,8 +47,8 @@ class PairColumns(NamedTuple):
 def pair_columns(sheet: Sheet, options: Options) -> PairColumns | None:
     """Two columns that name the same objects, by their headings or by what they hold, and a column of values."""
     judges = sheet.all_named(options.judge, "judge") if not is_none(options.judge) else []
-    judge = next(iter(judges or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE)), None)
-    free = [k for k in sheet.free() if k != judge]
+    judge = next(iter(judges[-1:] or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE)), None)
+    free = [k for k in sheet.free() if k != judge and k not in judges]
     stems = [found[1] for name in sheet.names if (found := re.fullmatch(usual.PAIRED + "[a1]", usual.key(name)))]
     names = [(f"{stem}[a1]", f"{stem}[b2]") for stem in stems] + _ENDS
     ends = [
@@ -93,9 +93,11 @@ def read_pair_panel(sheet: Sheet, columns: PairColumns, options: Options) -> Pan
     assert columns.judge is not None
     sheet = without_total_rows(sheet, columns.judge, columns.a)
     a, b, objects = _objects(sheet, columns)
-    people = find_people(
-        sheet, [columns.judge], options, named_waves(sheet, options, required_labels(sheet, columns.judge)[0])
+    judges = (
+        [columns.judge] if options.judge is None or is_none(options.judge) else sheet.all_named(options.judge, "judge")
     )
+    judges, waves, _ = find_repeats(sheet, judges, [columns.a, columns.b], options)
+    people = find_people(sheet, judges, options, waves)
     sheet.leave_out(sheet.free(), "not needed", quietly=True)
     values = decode(Block.of(sheet, [columns.value]), options, sheet.found)[:, 0]
     similarity = usual.is_similarity(sheet.names[columns.value]) if options.similarity is None else options.similarity

@@ -27,7 +27,7 @@ def find_repeats(
 ) -> Repeats:
     """Find what tells apart the rows that are alike in judge, object and the column `also`. If that is unclear, ask."""
     judge = _combined(sheet, judges) if judges else np.arange(len(sheet))
-    waves = named_waves(sheet, options, judge)
+    waves = _named_waves(sheet, options, judge)
     replicate = (
         None if options.replicate is None or is_none(options.replicate) else sheet.named(options.replicate, "replicate")
     )
@@ -80,7 +80,7 @@ def find_repeats(
     return Repeats(judges, waves, replicate)
 
 
-def named_waves(sheet: Sheet, options: Options, judge: Ints) -> Waves | None:
+def _named_waves(sheet: Sheet, options: Options, judge: Ints) -> Waves | None:
     """Those in the column, or the several columns, that the user named."""
     if options.wave is None or is_none(options.wave):
         return None
@@ -131,12 +131,12 @@ def _check_no_other(
         likely = (k in things and not sheet.body.texts.plain[sheet.body.codes[0, k]]) or (k in named and repeated >= 4)
         if not (likely or (repeated >= 8 and sheet.levels(k) <= sizes.max())) or _parted(sheet, k, unit) < 1:
             continue
-        name, own = sheet.title(k), [*map(sheet.title, objects)]
+        name, own, paired = sheet.title(k), [*map(sheet.title, objects)], sheet.found.layout == "pairs"
         remedies = [Remedy("If those are replicates, to be averaged", replicate=name)] * no_replicate
         remedies += [Remedy("If they are the waves of a tracker", wave=name)] * no_wave
         remedies += [Remedy("If they are different people with the same id", judge=[name, *map(sheet.title, judges)])]
-        remedies += [Remedy("If they are different objects", object=[*own, name])]
-        if k in things:
+        remedies += [Remedy("If they are different objects", object=[*own, name])] * (not paired)
+        if k in things and not paired:
             remedies = [
                 remedies[-1],
                 *(Remedy(f"If '{one}' alone names the objects", object=one, replicate="none") for one in (*own, name)),

@@ -29,7 +29,7 @@ _STAGES = {
 }
 _WORDS = {month: k for k, month in enumerate(_MONTHS.split(), 1)} | _SEASONS | _STAGES
 _COUNTED = "[qhw]|fy|wk|kw|wave|welle|vague|ola|week|month|quarter|quartal|trimestre|year|round|period"
-_YEAR = r"20\d\d(?:0[1-9]|1[0-2])?"
+_YEAR = r"20[0-3]\d(?:0[1-9]|1[0-2])?"
 _DAY = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])\d\d?\1(?:\d{4}|\d\d\b)|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}")
 
 
