@@ -36,3 +36,22 @@ def test_the_drawn_ellipse_is_the_computed_region():
     centres = overall.coordinates.to_numpy()
     assert overall.regions.contains(centres + 0.99 * (outlines - centres)).all()
     assert not overall.regions.contains(centres + 1.01 * (outlines - centres)).any()
+
+
+@pytest.mark.parametrize(("n_judges", "seen"), [(84, 3), (180, 1), (30, 9)])
+def test_pairs_are_tested_nearly_as_sharply_as_by_least_squares_in_normal_noise(n_judges, seen):
+    rng = np.random.default_rng(0)
+    ratings = np.linspace(0, 3, 9) + rng.normal(size=(n_judges, 9, 2))[..., 0]
+    ratings += rng.normal(size=(n_judges, 1)) if seen > 1 else 0
+    ratings[rng.random(ratings.shape).argsort(axis=1) >= seen] = np.nan
+    judges, objects = np.nonzero(~np.isnan(ratings))
+    x, y = np.c_[np.eye(9)[objects], np.eye(n_judges)[judges] * (seen > 1)], ratings[judges, objects]
+    inverse, df, (a, b) = np.linalg.pinv(x.T @ x), len(y) - np.linalg.matrix_rank(x), np.triu_indices(9, 1)
+    effects = inverse @ x.T @ y
+    variances = ((y - x @ effects) ** 2).sum() / df * (inverse[a, a] + inverse[b, b] - 2 * inverse[a, b])
+    exact = 2 * stats.t.sf(np.abs(effects[a] - effects[b]) / np.sqrt(variances), df)
+
+    panel = pm.Panel.from_array(ratings[..., None] * [1, 0.5])  # One attribute twice: the p-value is doubled.
+    p = pm.analyze_panel(panel, segments=1, n_boot=0).overall.pair_tests.p / 2
+    telling = (exact < 0.01) & (exact > 1e-6)
+    assert 0.9 < np.log(p[telling]).sum() / np.log(exact[telling]).sum() < 1.05

@@ -36,6 +36,7 @@ def pair_p_values(model: Model, weights: Floats, members: Members | None = None)
     centred, parts = centred / unit, parts / unit
     pooled, products = _pooled(parts[testable] * (model.weights > 0)[:, None], inverse[testable]), centred.T @ centred
     products += 1e-6 * pooled  # Few objects span fewer axes than are tested, and rounding must not choose the rest.
+    say = model.counted.T / (model.weights @ model.counted).clip(1e-9 * model.weights.sum())[:, None]
 
     def test(chunk: slice) -> Floats:
         a, b = first[chunk], second[chunk]
@@ -49,9 +50,11 @@ def pair_p_values(model: Model, weights: Floats, members: Members | None = None)
         if members:
             chosen = members(a, b)
             gaps, shares = _moved(gaps, shares, chosen, weights, float(weights @ (model.weights > 0)))
-        factor = inverse[a] + inverse[b]
-        own, shared = shares.transpose(0, 2, 1) @ shares, factor[:, None, None] * pooled
-        covariances, df = moderated(own * both, shared * both, 2 / factor.clip(1e-12) - 1, int(testable.sum()) - 1)
+        own, shared = shares.transpose(0, 2, 1) @ shares, (inverse[a] + inverse[b])[:, None, None] * pooled
+        # Satterthwaite's count: a paired test's if the same judges saw both objects, and Welch's if none did.
+        loads = (say[a] ** 2 + say[b] ** 2 + say[a] * say[b]) * model.weights
+        df = loads.sum(axis=1) ** 2 / (loads**2).sum(axis=1).clip(1e-300) - 1
+        covariances, df = moderated(own * both, shared * both, df.clip(1), int(testable.sum()) - 1)
         return difference_p(gaps * counts, covariances, df, np.linalg.eigh(merged)[1][..., -N_AXES:])
 
     size = int(np.clip(400_000 // parts[0].size, 1, 500))

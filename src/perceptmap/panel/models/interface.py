@@ -9,7 +9,7 @@ import numpy as np
 
 from ...alignment.stack import centred
 from ...base.choices import JudgeLevel, Ties
-from ...compute import Floats, sampled
+from ...compute import Bools, Floats, sampled
 from ...inference.means import ObjectMeans
 from ..answers import Answers
 
@@ -86,6 +86,11 @@ class Model(ABC):
     def means(self) -> ObjectMeans:
         """Of the shared attributes. Tick rates are left as they are, so that they stay rates."""
         return ObjectMeans(self.answers.cube, self.weights, adjust=not self.answers.ticked)
+
+    @cached_property
+    def counted(self) -> Bools:
+        """(judges, objects): whose answers each object's estimate rests on."""
+        return self.answers.seen
 
     @cached_property
     def estimate(self) -> Estimate:

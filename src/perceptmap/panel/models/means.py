@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...alignment.stack import centred
-from ...compute import Floats
+from ...compute import Bools, Floats
 from ...inference import effective_size
 from ...inference.means import centred_on_seen, is_monadic
 from .axes import leading_planes, principal_axes, signed
@@ -139,6 +139,11 @@ class Correspondence(_OfMeans):
         return (profiles - average) / np.sqrt(np.where(average > 1e-12, average, np.inf)), totals / grand
 
     @cached_property
+    def counted(self) -> Bools:
+        """A profile rests on those who ticked."""
+        return np.nansum(self.answers.cube, axis=2) > 0
+
+    @cached_property
     def estimate(self) -> Estimate:
         """Objects are compared on their profiles too."""
         rates, influence = np.fmax(self.means.values, 0), self.means.influence
@@ -147,8 +152,7 @@ class Correspondence(_OfMeans):
         moved = (influence - influence.sum(axis=2, keepdims=True) * np.nan_to_num(profiles)) / np.where(
             totals > 0, totals, np.inf
         )
-        ticked = np.nansum(self.answers.cube, axis=2) > 0  # A profile rests on those who ticked.
-        return Estimate(profiles, moved, effective_size(self.weights, ticked))
+        return Estimate(profiles, moved, effective_size(self.weights, self.counted))
 
     def method(self) -> str:
         return f"The map is a correspondence analysis of {self._table()}, with objects in principal coordinates."
