@@ -81,3 +81,36 @@ def test_the_ends_of_a_continuum_do_not_tell_tied_objects_apart():
     split = [found for found in map(study, range(20)) if found.verdict == "overlapping"]
     assert len(split) >= 3
     assert all(m.pair_tests.p_adjusted[0] > 0.05 for found in split for m in found.segments)
+
+
+def _faint(rng, gains):
+    return gains[:, None, None] * (rng.normal(size=(12, 2)) @ rng.normal(size=(2, 9))) / 3 + rng.normal(
+        size=(len(gains), 12, 9)
+    )
+
+
+def test_opposite_directions_are_segments_even_where_faint_judges_fill_the_valley():
+    rng = np.random.default_rng(0)
+    gains = rng.exponential(size=100) * np.repeat([1, -1], [65, 35])
+    study = pm.analyze_panel(_faint(rng, gains), n_boot=0)
+    assert study.verdict == "opposed" and "opposite directions" in said(study)
+    clear = np.abs(gains) > 0.7
+    assert ((study.membership == 2) == (gains < 0))[clear].mean() > 0.95
+
+
+def test_judges_who_show_no_map_at_all_are_not_taken_for_opposed():
+    rngs = map(np.random.default_rng, range(10))
+    studies = [pm.analyze_panel(_faint(rng, np.repeat([1.5, 0], 60)), n_boot=0) for rng in rngs]
+    assert "opposed" not in {study.verdict for study in studies}
+
+
+def test_no_part_of_an_opposed_group_is_set_aside():
+    for seed in range(8):
+        cube = Population(seed, n_objects=6, noise=0.4).draw(29).cube()
+        cube[:7] = 8 - cube[:7]
+        assert pm.analyze_panel(cube, n_boot=0).membership.tolist() == [2] * 7 + [1] * 22
+
+
+def test_judges_who_weigh_the_axes_very_differently_are_a_continuum():
+    verdicts = [pm.analyze_panel(Population(k, stretch=0.7).draw(100, k), n_boot=0).verdict for k in range(12)]
+    assert verdicts.count("continuum") >= 11

@@ -154,8 +154,8 @@ class PanelStudy(Result):
     agreement_p, split_p : float
         Tests of "judges share no map" and "judges disagree independently". NaN where not run.
     verdict : str
-        On segments: "distinct", "overlapping", "continuum", "none", or "forced" by the settings; or, where the design
-        could show only opposed groups or none, "limited" or "untested".
+        On segments: "distinct", "opposed", "overlapping", "continuum", "none", or "forced" by the settings; or, where
+        the design could show only sharply different groups or none, "limited" or "untested".
     contrasts : Contrasts or None
         The objects and attributes on which the segments differ.
     continuum : DataFrame or None

@@ -140,8 +140,9 @@ def _far_below(answers: Answers, rng: np.random.Generator) -> tuple[Bools, Bools
         null = (patterns.shuffled(np.full(_SHUFFLES, j), rng) * patterns.others[j]).sum(axis=(1, 2))
         if permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
             failing[j] = _structure_p(np.nan_to_num(centred(answers.cube[j][answers.seen[j]])), rng) > LEVEL
-        reversing[j] = patterns.agreements[j] < min(null.min(), -patterns.agreements[tested].clip(0).mean() / 2)
-    return failing, reversing & (reversing.sum() < min(FEWEST_PEOPLE, tested.sum() / 3))
+        reversing[j] = patterns.agreements[j] < null.min()
+    opposed = tested & (patterns.agreements < -patterns.agreements[tested].clip(0).mean() / 2)
+    return failing, reversing & opposed & (opposed.sum() < min(FEWEST_PEOPLE, tested.sum() / 3))
 
 
 def _structure_p(columns: Floats, rng: np.random.Generator) -> float:

@@ -11,11 +11,13 @@ from ...inference.means import centred_on_seen
 from .departures import Departures
 from .dependence import Dependence
 from .gaps import is_gradual, separation, upper_side, valley_p
+from .opposition import opposed
 from .partition import leading_components, line_between, lloyd
 
-# forced: as many segments as were asked for. distinct: a valley parts them. overlapping: they share a pattern, which a
-# continuum could give too. limited: only sharply opposed groups could have shown. untested: none could.
-Verdict = Literal["forced", "distinct", "overlapping", "continuum", "none", "limited", "untested"]
+# forced: as many segments as were asked for. distinct: a valley parts them. opposed: they use one map in opposite
+# directions. overlapping: they share a pattern, which a continuum could give too. limited: only sharply opposed groups
+# could have shown. untested: none could.
+Verdict = Literal["forced", "distinct", "opposed", "overlapping", "continuum", "none", "limited", "untested"]
 # own: each object has its own. paired: one belongs to two objects, as a rated dissimilarity's does. joint: objects jump
 # together, as in a sorting.
 Errors = Literal["own", "paired", "joint"]
@@ -25,6 +27,7 @@ _HINT = 0.35  # A pattern with a larger p-value is not looked at.
 # A pattern's normal score and this share of the judges' separation must add to enough. In a small panel, and where one
 # error belongs to two objects, noise passes for a pattern more often.
 _SHARE, _ENOUGH, _ENOUGH_IF_DOUBTFUL, _SMALL = 0.6, 2.9, 3.5, 20
+_LEAK = 0.25
 _MOST_OBJECTS = 40  # The pattern is sought among a sample of more, since its test is cubic in them.
 
 
@@ -37,7 +40,7 @@ class Evidence(NamedTuple):
 
 
 def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generator) -> Evidence:
-    """Groups show as a valley between them, or as a shared pattern of displacements that is no continuum.
+    """Groups show as a valley between them, as opposite uses of one map, or as a shared pattern that is no continuum.
 
     The pattern is evidence only so far as a judge's `errors` on different objects could be independent.
     """
@@ -56,13 +59,18 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
     for scores in (lines := _lines(found)):
         if valley_p(scores, FEWEST_PEOPLE, rng) <= _VALLEY:
             return Evidence("distinct", p, scores)
+    if (wrong := opposed(found)) is not None and FEWEST_PEOPLE <= wrong.sum() <= len(seen) - FEWEST_PEOPLE:
+        return Evidence("opposed", p, 1.0 * wrong)
+    places = _reweighting(found)
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)
         apart = max(0, *(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *lines]))
         needed = _ENOUGH if len(seen) >= _SMALL and errors == "own" else _ENOUGH_IF_DOUBTFUL
-        if _SHARE * apart - scipy.special.ndtri(p) > needed:
+        # Large transforms leak into the displacements. A pattern that they dwarf counts only by its separation.
+        leaked = places is not None and scores.var() < _LEAK * places.var()
+        if _SHARE * apart - scipy.special.ndtri(max(p, 0.15 * leaked)) > needed:
             return Evidence(verdict, p, scores)
-    if (places := _reweighting(found)) is not None:
+    if places is not None:
         return Evidence("continuum", p, places)
     return Evidence("limited" if np.isnan(p) else "none", p)
 

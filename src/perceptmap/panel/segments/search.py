@@ -38,7 +38,7 @@ def segment(model: Model, wanted: int | None) -> Segmentation:
     tested = informative[sampled(len(informative), _SAMPLE, seed)]
     errors: Errors = "joint" if answers.sorted else "paired" if answers.direct else "own"
     verdict, p, scores = evidence(views[tested], seen[tested], errors, rng)
-    if verdict in ("distinct", "overlapping") and scores is not None:
+    if verdict in ("distinct", "opposed", "overlapping") and scores is not None:
         parts, waiting = upper_side(scores, FEWEST_PEOPLE).astype(np.int64), [0, 1]
         while waiting and parts.max() + 1 < (wanted or _MOST_SEGMENTS):
             members = np.flatnonzero(parts == (g := waiting.pop(0)))

@@ -12,7 +12,7 @@ from ....inference import LEVEL, effective_size
 from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from ....plotting import Map
 from ....plotting.arrows import pointing
-from ....sensory import AttributeTable
+from ....sensory import AttributeTable, is_liking_alone
 from ...model import Caveat
 from ...parts import p_value
 from ...phrases import are_statements, attributes_named, level_named, objects_named
@@ -186,6 +186,8 @@ def segments(study: PanelStudy) -> str:
             f"The judges were divided into {count} segments as asked, of {sizes}; this describes them, and is no "
             "evidence that segments exist."
         )
+    elif study.verdict == "opposed":
+        opening += " They use the same map in opposite directions."
     elif study.verdict == "overlapping":
         opening += " They overlap, so some judges could belong to either."
     return " ".join([opening, *_where(study.contrasts)])
@@ -193,6 +195,8 @@ def segments(study: PanelStudy) -> str:
 
 def _whole(study: PanelStudy) -> str:
     match study.verdict:
+        case "forced" if is_liking_alone(study.panel):
+            return "Liking is the only answer, so the judges are divided by taste alone."
         case "forced":
             return "The panel was kept whole, as asked."
         case "continuum" if study.continuum is not None:
