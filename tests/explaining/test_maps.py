@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 
 import perceptmap as pm
 from perceptmap.plotting import Map
-from perceptmap.reporting import describe, view
+from perceptmap.reporting import view
 from perceptmap.reporting.model import Figure, Listing
 from tests.explaining.meadows import BRAY, FILES, PLANTS, SITES
 from tests.support import ROOT, command
@@ -133,4 +133,12 @@ def test_maps_are_coloured_by_groups_that_differ_on_them():
     sites = SITES.assign(Side=["east", "west"] * 18, Wet=SITES["Moisture"] > SITES["Moisture"].median())
     assert pm.fit_metadata(pm.classical_mds(BRAY), sites[["Side", "Wet"]]).groups.columns[0] == "Wet"
     partial = pm.constrained_ordination(BRAY, sites, "Land use * Farm + Condition(Farm)", n_permutations=0)
-    assert describe(partial).main_map("test").groups.name == "Land use"
+    assert view(partial).main_map("test").groups.name == "Land use"
+
+
+@pytest.mark.parametrize("names", [["Total", "Residual"], pd.MultiIndex.from_product([["site"], ["use", "wet"]])])
+def test_metadata_may_have_any_names(names):
+    sites = SITES[["Land use", "Moisture"]].set_axis(names, axis=1)
+    fits = [method(BRAY, sites, n_permutations=19) for method in (pm.permanova, pm.constrained_ordination)]
+    for fit in (*fits, pm.fit_metadata(pm.classical_mds(BRAY), sites)):
+        assert str(names[0]) in str(fit) and [*view(fit).blocks(Listing)]

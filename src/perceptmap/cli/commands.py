@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..base import InputError
+from ..base import InputError, counted, listed
 from ..running import ANALYSES, Settings, Study, Viewing, run
 from ..running.inputs import AnyFile
 from .flags import command_line, given, parameters, spell
@@ -25,6 +25,13 @@ class _Running(Settings):
     """Threads to use; by default every core."""
     scheduler: str | None = None
     """The address of a Dask cluster to run replicates on."""
+
+
+class _Changing(Settings):
+    """What differs from the stored study."""
+
+    set: dict[str, str] = {}
+    """Another value for a setting of study.toml, as in metadata=april.csv."""
 
 
 class _Serving(Settings):
@@ -64,12 +71,14 @@ def _analyse(analysis: str, /, **values: Any) -> None:
 def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
     options = given(values)
     running, stored = _running(options), Study.load(study)
+    options |= {name.replace("-", "_"): value for name, value in options.pop("set", {}).items()}
     names = [name for name, field in type(stored.reading).model_fields.items() if field.is_required()]
     if files and names and isinstance(getattr(stored.reading, names[0]), list):
         options[names[0]], files = [*files], ()
     if files and len(files) != len(names):
-        raise InputError(f"This study reads {' and '.join(names).upper() or 'no file'}; got {len(files)} in its place.")
-    _finish(stored.changed(**dict(zip(names, files)), **options), running)
+        wanted = f"{counted(len(names), 'file')} ({listed(names)})" if names else "no file"
+        raise InputError(f"This study reads {wanted}; got {len(files)} instead.")
+    _finish(stored.changed(**dict(zip(names, files)) | options), running)
 
 
 def _inspect(**values: Any) -> None:
@@ -126,7 +135,7 @@ def _build() -> click.Group:
         command = _Command(name, None, partial(_analyse, analysis), options, text, short_help=fitting.__doc__)
         groups[group].add_command(command)
     root.add_command(groups["simulate"])
-    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1)]
+    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1), *parameters(_Changing, "Options")]
     repeats = (
         "Repeat a run from its study.toml.\n\nFILES take the place of the study's own, as next month's data would."
     )

@@ -73,7 +73,7 @@ class Design:
         names = [*dict.fromkeys(n for term in self.terms for n in term if not is_categorical(self.variables[n]))]
         values = self.variables[names].to_numpy(dtype=float)
         values = (values - roots[:, 0] ** 2 @ values / (roots**2).sum()) * roots
-        return coordinate_frame((values / np.linalg.norm(values, axis=0)).T @ axes, pd.Index(names, name="variable"))
+        return coordinate_frame((values / np.linalg.norm(values, axis=0)).T @ axes, self.variables[names].columns.rename("variable"))
 
     def is_between_strata(self, term: Term) -> bool:
         """Whether no shuffle within the strata can change the term."""

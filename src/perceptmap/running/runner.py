@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..base import InputError, Result
 from ..base.progress import COMPILING, Cancelled, Progress
 from .inputs import SavedResult
+from .settings import from_home
 from .study import Study
 from .titles import title_of, with_earlier_words
 
@@ -81,7 +82,7 @@ def run(
     >>> again.coordinates.equals(first.coordinates)
     True
     """
-    study, folder = settings if isinstance(settings, Study) else Study.load(settings), Path(out).expanduser()
+    study, folder = settings if isinstance(settings, Study) else Study.load(settings), from_home(out)
     prepared = prepare(study, folder, progress, cancel, n_jobs=n_jobs, scheduler=scheduler)
     return Outcome(prepared.result, prepared.report, prepared.write())
 

@@ -1,5 +1,7 @@
 """Typed settings. Each field is an option of the command line and a key of study.toml, and its docstring the help."""
 
+import os
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,6 +20,11 @@ def with_paths(value: object, change: Callable[[Path], object]) -> Any:
     if isinstance(value, list):
         return [with_paths(item, change) for item in value]
     return change(value) if isinstance(value, Path) else value
+
+
+def from_home(path: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. Path's own method raises for a name such as ~draft.csv."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 class Settings(BaseModel):
@@ -42,7 +49,7 @@ class Settings(BaseModel):
     @field_validator("*")
     @classmethod
     def _from_home(cls, value: object) -> object:
-        return with_paths(value, Path.expanduser)
+        return with_paths(value, from_home)
 
     @classmethod
     def _refusal(cls, errors: ValidationError) -> InputError:
@@ -56,7 +63,7 @@ class Settings(BaseModel):
         if first["type"] == "missing":
             return InputError("must be given.", option=option)
         wanted = [e["msg"].removeprefix("Input should be ") for e in errors.errors() if e["loc"][0] == option]
-        kinds = " or ".join(dict.fromkeys(text.partition(", unable")[0].replace("a valid ", "a ") for text in wanted))
+        kinds = " or ".join(dict.fromkeys(re.split(", (?:unable|got)", text)[0].replace("a valid ", "a ") for text in wanted))
         return InputError(
             f"must be {kinds.replace('a integer', 'a whole number')}; got {first['input']!r}.", option=option
         )

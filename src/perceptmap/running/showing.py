@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .. import reporting
 from ..base import Result
 from ..storage import dumps, write_folder
-from .settings import Viewing
+from .settings import Viewing, from_home
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,7 +41,7 @@ def save(
     viewing = Viewing.of(options)
     files = reporting.render(reporting.view(result, **viewing.of_report()), **viewing.of_files())
     protected = [*map(Path, inputs), *viewing.paths().values()]
-    return write_folder(Path(folder).expanduser(), files | {"result.json": dumps(result)}, protected)
+    return write_folder(from_home(folder), files | {"result.json": dumps(result)}, protected)
 
 
 def summary(result: Result) -> str:

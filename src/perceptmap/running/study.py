@@ -15,6 +15,7 @@ FORMAT_VERSION = 2
 _ABOUT_PLAN = (
     "# How the file was read when these settings were saved. To read it otherwise, set options under [reading]."
 )
+_SYNTAX = "Text stands in straight quotes, a path has / between its folders, and the file is saved as UTF-8."
 _PARTS = "reading", "fitting", "viewing"
 
 
@@ -46,7 +47,7 @@ class Study:
     plan: dict[str, Any] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
-    def of(cls, analysis: str, **options: Any) -> Self:
+    def of(cls, analysis: str, /, **options: Any) -> Self:
         """From any of the analysis's options, named as in study.toml."""
         kinds = _kinds(analysis)
         parts: list[dict[str, Any]] = [{}, {}, {}]
@@ -61,7 +62,9 @@ class Study:
         try:
             stored = tomllib.loads(file.read_text("utf-8-sig"))
             number, analysis = stored.pop("format_version", FORMAT_VERSION), stored.pop("analysis", None)
-            if not isinstance(number, int) or number > FORMAT_VERSION:
+            if not isinstance(number, int):
+                raise InputError(f"must be a whole number; got {number!r}.", option="format_version")
+            if number > FORMAT_VERSION:
                 raise InputError(f"Format version {number} is newer than this release. Upgrade perceptmap.")
             kinds, parts = _kinds(analysis), [stored.pop(part, {}) for part in _PARTS]
             plan = stored.pop("plan", {})
@@ -73,14 +76,14 @@ class Study:
         except InputError as error:
             raise InputError(f"In {file}: {error}") from None
         except ValueError as error:
-            raise InputError(f"{file} is not a study.toml, or it is mistyped: {error}.") from None
+            raise InputError(f"{file} is not a study.toml, or it is mistyped: {error}. {_SYNTAX}") from None
         return replace(study._with_paths(lambda path: _seen_from(Path(), file.parent / path)), plan=plan or None)
 
     def options(self) -> dict[str, Any]:
         """All of them, by name."""
         return self.reading.options() | self.fitting.options() | self.viewing.options()
 
-    def changed(self, **options: Any) -> Self:
+    def changed(self, /, **options: Any) -> Self:
         """The same study with other values for some options."""
         return self.of(self.analysis, **self.options() | options)
 

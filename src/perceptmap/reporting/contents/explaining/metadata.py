@@ -131,7 +131,7 @@ def _tests(fit: MetadataFit, main: Map) -> Iterator[Block]:
         note = "R² is the share of the map's variance that lies between the groups."
         yield Listing("factors", "Groups", fit.factors, note, verdicts=verdicts)
     if fit.regions:
-        table = pd.concat([*map(_centroids, fit.regions)], keys=[*fit.groups.columns], names=["variable"])
+        table = pd.concat([*map(_centroids, fit.regions)], keys=[*map(str, fit.groups.columns)], names=["variable"])
         axes = [*fit.coordinates]
         yield Coordinates("centroids", "Centroids", table, shown=False, axes=axes, shapes=[*table.columns[len(axes) :]])
 

@@ -21,9 +21,10 @@ from .shared import factors_of, grouped, model_of, order_of, shuffled, term_find
 def _(test: Permanova) -> Report:
     findings = [*term_findings(test), *_overlap(test)]
     spreads = {spread.settings["group_by"]: spread for spread in test.dispersion}
+    terms = tested_terms(test.table)
     for name, column in test.variables.items():
-        if is_categorical(column) and str(name) in test.table.index:
-            f, real = test.table["f"][str(name)], test.table["p"][str(name)] <= LEVEL
+        if is_categorical(column) and str(name) in terms.index:
+            f, real = terms["f"][str(name)], terms["p"][str(name)] <= LEVEL
             findings += [*(_pairs(test, column) if real else ()), _spread(str(name), spreads.get(str(name)), f, real)]
     footnote = f"Base: {counted(len(test.variables), 'object')}; {shuffled(test.settings)}."
     return Report("PERMANOVA", findings, footnote, _sections(test))
