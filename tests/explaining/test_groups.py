@@ -180,3 +180,11 @@ def test_the_methods_name_the_metric_the_transform_and_the_terms_of_a_dot():
     test = pm.permanova(d, SITES[["Land use", "Moisture"]], n_permutations=0)
     methods = [*describe(test).sections][-1].blocks[0]
     assert all(words in methods for words in ("bray-curtis metric", "sqrt transformation", "Land use + Moisture"))
+
+
+def test_groups_may_be_a_list_or_a_mapping_but_numbered_objects_need_their_own_rows():
+    use = SITES["Land use"]
+    f = [pm.permanova(BRAY, given, n_permutations=0).table["f"].iloc[0] for given in (use, [*use], dict(use[::-1]))]
+    assert f == approx([f[0]] * 3)
+    with pytest.raises(pm.InputError, match="no row for '1'"):
+        pm.permanova(PLANTS.set_axis(pd.RangeIndex(1, 37)), use.set_axis(pd.RangeIndex(2, 38)))

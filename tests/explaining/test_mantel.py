@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy.spatial.distance import pdist, squareform
@@ -87,3 +88,21 @@ def test_an_object_dropped_from_the_first_table_does_not_stop_the_second(tmp_pat
     PLANTS.mul(PLANTS.index != "P01", axis=0).to_csv(file := tmp_path / "plants.csv")
     study = pm.Study.of("mantel", file=file, second=file, drop="P01", second_metric="bray", n_permutations=0)
     assert study.fitting.fit(study.reading.read()).n_objects == 35
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_objects_that_are_numbered_are_matched_by_their_numbers(first):
+    plants, wet = (frame.set_axis(pd.RangeIndex(first, first + 36)) for frame in (PLANTS, SITES[["Moisture"]]))
+    shuffled, r = wet.sample(frac=1, random_state=0), pm.mantel(BRAY, WET).r
+    assert [pm.mantel(plants, other).r for other in (shuffled, wet[::-1])] == approx([r, r])
+    assert pm.mantel(pdist(plants.loc[shuffled.index], "braycurtis"), shuffled).r == approx(r)
+    bray = pm.dissimilarities(plants, "bray")
+    a, b = (pm.mds(bray, weights=pm.dissimilarities(frame).to_frame(), n_starts=1) for frame in (wet, shuffled))
+    assert a.stress == approx(b.stress)
+    assert pm.mds(bray, init=a.coordinates[::-1], max_steps=0).stress == approx(
+        pm.mds(bray, init=a.coordinates, max_steps=0).stress
+    )
+
+
+def test_a_labelled_series_is_one_variable():
+    assert pm.mantel(SITES["Moisture"], SITES["Nitrogen"]).n_objects == 36  # as many as the pairs of 9

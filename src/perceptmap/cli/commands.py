@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 import click
+from pydantic import Field
 
 from ..base import InputError, counted, listed
 from ..running import ANALYSES, Settings, Study, Viewing, run
@@ -30,7 +31,7 @@ class _Running(Settings):
 class _Changing(Settings):
     """What differs from the stored study."""
 
-    set: dict[str, str] = {}
+    set: dict[str, str] = Field({})
     """Another value for a setting of study.toml, as in metadata=april.csv."""
 
 

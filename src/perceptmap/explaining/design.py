@@ -2,16 +2,19 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..base import InputError, Note, counted, quoted
 from ..compute import Bools, Floats, Ints
-from ..data import TableLike, canonical_order, coordinate_frame
+from ..data import Table, TableLike, canonical_order, coordinate_frame
 from ..data.metadata import categories, codes, column_named, is_categorical, matched, typed, usable
+from ..scaling.inputs import has_no_labels
 from .formulas import Term, parse, term_name
+
+Metadata: TypeAlias = TableLike | pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable]
 
 _ALIASED = 1e-9  # What is left of a unit column that the earlier ones already hold.
 _MOST_CODES = 12
@@ -73,7 +76,9 @@ class Design:
         names = [*dict.fromkeys(n for term in self.terms for n in term if not is_categorical(self.variables[n]))]
         values = self.variables[names].to_numpy(dtype=float)
         values = (values - roots[:, 0] ** 2 @ values / (roots**2).sum()) * roots
-        return coordinate_frame((values / np.linalg.norm(values, axis=0)).T @ axes, self.variables[names].columns.rename("variable"))
+        return coordinate_frame(
+            (values / np.linalg.norm(values, axis=0)).T @ axes, self.variables[names].columns.rename("variable")
+        )
 
     def is_between_strata(self, term: Term) -> bool:
         """Whether no shuffle within the strata can change the term."""
@@ -103,11 +108,25 @@ def added_columns(held: Floats, columns: Floats) -> Floats:
     return vectors[:, sizes > _ALIASED]
 
 
-def design_of(
-    data: TableLike | pd.Series, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str]
-) -> Design:
+def by_object(given: Metadata, labels: pd.Index, option: str, notes: list[str], *, gaps: bool = False) -> pd.DataFrame:
+    """Metadata with a row for each object. One column may be a mapping, or a sequence in the order of the objects."""
+    table: Any = pd.Series(given) if isinstance(given, Mapping) else given
+    if not isinstance(table, Table | pd.DataFrame | pd.Series) and np.ndim(table) < 2:
+        if np.shape(table) != (len(labels),):
+            raise InputError(f"must hold a value for each of the {len(labels):,} objects.", option=option)
+        table = pd.Series(table, labels)
+    if isinstance(table, pd.Series) and table.name is None:
+        table = table.rename("Group")
+    numbered = isinstance(labels, pd.RangeIndex) and not has_no_labels(labels)  # As a range they would go by position.
+    named = pd.Index(labels.to_numpy(), name=labels.name) if numbered else labels
+    return matched(table, named, notes, gaps=gaps).set_axis(labels)
+
+
+def design_of(data: Metadata, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str]) -> Design:
     """The design for some objects. Those with a gap in a variable of the model are left out, with a note."""
-    frame = offered = matched(data, labels, notes)
+    if not isinstance(strata, Hashable):
+        raise InputError("must be the name of one column of the metadata.", option="strata")
+    frame = offered = by_object(data, labels, "data", notes)
     if isinstance(formula, str) and formula.strip() == "." and frame.shape[1] > 1:
         offered = frame.drop(columns=[] if strata is None else [column_named(strata, frame, "strata")])
         offered = usable(typed(offered, (), notes), set(), notes)

@@ -1,7 +1,7 @@
 """Anderson's (2006) test of whether groups are equally spread: PERMDISP, or betadisper."""
 
 import itertools
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -12,12 +12,12 @@ import scipy
 from ..base import InputError, Note, Result, quoted
 from ..base.choices import Centre
 from ..compute import DEFAULT_SEED, Floats, Ints, checkpoint, threads
-from ..data import Dissimilarities, Table, check_choice
+from ..data import Dissimilarities, check_choice
 from ..data.dissimilarities import check_complete
-from ..data.metadata import categories, codes, column_named, matched
+from ..data.metadata import categories, codes, column_named
 from ..inference import holm
 from ..inference.strata import enough_for, permuted, share_as_large
-from .design import Design, design_of
+from .design import Design, Metadata, by_object, design_of
 from .inputs import Response, check_permutations, compared
 from .terms import Shuffles
 from .variation import MatrixVariation
@@ -60,7 +60,7 @@ class DispersionTest(Result):
 
 def dispersion_test(
     dissimilarities: Response,
-    groups: pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable] | pd.DataFrame | Table,
+    groups: Metadata,
     *,
     group_by: Hashable | None = None,
     centre: Centre = "median",
@@ -110,7 +110,10 @@ def dispersion_test(
         data = compared(dissimilarities)
         check_complete(data)
         notes = list(data.notes)
-        column = _groups(groups, group_by, data.labels, notes)
+        frame = by_object(groups, data.labels, "groups", notes)
+        if group_by is None and frame.shape[1] > 1:
+            raise InputError(f"must name the column of groups: one of {quoted(frame.columns, 30)}.", option="group_by")
+        column = frame[frame.columns[0] if group_by is None else column_named(group_by, frame, "group_by")]
         design = design_of(categories(column, notes), ".", data.labels, None, notes)
         found = spread_of(data, design, design.factors[0], centre, Shuffles(n_permutations, seed), notes)
     if found is None:
@@ -164,21 +167,6 @@ def spread_of(
         settings={"group_by": str(factor), "centre": centre, "n_permutations": shuffles.number, "seed": shuffles.seed},
         notes=tuple(notes),
     )
-
-
-def _groups(groups: Any, group_by: Hashable | None, labels: pd.Index, notes: list[str]) -> pd.Series:
-    if isinstance(groups, pd.DataFrame | Table):
-        frame = matched(groups, labels, notes)
-        if group_by is None and frame.shape[1] > 1:
-            raise InputError(f"must name the column of groups: one of {quoted(frame.columns, 30)}.", option="group_by")
-        return frame[frame.columns[0] if group_by is None else column_named(group_by, frame, "group_by")]
-    if isinstance(groups, pd.Series | Mapping):
-        column = pd.Series(groups)
-    elif np.shape(groups) == (len(labels),):
-        column = pd.Series(groups, labels)
-    else:
-        raise InputError(f"must hold a group for each of the {len(labels):,} objects.", option="groups")
-    return matched(column.to_frame("Group" if column.name is None else column.name), labels, notes).iloc[:, 0]
 
 
 def _regrouped(products: Floats, groups: Ints, shuffles: Shuffles) -> Floats:

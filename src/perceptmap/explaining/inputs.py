@@ -13,6 +13,7 @@ from ..factoring.decomposition import check_amounts, constant_note, is_associati
 from ..factoring.transforms import check_filled, is_community, transformed
 from ..proximity import default_metric, dissimilarities
 from ..proximity.units import odd_units
+from ..scaling.inputs import has_no_labels
 from .variation import TableVariation
 
 Response: TypeAlias = DissimilaritiesLike | Table
@@ -44,6 +45,8 @@ def compared(
 
     A note names a metric that the user did not, and the caller's option for another, `asked_by`, if it has one.
     """
+    if isinstance(given, pd.Series) and given.index.nlevels == 1 and not has_no_labels(given.index):
+        given = given.to_frame()  # One variable by object, and not the pairs, though there may be as many.
     if is_matrix(given):
         for option, value in (("metric", metric), ("transform", transform), ("standardize", standardize)):
             if value:

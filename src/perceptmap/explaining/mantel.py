@@ -14,10 +14,11 @@ from ..base.choices import Alternative, Correlation
 from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunks, patiently, run, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
 from ..data.dissimilarities import check_complete
-from ..data.labels import match_labels
-from ..data.metadata import categories, codes, matched
+from ..data.metadata import categories, codes
 from ..data.pairs import between, pair_of, position_of
 from ..inference.strata import permuted, share_as_large
+from ..scaling.inputs import has_no_labels, rows_in
+from .design import by_object
 from .inputs import Response, check_permutations, compared
 from .kernels import cross_products
 from .smoothness import smooth_chance
@@ -118,13 +119,14 @@ def mantel(
     check_choice("alternative", alternative, get_args(Alternative))
     check_permutations(n_permutations)
     with threads(n_jobs):
-        matrices = [compared(given) for given in (a, b, control) if given is not None]
+        given = [a, b] if control is None else [a, b, control]
+        matrices = [*map(compared, given)]
         notes = [_of(name, note) for name, matrix in zip(_NAMES, matrices) for note in matrix.notes]
-        labels, rows = _shared(matrices, notes)
+        labels, rows = _shared(given, matrices, notes)
         check_pairs(len(labels), 12 + 8 * len(matrices), "Mantel's test")
         blocks: Ints = np.zeros(len(labels), np.intp)
         if strata is not None:
-            blocks = codes(categories(matched(pd.Series(strata), labels, notes).iloc[:, 0], notes))
+            blocks = codes(categories(by_object(strata, labels, "strata", notes).iloc[:, 0], notes))
             if (blocks < 0).any():
                 raise InputError(f"has no value for {quoted(labels[blocks < 0])}. Give each a block.", option="strata")
         count = len(labels) * (len(labels) - 1) // 2
@@ -173,13 +175,14 @@ def _of(name: str, note: str) -> str:
     return Note(text, *note.remedies, severity=note.severity, option=note.option, place=note.place)
 
 
-def _shared(matrices: list[Dissimilarities], notes: list[str]) -> tuple[pd.Index, list[Ints]]:
+def _shared(given: list[Response], matrices: list[Dissimilarities], notes: list[str]) -> tuple[pd.Index, list[Ints]]:
     """The objects of all the matrices in canonical order, and where each matrix has them."""
-    labels = next((m.labels for m in matrices if not isinstance(m.labels, pd.RangeIndex)), matrices[0].labels)
-    if any(isinstance(m.labels, pd.RangeIndex) for m in matrices) and len({len(m) for m in matrices}) > 1:
+    labels = next((m.labels for m in matrices if not has_no_labels(m.labels)), matrices[0].labels)
+    bare = any(has_no_labels(m.labels) and not isinstance(own, pd.DataFrame) for m, own in zip(matrices, given))
+    if bare and len({len(m) for m in matrices}) > 1:
         raise InputError("The matrices differ in size, and one has no labels to match its objects by.")
     order = canonical_order(labels)
-    rows = [order if isinstance(m.labels, pd.RangeIndex) else match_labels(labels[order], m.labels) for m in matrices]
+    rows = [rows_in(own, m.labels, labels)[order] for m, own in zip(matrices, given)]
     kept = np.all(np.array(rows) >= 0, axis=0)
     odd = [*dict.fromkeys(label for m, own in zip(matrices, rows) for label in m.labels.delete(own[kept]))]
     if kept.sum() < 4 or kept.sum() < min(map(len, matrices)) / 2:

@@ -11,11 +11,12 @@ from ..base import InputError, Result
 from ..base.choices import Outline
 from ..compute import DEFAULT_SEED
 from ..data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
-from ..data.metadata import codes, column_named, is_categorical, matched, usable
+from ..data.metadata import codes, column_named, is_categorical, usable
 from ..factoring import CorrespondenceFit, fit_vectors
 from ..factoring.decomposition import check_amounts
 from ..inference import LEVEL, Regions, holm, hotelling_limit
 from ..inference.strata import enough_for
+from .design import by_object
 from .inputs import check_permutations
 
 MOST_GROUPS = 12  # that colours and markers can tell apart
@@ -115,7 +116,7 @@ def fit_metadata(
     weights = fit.rows["mass"] if isinstance(fit, CorrespondenceFit) else pd.Series(1.0, points.index)
     variables = pd.DataFrame(index=points.index)
     if metadata is not None:
-        frame = matched(metadata, points.index, notes, gaps=True)
+        frame = by_object(metadata, points.index, "metadata", notes, gaps=True)
         group_by = None if group_by is None else column_named(group_by, frame, "group_by")
         named = [column_named(name, frame, "factors") for name in ([factors] if isinstance(factors, str) else factors)]
         variables = usable(frame, {group_by, *named}, notes)
@@ -139,7 +140,9 @@ def fit_metadata(
         factors=tests[kinds].drop(columns=points.columns),
         groups=groups,
         regions=tuple(centroids(points, column, weights) for _, column in groups.items()),
-        species=None if species is None else species_scores(points, matched(as_table(species).frame, points.index, [])),
+        species=None
+        if species is None
+        else species_scores(points, by_object(as_table(species).frame, points.index, "species", [])),
         settings={**getattr(fit, "settings", {}), "outline": outline, "n_permutations": n_permutations}
         | {"permutation_seed": seed},
         notes=tuple(notes),

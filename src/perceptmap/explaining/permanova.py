@@ -12,13 +12,13 @@ import pandas as pd
 from ..base import Result
 from ..base.choices import TermOrder
 from ..compute import DEFAULT_SEED, Floats, threads
-from ..data import Dissimilarities, TableLike, check_choice, coordinate_frame
+from ..data import Dissimilarities, check_choice, coordinate_frame
 from ..data.dissimilarities import check_complete
 from ..data.pairs import among
 from ..inference import LEVEL, holm
 from ..inference.strata import enough_for
 from ..scaling.classical import classical_mds
-from .design import Design, design_of
+from .design import Design, Metadata, design_of
 from .dispersion import MOST_PAIRED, DispersionTest, spread_of
 from .inputs import Response, check_permutations, compared
 from .terms import Shuffles, Test, term_table, term_test
@@ -106,7 +106,7 @@ def _pair_test(
 
 def permanova(
     dissimilarities: Response,
-    data: TableLike | pd.Series,
+    data: Metadata,
     formula: str = ".",
     *,
     by: TermOrder = "terms",
@@ -124,7 +124,8 @@ def permanova(
         categories, and otherwise by Euclidean distance, standardized if its units plainly differ. For another
         metric, use `dissimilarities` first.
     data : Table, DataFrame or Series of shape (n_objects, n_variables)
-        The metadata, matched by label. Objects with a gap in a variable of the model are left out.
+        The metadata, matched by label. Objects with a gap in a variable of the model are left out. One
+        column may also be a mapping, or a sequence in the order of the objects.
     formula : str, default="."
         The terms, as in "Land use * Moisture". `factor(x)` takes numbers as groups, `Condition(x)` removes x
         without testing it, and a dot is every column that can be tested. The text is never run as code.

@@ -62,7 +62,7 @@ def term_table(
         raise InputError("The objects that have every variable do not differ, so there is nothing to explain.")
     rows = [(term_name(term), term_test(variation, design, term, by, shuffles)) for term in design.terms]
     if aliased := [name for name, test in rows if not test.df]:
-        notes.append(Note(f"{quoted(aliased)} adds nothing to the other terms, so it has no test.", severity="warning"))
+        notes.append(Note(f"Not tested, as adding nothing to the other terms: {quoted(aliased)}.", severity="warning"))
     notes += _owed_to_curves(variation, design, by, shuffles, [test for _, test in rows])
     before = held_by(variation, removed)
     untested = [("Residual", freedom, total - before - held_by(variation, model)), ("Total", n - 1, total)]

@@ -63,7 +63,9 @@ class Settings(BaseModel):
         if first["type"] == "missing":
             return InputError("must be given.", option=option)
         wanted = [e["msg"].removeprefix("Input should be ") for e in errors.errors() if e["loc"][0] == option]
-        kinds = " or ".join(dict.fromkeys(re.split(", (?:unable|got)", text)[0].replace("a valid ", "a ") for text in wanted))
+        kinds = " or ".join(
+            dict.fromkeys(re.split(", (?:unable|got)", text)[0].replace("a valid ", "a ") for text in wanted)
+        )
         return InputError(
             f"must be {kinds.replace('a integer', 'a whole number')}; got {first['input']!r}.", option=option
         )

@@ -5,10 +5,11 @@ import pandas as pd
 import scipy
 
 from ..base import InputError, quoted
-from ..compute import Bools, Floats, checkpoint
+from ..compute import Bools, Floats, Ints, checkpoint
 from ..data import (
     Dissimilarities,
     DissimilaritiesLike,
+    Table,
     TableLike,
     as_dissimilarities,
     as_table,
@@ -29,6 +30,20 @@ def checked_input(given: DissimilaritiesLike, similarity: bool, symmetrize: bool
     return from_similarities(given, symmetrize=symmetrize)
 
 
+def has_no_labels(labels: pd.Index) -> bool:
+    """Whether rows are merely counted from 0. pandas also makes a range of objects that a file numbers from 1."""
+    return isinstance(labels, pd.RangeIndex) and (labels.start, labels.step) == (0, 1)
+
+
+def rows_in(given: object, own: pd.Index, labels: pd.Index) -> Ints:
+    """Where an input, whose labels are `own`, has each object, or -1. Only what has no labels goes by position."""
+    if own.equals(labels):
+        return np.arange(len(labels))
+    rows, bare = match_labels(labels, own), not isinstance(given, pd.DataFrame | pd.Series | Table | Dissimilarities)
+    unmatched = (rows < 0).any() and (has_no_labels(own) or has_no_labels(labels))
+    return np.arange(len(labels)) if len(own) == len(labels) and (bare or unmatched) else rows
+
+
 def pair_weights(weights: DissimilaritiesLike, labels: pd.Index) -> Floats:
     """Condensed weights in the order of `labels`. A diagonal is ignored, and an empty cell is 0."""
     if isinstance(weights, Dissimilarities):
@@ -43,12 +58,9 @@ def pair_weights(weights: DissimilaritiesLike, labels: pd.Index) -> Floats:
         raise InputError(f"There are {len(values):,} weights, but {len(labels):,} objects. Give one for each pair.")
     if (values < 0).any() or np.isinf(values).any():
         raise InputError("Weights must be finite and not negative.")
-    if not (isinstance(names, pd.RangeIndex) or isinstance(labels, pd.RangeIndex) or names.equals(labels)):
-        places = match_labels(labels, names)
-        if (places < 0).any():
-            raise InputError(f"The weights have no row for {quoted(labels[places < 0])}.")
-        values = among(values, places)
-    return np.nan_to_num(values)
+    if ((places := rows_in(weights, names, labels)) < 0).any():
+        raise InputError(f"The weights have no row for {quoted(labels[places < 0])}.")
+    return np.nan_to_num(values if (np.diff(places) == 1).all() else among(values, places))
 
 
 def check_mappable(values: Floats, labels: pd.Index, n_dims: int) -> tuple[str, ...]:
@@ -88,7 +100,7 @@ def new_objects(dissimilarities: TableLike, coordinates: pd.DataFrame) -> pd.Dat
     frame = pd.DataFrame(
         table.numbers(allow_missing=True), table.frame.index, spelled_like(table.frame.columns.astype(str), labels)
     )
-    if isinstance(table.frame.columns, pd.RangeIndex) and frame.shape[1] == len(labels):
+    if has_no_labels(table.frame.columns) and frame.shape[1] == len(labels):
         frame.columns = labels
     if len(strangers := frame.columns.difference(labels, sort=False)):
         raise InputError(f"The map has no object {quoted(strangers)}. Columns must be objects of the map.")

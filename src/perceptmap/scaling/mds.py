@@ -18,11 +18,10 @@ from ..data import (
     check_choice,
     check_count,
     coordinate_frame,
-    match_labels,
 )
 from ..data.pairs import pair_of, position_of
 from .engine import LEVELS, TIES
-from .inputs import check_mappable, checked_input, pair_weights, sammon_weights
+from .inputs import check_mappable, checked_input, has_no_labels, pair_weights, rows_in, sammon_weights
 from .least_squares.assessment import Assessment, assess
 from .least_squares.fit import best_map
 from .least_squares.model import Model
@@ -160,8 +159,8 @@ def _start(init: TableLike | None, labels: pd.Index, n_dims: int) -> Floats | No
         return None
     table = as_table(init)
     points = table.numbers()
-    if not isinstance(table.frame.index, pd.RangeIndex):
-        rows = match_labels(labels, table.frame.index)
+    if len(points) == len(labels) or not has_no_labels(table.frame.index):
+        rows = rows_in(init, table.frame.index, labels)
         if (rows < 0).any():
             raise InputError(f"The start has no row for {quoted(labels[rows < 0])}.")
         points = points[rows]

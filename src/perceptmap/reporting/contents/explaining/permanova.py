@@ -73,7 +73,9 @@ def _spread(name: str, spread: DispersionTest | None, f: float, real: bool) -> s
     said = f"{words} ({p_value(spread.p)})."
     if not real:
         hidden = " With the larger group the more varied, that can hide a real difference."
-        return f"The groups of {name} differ in spread: {said}" + hidden * bool(sizes[widest] > 1.2 * sizes[tightest])
+        return f"The groups of {name} differ in spread: {said}" + hidden * bool(
+            f > 0 and sizes[widest] > 1.2 * sizes[tightest]
+        )
     # Spread alone can multiply the mean of F by no more than the ratio of the variances.
     ratio = spread.groups["spread"][widest] / max(spread.groups["spread"][tightest], 1e-300)
     if ratio < 1.25 and f > 5 * ratio**2:
@@ -102,7 +104,7 @@ def _sections(test: Permanova) -> Iterator[Section]:
     if len(terms) > 1 or len(blocks) < 2:
         bars = Bars(terms[["r2"]], "Share of the variation", percent=True, weak=[*terms.index[terms["p"] > LEVEL]])
         title = f"{terms['r2'].idxmax()} accounts for {terms['r2'].max():.0%} of the variation"
-        blocks.append(Figure("terms", title, bars, "Pale bars could be chance."))
+        blocks.append(Figure("terms", title, bars, "Pale bars could be chance." * bool(bars.weak)))
     yield Section("What accounts for the differences", [*blocks, terms_table(test.table, test.settings)])
     if len(test.pairwise):
         note = "The model fitted to two groups at a time. Holm's adjustment is over the pairs of each term."
