@@ -11,6 +11,7 @@ from perceptmap.app.examples import EXAMPLES
 from perceptmap.app.inspection import inspection
 from perceptmap.app.session import Session
 from perceptmap.app.shelf import Shelf
+from perceptmap.app.widgets.messages import _worded
 from perceptmap.running.offers import usual
 from tests.support import ROOT, D, assert_same
 
@@ -91,6 +92,11 @@ def test_every_example_reads_as_the_kind_that_it_is_meant_for(tmp_path, example)
     draft.set(**example.reading)
     found = inspection(draft, None)
     assert found.problem is None and found.usual in (example.analysis, "pca", "mds")
+
+
+def test_a_message_names_an_analysis_as_the_screens_do():
+    said = pm.InputError("The file holds 3 matrices. Use perceptmap panel or indscal (read_panel).")
+    assert _worded(said) == "The file holds 3 matrices. Use “Perceptual map” or “INDSCAL”."
 
 
 def test_the_usual_analysis_goes_by_the_data():

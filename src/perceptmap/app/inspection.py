@@ -1,6 +1,6 @@
 """How the study's file reads under the choices made so far, and what that lets each control offer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ import perceptmap as pm
 
 from ..base import InputError
 from ..reading import Plan
+from ..reporting.vocabulary import noun_in
 from ..running.inputs import AnyFile
 from ..running.offers import KINDS, Data, kind_of, kind_of_layout, option, usual
 from .draft import Draft
@@ -28,6 +29,7 @@ class Inspection:
     usual: str | None = None
     objects: list[str] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)
+    nouns: Mapping[str, str] = field(default_factory=dict)  # what the report will call a judge and an object
 
     def names_for(self, name: str) -> list[str]:
         """The labels that an option can take."""
@@ -69,11 +71,14 @@ def inspection(draft: Draft, before: Inspection | None) -> Inspection:
         if not holds:  # Read again as an analysis will, which may ask about what a first look has guessed.
             plan = _plan(draft, holds := kind_of(plan.apply()))
         data = plan.apply()
-        return Inspection(plan, None, holds, usual(data), *_labels(data))
+        nouns = {**noun_in(draft.choices.file.replace("_", " ")), **data.nouns} if isinstance(data, pm.Panel) else {}
+        return Inspection(plan, None, holds, usual(data), *_labels(data), nouns)
     except Exception as error:
         known = before or Inspection(None)
         holds = holds or known.holds or kind_of_layout(plan.layout if plan else "")
-        return Inspection(plan or known.plan, as_problem(error), holds, None, known.objects, known.attributes)
+        return Inspection(
+            plan or known.plan, as_problem(error), holds, None, known.objects, known.attributes, known.nouns
+        )
 
 
 def _plan(draft: Draft, holds: Data | None) -> Plan:

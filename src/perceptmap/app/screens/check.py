@@ -10,6 +10,7 @@ from nicegui import ui
 
 from ...base import InputError, as_note, counted, listed
 from ...reading import Plan
+from ...reporting.vocabulary import Vocabulary
 from ...running.offers import KINDS, Data
 from ..draft import READING
 from ..inspection import Inspection
@@ -55,7 +56,7 @@ class _Checker:
         found = await self.session.inspect()
         if self.top.is_deleted:
             return
-        plan = found.plan
+        plan, words = found.plan, Vocabulary(found.nouns, (), ())
         self.plan.props(remove="aria-busy")
         with self.top.clear():
             if found.problem:
@@ -66,15 +67,15 @@ class _Checker:
                         "hint",
                     )
             elif plan:
-                _counts(plan)
+                _counts(plan, words)
                 messages((note for note in map(as_note, plan.notes) if note.severity == "warning"), self.form)
-        self._questions(plan)
+        self._questions(plan, words)
         with self.cells.clear():
             if plan:
                 preview(plan, found.problem.place if found.problem else None, partial(self._column, plan))
         with self.account.clear():
             if plan and not found.problem:
-                self._account(found, plan)
+                self._account(found, plan, words)
         self._controls(found)
         self.anyway.set_visibility(bool(found.problem))
         self.onward.set_visibility(not found.problem)
@@ -90,12 +91,12 @@ class _Checker:
         self._head()
         await self.show()
 
-    def _questions(self, plan: Plan | None) -> None:
+    def _questions(self, plan: Plan | None, words: Vocabulary) -> None:
         """Made again only for other questions, so that the arrow keys can go through them."""
         offered = {}
         for each in plan.questions if plan and len(plan.questions) > 1 else ():
             title = each.name + f": {each.wording}" * (each.wording not in ("", each.name))
-            about = f"{counted(len(each.objects), 'object')}, {counted(len(each.attributes), 'attribute')}"
+            about = f"{words(counted(len(each.objects), 'object'))}, {counted(len(each.attributes), 'attribute')}"
             about += ": " + shorten(", ".join(each.attributes), 44, placeholder="…")
             offered[each.name, title, about] = each.chosen
         if offered.keys() != self.radios.keys():
@@ -111,10 +112,10 @@ class _Checker:
         for question, chosen in offered.items():
             self.radios[question].props.set_bool("checked", chosen)
 
-    def _account(self, found: Inspection, plan: Plan) -> None:
+    def _account(self, found: Inspection, plan: Plan, words: Vocabulary) -> None:
         with card("What was found"), box("facts", "dl"):
             for topic, fact in _facts(found, plan):
-                text(topic, tag="dt")
+                text(words(topic), tag="dt")
                 text(fact, tag="dd")
         notes = [*map(as_note, plan.notes)]
         changes, details = ([note for note in notes if note.severity == kind] for kind in ("change", "detail"))
@@ -187,7 +188,7 @@ class _Checker:
                 button("Keep it as it is", asking.close, "main").props("autofocus")
 
 
-def _counts(plan: Plan) -> None:
+def _counts(plan: Plan, words: Vocabulary) -> None:
     counts = {counted(n, what.removesuffix("s")): n for what, n in plan.counts.items()}
     if n_out := len(plan.left_out):
         counts[f"{counted(n_out, 'row')} left out"] = n_out
@@ -195,7 +196,7 @@ def _counts(plan: Plan) -> None:
         for said, number in counts.items():
             with box("count", "p"):
                 text(f"{number:,} ", tag="b")
-                text(said.partition(" ")[2], tag="span")
+                text(words(said.partition(" ")[2]), tag="span")
 
 
 def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:

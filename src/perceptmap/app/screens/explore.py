@@ -1,5 +1,6 @@
 """Step 5: the report, with controls that change its view, and others that fit it again."""
 
+import asyncio
 import json
 from itertools import count
 from pathlib import Path
@@ -56,10 +57,12 @@ class _Explorer:
 
     async def begin(self) -> None:
         self._say(*self.session.shown.notes if self.session.shown else ())
+        running = [self._follow(self.session.job)] if self.session.job and self.session.running else []
+        await asyncio.gather(self._offer_changes(), *running)  # The run may end before the file has been read.
+
+    async def _offer_changes(self) -> None:
         await self.session.inspect()
         self._fit_controls()
-        if self.session.job and self.session.running:
-            await self._follow(self.session.job)
 
     def _fit_controls(self) -> None:
         with self.fit_controls.clear():
@@ -83,6 +86,7 @@ class _Explorer:
         return f"{self.visit.file('report.html')}?version={next(_versions)}"
 
     def _view_controls(self) -> None:
+        self.parts = self.handles.n_dims, self.handles.n_segments
         with self.view_controls.clear():
             if self.handles.n_dims:
                 self.view.add("highlight", "along")
@@ -149,7 +153,6 @@ class _Explorer:
         await self._follow(self.session.start())
 
     async def _follow(self, job: Job) -> None:
-        before = self.handles
         self.pending.set_visibility(False)
         with self.notices.clear(), box("message"):
             progress(job)
@@ -158,8 +161,7 @@ class _Explorer:
             return
         job.seen = True
         self._say(*[job.problem] if job.problem else shown.notes)
-        after, cleared = self.handles, any(note.option for note in shown.notes)
-        if cleared or (before.n_dims, before.n_segments) != (after.n_dims, after.n_segments):
+        if self.parts != (self.handles.n_dims, self.handles.n_segments) or any(note.option for note in shown.notes):
             self._view_controls()  # Only then, since it ends whatever is being typed.
         self.view.update()
         if not job.cancel.is_set():

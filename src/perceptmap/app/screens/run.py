@@ -13,8 +13,7 @@ async def screen(visit: Visit) -> None:
     session = visit.session
     await session.inspect()
     heading(
-        offer(session.draft.analysis).question,
-        f"{offer(session.draft.analysis).method} of {session.draft.choices.file}",
+        offer(session.draft.analysis).question, f"{offer(session.draft.analysis).method} · {session.draft.choices.file}"
     )
     with card():
         body = box("stack")
@@ -37,7 +36,9 @@ async def screen(visit: Visit) -> None:
         with body.clear():
             if job and job.problem:
                 # A button of the message settles the matter. What is typed may be one of several things.
-                message(job.problem, Form(session, lambda: None if session.job is not job else again()))
+                message(
+                    job.problem, Form(session, lambda: None if session.job is not job else again()), with_control=True
+                )
                 text("Your choices are kept.", "hint")
             elif job and job.cancel.is_set():
                 text("Cancelled. Nothing was changed, and your choices are kept.").props("role=status")

@@ -1,5 +1,6 @@
 """Errors and notes, with a button or a control for each remedy."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import partial
@@ -7,7 +8,8 @@ from functools import partial
 from nicegui import ui
 
 from ...base import InputError, Note, Remedy
-from ...running.offers import option
+from ...running import ANALYSES
+from ...running.offers import offer, option
 from .basic import box, button, text
 from .form import Form
 
@@ -18,10 +20,12 @@ _ICONS = {
     "change": "edit_note",
     "detail": "check",
 }
+_ANALYSIS = "|".join(ANALYSES)
+_COMMANDS = re.compile(rf"perceptmap ((?:(?:, | or )?\b(?:{_ANALYSIS})\b)+)(?: \(read_\w+\))?")
 
 
-def message(said: InputError | Note, form: Form) -> None:
-    """What happened, and what can be done about it there and then."""
+def message(said: InputError | Note, form: Form, with_control: bool = False) -> None:
+    """What happened, and what can be done about it there and then; if asked, `with_control` of the option at fault."""
     settled = [remedy for remedy in said.remedies if ... not in remedy.options.values()]
     kind = "question" if said.severity == "error" and len(settled) > 1 else said.severity
     with box(f"message {kind}").props("role=alert" if said.severity == "error" else ""):
@@ -29,7 +33,7 @@ def message(said: InputError | Note, form: Form) -> None:
         with box("body"):
             if kind == "question":
                 text("Which is it?", "title")
-            text(f"“{option(said.option).label}” {said.text}" if said.option else said.text)
+            text(_worded(said).replace(f"{form.session.folder.data}{os.sep}", ""))
             with box("remedies"):
                 for remedy in settled:
                     settle = partial(form.set, **remedy.options)
@@ -38,6 +42,7 @@ def message(said: InputError | Note, form: Form) -> None:
                     button(f"Reset “{option(said.option).label}”", partial(form.set, **{said.option: None}))
             if said.severity == "error":
                 asked = [name for remedy in said.remedies if remedy not in settled for name in remedy.options]
+                asked += [said.option] if with_control and said.option and not said.remedies else []
                 with box("fields"):
                     form.add(*dict.fromkeys(asked))
 
@@ -46,6 +51,15 @@ def messages(said: Iterable[InputError | Note], form: Form) -> None:
     """One under another."""
     for each in said:
         message(each, form)
+
+
+def _worded(said: InputError | Note) -> str:
+    """With options and analyses as the screens name them, and not as commands."""
+
+    def methods(commands: re.Match[str]) -> str:
+        return re.sub(_ANALYSIS, lambda name: f"“{offer(name[0]).method}”", commands[1])
+
+    return (f"“{option(said.option).label}” " if said.option else "") + _COMMANDS.sub(methods, said.text)
 
 
 def _label(remedy: Remedy) -> str:
