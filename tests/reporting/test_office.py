@@ -176,6 +176,19 @@ def test_marks_show_on_a_dark_master_however_it_was_made(tmp_path, how, ink, acc
     assert set(chart.xpath(".//c:marker//a:schemeClr/@val")) == {f"accent{accent}"}
 
 
+def test_a_template_without_the_usual_layouts_gets_no_upright_text_and_a_title_at_the_side_takes_no_room(tmp_path):
+    theirs = pptx.Presentation()
+    for layout in list(theirs.slide_layouts):
+        if layout.name not in ("Title and Vertical Text", "Two Content"):
+            theirs.slide_layouts.remove(layout)
+    for shape, box in zip(theirs.slide_master.placeholders, [(10, 30, 190, 450), (210, 30, 500, 450)]):
+        shape.left, shape.top, shape.width, shape.height = map(pptx.util.Pt, box)
+    theirs.save(template := tmp_path / "side.pptx")
+    findings, figure = slides_of(report_of(Figure("map", "Map", Map(P))), template)
+    assert findings.slide_layout.name == figure.slide_layout.name == "Two Content"
+    assert (chart_of(figure).left.pt, chart_of(figure).top.pt) == (210, 30)
+
+
 def test_a_long_ranking_keeps_both_ends_and_the_highlighted_row():
     values = pd.DataFrame({"liking": range(60, 0, -1)}, [f"B{k}" for k in range(60)])
     slide = slides_of(report_of(Figure("liking", "Liked", Bars(values, "Mean", highlight="B30"))))[1]

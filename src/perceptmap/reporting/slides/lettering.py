@@ -9,7 +9,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
 from ...plotting.style import COLOURS, FAINT, INK, MUTED, PALE
-from ...plotting.text import extent, printable
+from ...plotting.text import extent, letters, printable
 
 PAPER = "#FFFFFF"
 _THEME = {tone: (getattr(THEME, f"ACCENT_{k}"), 1.0) for k, tone in enumerate(COLOURS[:6], 1)}
@@ -79,8 +79,9 @@ def height_of(text: str, size: float, width: float, bold: bool = False) -> float
 
 
 def fitting(text: str, box: Box, largest: float, bold: bool = False) -> float:
-    """The largest type, up to some size, in which a text fits a box."""
-    size = largest
+    """The largest type, up to some size, in which a text fits a box, with no ordinary word broken."""
+    longest = max((extent(word, 1, bold)[0] for word in text.split() if letters(word) <= 20), default=0)
+    size = min(largest, max(7, (box.width - 15) // (longest or 1)))
     while size > 7 and height_of(text, size, box.width - 15, bold) > box.height - 7:
         size -= 1
     return size

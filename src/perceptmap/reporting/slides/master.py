@@ -40,28 +40,33 @@ class Master:
         if not layouts:
             raise InputError(f"has no layout with a title: {template}. Add one in the slide master.", option="template")
         self.cover = next((layout for layout in layouts if _of(layout, (KIND.CENTER_TITLE,))), layouts[0])
-        plain = [layout for layout in layouts if layout is not self.cover] or layouts
         page = Box(0, 0, self.deck.slide_width.pt, self.deck.slide_height.pt)
         self.scale = min(page.width / 720, page.height / 540)  # on the sizes of type
-        self.text = min(
-            plain,
-            key=lambda layout: (
-                _count(layout) != 2,
-                not _of(layout, _BODIES),
+
+        def unsuited(layout: Any, kind: str, count: int) -> tuple[int, ...]:
+            """The worst first. A title that is centred or low is a cover's or a divider's."""
+            return (
+                bool(_of(layout, (KIND.CENTER_TITLE,)) or layout.element.xpath(".//p:ph[@orient='vert']")),
                 _title_box(layout).top > page.height / 4,
-            ),
-        )
-        self.figure = min(plain, key=lambda layout: (_title_box(layout).top > page.height / 4, _count(layout)))
+                layout.element.get("type") != kind,
+                count > 1 and not _of(layout, _BODIES),
+                layout is self.cover,
+                abs(_count(layout) - count),
+            )
+
+        self.text = min(layouts, key=lambda layout: unsuited(layout, "obj", 2))
+        self.figure = min(layouts, key=lambda layout: unsuited(layout, "titleOnly", 1))
         bodies = [_box(shape) for layout in (self.text, self.figure.slide_master) for shape in _of(layout, _BODIES)]
         usual = Box(0.05 * page.width, 0.2 * page.height, 0.9 * page.width, 0.72 * page.height)
         room = next((box for box in bodies if box.width > page.width / 2 and box.height > page.height / 2), usual)
         title = _title_box(self.figure)
-        top = max(room.top, min(title.top + title.height, 0.35 * page.height))
+        above = title.left + title.width > room.left + 1 and title.left < room.left + room.width - 1  # and not beside
+        top = max(room.top, above * min(title.top + title.height, 0.35 * page.height))
         self.room = Box(room.left, top, room.width, room.top + room.height - top)
 
     def slide(self, layout: Any, title: str, with_text: bool = False) -> tuple[Any, Any]:
         """A new slide with its title, number and footer, and its placeholder for text if that is wanted and there."""
-        slide = self.deck.slides.add_slide(layout)
+        is_cover, slide = not len(self.deck.slides), self.deck.slides.add_slide(layout)
         heading, body = _of(slide, _TITLES)[0], next(iter(_of(slide, _BODIES)), None) if with_text else None
         for shape in list(slide.placeholders):
             if shape.element not in (heading.element, body and body.element):
@@ -70,11 +75,11 @@ class Master:
         as_seen = title.upper() if _title_style(layout, "cap") == "all" else title
         heading.text_frame.text, box = title, _title_box(layout)
         # Most findings need two lines, and titles that change size from slide to slide look careless.
-        even = usual if layout is self.cover else min(usual, max(20 * self.scale, (box.height - 7) // 2.4))
+        even = usual if is_cover else min(usual, max(20 * self.scale, min(box.height - 7, box.width / 5) // 2.4))
         if (size := fitting(as_seen, box, even, bold=True)) < usual:
             write(heading.text_frame, title, size, None)
         footers = [shape for shape in _of(layout, (KIND.FOOTER,)) if shape.text_frame.text.strip()]
-        for k, shape in enumerate([*_of(layout, (KIND.SLIDE_NUMBER,))[:1], *footers] * (layout is not self.cover)):
+        for k, shape in enumerate([*_of(layout, (KIND.SLIDE_NUMBER,))[:1], *footers] * (not is_cover)):
             slide.shapes._spTree.append(own := copy.deepcopy(shape.element))
             own.xpath(".//p:cNvPr")[0].set("id", str(1000 + k))
         return slide, body
