@@ -64,7 +64,8 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
     places = _reweighting(found)
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)
-        apart = max(0, *(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *lines]))
+        alike = [line for line in lines if abs(np.corrcoef(line, scores)[0, 1]) > 0.5]
+        apart = max(0, *(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *alike]))
         needed = _ENOUGH if len(seen) >= _SMALL and errors == "own" else _ENOUGH_IF_DOUBTFUL
         # Large transforms leak into the displacements. A pattern that they dwarf counts only by its separation.
         leaked = places is not None and scores.var() < _LEAK * places.var()
