@@ -114,3 +114,16 @@ def test_no_part_of_an_opposed_group_is_set_aside():
 def test_judges_who_weigh_the_axes_very_differently_are_a_continuum():
     verdicts = [pm.analyze_panel(Population(k, stretch=0.7).draw(100, k), n_boot=0).verdict for k in range(12)]
     assert verdicts.count("continuum") >= 11
+
+
+@pytest.mark.parametrize("answers", ["napping", "direct"])
+def test_objects_whose_distances_change_because_others_moved_are_not_named(answers):
+    def named(seed):
+        panel, order = Population(seed, answers=answers).draw(60, seed), np.r_[2, 0, 1, 3:10]
+        cube = panel.cube().copy()
+        cube[:30] = cube[:30, order][..., order] if answers == "direct" else cube[:30, order]
+        panel = replace(pm.Panel.from_array(cube, panel.kind), groups=pd.DataFrame({"g": np.repeat(["a", "b"], 30)}))
+        objects = pm.analyze_panel(panel, segments=1, n_boot=0).groups[0].contrasts.objects
+        return set(objects.object[objects.p_adjusted <= 0.05])
+
+    assert [named(seed) for seed in range(20)].count({0, 1, 2}) >= 15

@@ -63,7 +63,9 @@ def contrast(first: Side, second: Side) -> Contrast:
     gap = _Gap(first, second, [side.model.estimate for side in (first, second)])
     anchors = gap.testable
     p, sizes, cells = gap.tests(anchors)
-    if (holm(p) <= LEVEL).any():  # An object that really differs would drag the rest, and so seem to move them.
+    if (landmarks := first.model.estimate.landmarks) is not None:
+        p, sizes, anchors = _one_at_a_time(gap, landmarks, p, sizes)
+    elif (holm(p) <= LEVEL).any():  # An object that really differs would drag the rest, and so seem to move them.
         calm = anchors & (sizes <= np.sort(sizes[anchors])[min(max(anchors.sum() // 2, 2), anchors.sum() - 1)])
         anchors = calm | (holm(gap.tests(calm)[0]) > LEVEL)
         p, sizes, cells = gap.tests(anchors)
@@ -75,6 +77,20 @@ def contrast(first: Side, second: Side) -> Contrast:
             cells = gap.tests(anchors)[2]
         shift_p = gap.shift_p(anchors)
     return Contrast(first, second, p, sizes, anchors, cells, shift_p)
+
+
+def _one_at_a_time(gap: "_Gap", landmarks: Ints, p: Floats, sizes: Floats) -> tuple[Floats, Floats, Bools]:
+    """A changed distance shows in the tests of both its objects, and either could have moved.
+
+    So the one whose distances changed most takes the least p-value, and the rest are tested again without it, until
+    none differs or half are gone.
+    """
+    anchors, reference = gap.testable.copy(), np.isin(np.arange(len(p)), landmarks)
+    while (left := anchors & reference).sum() > max(len(landmarks) / 2, 3) and (holm(p)[left] <= LEVEL).any():
+        mover = np.argmax(sizes * left)
+        anchors[mover], p[mover] = False, p[left].min()
+        p, sizes = (np.where(anchors, new, old) for new, old in zip(gap.tests(anchors), (p, sizes)))
+    return p, sizes, anchors
 
 
 def tabulated(found: Sequence[Contrast], objects: pd.Index, attributes: pd.Index) -> Contrasts:
