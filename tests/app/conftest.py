@@ -31,9 +31,10 @@ def started():
                 yield SimpleNamespace(
                     address=address, port=port, token=token, shelf=folder / "studies", pid=process.pid
                 )
+                # Before it is stopped, which cuts off any request that takes over a second more, and says so.
+                assert "Traceback" not in (folder / "errors.txt").read_text()
             finally:
                 process.terminate()
-        assert "Traceback" not in (folder / "errors.txt").read_text()
 
     return start
 
