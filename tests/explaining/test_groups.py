@@ -10,7 +10,7 @@ from pytest import approx
 from scipy.spatial.distance import pdist
 
 import perceptmap as pm
-from perceptmap.explaining import dispersion, terms
+from perceptmap.explaining import centres, permutation
 from perceptmap.reporting import describe
 from tests.explaining.meadows import BRAY, PLANTS, SITES
 from tests.support import assert_same
@@ -47,7 +47,7 @@ def test_neither_the_order_of_rows_nor_threads_change_the_result():
 def test_the_kernel_for_many_groups_agrees_with_the_matrix_product(monkeypatch):
     d, data = pdist(np.random.default_rng(0).normal(size=(320, 3))), groups(20, 60, 100, 140)
     by_kernel = pm.permanova(d, data, n_permutations=9999).table["p"]["g"]
-    monkeypatch.setattr(terms, "_FEW_OBJECTS", 1000)
+    monkeypatch.setattr(permutation, "_FEW_OBJECTS", 1000)
     assert by_kernel == approx(pm.permanova(d, data, n_permutations=9999).table["p"]["g"], abs=0.02)
 
 
@@ -136,7 +136,7 @@ def test_dispersion_from_centroids_holds_its_level_in_small_groups():
 
 def test_the_median_of_a_large_matrix_is_close_to_the_exact_one(monkeypatch):
     exact = pm.dispersion_test(BRAY, SITES["Land use"]).distances
-    monkeypatch.setattr(dispersion, "_SPLIT_UP_TO", 0)
+    monkeypatch.setattr(centres, "_SPLIT_UP_TO", 0)
     assert pm.dispersion_test(BRAY, SITES["Land use"]).distances.tolist() == approx(exact.tolist(), abs=0.02)
 
 

@@ -1,7 +1,7 @@
 """One matrix and what is known about its objects: metadata on a map, tests of groups, and constrained maps.
 
-`formulas` and `design` turn metadata into a linear model, `variation` holds what is to be explained, and `terms`
-tests the one against the other. Each method is a module on top of those.
+`formulas` and `design` turn metadata into a linear model, `variation` holds what is to be explained, `permutation`
+tests the one against the other, and `terms` does so term by term. Each method is a module on top of those.
 """
 
 from .constrained import ConstrainedFit, constrained_ordination

@@ -18,7 +18,8 @@ from ..factoring.transforms import is_community
 from .design import design_of
 from .inputs import Response, check_permutations, compared, is_matrix, table_variation
 from .metadata import species_scores
-from .terms import Shuffles, axis_table, part_test, term_table
+from .permutation import Shuffles, Test, part_test
+from .terms import axis_table, term_table
 from .variation import MatrixVariation, TableVariation, Variation
 
 _TESTED_AXES = 4
@@ -138,7 +139,8 @@ def constrained_ordination(
     check_choice("method", method, get_args(Ordination))
     check_choice("by", by, get_args(TermOrder))
     check_permutations(n_permutations)
-    table = None if is_matrix(response) and (method == "dbrda" or _is_labelled(response)) else as_table(response)  # type: ignore[arg-type]
+    is_table = not is_matrix(response) or (method != "dbrda" and _may_be_table(response))
+    table = as_table(response) if is_table else None  # type: ignore[arg-type]
     shuffles, columns = Shuffles(n_permutations, seed), None
     with threads(n_jobs):
         variation: Variation
@@ -173,23 +175,17 @@ def constrained_ordination(
     shown, coordinates = shown * signs, coordinate_frame(points * signs / roots, labels)
     species = None
     if isinstance(variation, TableVariation) and columns is not None:
-        loadings = variation.values.T @ shown
-        species = coordinate_frame(loadings / columns.to_numpy()[:, None], columns.index.rename("species"))
-        species = species.iloc[np.argsort(-np.linalg.norm(loadings, axis=1), kind="stable")]
-        species = species.iloc[np.argsort(-columns.to_numpy(), kind="stable")]
+        species = _species(variation.values.T @ shown, columns)
     elif table is not None and is_community(table.frame):
         species = species_scores(coordinates, table.frame.iloc[design.rows])
-    divisor, residual = len(design) - 1 if method == "rda" else 1, terms.iloc[-2]
-    # Ezekiel's adjustment, which for CCA has to be found by permutation (Peres-Neto and others 2006).
-    chance = whole.chance if method == "cca" else whole.df / (whole.df + residual["df"])
-    adjusted = (whole.r2 - chance * (whole.r2 + residual["r2"])) / (1 - chance)
+    divisor = len(design) - 1 if method == "rda" else 1
     return ConstrainedFit(
         coordinates=design.as_given(coordinates),
         fitted=design.as_given(coordinate_frame(shown * np.sqrt(sizes) / roots, labels)),
         eigenvalues=pd.Series(values[:rank] / divisor, dimension_names(rank), name="eigenvalue"),
         explained=pd.Series(sizes / variation.total, coordinates.columns, name="share"),
         r2=whole.r2,
-        r2_adjusted=float(adjusted * (len(design) - 1) / (len(design) - removed.shape[1])),
+        r2_adjusted=_adjusted_r2(whole, terms, removed.shape[1], method),
         f=whole.f,
         p=whole.p,
         table=terms,
@@ -203,9 +199,24 @@ def constrained_ordination(
     )
 
 
-def _is_labelled(response: Response) -> bool:
-    """Whether a matrix is one beyond doubt: a plain square array may be a table of as many species as objects."""
-    return not isinstance(response, np.ndarray) or response.ndim == 1 or np.allclose(response, response.T)
+def _may_be_table(matrix: Response) -> bool:
+    """A plain square array that is not symmetric may be a table of as many species as objects."""
+    return isinstance(matrix, np.ndarray) and matrix.ndim > 1 and not np.allclose(matrix, matrix.T)
+
+
+def _species(loadings: Floats, divisors: pd.Series) -> pd.DataFrame:
+    """The scores of a table's columns: the heaviest first, and of equal ones those that load most."""
+    scores = coordinate_frame(loadings / divisors.to_numpy()[:, None], divisors.index.rename("species"))
+    scores = scores.iloc[np.argsort(-np.linalg.norm(loadings, axis=1), kind="stable")]
+    return scores.iloc[np.argsort(-divisors.to_numpy(), kind="stable")]
+
+
+def _adjusted_r2(whole: Test, terms: pd.DataFrame, n_removed: int, method: Ordination) -> float:
+    """Ezekiel's adjustment, which for CCA has to be found by permutation (Peres-Neto and others 2006)."""
+    residual, total = terms.iloc[-2], terms.iloc[-1]
+    chance = whole.chance if method == "cca" else whole.df / (whole.df + residual["df"])
+    adjusted = (whole.r2 - chance * (whole.r2 + residual["r2"])) / (1 - chance)
+    return float(adjusted * total["df"] / (total["df"] + 1 - n_removed))
 
 
 def _map(

@@ -132,17 +132,12 @@ def constrained_mds(
         _, best, converged = _descend(problems, basis, runs[roots.argmin()][1], finish)
         fit = assess(model, (found := basis @ best.T) @ principal_rotation(found))
     points = fit.points * labelled_signs(fit.points, labels)
-    effects = _effects(design)
-    centred = (effects - effects.mean()).to_numpy()
-    sizes, lengths = np.linalg.norm(centred, axis=0).clip(1e-300), np.linalg.norm(points, axis=0)
+    lengths = np.linalg.norm(points, axis=0)
+    unit_axes = points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf)
     return ConstrainedMdsFit(
         coordinates=design.as_given(coordinate_frame(points, labels)),
-        coefficients=coordinate_frame(
-            np.linalg.lstsq(centred / sizes, points, 1e-9)[0] / sizes[:, None], effects.columns
-        ),
-        arrows=design.correlations(
-            points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf), np.ones((len(points), 1))
-        ),
+        coefficients=_coefficients(_effects(design), points),
+        arrows=design.correlations(unit_axes, np.ones((len(points), 1))),
         stress=fit.stress,
         free_stress=min(free.stress, fit.stress),
         converged=converged,
@@ -169,6 +164,13 @@ def _descend(problems: Problems, basis: Floats, start: Floats, stopping: Stoppin
     return float(descent.state[LOSS]), descent.best.reshape(start.shape), bool(descent.state[CONVERGED])
 
 
+def _coefficients(effects: pd.DataFrame, points: Floats) -> pd.DataFrame:
+    """The regression of the points on the effects. These are scaled first, so that no unit makes one seem aliased."""
+    centred = (effects - effects.mean()).to_numpy()
+    sizes = np.linalg.norm(centred, axis=0).clip(1e-300)
+    return coordinate_frame(np.linalg.lstsq(centred / sizes, points, 1e-9)[0] / sizes[:, None], effects.columns)
+
+
 def _effects(design: Design) -> pd.DataFrame:
     """The model's columns by name. A factor's first group is left out where the term without the factor covers it."""
     effects: dict[str, Floats] = {}
@@ -179,7 +181,8 @@ def _effects(design: Design) -> pd.DataFrame:
             column = design.variables[name]
             parts = {str(name): column} | {f"{name}^{k}": column**k for k in range(2, design.degrees.get(name, 1) + 1)}
             if is_categorical(column):
-                levels = column.cat.remove_unused_categories().cat.categories[set(term) - {name} in present :]
+                first = 1 if set(term) - {name} in present else 0
+                levels = column.cat.remove_unused_categories().cat.categories[first:]
                 parts = {f"{name} = {level}": column == level for level in levels}
             products = {(*k, key): v * part.to_numpy() for k, v in products.items() for key, part in parts.items()}
         effects |= {term_name(names): values for names, values in products.items()}

@@ -82,9 +82,9 @@ class Design:
 
     def is_between_strata(self, term: Term) -> bool:
         """Whether no shuffle within the strata can change the term."""
-        first = np.unique(self.strata, return_index=True, return_inverse=True)
+        _, firsts, stratum = np.unique(self.strata, return_index=True, return_inverse=True)
         columns = self.columns(term)
-        return bool((columns == columns[first[1][first[2]]]).all())
+        return bool((columns == columns[firsts[stratum]]).all())
 
 
 def _crossed(first: Floats | Bools, second: Floats) -> Floats:
@@ -132,12 +132,12 @@ def design_of(data: Metadata, formula: str, labels: pd.Index, strata: Hashable |
         offered = usable(typed(offered, (), notes), set(), notes)
     terms, conditions, factors, degrees = parse(formula, offered)
     variables = typed(frame[[*dict.fromkeys(name for term in [*conditions, *terms] for name in term)]], factors, notes)
-    blocks = pd.Series("", labels, dtype="category").cat.codes.to_numpy(dtype=np.intp)
+    blocks: Ints = np.zeros(len(labels), np.intp)
     if strata is not None:
         blocks = codes(categories(frame[column_named(strata, frame, "strata")], notes))
     gaps = variables.isna().any(axis=1).to_numpy() | (blocks < 0)
     if gaps.any():
-        lacking = quoted([*variables.columns[variables.isna().any()], *[strata] * bool((blocks < 0).any())])
+        lacking = quoted([*variables.columns[variables.isna().any()], *([strata] if (blocks < 0).any() else [])])
         if (~gaps).sum() < 3:
             raise InputError(f"Fewer than three objects have a value for {lacking}. Fill the gaps, or leave it out.")
         notes.append(Note(f"Left out {counted(gaps.sum(), 'object')} with a gap in {lacking}: {quoted(labels[gaps])}."))
@@ -166,9 +166,8 @@ def _check(design: Design, notes: list[str]) -> None:
             raise InputError(f"'{name}' is different for every object, so it forms no groups. Leave it out.")
         if is_categorical(column) and name in design.degrees:
             raise InputError(f"'{name}' holds groups, so it cannot be a curve. Write it without poly.")
-    if coded := [
-        name for name, column in design.variables.items() if name not in design.degrees and _like_codes(column)
-    ]:
+    straight = design.variables.drop(columns=[*design.degrees], errors="ignore")
+    if coded := [name for name, column in straight.items() if _like_codes(column)]:
         taken = "was taken as a quantity" if len(coded) == 1 else "were taken as quantities"
         notes.append(Note(f"{quoted(coded)} {taken}. For codes of groups, write factor({coded[0]}) in the formula."))
     if between := [term_name(term) for term in design.terms if design.is_between_strata(term)]:

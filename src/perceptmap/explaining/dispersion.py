@@ -7,24 +7,24 @@ from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from ..base import InputError, Note, Result, quoted
 from ..base.choices import Centre
-from ..compute import DEFAULT_SEED, Floats, Ints, checkpoint, threads
+from ..compute import DEFAULT_SEED, Floats, Ints, threads
 from ..data import Dissimilarities, check_choice
 from ..data.dissimilarities import check_complete
 from ..data.metadata import categories, codes, column_named
 from ..inference import holm
 from ..inference.strata import enough_for, permuted, share_as_large
+from .centres import to_centres
 from .design import Design, Metadata, by_object, design_of
 from .inputs import Response, check_permutations, compared
-from .terms import Shuffles
+from .permutation import Shuffles
 from .variation import MatrixVariation
 
 MOST_PAIRED = 20  # groups
 LEAST_SIZE = 3  # Two objects are always equally far from their centre.
-_SPLIT_UP_TO = 1500  # objects
+_CELLS = 250_000  # of shuffled values, at a time
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,7 +132,7 @@ def spread_of(
         return None
     if not large.all():
         notes = [*notes, Note(f"Too small for their spread to be tested: {quoted(names[~large])}.")]
-    distances = _to_centres(MatrixVariation.of(data, design.rows).products, groups, centre)
+    distances = to_centres(MatrixVariation.of(data, design.rows).products, groups, centre)
     # A centre is drawn to the objects that it is made from, so a small group would seem tight.
     adjusted = distances * np.sqrt(sizes / np.maximum(sizes - 1, 1))[groups]
     spread = np.bincount(groups, adjusted) / sizes
@@ -142,12 +142,11 @@ def spread_of(
         own = np.unique(groups[kept], return_inverse=True)[1]
         f, f_adjusted = (float(_f_ratios(values[kept][None], own)[0]) for values in (distances, adjusted))
         if centre == "median":
-            residuals = (adjusted - spread[groups])[kept]
-            null = permuted(lambda o: _f_ratios(residuals[o], own), 0 * own, count, shuffles.seed, 250_000 // len(own))
+            residuals, no_strata = (adjusted - spread[groups])[kept], np.zeros_like(own)
+            null = permuted(lambda o: _f_ratios(residuals[o], own), no_strata, count, shuffles.seed, _CELLS // len(own))
         else:
-            null = _regrouped(
-                MatrixVariation.of(data, design.rows[kept]).products, own, shuffles._replace(number=count)
-            )
+            products = MatrixVariation.of(data, design.rows[kept]).products
+            null = _regrouped(products, own, shuffles._replace(number=count))
         return f, f_adjusted, share_as_large(np.r_[f_adjusted, null[1:]], 1e-9)
 
     pairs = list(itertools.combinations(np.flatnonzero(large).tolist(), 2)) if large.sum() <= MOST_PAIRED else []
@@ -188,41 +187,7 @@ def _regrouped(products: Floats, groups: Ints, shuffles: Shuffles) -> Floats:
         squares = np.diagonal(products)[orders] - 2 * to_centre + np.vecdot(images, weights)[:, groups]
         return _f_ratios(np.sqrt(squares.clip(0)) * stretch, groups)
 
-    return permuted(ratios, 0 * groups, *shuffles, 250_000 // members.size)
-
-
-def _to_centres(products: Floats, groups: Ints, centre: Centre) -> Floats:
-    """Each object's distance from its group's centre. Overwrites `products`.
-
-    Dissimilarities that are not Euclidean have real and imaginary axes. Each kind has its own median, and the squared
-    distance on the imaginary ones is subtracted. A large matrix is not split so, which would take cubic time.
-    """
-    members = [np.flatnonzero(groups == g) for g in range(groups.max() + 1)]
-    squares, steps = np.zeros(len(groups)), 2000 * (centre == "median")
-    if not steps or len(groups) > _SPLIT_UP_TO:
-        for rows in members:
-            squares[rows] = _squares_to_median(products[np.ix_(rows, rows)], min(steps, 50), 1e-2)
-    else:
-        values, vectors = scipy.linalg.eigh(products.T, overwrite_a=True, check_finite=False)
-        for sign, rows in itertools.product((1, -1), members):
-            axes = sign * values > 1e-12 * values[-1]
-            points = vectors[np.ix_(rows, axes)] * np.sqrt(sign * values[axes])
-            squares[rows] += sign * _squares_to_median(points @ points.T, steps, 1e-14)
-    return np.sqrt(squares.clip(0))
-
-
-def _squares_to_median(products: Floats, steps: int, floor: float) -> Floats:
-    """Weiszfeld's steps from the centroid, on scalar products. A square counts as at least `floor` of their mean."""
-    weights, before = np.full(len(products), 1 / len(products)), np.inf
-    for _ in range(steps + 1):
-        checkpoint()
-        image = products @ weights
-        squares = np.diagonal(products) - 2 * image + weights @ image
-        if not (mean := np.abs(squares).mean()) > 0 or np.abs(squares - before).max() < 1e-9 * mean:
-            break
-        weights, before = np.maximum(squares, floor * mean) ** -0.5, squares
-        weights /= weights.sum()
-    return squares
+    return permuted(ratios, np.zeros_like(groups), *shuffles, _CELLS // members.size)
 
 
 def _f_ratios(values: Floats, groups: Ints) -> Floats:

@@ -11,22 +11,21 @@ import scipy
 
 from ..base import InputError, Note, Result, as_note, counted, quoted
 from ..base.choices import Alternative, Correlation
-from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, checkpoint, chunks, patiently, run, sampled, threads
+from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
-from ..data.dissimilarities import check_complete
 from ..data.metadata import categories, codes
-from ..data.pairs import between, pair_of, position_of
+from ..data.pairs import pair_of
 from ..inference.strata import permuted, share_as_large
 from ..scaling.inputs import has_no_labels, rows_in
 from .design import by_object
 from .inputs import Response, check_permutations, compared
 from .kernels import cross_products
+from .pairs import pairs_among, ranked
 from .smoothness import smooth_chance
 
 _NAMES = "first", "second", "control"
 _SIZES: dict[str, np.ufunc] = {"greater": np.positive, "less": np.negative, "two-sided": np.abs}
 _SHOWN = 2000  # pairs that a result keeps for its figure
-_TIED = 1e-13  # Values that differ by rounding error are ties.
 _ROUNDING = 5e-7  # of a correlation summed in single precision
 
 
@@ -124,21 +123,15 @@ def mantel(
         notes = [_of(name, note) for name, matrix in zip(_NAMES, matrices) for note in matrix.notes]
         labels, rows = _shared(given, matrices, notes)
         check_pairs(len(labels), 12 + 8 * len(matrices), "Mantel's test")
-        blocks: Ints = np.zeros(len(labels), np.intp)
-        if strata is not None:
-            blocks = codes(categories(by_object(strata, labels, "strata", notes).iloc[:, 0], notes))
-            if (blocks < 0).any():
-                raise InputError(f"has no value for {quoted(labels[blocks < 0])}. Give each a block.", option="strata")
-        count = len(labels) * (len(labels) - 1) // 2
-        shown = sampled(count, _SHOWN, seed)
-        pairs = pd.DataFrame(
-            dict(zip(("object_a", "object_b"), (labels[side] for side in pair_of(shown, len(labels)))))
-        )
+        blocks = _blocks(strata, labels, notes)
+        shown = sampled(len(labels) * (len(labels) - 1) // 2, _SHOWN, seed)
+        first, second = pair_of(shown, len(labels))
+        pairs = pd.DataFrame({"object_a": labels[first], "object_b": labels[second]})
         units = []
         for name, matrix, own in zip(_NAMES, matrices, rows):
-            values = _in_order(matrix, own)
+            values = pairs_among(matrix, own)
             pairs[name] = values[shown]
-            units.append(_standardized(_ranked(values) if method == "spearman" else values, name))
+            units.append(_standardized(ranked(values) if method == "spearman" else values, name))
         del matrices, values
         plain = r = float(units[0] @ units[1])
         if control is not None:
@@ -193,38 +186,13 @@ def _shared(given: list[Response], matrices: list[Dissimilarities], notes: list[
     return labels[order][kept], [own[kept] for own in rows]
 
 
-def _in_order(matrix: Dissimilarities, rows: Ints) -> Floats:
-    """A copy of the pairs of some objects, made without the square."""
-    n, given = len(rows), matrix.values.astype(float, copy=False)
-    check_complete(matrix)
-    if np.array_equal(rows, np.arange(len(matrix))):
-        return given.copy()
-    values = np.empty(n * (n - 1) // 2)
-    for part in chunks(n - 1, 64):
-        checkpoint()
-        strip, at = between(given, rows[part], rows[part.start + 1 :]), position_of(part.start, part.start + 1, n)
-        upper = strip[~np.tri(len(strip), strip.shape[1], -1, dtype=bool)]
-        values[at : at + len(upper)] = upper
-    return values
-
-
-def _ranked(values: Floats) -> Floats:
-    """Ranks in place of the values, with the mean rank for ties. SciPy's `rankdata` holds six copies at once."""
-    order = patiently(np.argsort, values, size=20 * len(values)).astype(np.uint32)
-    rising = values[order]
-
-    def rank(part: slice) -> None:
-        own = rising[part]
-        starts = np.flatnonzero(np.r_[True, own[1:] > own[:-1] * (1 + _TIED), True])
-        edges = starts + part.start  # The ties at either end may reach into other parts.
-        edges[0], edges[-1] = (
-            rising.searchsorted(own[0] * (1 - _TIED)),
-            rising.searchsorted(own[-1] * (1 + _TIED), "right"),
-        )
-        values[order[part]] = np.repeat(edges[:-1] + edges[1:], np.diff(starts))
-
-    run(rank, chunks(len(values), 1 << 16))
-    return values
+def _blocks(strata: pd.Series | Mapping[Hashable, Hashable] | None, labels: pd.Index, notes: list[str]) -> Ints:
+    if strata is None:
+        return np.zeros(len(labels), np.intp)
+    blocks = codes(categories(by_object(strata, labels, "strata", notes).iloc[:, 0], notes))
+    if (blocks < 0).any():
+        raise InputError(f"has no value for {quoted(labels[blocks < 0])}. Give each a block.", option="strata")
+    return blocks
 
 
 def _standardized(values: Floats, name: str, size: float | None = None) -> Floats:

@@ -133,16 +133,17 @@ def fit_metadata(
     shown.sort(key=lambda name: not tests["p_adjusted"][name] <= LEVEL)
     if group_by is not None and group_by not in variables:
         raise InputError(f"names '{group_by}', which forms no groups to compare.", option="group_by")
-    groups = variables[[group_by] * (group_by is not None) + shown].rename_axis("object")
+    groups = variables[shown if group_by is None else [group_by, *shown]].rename_axis("object")
+    placed = None
+    if species is not None:
+        placed = species_scores(points, by_object(as_table(species).frame, points.index, "species", []))
     return MetadataFit(
         map=fit,
         vectors=tests[~kinds],
         factors=tests[kinds].drop(columns=points.columns),
         groups=groups,
         regions=tuple(centroids(points, column, weights) for _, column in groups.items()),
-        species=None
-        if species is None
-        else species_scores(points, by_object(as_table(species).frame, points.index, "species", [])),
+        species=placed,
         settings={**getattr(fit, "settings", {}), "outline": outline, "n_permutations": n_permutations}
         | {"permutation_seed": seed},
         notes=tuple(notes),

@@ -21,7 +21,8 @@ from ..scaling.classical import classical_mds
 from .design import Design, Metadata, design_of
 from .dispersion import MOST_PAIRED, DispersionTest, spread_of
 from .inputs import Response, check_permutations, compared
-from .terms import Shuffles, Test, term_table, term_test
+from .permutation import Shuffles, Test
+from .terms import term_table, term_test
 from .variation import MatrixVariation
 
 _PAIRWISE = ["term", "group_a", "group_b", "r2", "f", "p", "p_adjusted"]
@@ -56,9 +57,9 @@ class Permanova(Result):
         with threads(None):
             for data, design, factor in self._factors():
                 column = design.variables[factor].cat.remove_unused_categories()
-                pairs = list(itertools.combinations(column.cat.categories, 2))
                 if len(column.cat.categories) > MOST_PAIRED:
                     continue
+                pairs = list(itertools.combinations(column.cat.categories, 2))
                 shuffles = self._shuffles._replace(number=enough_for(len(pairs), self._shuffles.number))
                 parts = (design.among(column.isin(pair).to_numpy()) for pair in pairs)
                 tests = [_pair_test(data, part, factor, self.settings["by"], shuffles, len(pairs)) for part in parts]
@@ -89,8 +90,8 @@ class Permanova(Result):
 
     def _factors(self) -> list[tuple[Dissimilarities, Design, Hashable]]:
         """None in a result that was loaded, which holds no matrix."""
-        source = vars(self).get("_source")
-        return [(source[0], source[1], factor) for factor in source[1].factors] if source else []
+        data, design = vars(self).get("_source", (None, None))
+        return [] if design is None else [(data, design, factor) for factor in design.factors]
 
 
 def _pair_test(
@@ -99,7 +100,8 @@ def _pair_test(
     """Where the verdict after correction would hang on a few shuffles, ten times as many are made."""
     variation = MatrixVariation.of(data, part.rows)
     test = term_test(variation, part, (factor,), by, shuffles)
-    if 1 < round(np.nan_to_num(test.p) * (shuffles.number + 1)) <= 6 and test.p * n_pairs > LEVEL / 2:
+    as_large = round(np.nan_to_num(test.p) * (shuffles.number + 1)) - 1  # shuffles that matched the data
+    if 1 <= as_large <= 5 and test.p * n_pairs > LEVEL / 2:
         return term_test(variation, part, (factor,), by, shuffles._replace(number=10 * shuffles.number + 9))
     return test
 
