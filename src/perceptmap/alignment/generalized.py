@@ -79,7 +79,9 @@ def gpa(configurations: Configurations, *, scale: bool = True, n_starts: int = 1
     maps[np.isnan(maps).any(axis=2)] = np.nan
     sizes = np.nansum(centred(maps) ** 2, axis=(1, 2))
     usable = sizes > 1e-24 * np.nansum(maps**2, axis=(1, 2))
-    notes = (f"Left out, having all points in one place: {quoted(panel.judges[~usable], 50)}.",) * (not usable.all())
+    notes: tuple[str, ...] = ()
+    if not usable.all():
+        notes = (f"Left out, having all points in one place: {quoted(panel.judges[~usable], 50)}.",)
     if usable.sum() < 2:
         raise InputError(" ".join(("Generalized Procrustes analysis needs the maps of two judges or more.", *notes)))
     panel.check_linked(~np.isnan(maps[usable, :, 0]))

@@ -179,9 +179,8 @@ def _prepared(data: Table, matrix: Association) -> tuple[Floats, pd.DataFrame, t
     values, by_row = _numbers(data), None if data.weights is None else _row_weights(data)
     centre = np.zeros(values.shape[1]) if matrix == "cross-products" else np.average(values, 0, by_row)
     values = values - centre
-    variance = np.einsum("ij,ij->j", values if by_row is None else values * by_row[:, None], values) / _divisor(
-        values, matrix
-    )
+    weighted = values if by_row is None else values * by_row[:, None]
+    variance = np.einsum("ij,ij->j", weighted, values) / _divisor(values, matrix)
     kept = np.sqrt(variance) > np.abs(centre) * max(ROUNDING, 1e-16 * len(values))
     notes = constant_note(data.frame.columns, kept)
     if notes:
@@ -225,12 +224,11 @@ def _root(data: Table, matrix: Association) -> tuple[Floats, pd.DataFrame, tuple
     scale = np.sqrt(diagonal) if matrix == "correlation" else np.ones(len(square))
     square = Table(pd.DataFrame(square, labels, labels)).numbers() / np.outer(scale, scale)
     values, vectors = np.linalg.eigh(square)
-    notes = ("The table is itself an association matrix, so there are loadings but no scores.",)
-    negative = f"Its negative eigenvalues (the lowest is {values[0]:.3g}) were left out."
-    variables = pd.DataFrame(
-        {"centre": np.nan, "scale": scale, "variance": np.diagonal(square)}, labels.rename("variable")
-    )
-    return (vectors * np.sqrt(values.clip(0))).T, variables, notes + (negative,) * bool(values[0] < -1e-9 * values[-1])
+    notes = ["The table is itself an association matrix, so there are loadings but no scores."]
+    if values[0] < -1e-9 * values[-1]:
+        notes.append(f"Its negative eigenvalues (the lowest is {values[0]:.3g}) were left out.")
+    columns = {"centre": np.nan, "scale": scale, "variance": np.diagonal(square)}
+    return (vectors * np.sqrt(values.clip(0))).T, pd.DataFrame(columns, labels.rename("variable")), tuple(notes)
 
 
 def _divisor(values: Floats, matrix: Association) -> int:

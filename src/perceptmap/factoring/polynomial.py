@@ -148,13 +148,9 @@ def polynomial_factors(
     plane = axes[:, :2] * labelled_signs(y @ axes[:, :2], objects[order])
     errors, totals = ((y - surface.fitted) ** 2).sum(axis=0), (y**2).sum(axis=0)
     steps = np.outer(np.linspace(scores[:, 0].min(), scores[:, 0].max(), 100), np.eye(n_dims)[0])
-    terms = [
-        " ".join(f"dim{a + 1}" + f"^{k}" * (k > 1) for a, k in Counter(term).items()) or "constant"
-        for term in powers(n_dims, chosen)
-    ]
     return PolynomialFit(
         coordinates=coordinate_frame(scores[back], objects),
-        coefficients=pd.DataFrame(coefficients.T, names, terms),
+        coefficients=pd.DataFrame(coefficients.T, names, [*map(_term_name, powers(n_dims, chosen))]),
         communalities=pd.Series(1 - errors / totals, names, name="communality"),
         r2=float(1 - errors.sum() / totals.sum()),
         linear_r2=float(squares[:n_dims].sum() / totals.sum()),
@@ -184,6 +180,12 @@ def _validated(y: Floats, models: list[tuple[int, int]]) -> tuple[pd.DataFrame, 
     columns = {"r2": 1 - errors.mean(axis=1), "gain": gain, "standard_error": error}
     table = pd.DataFrame(models, columns=["factors", "degree"]).assign(**columns)
     return table, models[int(near.argmax())][1] if near[: best + 1].any() else 1
+
+
+def _term_name(factors: tuple[int, ...]) -> str:
+    """(0, 0, 1) is "dim1^2 dim2"."""
+    parts = [f"dim{axis + 1}" + (f"^{power}" if power > 1 else "") for axis, power in Counter(factors).items()]
+    return " ".join(parts) or "constant"
 
 
 def _oriented(scores: Floats, y: Floats, labels: pd.Index) -> Floats:

@@ -57,15 +57,15 @@ def fit_vectors(
         column = variable(cells, [])
         known = column.notna().to_numpy() & (masses > 0)
         x, w, column = points[known], masses[known], column[known]
-        if is_categorical(column) and 1 < column.nunique() < len(column):
+        if is_categorical(column):
+            if not 1 < column.nunique() < len(column):
+                continue
             values, shares = codes(column), _between_groups
-        elif not is_categorical(column):
+        else:
             values, shares = column.to_numpy(), _along_axes
-            row[:-2], row[-2] = _direction(x, column.to_numpy(), w)
+            row[:-2], row[-2] = _direction(x, values, w)
             if np.isnan(row[-2]):
                 continue
-        else:
-            continue
         x, w = x - np.average(x, 0, w), w / w.sum()
         row[-2] = shares(x, w, values[None])[0]
         if n_permutations:

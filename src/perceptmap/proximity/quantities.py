@@ -29,14 +29,12 @@ def quantity_measure(
     n_components: int | None,
     p: float | None,
 ) -> Measure:
-    """One of `METRICS`. Weights are folded into the values wherever that is possible."""
+    """One of `METRICS`, after any transformation and standardizing."""
     values, notes = _numbers(frame), list[str]()
     if metric == "aitchison":
         if transform not in (None, "clr") or standardize:
-            raise InputError(
-                "does not apply to Aitchison's distance. Leave it out.",
-                option="standardize" if standardize else "transform",
-            )
+            option = "standardize" if standardize else "transform"
+            raise InputError("does not apply to Aitchison's distance. Leave it out.", option=option)
         metric, transform = "euclidean", "clr"
     if metric in _AMOUNTS:
         if transform == "clr":
@@ -60,14 +58,28 @@ def quantity_measure(
         raise InputError("Mahalanobis distance undoes any weights on variables. Leave them out, or use another metric.")
     if standardize or whole_space:
         values = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
-        notes += ["Each variable was standardized to mean 0 and standard deviation 1."] * standardize
+    if standardize:
+        notes.append("Each variable was standardized to mean 0 and standard deviation 1.")
 
+    return _measure(values, weights, metric, n_components, p, frame.index, notes)
+
+
+def _measure(
+    values: Floats,
+    weights: Floats,
+    metric: str,
+    n_components: int | None,
+    p: float | None,
+    labels: pd.Index,
+    notes: list[str],
+) -> Measure:
+    """The metric as one of SciPy's, on values changed to suit. Weights are folded into them wherever possible."""
     options: dict[str, object] = {}
     name = {"manhattan": "cityblock"}.get(metric, metric.replace("-", ""))
     if metric in ("components", "mahalanobis"):
         values, name = _components(values * np.sqrt(weights), n_components, metric == "mahalanobis", notes), "euclidean"
     elif metric in _SHAPES:
-        values = _shapes(values, weights, metric, frame.index)
+        values = _shapes(values, weights, metric, labels)
         name = "euclidean" if metric == "covariance" else "sqeuclidean"
     elif metric == "canberra":
         options["w"] = weights
@@ -78,7 +90,7 @@ def quantity_measure(
     compare: Compare = partial(scipy.spatial.distance.cdist, metric=name, **options)
     if metric == "jensen-shannon":
         compare = _jensen_shannon
-    return Measure(np.ascontiguousarray(values), compare, frame.index, tuple(notes), euclidean=name == "euclidean")
+    return Measure(np.ascontiguousarray(values), compare, labels, tuple(notes), euclidean=name == "euclidean")
 
 
 def refuse_rows(labels: pd.Index, bad: Bools | np.bool_, fault: str) -> None:

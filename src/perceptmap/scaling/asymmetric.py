@@ -129,19 +129,12 @@ def asymmetric_mds(
         top = np.nanmax(values) if counts else np.nanmax(given)
         means = top - means
         notes.append(f"Each mean similarity s was converted to {top:g} - s.")
-    data, options = Dissimilarities(means, labels), {"ties": ties, "seed": seed, "n_jobs": n_jobs}
-    fit = mds(data, n_dims, level=level or ("ordinal" if n > 4 * n_dims else "interval"), **options)  # type: ignore[arg-type]
-    if level is None and fit.settings["level"] == "ordinal" and fit.collapsed:
-        fit = mds(data, n_dims, level="interval", **options)  # type: ignore[arg-type]
-        notes.append(Note("The ordinal map collapsed, so the interval level was used."))
-
+    options = {"ties": ties, "seed": seed, "n_jobs": n_jobs}
+    fit = _symmetric_map(Dissimilarities(means, labels), n_dims, level, options, notes)
     leans = (closeness - closeness.T) / 2
     both = ~np.isnan(leans)
     leans[~both], partners = 0, both.sum(axis=1).clip(1)
-    points = fit.coordinates.to_numpy()
-    distances = scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(points))
-    pulls = leans / np.where(distances > 1e-9 * distances.max(), distances, np.inf)
-    drift = (pulls @ points - pulls.sum(axis=1)[:, None] * points) / partners[:, None]
+    drift = _pulls(leans, fit.coordinates.to_numpy()) / partners[:, None]
     gains, squares = leans.sum(axis=0) / (partners + 1), float((leans**2).sum())
     unranked = float(((leans - (gains - gains[:, None]))[both] ** 2).sum())
     return AsymmetricFit(
@@ -154,6 +147,24 @@ def asymmetric_mds(
         settings={**fit.settings, "similarity": similarity, "counts": bool(counts)},
         notes=(*notes, *fit.notes),
     )
+
+
+def _symmetric_map(
+    data: Dissimilarities, n_dims: int, level: Level | None, options: dict[str, Any], notes: list[str]
+) -> MdsFit:
+    """Unless a level is given, the ordinal map if the objects are enough to hold it."""
+    if level is None and len(data) > 4 * n_dims:
+        if not (fit := mds(data, n_dims, level="ordinal", **options)).collapsed:
+            return fit
+        notes.append(Note("The ordinal map collapsed, so the interval level was used."))
+    return mds(data, n_dims, level=level or "interval", **options)
+
+
+def _pulls(leans: Floats, points: Floats) -> Floats:
+    """The sum of each object's leans, each along the line to the other object."""
+    distances = scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(points))
+    per_length = leans / np.where(distances > 1e-9 * distances.max(), distances, np.inf)
+    return per_length @ points - per_length.sum(axis=1)[:, None] * points
 
 
 def _is_similarity(square: Floats, said: bool | None, notes: list[str]) -> bool:

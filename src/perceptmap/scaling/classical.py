@@ -136,7 +136,9 @@ def classical_mds(
         spectrum, vectors, lowest, total, means = patiently(find, n_dims, size=whole * n**3 / 20)
     spectrum[np.abs(spectrum) < 1e-12 * spectrum[0]] = 0
     points = vectors * np.sqrt(spectrum[:n_dims].clip(0))
-    flat = n_dims - int(np.count_nonzero(spectrum[:n_dims] > 0))
+    notes = data.notes
+    if flat := n_dims - int(np.count_nonzero(spectrum[:n_dims] > 0)):
+        notes += (f"The last {flat} of the axes have no positive eigenvalue, and are all 0.",)
     return ClassicalFit(
         coordinates=coordinate_frame(points * labelled_signs(points, data.labels), data.labels),
         eigenvalues=pd.Series(spectrum, pd.RangeIndex(1, len(spectrum) + 1, name="axis"), name="eigenvalue"),
@@ -145,12 +147,14 @@ def classical_mds(
         constant=added,
         mean_squares=means,
         settings={"n_dims": n_dims, "constant": constant, "eigenvalues": "all" if whole else "leading"},
-        notes=data.notes + (f"The last {flat} of the axes have no positive eigenvalue, and are all 0.",) * (flat > 0),
+        notes=notes,
     )
 
 
 def _corrected(values: Floats, kind: Constant | None, constant: float) -> Floats:
-    return values if kind is None else values + constant if kind == "cailliez" else np.sqrt(values**2 + 2 * constant)
+    if kind == "lingoes":
+        return np.sqrt(values**2 + 2 * constant)
+    return values + constant if kind == "cailliez" else values
 
 
 def _all_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, float, Floats]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -102,44 +102,32 @@ def indscal(
     values = distances[:, *np.triu_indices(len(given.objects), 1)]
     shares = (~np.isnan(values)).sum(axis=1) * (1.0 if ordered.weights is None else ordered.weights.to_numpy())
     usable = (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)) & (shares > 0)
-    notes = (f"Left out, having no weight or no differences: {quoted(ordered.judges[~usable], 50)}.",) * (
-        not usable.all()
-    )
+    notes: tuple[str, ...] = ()
+    if not usable.all():
+        notes = (f"Left out, having no weight or no differences: {quoted(ordered.judges[~usable], 50)}.",)
     if usable.sum() < 2:
         raise InputError(" ".join(("INDSCAL needs two judges or more. For one matrix, use mds.", *notes)))
     ordered.check_linked(~np.isnan(distances[usable]).all(axis=2))
     values = np.ascontiguousarray(values[usable] / np.sqrt(np.nanmean(values[usable] ** 2, axis=1, keepdims=True)))
-    problems, shares = (
-        patiently(prepare, values.round(10), level, ties, size=10 * values.size),
-        shares[usable] / shares[usable].sum(),
-    )
-
+    problems = patiently(prepare, values.round(10), level, ties, size=10 * values.size)
+    shares = shares[usable] / shares[usable].sum()
+    descend = partial(_descend, problems, shares, n_dims)
     with threads(n_jobs):
         starts = _starts(values, n_dims, n_starts, seed)
-        runs = run(
-            lambda start: _descend(problems, shares, n_dims, start, Stopping(1e-6, 1e-10, 300)), starts, "Fitting"
-        )
-    stresses = np.sqrt([loss for loss, *_ in runs])
-    _, best, converged, _ = _descend(problems, shares, n_dims, runs[stresses.argmin()][1], Stopping(1e-11, 1e-16, 5000))
-    loss, _, _, losses = _descend(problems, shares, n_dims, best, Stopping(max_steps=0))
-
-    space, squares = (
-        best[: -len(shares) * n_dims].reshape(n_dims, -1).T,
-        best[-len(shares) * n_dims :].reshape(-1, n_dims) ** 2,
-    )
-    space, squares = (
-        (space - space.mean(axis=0)) * np.sqrt(shares @ squares),
-        squares / np.maximum(shares @ squares, 1e-300),
-    )
+        runs = run(lambda start: descend(start, Stopping(1e-6, 1e-10, 300)), starts, "Fitting")
+    stresses = np.sqrt([loose.loss for loose in runs])
+    best = descend(runs[stresses.argmin()].parameters, Stopping(1e-11, 1e-16, 5000))
+    final = descend(best.parameters, Stopping(max_steps=0))
+    space, weights = _space_and_weights(best.parameters, shares, n_dims)
     axes = np.argsort(-space.var(axis=0), kind="stable")
     judges = ordered.judges[usable]
     shown = given.judges[given.judges.isin(judges)]
     return IndscalFit(
         coordinates=coordinate_frame((space * axis_signs(space))[:, axes], ordered.objects).reindex(given.objects),
-        weights=coordinate_frame(squares[:, axes], judges).reindex(shown),
-        stress=float(np.sqrt(loss)),
-        stress_per_judge=pd.Series(np.sqrt(losses), judges, name="stress").reindex(shown),
-        converged=converged,
+        weights=coordinate_frame(weights[:, axes], judges).reindex(shown),
+        stress=float(np.sqrt(final.loss)),
+        stress_per_judge=pd.Series(np.sqrt(final.by_judge), judges, name="stress").reindex(shown),
+        converged=best.converged,
         n_starts=n_starts,
         n_repeats=int((stresses <= stresses.min() + 2e-4).sum()),
         settings={"n_dims": n_dims, "level": level, "ties": ties, "seed": seed},
@@ -150,30 +138,37 @@ def indscal(
 def _starts(values: Floats, n_dims: int, count: int, seed: int) -> list[Floats]:
     """The classical map of the mean squares, then random views of its leading dimensions; all factors 1."""
     rng, counts = generator(seed, "indscal"), (~np.isnan(values)).sum(axis=0)
-    wide = principal_coordinates(
-        np.sqrt(np.nansum(values**2, axis=0) / np.where(counts > 0, counts, np.nan)), n_dims + 2
-    )
+    pooled = np.sqrt(np.nansum(values**2, axis=0) / np.where(counts > 0, counts, np.nan))
+    wide = principal_coordinates(pooled, n_dims + 2)
     spaces = wide @ rng.normal(size=(count, n_dims + 2, n_dims))
     spaces[0] = wide[:, :n_dims]
     spaces += 0.02 * spaces.std() * rng.normal(size=spaces.shape)
-    return [
-        np.r_[space.T.ravel() / np.sqrt(2 * space.var(axis=0).sum()), np.ones(len(values) * n_dims)] for space in spaces
-    ]
+    factors = np.ones(len(values) * n_dims)
+    return [np.r_[space.T.ravel() / np.sqrt(2 * space.var(axis=0).sum()), factors] for space in spaces]
 
 
-def _descend(
-    problems: Problems, shares: Floats, n_dims: int, start: Floats, stopping: Stopping
-) -> tuple[float, Floats, bool, Floats]:
-    """The loss reached, the parameters, whether they converged, and the judges' losses at the last trial."""
-    own, descent, losses = (
-        problems._replace(order=problems.order.copy()),
-        new_descent(len(start)),
-        np.empty(len(shares)),
-    )
+def _space_and_weights(parameters: Floats, shares: Floats, n_dims: int) -> tuple[Floats, Floats]:
+    """The centred group space, and the judges' weights, which average 1 on each axis."""
+    space, factors = np.split(parameters, [-len(shares) * n_dims])
+    space, weights = space.reshape(n_dims, -1).T, factors.reshape(-1, n_dims) ** 2
+    means = shares @ weights
+    return (space - space.mean(axis=0)) * np.sqrt(means), weights / np.maximum(means, 1e-300)
+
+
+class _Run(NamedTuple):
+    loss: float
+    parameters: Floats  # the space, axis by axis, and then each judge's factors
+    converged: bool
+    by_judge: Floats  # the losses at the last trial, which may not be the best
+
+
+def _descend(problems: Problems, shares: Floats, n_dims: int, start: Floats, stopping: Stopping) -> _Run:
+    own = problems._replace(order=problems.order.copy())
+    descent, losses = new_descent(len(start)), np.empty(len(shares))
     n = problems.steps.shape[1]
     step = np.r_[np.full(n * n_dims, (n - 1) / 4), np.repeat(0.5 / shares, n_dims)]
     descent.trial[:] = start
     restart(descent)
     work = new_workspace(own, n_dims)
     in_slices(partial(fit_indscal, own, shares, stopping, work, descent, step, losses), 4 * own.targets.size)
-    return float(descent.state[LOSS]), descent.best, bool(descent.state[CONVERGED]), losses
+    return _Run(float(descent.state[LOSS]), descent.best, bool(descent.state[CONVERGED]), losses)

@@ -113,12 +113,7 @@ def mds(
         model = Model(values, shares, int(n_dims), level, ties, loss == "sstress")
         check_pairs(len(data), model.bytes_per_pair(), f"Scaling at the {level} level", advice=_FEWER)
         notes, order = data.notes + check_mappable(values, data.labels, n_dims), canonical_order(data.labels)
-        if (
-            level == "ordinal"
-            and len(data) > 2
-            and not np.ptp(values[:50]) > 0
-            and np.nanmin(values) == np.nanmax(values)
-        ):
+        if level == "ordinal" and len(data) > 2 and _all_equal(values):
             raise InputError(
                 "All dissimilarities are equal, so they have no order to map.", Remedy("To map them", level="ratio")
             )
@@ -152,6 +147,11 @@ def _weighted(data: Dissimilarities, weights: DissimilaritiesLike | str | None) 
     shares = pair_weights(weights, data.labels)
     positive = shares[shares > 0]
     return np.where(shares > 0, data.values, np.nan), shares if len(positive) and np.ptp(positive) > 0 else None
+
+
+def _all_equal(values: Floats) -> bool:
+    """The first few nearly always settle it, and spare two passes over a large matrix."""
+    return not np.ptp(values[:50]) > 0 and np.nanmin(values) == np.nanmax(values)
 
 
 def _start(init: TableLike | None, labels: pd.Index, n_dims: int) -> Floats | None:

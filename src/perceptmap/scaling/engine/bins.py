@@ -25,9 +25,8 @@ def binned(values: Floats, weights: Floats, bins: int, split_ties: bool) -> tupl
     below = (np.cumsum(shares) - shares).clip(0, 1)
     begins = np.diff((np.arccos(1 - 2 * below) * (bins / np.pi)).astype(np.intp), prepend=-1) > 0
     begins |= tied
-    widths = np.where(tied & split_ties, np.clip(min(16 * bins, len(values) / 2) * shares, 1, 400), 1).astype(np.intp)[
-        begins
-    ]
+    spans = np.clip(min(16 * bins, len(values) / 2) * shares, 1, 400)
+    widths = np.where(tied & split_ties, spans, 1).astype(np.intp)[begins]
     firsts = np.cumsum(widths) - widths
     by_slot = np.zeros(widths.sum(), np.float32)
     by_slot[firsts] = widths

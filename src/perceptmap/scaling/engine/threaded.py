@@ -30,11 +30,8 @@ def fit_on_threads(
 ) -> tuple[float, int, bool]:
     """Move `point`, flattened from (dimensions, objects), downhill. Returns stress, steps and convergence."""
     n_dims = len(point) // problems.steps.shape[1]
-    work, descent, step = (
-        new_workspace(problems, n_dims, len(parts)),
-        new_descent(len(point)),
-        np.tile(problems.steps[0], n_dims),
-    )
+    work, descent = new_workspace(problems, n_dims, len(parts)), new_descent(len(point))
+    step = np.tile(problems.steps[0], n_dims)
     before, after = partial(tally_rows, problems, 0, work), partial(pull_rows, problems, 0, work)
 
     def accepted() -> Iterator[float]:

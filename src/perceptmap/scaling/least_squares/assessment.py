@@ -47,11 +47,10 @@ def assess(model: Model, points: Floats) -> Assessment:
     loss, size, errors = (np.sum(part, axis=0) for part in zip(*run(rows, chunks(n, 256))))
     # The worst pairs nearly always lie in the rows that hold the most error.
     heavy = np.sort(np.argsort(-errors[1])[: max(_WORST, 6000 // n)])
-    pairs = (
-        np.concatenate([np.arange(row_start(n, i), row_start(n, i + 1)) for i in heavy])
-        if len(heavy) < n
-        else np.arange(len(values))
-    )
+    if len(heavy) < n:
+        pairs = np.concatenate([np.arange(row_start(n, i), row_start(n, i + 1)) for i in heavy])
+    else:
+        pairs = np.arange(len(values))
     first, second = pair_of(pairs, n)
     squares = np.nan_to_num(np.sqrt(((x[:, first] - x[:, second]) ** 2).sum(axis=0)) - factor * targets[pairs]) ** 2
     squares *= weights[pairs] if weights.size else 1.0

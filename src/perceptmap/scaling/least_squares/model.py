@@ -44,9 +44,9 @@ class Model:
 
     def links(self) -> Ints | int:
         """How many pairs count for each object."""
-        return (
-            scipy.spatial.distance.squareform(self.known_weights() > 0).sum(axis=1) if self.has_gaps else len(self) - 1
-        )
+        if not self.has_gaps:
+            return len(self) - 1
+        return scipy.spatial.distance.squareform(self.known_weights() > 0).sum(axis=1)
 
     @cached_property
     def has_gaps(self) -> bool:

@@ -143,6 +143,8 @@ def robust_mds(
 
     points, fitted = fit.points @ principal_rotation(fit.points), distances(fit.points) + fit.constant
     objects, back = _objects(values, fit, labels), np.argsort(order)
+    if fit.pooled:
+        notes += ("No one map stood out, so the map is the average of those tried.",)
     return RobustFit(
         coordinates=coordinate_frame(points[back], data.labels),
         outliers=_outliers(values, fitted, fit.doubt, labels, order),
@@ -157,7 +159,7 @@ def robust_mds(
         lacks_dimension=fit.lacks_dimension,
         converged=fit.converged,
         settings={"n_dims": n_dims, "method": method, "weighted": weights is not None, "seed": seed},
-        notes=notes + ("No one map stood out, so the map is the average of those tried.",) * fit.pooled,
+        notes=notes,
     )
 
 
