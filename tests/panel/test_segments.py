@@ -127,3 +127,9 @@ def test_objects_whose_distances_change_because_others_moved_are_not_named(answe
         return set(objects.object[objects.p_adjusted <= 0.05])
 
     assert [named(seed) for seed in range(20)].count({0, 1, 2}) >= 15
+
+
+def test_members_of_a_minority_are_not_taken_for_careless():
+    populations = (Population(k, shares=(6, 1), seen=5, separation=1) for k in range(10))
+    studies = [pm.analyze_panel(one.draw(120, one.seed), segments=1, n_boot=0) for one in populations]
+    assert np.mean([study.membership.isna().mean() for study in studies]) < 0.015

@@ -124,8 +124,9 @@ def _is_rare(counts: Ints, chances: Ints) -> Bools:
 def _far_below(answers: Answers, rng: np.random.Generator) -> tuple[Bools, Bools]:
     """Of the judges far below the panel in agreement, those who answer at random and those who reverse the scales.
 
-    The first are no better than shuffled in either direction, and their attributes are unrelated. The second are worse
-    than every shuffle, and too few to be a segment; in a small panel one of them would hide every difference.
+    The first agree no better than shuffled with the panel, in either direction, or with the others who dissent, and
+    their attributes are unrelated. The second are worse than every shuffle, and too few to be a segment; in a small
+    panel one of them would hide every difference.
     """
     patterns, (failing, reversing) = _Patterns(answers), np.zeros((2, len(answers.cube)), bool)
     tested = (
@@ -136,9 +137,12 @@ def _far_below(answers: Answers, rng: np.random.Generator) -> tuple[Bools, Bools
     fisher = np.arctanh(patterns.agreements.clip(-0.999, 0.999))
     middle, upper = np.quantile(fisher[tested], [0.5, 0.8413])  # The upper half is free of careless judges.
     spread = max(upper - middle, 1 / np.sqrt(np.median((patterns.values[tested] != 0).sum(axis=(1, 2)))))
+    dissent = patterns.values[tested & (fisher < middle - (_FAR - 1) * spread)].sum(axis=0)
     for j in np.flatnonzero(tested & (fisher < middle - _FAR * spread)):
-        null = (patterns.shuffled(np.full(_SHUFFLES, j), rng) * patterns.others[j]).sum(axis=(1, 2))
-        if permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
+        shuffled, fellows = patterns.shuffled(np.full(_SHUFFLES, j), rng), dissent - patterns.values[j]
+        null, alike = np.tensordot(shuffled, patterns.others[j]), np.tensordot(shuffled, fellows)
+        apart = permutation_p(np.vdot(patterns.values[j], fellows), alike) > LEVEL
+        if apart and permutation_p(abs(patterns.agreements[j]), np.abs(null)) > LEVEL:
             failing[j] = _structure_p(np.nan_to_num(centred(answers.cube[j][answers.seen[j]])), rng) > LEVEL
         reversing[j] = patterns.agreements[j] < null.min()
     opposed = tested & (patterns.agreements < -patterns.agreements[tested].clip(0).mean() / 2)

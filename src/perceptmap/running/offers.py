@@ -182,7 +182,7 @@ def usual(data: Any) -> str:
     from ..factoring.transforms import is_community
 
     if isinstance(data, pm.Panel):
-        return "panel" if data.waves is None or data.only_wave else "track"
+        return "panel"  # With waves too: its report has the change, and all else besides.
     if not isinstance(data, pm.Table):
         return "mds"
     frame = data.frame
