@@ -27,7 +27,7 @@ class Example(NamedTuple):
 
 EXAMPLES = [
     Example("Risks at work", "14 judges rate ten risks on nine scales", "tune", "risks", "panel"),
-    Example("Coffee tracker", "Four quarters of a weighted brand survey", "timeline", "coffee_tracker", "track",
+    Example("Coffee tracker", "Four quarters of a weighted brand survey", "timeline", "coffee_tracker", "panel",
             {"aware": "Heard of"}),
     Example("Yoghurts", "120 consumers tick what applies, with liking", "checklist", "yoghurt_consumers", "panel"),
     Example("Brand image", "A crosstab of ten soft drinks by statements", "grid_on", "drink_image", "ca"),
