@@ -8,11 +8,13 @@ import scipy
 from ...base import FEWEST_PEOPLE
 from ...compute import Bools, Floats
 from ...inference.means import centred_on_seen
+from .continuum import is_gradual, reweighting
 from .departures import Departures
 from .dependence import Dependence
-from .gaps import is_gradual, separation, upper_side, valley_p
+from .gaps import separation, upper_side, valley_p
+from .lines import candidate_lines
 from .opposition import opposed
-from .partition import leading_components, line_between, lloyd
+from .partition import line_between, lloyd
 
 # forced: as many segments as were asked for. distinct: a valley parts them. opposed: they use one map in opposite
 # directions. overlapping: they share a pattern, which a continuum could give too. limited: only sharply opposed groups
@@ -27,7 +29,8 @@ _HINT = 0.35  # A pattern with a larger p-value is not looked at.
 # A pattern's normal score and this share of the judges' separation must add to enough. In a small panel, and where one
 # error belongs to two objects, noise passes for a pattern more often.
 _SHARE, _ENOUGH, _ENOUGH_IF_DOUBTFUL, _SMALL = 0.6, 2.9, 3.5, 20
-_LEAK = 0.25
+# Large transforms leak into the displacements. A pattern with under this share of their variance has this p at best.
+_LEAK, _LEAKED_P = 0.25, 0.15
 _MOST_OBJECTS = 40  # The pattern is sought among a sample of more, since its test is cubic in them.
 
 
@@ -56,20 +59,19 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
     ):
         pattern = Dependence(_among_some(found, views, rng))
         p = pattern.p_value(rng)
-    for scores in (lines := _lines(found)):
+    for scores in (lines := candidate_lines(found)):
         if valley_p(scores, FEWEST_PEOPLE, rng) <= _VALLEY:
             return Evidence("distinct", p, scores)
     if (wrong := opposed(found)) is not None and FEWEST_PEOPLE <= wrong.sum() <= len(seen) - FEWEST_PEOPLE:
         return Evidence("opposed", p, 1.0 * wrong)
-    places = _reweighting(found)
+    places = reweighting(found)
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)
         alike = [line for line in lines if abs(np.corrcoef(line, scores)[0, 1]) > 0.5]
         apart = max(0, *(separation(line, FEWEST_PEOPLE, rng) for line in [scores, *alike]))
         needed = _ENOUGH if len(seen) >= _SMALL and errors == "own" else _ENOUGH_IF_DOUBTFUL
-        # Large transforms leak into the displacements. A pattern that they dwarf counts only by its separation.
         leaked = places is not None and scores.var() < _LEAK * places.var()
-        if _SHARE * apart - scipy.special.ndtri(max(p, 0.15 * leaked)) > needed:
+        if _SHARE * apart - scipy.special.ndtri(max(p, _LEAKED_P * leaked)) > needed:
             return Evidence(verdict, p, scores)
     if places is not None:
         return Evidence("continuum", p, places)
@@ -83,30 +85,6 @@ def _among_some(found: Departures, views: Floats, rng: np.random.Generator) -> D
     some = np.sort(rng.permutation(views.shape[1])[: int(share * views.shape[1])])
     seen = found.seen[:, some]
     return Departures(centred_on_seen(views[:, some], seen), seen)
-
-
-def _lines(found: Departures) -> list[Floats]:
-    """Judges' places between two groups, for each split that the leading components of their departures suggest."""
-    flat, lines = found.departures.reshape(len(found.seen), -1), []
-    starts = np.array([upper_side(scores, FEWEST_PEOPLE) for scores in leading_components(flat, 3).T], np.int64)
-    sides = lloyd(flat, np.ones(starts.shape), starts, 2, 10)
-    for side in {(side == side[0]).tobytes(): side == side[0] for side in sides}.values():
-        if FEWEST_PEOPLE <= side.sum() <= len(side) - FEWEST_PEOPLE and _differ_in_kind(found, side):
-            direction, scores = line_between(flat, side)
-            pattern = direction.reshape(found.common.shape)
-            common, factors = (found.expected * pattern).sum(axis=(1, 2)), found.uncrowded(pattern)
-            reach = (found.centred(pattern) ** 2).sum(axis=(1, 2))
-            lines.append(((scores + common) * factors - common * np.median(factors)) / (reach + 0.2 * reach.mean()))
-    return lines
-
-
-def _differ_in_kind(found: Departures, side: Bools) -> bool:
-    """False if one group only shows the other's map more faintly, as careless or timid judges do."""
-    groups = side, ~side
-    maps = [found.common + found.departures[g].sum(axis=0) / found.seen[g].sum(axis=0).clip(1)[:, None] for g in groups]
-    noise = (found.departures**2).sum() / found.seen.mean() ** 2 / len(side) / 2
-    sizes = np.array([(points**2).sum() - noise / g.sum() for points, g in zip(maps, groups)])
-    return bool(sizes.min() > sizes.max() / 4 and (maps[0] * maps[1]).sum() < 0.95 * np.sqrt(sizes.prod()))
 
 
 def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) -> tuple[Verdict, Floats]:
@@ -130,14 +108,3 @@ def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) 
     reach = leverage * (gains.mean() + np.sqrt(reliability) * (gains - gains.mean())).clip(1e-3)
     gradual = is_gradual(scores, reach, np.sqrt(noise * leverage))
     return "continuum" if gradual else "overlapping", scores
-
-
-def _reweighting(found: Departures) -> Floats | None:
-    """Each judge's place, if their transforms, apart from size, vary along one line by well more than noise."""
-    if found.axes.shape[1] < 2 or np.median(found.freedom) < 1:
-        return None
-    n, shifts = len(found.seen), found.without_transforms(found.shapes)
-    scores = leading_components((found.shapes - shifts).reshape(n, -1), 1)[:, 0]
-    noise = (shifts**2).sum(axis=(0, 1)).max() / found.freedom.sum()
-    edge = noise * (1 + np.sqrt(found.axes.shape[1] * shifts.shape[2] / n)) ** 2
-    return scores if scores.var() > max(2 * edge, 0.03 * (found.expected**2).sum() / n) else None

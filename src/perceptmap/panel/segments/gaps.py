@@ -1,17 +1,12 @@
-"""Judges' places on a line: two groups, or a continuum?"""
+"""Judges' places on a line: the best cut, and how well it parts them."""
 
 import numpy as np
-import scipy
 
 from ...compute import Bools, Floats
 from ...inference import permutation_p
 
 _DRAWS = 399
 _MODEST = 60
-# The log likelihood ratios that a normal and an even spread need. At 0, many weak but real segments would pass for one.
-_NORMAL, _EVEN = 0.5, 1.25
-_WITHIN = 0.02  # Groups may still differ inside by this share of the true variance along the line.
-_UNDERSTATED = 1.6  # Along a pattern, real panels have 1.1 to 1.9 times the variance of their noise elsewhere.
 
 
 def best_cuts(scores: Floats, smallest: int) -> tuple[Floats, Floats, Floats]:
@@ -54,33 +49,3 @@ def _depths(scores: Floats, smallest: int) -> Floats:
     first, middle, last = ((np.abs(places - centre) < 0.25).sum(axis=1) for centre in (0, 0.5, 1))
     peak = np.minimum(first, last)
     return (peak - middle) / np.sqrt(peak + middle + 1e-9)
-
-
-def is_gradual(scores: Floats, reach: Floats, errors: Floats) -> bool:
-    """Whether a continuum, normal or even, makes the scores clearly more likely than two groups do.
-
-    A judge's score is their true place times their `reach`, plus noise of the standard deviation in `errors`. Each
-    likelihood is a mean over a grid of centres, spreads and sizes of the groups.
-    """
-    scores, noise = (scores - scores.mean()) / scores.std(), errors**2 / scores.var()
-    noise = _UNDERSTATED * (noise + noise.mean()) / 2 + 1e-4
-    spread = reach * np.sqrt(max(1 - noise.mean(), 0.05) / (reach**2).mean())
-    spread, x = (
-        spread * np.array([0.88, 1, 1.12])[:, None, None, None],
-        scores - np.array([-0.15, 0, 0.15])[:, None, None],
-    )
-    share, half = np.array([0.15, 0.25, 0.35, 0.43, 0.5, 0.57, 0.65, 0.75, 0.85])[:, None], 3**0.5 * spread
-    gap, within = spread * np.sqrt((1 - _WITHIN) / (share * (1 - share))), noise + _WITHIN * spread**2
-
-    def likelihood(density: Floats) -> float:
-        """With a few strays, so that no one judge decides."""
-        logs = np.log(0.98 * density + 0.02 * _normal(scores, 4.0)).sum(axis=-1)
-        return float(scipy.special.logsumexp(logs) - np.log(logs.size))
-
-    groups = share * _normal(x - gap * (1 - share), within) + (1 - share) * _normal(x + gap * share, within)
-    even = (scipy.special.ndtr((x + half) / noise**0.5) - scipy.special.ndtr((x - half) / noise**0.5)) / (2 * half)
-    return max(likelihood(_normal(x, noise + spread**2)) - _NORMAL, likelihood(even) - _EVEN) > likelihood(groups)
-
-
-def _normal(x: Floats, variance: Floats | float) -> Floats:
-    return np.exp(-(x**2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
