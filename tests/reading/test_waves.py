@@ -90,7 +90,9 @@ def test_nine_days_of_march_are_not_nine_months():
 def test_no_wave_is_of_a_few_people():
     assert waves(dated(np.arange(60)), wave="seen") == [("2024-01", 29), ("2024-02", 31)]
     frame = survey(GRID, 32).assign(Wave=["Spring"] * 15 + ["Autumn"] * 15 + ["Autunm"] * 2)
-    assert [plan.counts["judges"] for plan in remedies(frame)] == [30, 32]
+    assert waves(frame) == waves(frame.rename(columns={"Wave": "Quarter"})) == [("Spring", 15), ("Autumn", 15)]
+    plan = pm.inspect(frame)
+    assert list(plan.left_out.index) == [30, 31] and "Autunm" not in f"{plan}{plan.record()}"
     with pytest.raises(pm.InputError, match="holds no waves"):
         pm.read_panel(frame.assign(why=["I am off work with flu"] + [None] * 31), wave="why")
 

@@ -29,6 +29,21 @@ def _dimension_index(n_dims: int) -> pd.Index:
     return pd.Index(dimension_names(n_dims))
 
 
+def has_no_labels(labels: pd.Index) -> bool:
+    """Whether rows are merely counted from 0. pandas also makes a range of objects that a file numbers from 1."""
+    return isinstance(labels, pd.RangeIndex) and (labels.start, labels.step) == (0, 1)
+
+
+def na_is_a_name(heading: object, labels: Iterable[object]) -> bool:
+    """Whether NA, among a column's labels, names something as they do. Otherwise it is R's mark for a gap."""
+    others, title = [text for text in map(str, labels) if text != "NA"], str(heading).casefold()
+    if not others or not all(re.search(r"[^\W\d]", text) for text in others):
+        return False
+    if re.search("region|market|continent|territor", title) and all(map(str.isupper, others)):
+        return True
+    return bool(re.search(r"brand|marque|marke\b|marca", title)) or all(len(t) == 2 and t.isupper() for t in others)
+
+
 def canonical_order(labels: pd.Index) -> Ints:
     """An order that depends on the labels alone. Seeded methods work in it, so that row order cannot matter."""
     if isinstance(labels, pd.RangeIndex) or pd.api.types.is_integer_dtype(labels):

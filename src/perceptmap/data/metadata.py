@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base import InputError, Note, Place, as_note, counted, quoted
 from ..compute import Ints
-from .labels import match_labels
+from .labels import has_no_labels, match_labels, na_is_a_name
 from .table import TableLike, as_table
 
 
@@ -20,13 +20,13 @@ def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str],
     table = as_table(metadata.to_frame() if isinstance(metadata, pd.Series) else metadata)
     frame, rows = _by_best_key(table.frame, labels)
     notes += [Note(f"Metadata: {note.text}") for note in map(as_note, table.notes) if note.severity == "change"]
-    if (rows < 0).any() and isinstance(labels, pd.RangeIndex) and len(frame) == len(labels):
+    if (rows < 0).any() and has_no_labels(labels) and len(frame) == len(labels):
         rows = np.arange(len(labels))
     if (absent := rows < 0).any():
         spare = frame.index.delete(rows[~absent])
         lack = f"The metadata have no row for {quoted(labels[absent])}"
         lack += f", and their rows {quoted(spare)} match no object" if len(spare) else ""
-        if not gaps or absent.mean() > 0.5 or isinstance(frame.index, pd.RangeIndex):
+        if not gaps or absent.mean() > 0.5 or has_no_labels(frame.index):
             raise InputError(
                 f"{lack}. Rows are matched by label: give each object one, with empty cells if need be."
                 + " If the data have a column for each object, transpose them." * bool(absent.all()),
@@ -86,12 +86,7 @@ def categories(column: pd.Series, notes: list[str]) -> pd.Series:
             names[k] = usual
     if merged := [text for text, name in zip(texts, names) if text != name]:
         notes.append(Note(f"In '{column.name}', {quoted(merged)} joined the group that is spelled nearly the same."))
-    # R writes NA for a gap. Among other pairs of capitals it may be North America.
-    if (
-        "NA" in names
-        and not isinstance(column.dtype, pd.CategoricalDtype)
-        and not all(len(n) == 2 and n.isupper() for n in names)
-    ):
+    if "NA" in names and not isinstance(column.dtype, pd.CategoricalDtype) and not na_is_a_name(column.name, names):
         names = ["" if name == "NA" else name for name in names]
         notes.append(Note(f"In '{column.name}', NA was taken as missing."))
     elif "NA" in names:
@@ -146,10 +141,10 @@ def usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd.
 def _by_best_key(frame: pd.DataFrame, labels: pd.Index) -> tuple[pd.DataFrame, Ints]:
     """The frame indexed by whatever names the most objects. Rows that are merely counted yield to a column."""
     rows = match_labels(labels, frame.index)
-    counted_rows = isinstance(frame.index, pd.RangeIndex) or (
+    counted_rows = has_no_labels(frame.index) or (
         frame.index.name == "object" and [*map(str, frame.index)] == [str(k + 1) for k in range(len(frame))]
     )
-    if isinstance(labels, pd.RangeIndex) or ((rows >= 0).all() and not counted_rows):
+    if has_no_labels(labels) or ((rows >= 0).all() and not counted_rows):
         return frame, rows
     best, most = (frame, rows), (rows >= 0).sum() - 0.5 * counted_rows
     for k, (name, column) in enumerate(frame.items()):

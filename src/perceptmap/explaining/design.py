@@ -11,7 +11,6 @@ from ..base import InputError, Note, counted, quoted
 from ..compute import Bools, Floats, Ints
 from ..data import Table, TableLike, canonical_order, coordinate_frame
 from ..data.metadata import categories, codes, column_named, is_categorical, matched, typed, usable
-from ..scaling.inputs import has_no_labels
 from .formulas import Term, parse, term_name
 
 Metadata: TypeAlias = TableLike | pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable]
@@ -117,9 +116,7 @@ def by_object(given: Metadata, labels: pd.Index, option: str, notes: list[str], 
         table = pd.Series(table, labels)
     if isinstance(table, pd.Series) and table.name is None:
         table = table.rename("Group")
-    numbered = isinstance(labels, pd.RangeIndex) and not has_no_labels(labels)  # As a range they would go by position.
-    named = pd.Index(labels.to_numpy(), name=labels.name) if numbered else labels
-    return matched(table, named, notes, gaps=gaps).set_axis(labels)
+    return matched(table, labels, notes, gaps=gaps)
 
 
 def design_of(data: Metadata, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str]) -> Design:

@@ -9,11 +9,11 @@ import pandas as pd
 from ..base import InputError, Note, Remedy
 from ..base.choices import Ordination
 from ..data import Dissimilarities, DissimilaritiesLike, Table, as_dissimilarities, as_table, check_count
+from ..data.labels import has_no_labels
 from ..factoring.decomposition import check_amounts, constant_note, is_association, varies
 from ..factoring.transforms import check_filled, is_community, transformed
 from ..proximity import default_metric, dissimilarities
 from ..proximity.units import odd_units
-from ..scaling.inputs import has_no_labels
 from .variation import TableVariation
 
 Response: TypeAlias = DissimilaritiesLike | Table

@@ -13,10 +13,11 @@ from ..base import InputError, Note, Result, as_note, counted, quoted
 from ..base.choices import Alternative, Correlation
 from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, sampled, threads
 from ..data import Dissimilarities, canonical_order, check_choice
+from ..data.labels import has_no_labels
 from ..data.metadata import categories, codes
 from ..data.pairs import pair_of
 from ..inference.strata import permuted, share_as_large
-from ..scaling.inputs import has_no_labels, rows_in
+from ..scaling.inputs import rows_in
 from .design import by_object
 from .inputs import Response, check_permutations, compared
 from .kernels import cross_products

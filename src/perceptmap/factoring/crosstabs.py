@@ -31,7 +31,7 @@ class CorrespondenceFit(Result):
     residuals : DataFrame or None
         (observed - expected) / sqrt(expected), for tables of up to 100,000 cells.
     chi_square, degrees_of_freedom, p
-        Pearson's test of independence. `p` is NaN unless the cells are whole numbers.
+        Pearson's test of independence. `p` is NaN unless the cells are whole numbers, and no percentages.
     """
 
     coordinates: pd.DataFrame
@@ -160,7 +160,7 @@ def correspondence(
         column_labels, extra_columns, column_points, column_mass, column_inertia, *more_columns
     )
     freedom = (active.shape[0] - 1) * (active.shape[1] - 1)
-    whole = np.array_equal(active, np.rint(active))
+    whole = not data.percentages and np.array_equal(active, np.rint(active))
     return CorrespondenceFit(
         coordinates=row_map,
         column_coordinates=column_map,

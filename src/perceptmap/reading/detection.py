@@ -1,6 +1,7 @@
 """Which sheet holds the data, and in which layout."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -12,10 +13,12 @@ from ..base import InputError, Note, Remedy, quoted
 from ..base.choices import Expected, Layout
 from ..data import Dissimilarities, Panel, Table
 from ..data.dissimilarities import labelled_square
+from ..data.labels import has_no_labels
 from . import vocabulary as usual
 from .building.liking import with_liking
 from .building.matrices import dissimilarities_of, similarities_of
 from .cells import Cells, Source, find_header, load
+from .cells.formats import path_of
 from .findings import Findings
 from .layouts.long import long_columns, read_long, unnamed_columns
 from .layouts.objects import read_objects
@@ -93,13 +96,12 @@ class Detection:
     def _panel(self, unasked: bool = False) -> Panel:
         options, scores = self.options, None
         if options.liking is not None and (not isinstance(options.liking, str) or _is_file(options.liking)):
-            table = Detection(options.liking, Options(keep_names=True, weight="none"))
-            scores, options = table.read("table"), replace(options, liking="none")
+            scores, options = _scores_in(options.liking), replace(options, liking="none")
         self.found = Findings(options)
         panel = read_stack(self.sheets, options, self.found) if options.layout in (None, "matrices") else None
         panel = panel or self._one_sheet(lambda cells, found: _panel_in(cells, options, found, unasked))
-        if isinstance(scores, Table):
-            panel = with_liking(panel, scores.frame, self.found.typed_judges.reindex(panel.judges))
+        if scores is not None:
+            panel = with_liking(panel, scores, self.found.typed_judges.reindex(panel.judges), bool(options.where))
         return panel
 
     def _table(self) -> Table:
@@ -207,6 +209,18 @@ def _panel_in(cells: Cells, options: Options, found: Findings, unasked: bool) ->
     )
 
 
+def _scores_in(source: Source) -> pd.DataFrame:
+    """The liking in a second file, which is a panel that has some, or a table. The user's options are not for it."""
+    options = Options(keep_names=True, weight="none")
+    with suppress(InputError):  # If the file is damaged, the other reading says so too.
+        if (liking := getattr(Detection(source, options).read("panel"), "liking", None)) is not None:
+            return liking.unstack("object")
+    try:
+        return Detection(source, options).read("table").frame  # type: ignore[union-attr, return-value]
+    except InputError as error:
+        raise InputError(f"names a file that gives no liking. {error.text}", option="liking") from None
+
+
 def _square_in(cells: Cells, options: Options, found: Findings) -> Square:
     try:
         return read_square(cells, options, found)
@@ -219,7 +233,7 @@ def _square_in(cells: Cells, options: Options, found: Findings) -> Square:
 
 def _labelled_on_both_sides(frame: pd.DataFrame) -> pd.DataFrame:
     """A square of numbers of which pandas only counts the rows, or only the columns."""
-    own = [axis for axis in frame.axes if not isinstance(axis, pd.RangeIndex)]
+    own = [axis for axis in frame.axes if not has_no_labels(axis)]
     square = len(frame) == frame.shape[1] and all(dtype.kind in "fiu" for dtype in frame.dtypes)
     listed_pairs = frame.shape == (3, 3) and any(
         usual.matches(usual.SIMILARITY + "|" + usual.DISSIMILARITY, str(name)) for name in frame
@@ -233,6 +247,6 @@ def _has_numbers(cells: Cells) -> bool:
 
 def _is_file(name: str) -> bool:
     try:
-        return Path(name).expanduser().is_file()
-    except (OSError, RuntimeError):  # a question's wording, too long for a path
+        return path_of(name).is_file()
+    except OSError:  # a question's wording, too long for a path
         return False

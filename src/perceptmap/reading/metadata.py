@@ -4,6 +4,7 @@ import numpy as np
 
 from ..base import InputError, Remedy
 from ..data import Table
+from ..data.offered import error_offering, offering
 from . import vocabulary as usual
 from .cells import Source, find_header, load
 from .findings import Findings
@@ -54,6 +55,14 @@ def read_metadata(
     options = Options.of(
         {"object": object, "missing": missing, "sheet": sheet, "encoding": encoding, "decimal": decimal}
     )
+    names = {name: name for name in ("object", "missing", "sheet", "encoding", "decimal")}
+    try:
+        return offering(_read(source, options), names)
+    except InputError as error:
+        raise error_offering(error, names) from None
+
+
+def _read(source: Source, options: Options) -> Table:
     if isinstance(sheets := load(source, options), np.ndarray):
         raise InputError("The array has three dimensions, but metadata have a row for each object.")
     if len(sheets) > 1:

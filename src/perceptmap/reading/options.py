@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias, get_args
 import numpy as np
 
 from ..base import InputError, quoted
-from ..base.choices import Layout, PanelKind
+from ..base.choices import Expected, Layout, PanelKind
 from ..compute import Bools
 from ..data import check_choice
 from .vocabulary import key
@@ -105,6 +105,19 @@ OF_PANELS = _OF_ROWS | {
     "kind",
     "similarity",
 }
+
+
+def taken_by(expect: Expected | None) -> set[str]:
+    """The options of the reader that expects some kind of data."""
+    own = {
+        "panel": OF_PANELS,
+        "table": OF_TABLES,
+        "dissimilarities": OF_MATRICES,
+        "similarities": OF_MATRICES - {"similarity"},
+        "dissimilarities or table": OF_MATRICES | OF_TABLES,
+    }
+    others = OF_PANELS | OF_TABLES | OF_MATRICES
+    return {field.name for field in fields(Options)} - others | own.get(expect or "", others)
 
 
 class Named:

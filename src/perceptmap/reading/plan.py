@@ -11,10 +11,11 @@ from ..base import InputError, as_note, counted, listed, quoted
 from ..base.choices import Expected
 from ..base.messages import Spelling, in_python
 from ..data import Dissimilarities, Panel, Table, check_choice
+from ..data.offered import error_offering, offering
 from .cells import Source
 from .detection import Data, Detection
 from .findings import Question, Role, Scale
-from .options import Options, called, items
+from .options import Options, called, items, taken_by
 
 # The option that gives a column each role. Those of `_LISTS` take several columns.
 _OPTIONS = {role: role for role in ("judge", "object", "replicate", "wave", "weight", "liking")}
@@ -72,12 +73,13 @@ class Plan:
         self._reading, self._expect, self._strict = Detection(source, options), expect, strict
         self._data: Data | None = None
         self.problem: InputError | None = None
+        names = {name: name for name in taken_by(expect)}
         try:
-            self._data = self._reading.read(expect)
+            self._data = offering(self._reading.read(expect), names)
         except InputError as error:
+            self.problem = error_offering(error, names)
             if strict:
-                raise
-            self.problem = error
+                raise self.problem from None
         found, cells = self._reading.found, self._reading.cells
         self.options, self.layout, self.export = options.given(), found.layout, found.export
         self.encoding, self.sheet = (cells.encoding, cells.name) if cells else ("", "")

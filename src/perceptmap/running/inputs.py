@@ -1,5 +1,6 @@
 """The reading settings of each kind of input."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
@@ -23,6 +24,17 @@ Similarity = Annotated[bool | None, Field(description="What the values of pairs 
 Symmetrize = Annotated[bool, Field(description="Average the two triangles of a matrix.")]
 
 _SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "encoding", "decimal"
+
+
+def read_beside(read: Callable[..., Any], path: Path, *arguments: Any, **options: tuple[str, Any]) -> Any:
+    """A further file, which the reading options are not for. Its own `options` are each a setting's name and value."""
+    from ..data.offered import error_offering, offering
+
+    names = {option: setting for option, (setting, _) in options.items()}
+    try:
+        return offering(read(path, *arguments, **{option: value for option, (_, value) in options.items()}), names)
+    except InputError as error:
+        raise error_offering(error, names, f"{path.name}: " * (str(path) not in error.text)) from None
 
 
 class DataFile(Reading):

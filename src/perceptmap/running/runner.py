@@ -108,6 +108,10 @@ def prepare(
     def work() -> None:
         try:
             done.set_result(_prepare(study, folder, progress, stop, fitted, memo, n_jobs, scheduler))
+        except InputError as error:
+            from ..data.offered import error_offering
+
+            done.set_exception(error_offering(error, _own_options(study)))
         except BaseException as error:
             done.set_exception(error)
 
@@ -136,6 +140,7 @@ def _prepare(
     from ..compute import checkpoint, limited
     from ..compute.jit import on_compiling
     from ..compute.progress import stop_on, watched
+    from ..data.offered import notes_offering
     from ..reporting import render, view
     from ..storage import check_folder, dumps, result_path, write_folder
     from .scheduler import scheduled
@@ -181,8 +186,13 @@ def _prepare(
         stored = known["stored"] = {} if in_place else known.get("stored") or {"result.json": dumps(result)}
         begin("Writing the report")
         report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report(), memo=memo)
+        report = replace(report, notes=notes_offering(report.notes, _own_options(study)))
         files = render(report, **viewing.of_files(), memo=memo) | stored | settings
     return Prepared(study, result, report, files, lambda: write_folder(folder, files, inputs, kept))
+
+
+def _own_options(study: Study) -> dict[str, str]:
+    return {name: name for name in study.options()}
 
 
 def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, bytes]:

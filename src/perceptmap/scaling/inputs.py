@@ -17,6 +17,7 @@ from ..data import (
     spelled_like,
 )
 from ..data.dissimilarities import check_symmetry, condensed, labelled_square
+from ..data.labels import has_no_labels
 from ..data.pairs import among
 from ..proximity import from_similarities
 
@@ -28,11 +29,6 @@ def checked_input(given: DissimilaritiesLike, similarity: bool, symmetrize: bool
     if isinstance(given, Dissimilarities):
         raise InputError("These are dissimilarities already. Give similarity=True when reading the file instead.")
     return from_similarities(given, symmetrize=symmetrize)
-
-
-def has_no_labels(labels: pd.Index) -> bool:
-    """Whether rows are merely counted from 0. pandas also makes a range of objects that a file numbers from 1."""
-    return isinstance(labels, pd.RangeIndex) and (labels.start, labels.step) == (0, 1)
 
 
 def rows_in(given: object, own: pd.Index, labels: pd.Index) -> Ints:

@@ -19,9 +19,10 @@ from ..data import (
     check_count,
     coordinate_frame,
 )
+from ..data.labels import has_no_labels
 from ..data.pairs import pair_of, position_of
 from .engine import LEVELS, TIES
-from .inputs import check_mappable, checked_input, has_no_labels, pair_weights, rows_in, sammon_weights
+from .inputs import check_mappable, checked_input, pair_weights, rows_in, sammon_weights
 from .least_squares.assessment import Assessment, assess
 from .least_squares.fit import best_map
 from .least_squares.model import Model

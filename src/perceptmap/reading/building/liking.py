@@ -15,6 +15,9 @@ from ..options import Options, called, is_none, items
 from ..roles.entries import Entries
 from ..values import decode, scales
 
+_PREFMAP = "give both files to perceptmap prefmap."
+_WITH_A_MIDDLE = (1, 5), (-2, 2), (0, 4), (1, 3), (-1, 1), (0, 2), (1, 7), (-3, 3), (0, 6), (1, 9), (-4, 4)
+
 
 def without_liking(entries: Entries, options: Options) -> tuple[Entries, Floats | None]:
     """The entries without their column of liking, and its values. Liking that is the only answer stays."""
@@ -93,35 +96,53 @@ def just_about_right(panel: Panel, typed: list[str], options: Options, found: Fi
     return tuple(told)
 
 
-def with_liking(panel: Panel, scores: pd.DataFrame, judges: pd.Series) -> Panel:
+def with_liking(panel: Panel, scores: pd.DataFrame, judges: pd.Series, filtered: bool) -> Panel:
     """With the liking in a table of judges by objects, or objects by judges. `judges` are labelled as typed."""
     fits = [(match_labels(judges, t.index), match_labels(panel.objects, t.columns), t) for t in (scores, scores.T)]
     rows, columns, table = max(fits, key=lambda fit: (fit[0] >= 0).mean() * (fit[1] >= 0).mean())
     if (columns >= 0).sum() < 2 or (rows < 0).all():
         what = "judges" if (columns >= 0).sum() >= 2 else f"objects, which are {quoted(panel.objects)}"
-        raise InputError(f"names a file whose labels are not those of the panel's {what}.", option="liking")
+        text = f"names a file whose labels are not those of the panel's {what}."
+        raise InputError(text + f" If it is of other people, {_PREFMAP}" * (what == "judges"), option="liking")
     values = numbers(table)[np.ix_(rows[rows >= 0], columns[columns >= 0])]
     index = pd.MultiIndex.from_product([panel.judges[rows >= 0], panel.objects[columns >= 0]])
     lacking = [counted(int((rows < 0).sum()), "judge")] * bool((rows < 0).any())
     lacking += [quoted(panel.objects[columns < 0])] * bool((columns < 0).any())
     note = f"Took liking from a second file, for {counted(int((rows >= 0).sum()), 'judge')}."
     note += f" It has none for {' or '.join(lacking)}." * bool(lacking)
-    return replace(panel, liking=pd.Series(values.ravel(), index).dropna(), notes=(*panel.notes, Note(note)))
+    if strangers := not filtered and len(np.unique(rows[rows >= 0])) < len(table) / 2:
+        note += f" Most of its {len(table):,} people are no judges. If others only share their ids, {_PREFMAP}"
+    said = Note(note, severity="warning" if strangers else "change")
+    return replace(panel, liking=pd.Series(values.ravel(), index).dropna(), notes=(*panel.notes, said))
 
 
 def peak_in_the_middle(data: pd.DataFrame, liking: pd.Series) -> list[str]:
-    """The attributes on a scale of 1 to 5, if liking is highest at its middle and falls away on both sides.
+    """The attributes on one scale with a middle point, if liking is highest there and falls away on both sides.
 
     That is what sets just-about-right scales apart from intensities, some of which please the more the stronger.
     """
-    names = [name for name in data.columns if data[name].dropna().isin(range(1, 6)).all()]
-    scores, values = liking.reindex(data.index).to_numpy(), data[names].to_numpy()
+    scores = liking.reindex(data.index).to_numpy()
+    scores, values = scores[~np.isnan(scores)], data.to_numpy()[~np.isnan(scores)]
+    if not len(scores):
+        return []
+    lows, highs, whole = np.fmin.reduce(values), np.fmax.reduce(values), ~(values % 1 > 0).any(axis=0)
+    found = np.zeros(len(lows), dtype=bool)
+    for low, high in _WITH_A_MIDDLE:
+        on_it = whole & (lows >= low) & (highs <= high) & ~found
+        # One end may have gone unused, but then the answers are not those of a shorter scale.
+        used = on_it.any() and highs[on_it].max() - lows[on_it].min() >= max(2, high - low - 1)
+        if used and _peaks_at((low + high) / 2, values[:, on_it], scores):
+            found |= on_it
+    return data.columns[found].tolist()
+
+
+def _peaks_at(point: float, values: Floats, scores: Floats) -> bool:
     drops = []
-    for column in values[~np.isnan(scores)].T:
-        middle = scores[~np.isnan(scores)][column == 3]
-        for side in (column < 3, column > 3):
+    for column in values.T:
+        middle = scores[column == point]
+        for side in (column < point, column > point):
             if min(side.sum(), len(middle)) >= 8:
-                error = np.nanstd(scores) * np.sqrt(1 / side.sum() + 1 / len(middle)) or np.inf
-                drops.append((middle.mean() - scores[~np.isnan(scores)][side].mean()) / error)
+                error = scores.std() * np.sqrt(1 / side.sum() + 1 / len(middle)) or np.inf
+                drops.append((middle.mean() - scores[side].mean()) / error)
     t = np.array(drops)
-    return names if len(t) > max(len(names), 2) and t.min() > -2 and t.sum() / np.sqrt(len(t)) > 4 else []
+    return bool(len(t) > max(values.shape[1], 2) and t.min() > -2 and t.sum() / np.sqrt(len(t)) > 4)

@@ -16,7 +16,7 @@ from ..layouts.square import Square
 from ..options import Options
 from ..roles.labels import dropped, renamed
 from ..roles.privacy import has_contacts, shown_labels
-from .direction import EITHER, check_direction
+from .direction import check_direction
 
 
 def dissimilarities_of(square: Square, options: Options, found: Findings, name: str, convert: bool) -> Dissimilarities:
@@ -24,14 +24,14 @@ def dissimilarities_of(square: Square, options: Options, found: Findings, name: 
     values, labels, similarity = _chosen(square, options, found)
     similarity, diagonal = similarity if options.similarity is None else options.similarity, np.diagonal(values)
     if similarity is None:
-        called_so = usual.is_similarity(name) and bool(np.isnan(diagonal).all())
-        if convert and (called_so or (diagonal[0] > 0 and (diagonal >= np.fmax.reduce(values, axis=None)).all())):
+        corner = "".join(heading.wording for heading in found.headings if heading.title == "(labels)")
+        called = usual.is_similarity(corner if usual.is_similarity(corner) is not None else name)
+        largest = diagonal[0] > 0 and (diagonal >= np.fmax.reduce(values, axis=None)).all()
+        if convert and (largest or (called and np.isnan(diagonal).all())):
             similarity = True
             found.warn("These look like similarities.", Remedy("To map them", similarity=True))
-        elif called_so:
-            raise InputError("The file's name speaks of similarities, and it has no diagonal to tell.", *EITHER)
         else:
-            check_direction(values, found)
+            check_direction(values, found, called)
     if similarity:
         converted = from_similarities(pd.DataFrame(values, labels, labels), symmetrize=options.symmetrize)
         return replace(converted, notes=(*found.finished(labels), *map(Note, converted.notes)))

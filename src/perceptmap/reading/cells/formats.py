@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
@@ -34,7 +35,7 @@ def load(source: Source | np.ndarray, options: Options) -> list[Cells] | np.ndar
         sheets = found
     elif isinstance(source, str | PathLike):
         try:
-            check_bytes((path := Path(source).expanduser()).stat().st_size)
+            check_bytes((path := path_of(source)).stat().st_size)
             if isinstance(found := _from_bytes(path.read_bytes(), options), np.ndarray):
                 return found
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
@@ -47,6 +48,11 @@ def load(source: Source | np.ndarray, options: Options) -> list[Cells] | np.ndar
     if not (filled := [cells for cells in sheets if cells.codes.size]):
         raise InputError("There are no data: every cell is empty.")
     return filled
+
+
+def path_of(name: str | PathLike[str]) -> Path:
+    """With ~ as the home folder. Path's own method raises for a name such as ~draft.csv."""
+    return Path(expanduser(name))  # noqa: PTH111
 
 
 def _from_bytes(content: bytes, options: Options, packed: bool = False) -> list[Cells] | np.ndarray:

@@ -91,7 +91,7 @@ def read_long(sheet: Sheet, columns: LongColumns, options: Options) -> Panel:
         next((k for k in sheet.find(name) if k not in judges), None) for name in (usual.ATTRIBUTE, usual.VALUE)
     )
     tidy = attribute is not None and value is not None and bool(judges) and not is_number(sheet.body.line(0)[attribute])
-    judges, waves, replicate = find_repeats(sheet, judges, named, options, attribute if tidy else None)
+    sheet, judges, waves, replicate = find_repeats(sheet, judges, named, options, attribute if tidy else None)
     people = find_people(sheet, judges, options, waves, within=named[0])
     of_row, objects = joined_labels(sheet, named, (judges or named)[-1])
     if judges:

@@ -92,11 +92,13 @@ def read_pair_panel(sheet: Sheet, columns: PairColumns, options: Options) -> Pan
     """Each judge's dissimilarities."""
     assert columns.judge is not None
     sheet = without_total_rows(sheet, columns.judge, columns.a)
-    a, b, objects = _objects(sheet, columns)
+    sheet.assign([columns.value], "answer", "the value for a pair")
+    sheet.found.layout = "pairs"
     judges = (
         [columns.judge] if options.judge is None or is_none(options.judge) else sheet.all_named(options.judge, "judge")
     )
-    judges, waves, _ = find_repeats(sheet, judges, [columns.a, columns.b], options)
+    sheet, judges, waves, _ = find_repeats(sheet, judges, [columns.a, columns.b], options)
+    a, b, objects = _objects(sheet, columns)
     people = find_people(sheet, judges, options, waves)
     sheet.leave_out(sheet.free(), "not needed", quietly=True)
     values = decode(Block.of(sheet, [columns.value]), options, sheet.found)[:, 0]

@@ -63,7 +63,7 @@ def read_respondents(sheet: Sheet, options: Options, unasked: bool) -> Panel | N
     found.meanings = dict(grid)
     if ids or np.isnan(sheet.body.texts.numbers(sheet.body.codes[:5, 0])).all():
         sheet = without_total_rows(sheet, ids[-1] if ids else 0)
-    repeats = _checked_ids(sheet, ids, options)
+    sheet = (repeats := _checked_ids(sheet, ids, options)).sheet
     people = find_people(sheet, repeats.judges, options, repeats.waves)
     source = f"{sheet.export} {'file' if sheet.export == 'SPSS' else 'export'}" if sheet.export else "Wide layout"
     found.detail(f"{source}, with a row for each respondent.")
@@ -149,7 +149,7 @@ def _checked_ids(sheet: Sheet, ids: list[int], options: Options) -> Repeats:
         if rounded or not codes.all():
             sheet.leave_out(ids, "some of its ids are empty, or were rounded by a spreadsheet")
             ids = []
-    repeats = find_repeats(sheet, ids, [], options)
+    sheet = (repeats := find_repeats(sheet, ids, [], options)).sheet
     if not ids or sheet.levels(ids[-1]) == len(sheet):
         return repeats
     keys = sheet.body.codes[:, [k for k in (*repeats.judges, repeats.replicate) if k is not None]]

@@ -22,6 +22,7 @@ from ..roles.rows import chosen_rows
 from ..roles.totals import without_totals
 from ..roles.variables import are_columns_people, are_people, choose_variables, contents_of
 from ..values import Block, measurements
+from ..values.cover import with_cover_as_ranks
 from ..values.letters import without_letters
 from ..values.ticks import listed_ticks, with_marks_as_ticks, with_tick_columns
 from ..values.variables import variables
@@ -33,7 +34,7 @@ _SEQUENCED = re.compile(r"(?i:z?otu|asv)[\W_]*\d+|[ACGTN]{30,}|(?:[kd]|D_0)__.*"
 
 def read_table(cells: Cells, options: Options, found: Findings) -> Table:
     """The table in a sheet."""
-    sheet = chosen_rows(_headed(cells, found), options)
+    sheet = with_cover_as_ranks(chosen_rows(_headed(cells, found), options), options)
     table = read_records(sheet, options) or _from_columns(sheet, options)
     frame, weights, background = table.frame, table.weights, table.background
     if options.transpose or (

@@ -14,7 +14,8 @@ from ..cells import Sheet
 from ..cells.sheet import worded
 from ..findings import Findings
 from ..options import Named, Options, is_none
-from ..values import Block, measurements, words
+from ..values import Block, measurements
+from ..values.variables import no_category
 from .labels import changes, joined_labels, per_unit, varies
 from .privacy import declared_ids, is_free_text, is_personal, numbered, shown_labels
 from .waves import Waves, judges_by_wave
@@ -108,7 +109,7 @@ def find_groups(
         ):
             groups[title] = pd.Series(np.where(np.isin(quantities, (-99, -98, -9, 999)), np.nan, quantities), labels)
             continue
-        shown = np.array([not words.is_blank(str(name)) or str(name).isupper() for name in names], dtype=bool)
+        shown = ~no_category(sheet, k, names, options, blanks=True, na=True)
         if persons is not None:
             sizes = pd.Series(persons).groupby(numbers).nunique().reindex(range(len(names))).to_numpy()
             if (small := shown & (sizes < FEWEST_PEOPLE)).any():

@@ -11,12 +11,13 @@ from .. import vocabulary as usual
 from ..cells import Sheet
 from ..options import Options, is_none
 from .labels import varies
-from .waves import Waves, finest, timed_columns, waves_in, waves_of_other_people
+from .waves import Waves, finest, timed_columns, waves_in, waves_of_other_people, without_small_waves
 
 
 class Repeats(NamedTuple):
-    """The columns that make up a judge's label, the waves, and the column of replicates."""
+    """The rows that remain, the columns that make up a judge's label, the waves, and the column of replicates."""
 
+    sheet: Sheet
     judges: list[int]
     waves: Waves | None
     replicate: int | None
@@ -77,7 +78,9 @@ def find_repeats(
         whole = [k for k in free(usual.WAVE, usual.PERIOD) if sheet.levels(k) == 1 and sheet.body.codes[:, k].all()]
         sheet.assign(whole[:1], "wave", "names the file's one wave")
         waves = waves_in(sheet, whole[:1], judge) if whole else None
-    return Repeats(judges, waves, replicate)
+    elif waves is not None:
+        sheet, waves = without_small_waves(sheet, waves, _combined(sheet, judges) if judges else judge)
+    return Repeats(sheet, judges, waves, replicate)
 
 
 def _named_waves(sheet: Sheet, options: Options, judge: Ints) -> Waves | None:

@@ -29,7 +29,7 @@ class Waves(NamedTuple):
 
 
 def waves_in(sheet: Sheet, columns: list[int], judge: Ints) -> Waves:
-    """In order of time. Many dates are pooled into periods. No wave stands for a few people among many."""
+    """In order of time. Many dates are pooled into periods."""
     numbers, names = joined_labels(sheet, columns)
     texts = spelled_dates(names.astype(str).tolist())
     if len(columns) == 1 and is_date(texts[0]):
@@ -49,18 +49,23 @@ def waves_in(sheet: Sheet, columns: list[int], judge: Ints) -> Waves:
             return Waves(columns, joined, f"{told}, of which a nearly empty one joins its neighbour")
     elif own_words := [k for k in columns if is_personal(sheet, k) or is_free_text(sheet, k) or sheet.levels(k) > 500]:
         raise InputError(f"names '{sheet.title(own_words[0])}', which holds no waves. Name another.", option="wave")
-    elif (small := _too_small(numbers, judge)).any():
-        raise InputError(
-            f"The wave of row {sheet.body.rows[small[numbers].argmax()]} has fewer than {FEWEST_PEOPLE} people. "
-            "Correct it if it is mistyped.",
-            *[Remedy("To leave it out", where={sheet.title(columns[0]): names[~small].tolist()})] * (len(columns) == 1),
-            Remedy("To pool all waves", wave="none"),
-        )
     if sheet.body.origin == "SPSS" and len(columns) == 1:  # Its codes give the order.
         rows = np.unique(numbers, return_index=True)[1]
         texts = [text.partition(" = ")[0] for text in sheet.body.texts[sheet.body.codes[rows, columns[0]]]]
     order = in_time_order(texts)
     return Waves(columns, pd.Categorical(names[numbers], names[order], ordered=True))
+
+
+def without_small_waves(sheet: Sheet, waves: Waves, judge: Ints) -> tuple[Sheet, Waves]:
+    """No wave stands for a few people among many. Its label may be someone's own, so only its place is told."""
+    rows = _too_small(of_row := waves.of_row.codes.astype(np.intp), judge)[of_row]
+    if not rows.any():
+        return sheet, waves
+    pool, few = Remedy("To pool all waves", wave="none"), f"fewer than {FEWEST_PEOPLE} people"
+    if rows.mean() > 0.5:
+        raise InputError(f"Most rows are in waves of {few}.", pool, Remedy("For another column of waves", wave=...))
+    reason = f"their wave has {few}, or is mistyped (see row {sheet.body.rows[rows.argmax()]})"
+    return sheet.without(rows, reason, pool), waves._replace(of_row=waves.of_row[~rows].remove_unused_categories())
 
 
 def timed_columns(sheet: Sheet, among: list[int]) -> list[int]:
@@ -94,7 +99,9 @@ def waves_of_other_people(sheet: Sheet, among: list[int], judge: Ints, object: I
             continue
         if object is not None and not changes(codes[:, k], object):
             continue  # of the objects, as a vintage is
-        whole = sizes.sum() == people and sizes.min() >= max(FEWEST_PEOPLE, np.median(sizes) / 4)
+        large = sizes[sizes >= FEWEST_PEOPLE]  # The others will be left out.
+        whole = sizes.sum() == people and len(large) > 1 and large.sum() > 0.9 * people
+        whole = whole and large.min() >= np.median(large) / 4
         wave = bool(sheet.find(usual.WAVE, among=[k]))
         if wave or (whole and (k in named) + (k in timed) + (k in stacked) > 1):
             evident.append(k)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...base import FEWEST_PEOPLE, Remedy
 from ...compute import Bools, Floats
-from ...data import match_labels
+from ...data.labels import match_labels, na_is_a_name
 from ..cells import Sheet, number
 from ..options import Options, items
 from . import words
@@ -117,6 +117,25 @@ def _measured(block: Block, sheet: Sheet, options: Options) -> tuple[Floats, Boo
     return values, np.asarray(shares)
 
 
+def no_category(sheet: Sheet, column: int, labels: pd.Index, options: Options, blanks: bool, na: bool) -> Bools:
+    """Which of a column's labels mean that it is not known: those that the user gave, `blanks`, and R's `na`."""
+    texts, title = labels.astype(str).tolist(), sheet.title(column)
+    absent = np.isin(texts, [*items(options.missing, texts), "user-missing"])
+    if blanks:  # ND may be North Dakota.
+        absent |= np.array([words.is_blank(text) and not re.fullmatch("[A-Z]{2}", text) for text in texts], dtype=bool)
+    if na and "NA" in texts and not absent[at := texts.index("NA")] and not sheet.found.keep.among(["NA"])[0]:
+        if na_is_a_name(title, labels[~absent]):
+            sheet.found.change(
+                f"Took NA in '{title}' as a name.", Remedy("If it is a gap", missing=options.plus("missing", "NA"))
+            )
+        else:
+            absent[at] = True
+            sheet.found.change(
+                "Took NA among categories as missing.", Remedy("If it is a name", keep=options.plus("keep", "NA"))
+            )
+    return absent
+
+
 def _categories(sheet: Sheet, column: int, options: Options, people: bool) -> pd.Series:
     """Text as typed. Numbers among it are rewritten with a point, so that a method's error names the true culprit."""
     numbers, labels = sheet.labels(column)
@@ -127,7 +146,7 @@ def _categories(sheet: Sheet, column: int, options: Options, people: bool) -> pd
     codes, names = sheet.body.codes[:, column], labels.to_numpy(dtype=object, copy=True)
     counts = np.bincount(numbers[numbers >= 0], minlength=len(names))
     values = sheet.body.texts.numbers(pd.unique(codes[codes > 0]))
-    absent = np.isin(names, [*items(options.missing, names), "user-missing"])
+    absent = no_category(sheet, column, labels, options, False, na=people or not sheet.names[0])  # R leaves no corner
     if counts[~np.isnan(values)].sum() > counts[~absent].sum() / 2 and column not in sheet.found.categorical:
         if faults := [code for code in np.unique(codes) if _FAULT.fullmatch(sheet.body.texts[code])]:
             raise Block.of(sheet, [column]).error(

@@ -8,6 +8,7 @@ import perceptmap as pm
 
 from ...base import Result
 from ...base.choices import DEFAULT_SEED, By, ClusterMethod, Reduction
+from ..inputs import read_beside
 from ..settings import Dims, Fitting, Seed
 
 
@@ -54,7 +55,7 @@ class Cluster(Fitting):
             data,
             scales=dict.fromkeys(self.nominal, "nominal"),
             centres=self.centres or None,
-            new_members=pm.read_table(self.assign) if self.assign else None,
+            new_members=read_beside(pm.read_table, self.assign) if self.assign else None,
             **self.options("nominal", "centres", "assign"),
         )
 

@@ -9,7 +9,7 @@ import perceptmap as pm
 
 from ...base import InputError, Note, Remedy, Result, quoted
 from ...base.choices import DEFAULT_SEED, Alternative, Centre, Correlation, Level, Ordination, TermOrder
-from ..inputs import MatrixOrTableFile
+from ..inputs import MatrixOrTableFile, read_beside
 from ..settings import Dims, Fitting, Seed
 from .metadata import MetadataSheet, Permutations, read_metadata
 from .scaling import Standardize, Transform
@@ -35,6 +35,10 @@ def _compared(data: Any, settings: Fitting, prefix: str = "") -> Any:
     if isinstance(data, pm.Dissimilarities):
         settings.refuse("a matrix", *names)
     return compared(data, *(getattr(settings, name) for name in names), asked_by=names[0])
+
+
+def _matrix_or_table(path: Path) -> Any:
+    return MatrixOrTableFile(file=path).read()
 
 
 def _rows_of(data: Any, first: Any) -> Any:
@@ -97,7 +101,7 @@ class TwoFiles(MatrixOrTableFile):
     """The matrix or table to compare it with."""
 
     def read(self) -> Any:
-        return MatrixOrTableFile(**self.options("second")).read(), MatrixOrTableFile(file=self.second).read()
+        return MatrixOrTableFile(**self.options("second")).read(), read_beside(_matrix_or_table, self.second)
 
 
 class Mantel(Fitting):
@@ -137,7 +141,7 @@ class Mantel(Fitting):
 
         a = _compared(data[0], self)
         b, strata = _compared(_rows_of(data[1], a), self, "second_"), None
-        control = _rows_of(MatrixOrTableFile(file=self.control).read(), a) if self.control else None
+        control = _rows_of(read_beside(_matrix_or_table, self.control), a) if self.control else None
         if self.metadata:
             frame = matched(read_metadata(self.metadata, self.metadata_sheet), a.labels, [], gaps=True)
             strata = frame[column_named(self.strata, frame, "strata")]

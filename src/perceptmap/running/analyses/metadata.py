@@ -7,8 +7,9 @@ from pydantic import Field, model_validator
 
 import perceptmap as pm
 
-from ...base import InputError, Remedy, Result
+from ...base import InputError, Result
 from ...base.choices import DEFAULT_SEED, Outline
+from ..inputs import read_beside
 from ..settings import Fitting
 
 Permutations = Annotated[int, Field(description="Shuffles for each test.")]
@@ -18,14 +19,8 @@ MetadataSheet = Annotated[
 
 
 def read_metadata(path: Path, sheet: str | int | None = None) -> Any:
-    """What is known of the objects. The reading options are for the data, so an error here must not offer them."""
-    try:
-        return pm.read_metadata(path, sheet=sheet)
-    except InputError as error:
-        sheets = (Remedy(r.case, metadata_sheet=r.options["sheet"]) for r in error.remedies if "sheet" in r.options)
-        if error.option:
-            raise InputError(error.text, option="metadata_sheet") from None
-        raise InputError(f"{path.name}: {error.text}", *sheets, place=error.place) from None
+    """What is known of the objects."""
+    return read_beside(pm.read_metadata, path, sheet=("metadata_sheet", sheet))
 
 
 class Mapping(Fitting):
@@ -68,7 +63,7 @@ class Mapping(Fitting):
         if not self.metadata and not self.species:
             return self.map(data)
         metadata = read_metadata(self.metadata, self.metadata_sheet) if self.metadata else None
-        species = pm.read_table(self.species) if self.species else self.amounts(data)
+        species = read_beside(pm.read_table, self.species) if self.species else self.amounts(data)
         options = {name: getattr(self, name) for name in ("group_by", "factors", "outline", "n_permutations")}
         return pm.fit_metadata(
             self.map(data), metadata, species=species, seed=getattr(self, "seed", DEFAULT_SEED), **options

@@ -9,7 +9,7 @@ import perceptmap as pm
 
 from ...base import Result
 from ...base.choices import DEFAULT_SEED, By, Conditionality, Prefer, PreferenceModel, UnfoldingLevel
-from ..inputs import Attributes, Names, Object
+from ..inputs import Attributes, Names, Object, read_beside
 from ..settings import Dims, Fitting, Reading, Seed
 from .scaling import TiesRule
 
@@ -51,15 +51,17 @@ class ProfilesAndLiking(Reading):
     def read(self) -> Any:
         from ...preference import read_liking, read_profiles
 
-        own = {name: getattr(self, name) for name in ("object", "attributes", "drop", "keep", "rename", "sheet")}
-        both = {"encoding": self.encoding, "decimal": self.decimal}
+        def settings(*names: str) -> dict[str, tuple[str, Any]]:
+            return {name.removeprefix("liking_"): (name, getattr(self, name)) for name in names}
+
+        own, both = ("object", "attributes", "drop", "keep", "rename", "sheet"), ("encoding", "decimal")
         if self.profiles.is_dir() or self.profiles.suffix == ".json":
             self.refuse("a saved result", *own)
             profiles: Any = pm.load(self.profiles)
         else:
-            profiles = read_profiles(self.profiles, **own, **both)
-        options = {"weight": self.weight, "where": self.where, "missing": self.missing, "sheet": self.liking_sheet}
-        return profiles, read_liking(self.liking, self.liking_column, **options, **both)
+            profiles = read_beside(read_profiles, self.profiles, **settings(*own, *both))
+        of_liking = settings("weight", "where", "missing", "liking_sheet", *both)
+        return profiles, read_beside(read_liking, self.liking, self.liking_column, **of_liking)
 
 
 class Prefmap(Fitting):

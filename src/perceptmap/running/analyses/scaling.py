@@ -10,9 +10,9 @@ import perceptmap as pm
 
 from ...base import InputError, Note, Remedy, Result
 from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
-from ..inputs import DataFile
+from ..inputs import DataFile, read_beside
 from ..settings import Dims, Fitting, Seed
-from .metadata import Mapping, read_metadata
+from .metadata import Mapping
 
 LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
 TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
@@ -90,21 +90,27 @@ class Mds(Mapping):
             data = pm.dissimilarities(data, **rows)
         if self.classical:
             fit = pm.classical_mds(data, self.n_dims, constant=self.constant)
-            return pm.fit_metadata(fit, read_metadata(self.vectors), seed=self.seed) if self.vectors else fit
-        weights: Any = pm.read_similarities(self.weights) if self.weights else "sammon" if self.sammon else None
-        start = pm.read_table(self.init) if self.init else None
+            return (
+                pm.fit_metadata(fit, read_beside(pm.read_metadata, self.vectors), seed=self.seed)
+                if self.vectors
+                else fit
+            )
+        weights: Any = (
+            read_beside(pm.read_similarities, self.weights) if self.weights else "sammon" if self.sammon else None
+        )
+        start = read_beside(pm.read_table, self.init) if self.init else None
         return self._finished(
             pm.mds(data, weights=weights, loss=self.loss, init=start, n_starts=self.n_starts, **common)
         )
 
     def _finished(self, fit: Any) -> Result:
-        fit = fit.matched_to(pm.read_table(self.match)) if self.match else fit
+        fit = fit.matched_to(read_beside(pm.read_table, self.match)) if self.match else fit
         if not self.vectors:
             return fit
-        outside = pm.read_table(self.vectors)
+        outside = read_beside(pm.read_table, self.vectors)
         if all(dtype.kind in "iuf" for dtype in outside.frame.dtypes):
             return fit.with_vectors(outside)
-        return pm.fit_metadata(fit, read_metadata(self.vectors), seed=self.seed)
+        return pm.fit_metadata(fit, read_beside(pm.read_metadata, self.vectors), seed=self.seed)
 
 
 class Robust(Mapping):
@@ -118,7 +124,7 @@ class Robust(Mapping):
     seed: Seed = DEFAULT_SEED
 
     def map(self, data: Any) -> Result:
-        weights = pm.read_similarities(self.weights) if self.weights else None
+        weights = read_beside(pm.read_similarities, self.weights) if self.weights else None
         return pm.robust_mds(data, weights=weights, **self.map_options("weights"))
 
 
@@ -126,7 +132,7 @@ class DirectedFile(DataFile):
     """A square matrix, with both of its triangles."""
 
     def read(self) -> Any:
-        table = pm.read_table(self.file, **self.options("file"))
+        table = read_beside(pm.read_table, self.file, **{n: (n, value) for n, value in self.options("file").items()})
         table.frame.attrs["notes"] = table.notes
         return table.frame
 
