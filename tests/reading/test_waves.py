@@ -28,7 +28,6 @@ def waves(source, **options):
 @pytest.mark.parametrize(
     "labels",
     [
-        ["2024", "2025"],
         ["Q4 2024", "Q1 2025"],
         ["3Q24", "1Q25"],
         ["Jun-24", "Jan-25"],
@@ -43,7 +42,7 @@ def test_labels_show_waves_and_their_order(labels):
 
 
 def test_months_with_no_year_may_pass_its_end():
-    assert waves(tracker("x", ["Nov", "Dec", "Jan"])) == [("Nov", 12), ("Dec", 12), ("Jan", 12)]
+    assert waves(tracker("Month", ["Nov", "Dec", "Jan"])) == [("Nov", 12), ("Dec", 12), ("Jan", 12)]
 
 
 def test_a_year_and_a_quarter_make_waves_together():
@@ -56,6 +55,35 @@ def test_a_year_and_a_quarter_make_waves_together():
 def test_one_sign_alone_is_asked_about(name, labels):
     frame = tracker(name, labels).sample(frac=1, random_state=0)
     assert [plan.counts.get("waves") for plan in remedies(frame)] == [2, None]
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("Joined", [2019, 2020]),
+        ("Year", [1, 2]),
+        ("Class", ["Year 10", "Year 11"]),
+        ("Hall", ["H1", "H2"]),
+        ("Host", ["Jan", "April"]),
+    ],
+)
+def test_a_file_that_is_sorted_by_what_may_be_a_time_is_asked_about(name, labels):
+    assert [plan.counts.get("waves") for plan in remedies(tracker(name, labels))] == [2, None]
+    assert waves(tracker("Year", [2025, 2024])) == [(2024, 12), (2025, 12)]
+
+
+def test_dates_in_no_order_are_asked_about():
+    frame = dated(np.tile([0, 90, 182], 24))
+    assert [plan.counts.get("waves") for plan in remedies(frame)] == [3, None]
+    assert len(waves(frame.rename(columns={"seen": "Interview date"}))) == 3
+
+
+def test_a_small_wave_is_left_out_of_long_files_and_pairs():
+    frame = tracker("Wave", [1, 2, "Dr Who"]).iloc[:-36]
+    assert waves(frame) == [("1", 12), ("2", 12)] and "Who" not in str(pm.inspect(frame))
+    pairs = frame[["judge", "Wave", "object"]].assign(distance=frame.iloc[:, 2]).rename(columns={"object": "a"})
+    pairs = pairs.merge(pairs[["judge", "a"]].rename(columns={"a": "b"})).query("a < b")
+    assert waves(pairs, similarity=False) == [("1", 12), ("2", 12)]
 
 
 def test_numbered_blocks_get_a_warning_and_places_none():

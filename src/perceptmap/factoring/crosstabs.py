@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Result, quoted
+from ..base import InputError, Note, Result, quoted
 from ..compute import Bools, Floats
 from ..data import TableLike, as_table, check_count, coordinate_frame, dimension_names
 from .decomposition import check_amounts, labelled_signs, principal_axes
@@ -161,6 +161,8 @@ def correspondence(
     )
     freedom = (active.shape[0] - 1) * (active.shape[1] - 1)
     whole = not data.percentages and np.array_equal(active, np.rint(active))
+    if data.percentages:
+        notes += (Note("The cells read as percentages, so there is no chi-squared test: it needs counts."),)
     return CorrespondenceFit(
         coordinates=row_map,
         column_coordinates=column_map,

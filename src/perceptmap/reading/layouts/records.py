@@ -14,6 +14,7 @@ from ..options import Options, is_none
 from ..roles.labels import changes, joined_labels, required_labels
 from ..roles.people import find_groups
 from ..values import Block, measurements
+from ..values.variables import are_counts_without_zeros
 from .long import long_columns, read_long
 
 
@@ -98,10 +99,9 @@ def _from_counts(sheet: Sheet, sites: list[int], species: int, count: int | None
         np.bincount(cell, own, len(labels) * len(names)).reshape(len(labels), -1) for own in (values, None)
     )
     counted = count is None or bool(sheet.find(usual.COUNT, usual.SPECIES, usual.FEATURE, among=[species, count]))
-    # Counts are whole and positive, and mostly far below the largest, as ratings are not.
-    counted = counted or bool((values >= 1).all() and not (values % 1).any() and np.median(values) < values.max() / 4)
-    if not counted:
-        table[records == 0] = np.nan
+    gapped = np.where(records == 0, np.nan, table)
+    counted = counted or are_counts_without_zeros(gapped)
+    table = table if counted else gapped
     text = f"Rearranged the records as a table of '{labels.name}' by '{sheet.title(species)}'"
     found.change(
         text

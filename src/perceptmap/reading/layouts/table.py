@@ -131,7 +131,8 @@ def _are_shares(frame: pd.DataFrame, corner: str) -> bool:
     if min(frame.shape) < 2 or frame.size > 10_000 or any(dtype.kind not in "if" for dtype in frame.dtypes):
         return False
     sums = [(np.nansum(frame, axis), frame.shape[axis]) for axis in (0, 1)]
-    return "%" in corner or any((np.abs(own - 100) <= np.sqrt(cells)).all() for own, cells in sums)
+    # Rounding a cell adds a variance of 1/12 to its sum; four times that is allowed.
+    return "%" in corner or any(np.mean((own - 100) ** 2) <= cells / 3 for own, cells in sums)
 
 
 def _names(sheet: Sheet, columns: list[int]) -> list[str]:

@@ -178,6 +178,8 @@ def _bookkeeping(entries: Entries, contents: list[_Contents], kept: list[int]) -
         if usual.matches(_DOUBTFUL, names[k]) or (not entries.repeated and usual.matches(usual.BACKGROUND, names[k]))
     ]
     blinding = [k for k in kept if 100 <= contents[k].low < 300 and 700 < contents[k].high <= 999]  # three-digit codes
+    numbers = entries.block.cells.texts.numbers  # Amounts are often round.
+    blinding = [k for k in blinding if np.mean(numbers(entries.block.codes[:200, k]) % 10 == 0) < 0.5]
     doubtful += blinding * bool(len(blinding) == 1 and np.median([contents[k].high for k in kept]) <= 100)
     others = [contents[k] for k in kept if k not in doubtful]
     if not others or not doubtful:

@@ -132,10 +132,12 @@ def declared_ids(sheet: Sheet, columns: list[int]) -> Declared:
 
 
 def are_full_names(texts: list[str]) -> bool:
-    """Whether nearly all are written as Anna Berg is, and, unlike Sweet Taste and Sour Taste, end differently."""
+    """Whether nearly all are written as Anna Berg is, and, unlike Sour Taste or Glen Ord, share few words."""
     words = [text.split() for text in texts if re.fullmatch(r"[^\W\d][^\d\s]*(?: [^\W\d][^\d\s]*){1,3}", text)]
     named = [own for own in words if own[0][0].isupper() and own[-1][0].isupper()]
-    return len(named) >= 0.9 * len(texts) and len({own[-1] for own in named}) >= min(0.7 * len(texts), 8)
+    first, last = (len({own[end] for own in named}) for end in (0, -1))
+    titled = all(re.fullmatch(r"(?i)(?:mrs?|ms|dr|prof|herr|frau|m|mme|sra?)\.?", own[0]) for own in named)
+    return len(named) >= 0.9 * len(texts) and last >= min(0.7 * len(texts), 8) and (first > 2 or titled)
 
 
 def shown_labels(labels: pd.Index, options: Options, found: Findings, declared: Declared = "") -> pd.Index:

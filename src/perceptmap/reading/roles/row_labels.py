@@ -124,6 +124,8 @@ def row_number_columns(sheet: Sheet) -> list[int]:
     for k, name in enumerate(sheet.names[:3]):
         if not re.fullmatch(r"|X(?:\.\d)?|\.\.\.\d|Unnamed: 0(?:\.\d)?", name) or sheet.levels(k) < len(sheet):
             break
+        if name == "X" and "Y" in sheet.names:  # a coordinate
+            break
         values = sheet.body.texts.numbers(sheet.body.codes[:, k])
         rising = (np.diff(values) == 1).all() or (len(sheet) > 7 and (np.diff(values) > 0).all())
         if (values % 1 != 0).any() or not (rising or not name.startswith("X")):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...compute import Floats
-from ..vocabulary import key
+from ..vocabulary import WAVE, key
 
 _MONTHS = (
     "jan(?:uary?|uari|vier|v|eiro|ner)?|ene(?:ro)?|gen(?:naio)? feb(?:ruary?|ruari|rero|braio)?|fev(?:r|rier|ereiro)? "
@@ -44,6 +44,15 @@ def is_time(label: str) -> bool:
     ]
     others = [part for part in parts if part not in told and len(part) > 2]
     return bool(told) and len(others) <= 1 and len(parts) <= 4 and not is_date(label)
+
+
+def is_only_a_time(label: str) -> bool:
+    """Whether a time can be nothing else. 2019 may be a cohort, H1 a hall, Year 7 a class and Jan a person."""
+    parts = _parts(label)
+    if any(re.fullmatch("|".join([*_STAGES, WAVE]), part) for part in parts):
+        return True
+    years = [part for part in parts if re.fullmatch(r"20\d\d|[1-3]\d", part)]
+    return bool(re.fullmatch(r"\d{6}", label) or (years and len(parts) > 1 and "year" not in parts))
 
 
 def in_time_order(labels: list[str]) -> list[int]:

@@ -19,6 +19,7 @@ from .privacy import are_codes, are_full_names, is_free_text, is_personal
 
 _SHORT = (-5, 11)  # the ends of any rating scale that is not a percentage
 _CROWD = 15  # rows or columns of whole points, which one judge's profiles of some objects seldom reach
+_NAME = "name|nom|nombre|nome|naam|navn|namn|who"
 _DOUBTFUL = (usual.BOOKKEEPING, usual.WEIGHT, usual.BACKGROUND, usual.WAVE, usual.PERSONAL_IN_SURVEYS, *usual.JUDGE)
 _PLATFORM = (
     f"{usual.TIMESTAMP}|(?:start|end|recorded)date|finished|responsetype|collectorid|distributionchannel|"
@@ -107,9 +108,11 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
     ):
         return True
     texts = sheet.texts(label[0], 50) if label else []
-    if contents.rated.sum() > 1 and are_given_names(texts, alone=not contents.points):
+    # Brands have means, and people give whole points. So a few means under a heading such as Potato are of things.
+    headed = bool(label and sheet.names[label[0]]) and not sheet.find(_NAME, *usual.JUDGE, among=label)
+    things = headed and not contents.points and len(sheet) < _CROWD
+    if not things and contents.rated.sum() > 1 and are_given_names(texts, alone=not contents.points):
         return True
-    # Brands have means, and people give whole points.
     if not (contents.points and contents.rated.sum() > 2):
         return False
     if any(
@@ -118,7 +121,7 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
         if not contents.text[k] and not sheet.find(usual.PERSONAL_IN_SURVEYS, among=[k])
     ):
         return True
-    if sheet.find("name|nom|nombre|who", among=label):
+    if sheet.find(_NAME, among=label):
         return len(sheet) >= _CROWD or all(
             re.fullmatch(r"\D+ [^\d\s]+", t) and t.split()[-1][0].isupper() for t in texts
         )
@@ -129,11 +132,16 @@ def are_people(sheet: Sheet, label: list[int], contents: Contents) -> bool:
 def are_columns_people(sheet: Sheet, label: list[int], columns: list[int], contents: Contents, turned: bool) -> bool:
     """Whether people head the columns, and their ratings fill them.
 
-    Their given names show it. Otherwise they must outnumber the rows and hold whole points; and have full names, unless
-    the user has `turned` a crowd of them in a table whose rows are called objects.
+    Their given names show it, unless the rows are sites, means of attributes, or a crowd with no labels.
+    Otherwise they must outnumber the rows and hold whole points; and have full names, unless the user has `turned` a
+    crowd of them in a table whose rows are called objects.
     """
     names, rated = [sheet.names[k] for k in columns], contents.rated[columns].mean() > 0.6
-    if rated and are_given_names(names[:50], alone=True):
+    if sheet.find(usual.SITE, *[usual.ATTRIBUTE] * (not contents.points), among=label) and not sheet.find(
+        *usual.OBJECT, among=label
+    ):
+        return False
+    if rated and (label or len(sheet) < max(_CROWD, 2 * len(columns))) and are_given_names(names[:50], alone=True):
         return True
     if not (contents.points and rated and len(columns) > max(len(sheet), 4)):
         return False
@@ -207,11 +215,12 @@ def _among_counts(sheet: Sheet, contents: Contents) -> list[int]:
         return []
     values = sheet.body.texts.numbers(sheet.body.codes[:200, columns])
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    odd = (values % 1 > 0).any(axis=0) | (low < 0) | ((low >= 1950) & (high <= 2050))
-    odd |= (np.diff(values, axis=0) > 0).all(axis=0) & (len(values) > 8)  # a site's number
+    odd = (np.mean(values % 1 > 0, axis=0) > 0.3) | (low < 0) | ((low >= 1950) & (high <= 2050))
+    odd[:2] |= (np.diff(values[:, :2], axis=0) > 0).all(axis=0) & (len(values) > 8)  # a site's number
     sparse = ~odd & (low == 0) & (high > 1)
     counts = sparse.sum() >= max(6, 2 * odd.sum(), len(columns) / 3) and np.mean(values[:, ~odd] == 0) > 0.15
-    return columns[odd & counts & (np.mean(values == 0, axis=0) < 0.1)].tolist()
+    between = (np.cumsum(sparse) > 0) & (np.cumsum(sparse) < sparse.sum())  # Such a column is one of them.
+    return columns[odd & counts & ~between & (np.mean(values == 0, axis=0) < 0.1)].tolist()
 
 
 def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple[Bools, Bools]:

@@ -13,10 +13,11 @@ from ..cells import Sheet
 from ..cells.sheet import worded
 from .labels import changes, joined_labels
 from .privacy import is_free_text, is_personal
-from .times import days, in_time_order, is_date, is_time, spelled_dates
+from .times import days, in_time_order, is_date, is_only_a_time, is_time, spelled_dates
 
 _MOST = 24  # waves that are made of dates, or that only their labels speak for
 _PAUSE = 14  # days without an interview that may part two periods of fieldwork
+_OF_FIELDWORK = "datum|fecha|data|.*(?:interview|survey|field|complet|submit|record).*"
 _OF_PEOPLE = usual.BACKGROUND, usual.POPULATION, usual.POSTCODE, ".*(?:birth|born|since|geburt|naissance|nacim).*"
 
 
@@ -84,6 +85,7 @@ def waves_of_other_people(sheet: Sheet, among: list[int], judge: Ints, object: I
     """Waves in which nobody answers twice, so that no repeated row shows them. If they are not evident, ask.
 
     A column's name, its labels and the rows' coming wave after wave are three signs, of which two are evident.
+    But any file may be sorted, so beside their order the labels must leave no doubt.
     """
     codes, people = sheet.body.codes, int(judge.max()) + 1
     someone = np.zeros(people, dtype=np.intp)
@@ -103,7 +105,12 @@ def waves_of_other_people(sheet: Sheet, among: list[int], judge: Ints, object: I
         whole = sizes.sum() == people and len(large) > 1 and large.sum() > 0.9 * people
         whole = whole and large.min() >= np.median(large) / 4
         wave = bool(sheet.find(usual.WAVE, among=[k]))
-        if wave or (whole and (k in named) + (k in timed) + (k in stacked) > 1):
+        if k in named:  # A year that is no date may be one of school.
+            dated_years = not sheet.find("year|annee|jahr", among=[k]) or re.search(r"[1-9]\d", sheet.texts(k)[0])
+            signs = bool((k in timed or k in stacked) and dated_years)
+        else:
+            signs = k in timed and k in stacked and all(is_only_a_time(str(label)) for label in sheet.labels(k)[1])
+        if wave or (whole and signs):
             evident.append(k)
         elif k in timed or (k in named and (people < len(sheet) or object is None)):
             doubtful += [k] * (sizes.sum() == people and "?" not in sheet.wording[k])
@@ -114,11 +121,7 @@ def waves_of_other_people(sheet: Sheet, among: list[int], judge: Ints, object: I
     if dated := _fieldwork(sheet, among, judge, someone):
         return dated
     for k in doubtful:
-        raise InputError(
-            f"The people differ in '{sheet.title(k)}', which may be a time: {quoted(sheet.labels(k)[1], 4)}.",
-            Remedy("If those are the waves of a tracker", wave=sheet.title(k)),
-            Remedy("To pool them", wave="none"),
-        )
+        raise _question(sheet, k)
     for k in blocks[:1]:
         _warn_pooled(sheet, k, "The rows come in numbered blocks of '{}', which are pooled.")
     return None
@@ -147,8 +150,14 @@ def _fieldwork(sheet: Sheet, among: list[int], judge: Ints, someone: Ints) -> Wa
         starts = _starts_after_pauses(day)
         sizes = np.bincount(np.searchsorted(starts, day, "right"))[1:]
         if len(sizes) > 1 and sizes.min() >= max(2 * FEWEST_PEOPLE, np.median(sizes) / 4) and min(np.diff(starts)) > 27:
-            if not changes((waves := waves_in(sheet, [k], judge)).of_row.codes.astype(np.intp) + 1, judge):
+            of_row = (waves := waves_in(sheet, [k], judge)).of_row.codes.astype(np.intp)
+            if changes(of_row + 1, judge):
+                continue
+            # Dates of fieldwork come in order, or are called so. Those of a last purchase are neither.
+            in_order = np.count_nonzero(np.diff(of_row[np.sort(someone)])) < 2 * len(sizes)
+            if in_order or sheet.find(usual.BOOKKEEPING, usual.PERIOD, _OF_FIELDWORK, among=[k]):
                 return waves
+            raise _question(sheet, k)
         elif np.ptp(day) > 120:
             _warn_pooled(sheet, k, f"The dates in '{{}}' span {np.ptp(day) / 30.4:.0f} months, which are pooled.")
     return None
@@ -159,6 +168,16 @@ def _too_small(wave: Ints, judge: Ints) -> Bools:
     count = int(wave.max()) + 1
     sizes = np.bincount(pd.unique(judge * count + wave) % count, minlength=count)
     return (sizes < FEWEST_PEOPLE) & (sizes.max() >= 2 * FEWEST_PEOPLE)
+
+
+def _question(sheet: Sheet, column: int) -> InputError:
+    title, labels = sheet.title(column), sheet.labels(column)[1]
+    shown = "" if is_date(str(labels[0])) else f": {quoted(labels, 4)}"  # A date may be one person's.
+    return InputError(
+        f"The people differ in '{title}', which may be a time{shown}.",
+        Remedy("If those are the waves of a tracker", wave=title),
+        Remedy("To pool them", wave="none"),
+    )
 
 
 def _warn_pooled(sheet: Sheet, column: int, text: str) -> None:

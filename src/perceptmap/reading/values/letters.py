@@ -21,6 +21,7 @@ def without_letters(sheet: Sheet) -> Sheet:
     lettered = {code: hit for code, text in words.items() if (hit := _LETTERED.fullmatch(text)) and _rise(hit[2])}
     letters = {letter for hit in lettered.values() for letter in hit[2].lower()}
     varied = len({hit[1] for hit in lettered.values()}) > 8 and len(letters & {*"abcd"}) > 1
+    varied = varied and ord(max(letters)) - ord("a") < 2 * len(letters)  # They start at a, as units do not.
     if varied and np.isin(codes, list(lettered)).any(axis=0).sum() > codes.shape[1] / 2:
         texts.read_as({code: hit[1] for code, hit in lettered.items()})
         sheet.found.change("Read the numbers without their significance letters.")

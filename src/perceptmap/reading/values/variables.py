@@ -4,15 +4,18 @@ import re
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from ...base import FEWEST_PEOPLE, Remedy
 from ...compute import Bools, Floats
 from ...data.labels import match_labels, na_is_a_name
 from ..cells import Sheet, number
+from ..findings import Findings
 from ..options import Options, items
 from . import words
 from .answers import decode, tell_missing
 from .block import Block, quotable
+from .missing_codes import SHORT
 from .numerals import numerals
 
 _FAULT = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?", re.IGNORECASE)
@@ -42,10 +45,13 @@ def variables(
         if only_ticks.sum() > 1:
             values[only_ticks & (sheet.body.codes[:, columns] == 0)] = 0
             sheet.found.change("In columns of ticks, took empty cells as not ticked.")
-    elif not points and np.isnan(values).any() and _counts_without_zeros(values[:, ~text]):
-        values[(sheet.body.codes[:, columns] == 0) & ~text] = 0
-        if (np.nan_to_num(values, nan=1) == 0).any():
+    elif not points and np.isnan(values).any() and are_counts_without_zeros(values[:, ~text]):
+        empty = (sheet.body.codes[:, columns] == 0) & ~text
+        if empty.any() and _are_absences(empty[:, ~text], values[~np.isnan(values)]):
+            values[empty] = 0
             sheet.found.change("The counts hold no 0, so empty cells were taken as 0. Write NA for what is missing.")
+        elif empty.any():
+            sheet.found.warn("Took empty cells as missing. If they mean none, write 0 in them.")
     whole = (np.abs(values) < 2**53).all(axis=0) & (values == np.rint(values)).all(axis=0)
     parts = [
         pd.DataFrame(values[:, own].astype(kind, copy=False), columns=np.flatnonzero(own))
@@ -56,7 +62,20 @@ def variables(
     return pd.concat(parts, axis=1).sort_index(axis=1) if len(parts) > 1 else parts[0], bool(shares.mean() > 0.5)
 
 
-def _counts_without_zeros(values: Floats) -> bool:
+def _are_absences(empty: Bools, given: Floats) -> bool:
+    """Whether gaps are too many for lost values, or too uneven, as common and rare species make them.
+
+    Counts beyond any rating scale of which 1 is the commonest must have zeros somewhere, too.
+    """
+    numbers, counts = np.unique(given, return_counts=True)
+    if counts.argmax() == 0 and not 1 < numbers[-1] <= SHORT:
+        return True
+    share, (rows, columns) = empty.mean(), empty.shape
+    spread = rows * ((empty.mean(axis=0) - share) ** 2).sum() / (share * (1 - share))
+    return bool(share > 0.5 or scipy.special.chdtrc(columns - 1, spread) < 0.01)
+
+
+def are_counts_without_zeros(values: Floats) -> bool:
     """Whether a table is as of species whose absence was left blank: whole, often 1, mostly small, and full of gaps."""
     gaps = np.isnan(values)
     if min(values.shape) < 5 or not 0.2 < gaps.mean() < 1 or gaps.any(axis=0).mean() < 0.6:
@@ -108,13 +127,23 @@ def _measured(block: Block, sheet: Sheet, options: Options) -> tuple[Floats, Boo
         sheet.found.detail(
             "Read percentages as their numbers, without significance letters, and a dash or * among them as 0."
         )
-    for code in np.intersect1d(table[used][table[used] <= -99], (-9999, -999, -99)):  # far below the rest of its column
-        coded = values == code
-        values[coded & (np.fmin.reduce(np.where(coded, np.nan, values)) > code / 10)] = np.nan
     if (lost := np.isnan(values) & (block.codes > 0)).any():
         codes, counts = block.cells.counts(block.codes[lost])
         tell_missing(dict(zip(texts[codes], counts.tolist())), sheet.found)
+    for code in np.intersect1d(table[used][table[used] <= -99], (-9999, -999, -99)):
+        _without_code(code, values, block.names, options, sheet.found)
     return values, np.asarray(shares)
+
+
+def _without_code(code: float, values: Floats, names: list[str], options: Options, found: Findings) -> None:
+    """Make a code such as -99 missing where its column is never negative, or lies far from it for its range."""
+    rest = np.where(coded := values == code, np.nan, values)
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    columns = ((low >= 0) | (low - code > high - low)) & coded.any(axis=0) & ~found.keep.among(names)
+    if columns.any():
+        values[coded & columns] = np.nan
+        keep = Remedy("If it is a value", keep=options.plus("keep", *np.array(names)[columns]))
+        tell_missing({f"{code:g}": int(coded[:, columns].sum())}, found, "", keep)
 
 
 def no_category(sheet: Sheet, column: int, labels: pd.Index, options: Options, blanks: bool, na: bool) -> Bools:
