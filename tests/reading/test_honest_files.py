@@ -6,6 +6,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import perceptmap as pm
+from perceptmap.data import as_dissimilarities
 from perceptmap.data.metadata import matched
 from tests.reading.forms import rated, remedies
 
@@ -99,6 +100,9 @@ def test_cover_codes_are_ranked(file):
     ranks = [[1, 2, 0, 9], [3, 4, 0, np.nan], [5, 6, 7, 8], [5, 2, 3, 0]]
     frame = pm.read_table(file("|".join(rows))).frame
     assert np.array_equal(frame, ranks, equal_nan=True) and list(frame.index) == list("1234")
+    assert np.array_equal(pm.read_table(file("|".join(rows).replace(",5", ",5.0"))).frame, ranks, equal_nan=True)
+    with pytest.raises(pm.InputError, match="'x' in row 3, column 'Carex'"):
+        pm.read_table(file("|".join(rows).replace("2m", "x")))
     records = pm.read_table(file("plot,species,cover|1,Poa,+|1,Acer,3|2,Poa,2b|2,Salix,r|3,Acer,1")).frame
     assert records.to_numpy().tolist() == [[2, 7, 0], [6, 0, 1], [0, 3, 0]]
     assert pm.read_table(file("p,a,b,c|A,+,-,+|B,-,+,+|C,+,+,-")).frame.select_dtypes("number").empty
@@ -142,3 +146,27 @@ def test_objects_numbered_from_one_are_matched_by_label():
     metadata = pd.DataFrame({"plot": [3, 1, 2], "depth": [30, 10, 20]})
     assert matched(metadata, pd.RangeIndex(1, 4), [])["depth"].tolist() == [10, 20, 30]
     assert matched(metadata, pd.RangeIndex(3), [])["depth"].tolist() == [30, 10, 20]
+
+
+def test_a_slip_does_not_make_an_attribute_of_a_weight_or_an_age():
+    frame = rated().assign(weight=np.repeat(["0.5", "1.5", "1"], 16), years=np.repeat(np.arange(12) + 20, 4))
+    frame.loc[0, ["weight", "years"]] = "0.50", 2
+    panel = pm.read_panel(frame.assign(rare=np.arange(48) // 47 * 3))
+    assert list(panel.data) == [*frame.columns[2:-2], "rare"] and panel.weights.iloc[0] == 0.5
+    with pytest.raises(pm.InputError, match="more than one value of 'weight'"):
+        pm.read_panel(frame.replace("0.50", "5"))
+
+
+def test_a_slip_of_case_in_one_replicate_makes_no_new_object():
+    frame = pd.concat([rated(seed=k).assign(session=k) for k in (1, 2)], ignore_index=True)
+    clean = pm.read_panel(frame).data
+    frame.loc[0, "object"] = frame.loc[0, "object"].upper()
+    assert pm.read_panel(frame).data.equals(clean)
+    assert len(pm.read_panel(rated(objects=["AA", "Aa", "aa"])).objects) == 3
+
+
+@pytest.mark.parametrize("read", [pm.read_dissimilarities, as_dissimilarities])
+def test_a_range_beside_the_same_numbers_holds_labels(read):
+    frame = pd.DataFrame(squareform([3.0, 4, 5]), pd.RangeIndex(1, 4), list("123"))
+    assert read(frame[["2", "3", "1"]]).values.tolist() == [3, 4, 5]
+    assert list(read(frame.set_axis(list("ABC"), axis=1)).labels) == list("ABC")

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..base import InputError, Place, Record, Remedy, quoted
 from ..compute import Floats, check_pairs, chunks, read_only, run
 from .checks import numbers
-from .labels import check_labels, has_no_labels, with_flat_labels
+from .labels import check_labels, labelled_sides, with_flat_labels
 from .matrix_kernels import condense
 from .pairs import count_objects, pair_of
 
@@ -102,9 +102,8 @@ def labelled_square(data: pd.DataFrame | ArrayLike) -> tuple[Floats, pd.Index]:
     if not isinstance(data, pd.DataFrame):
         return _floats(data), pd.RangeIndex(shape[0], name="object")
     data = with_flat_labels(data)
-    if has_no_labels(data.index) != has_no_labels(data.columns):
-        labels = data.columns if has_no_labels(data.index) else data.index
-        data = data.set_axis(labels, axis=0).set_axis(labels, axis=1)
+    if len(sides := labelled_sides(data)) == 1:
+        data = data.set_axis(sides[0], axis=0).set_axis(sides[0], axis=1)
     rows, columns = data.index.astype(str), data.columns.astype(str)
     check_labels(rows, "row")
     check_labels(columns, "column")

@@ -34,6 +34,13 @@ def has_no_labels(labels: pd.Index) -> bool:
     return isinstance(labels, pd.RangeIndex) and (labels.start, labels.step) == (0, 1)
 
 
+def labelled_sides(frame: pd.DataFrame) -> list[pd.Index]:
+    """The sides of a square that hold labels. A range only counts, unless the other side has its numbers."""
+    ranged = any(isinstance(side, pd.RangeIndex) for side in frame.axes)
+    same = ranged and set(map(str, frame.index)) == set(map(str, frame.columns))
+    return [side for side in frame.axes if same or not isinstance(side, pd.RangeIndex)]
+
+
 def na_is_a_name(heading: object, labels: Iterable[object]) -> bool:
     """Whether NA, among a column's labels, names something as they do. Otherwise it is R's mark for a gap."""
     others, title = [text for text in map(str, labels) if text != "NA"], str(heading).casefold()

@@ -13,7 +13,7 @@ from ..base import InputError, Note, Remedy, quoted
 from ..base.choices import Expected, Layout
 from ..data import Dissimilarities, Panel, Table
 from ..data.dissimilarities import labelled_square
-from ..data.labels import has_no_labels
+from ..data.labels import labelled_sides
 from . import vocabulary as usual
 from .building.liking import with_liking
 from .building.matrices import dissimilarities_of, similarities_of
@@ -233,7 +233,7 @@ def _square_in(cells: Cells, options: Options, found: Findings) -> Square:
 
 def _labelled_on_both_sides(frame: pd.DataFrame) -> pd.DataFrame:
     """A square of numbers of which pandas only counts the rows, or only the columns."""
-    own = [axis for axis in frame.axes if not has_no_labels(axis)]
+    own = labelled_sides(frame)
     square = len(frame) == frame.shape[1] and all(dtype.kind in "fiu" for dtype in frame.dtypes)
     listed_pairs = frame.shape == (3, 3) and any(
         usual.matches(usual.SIMILARITY + "|" + usual.DISSIMILARITY, str(name)) for name in frame

@@ -111,7 +111,7 @@ def _from_frame(frame: pd.DataFrame) -> Cells:
     check_cells(*frame.shape)
     names = [BLOCK_MARK.join(filter(None, map(str, c))) if isinstance(c, tuple) else str(c) for c in frame.columns]
     columns = [column for _, column in frame.items()]
-    square = len(frame) == frame.shape[1] and set(frame.index) == set(frame.columns)
+    square = len(frame) == frame.shape[1] and set(map(str, frame.index)) == set(map(str, frame.columns))
     if square or any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         unnamed = ["judge", "object"] if frame.index.nlevels == 2 else [""] * frame.index.nlevels
         levels = [(k, str(name or unnamed[k])) for k, name in enumerate(frame.index.names) if name not in names]

@@ -12,7 +12,7 @@ from ..values import scales, words
 from ..values.answers import answer_of
 from ..values.missing_codes import MISSING_CODES, SHORT
 from .entries import Entries
-from .labels import changes, dropped
+from .labels import changes, describes, dropped
 
 _TEXT, _EMPTY, _PER_JUDGE = "text, not ratings", "empty", "the same in all of a judge's rows"
 _QUIET = (_EMPTY, _PER_JUDGE)  # Nobody would look for these on a map.
@@ -121,14 +121,14 @@ def _unrated(entries: Entries, contents: list[_Contents]) -> dict[int, str]:
         if not len(entries.block.by_column[k][0]):
             reasons[k] = _EMPTY
         elif sum(unknown.values()) > rated + ticked and (len(unknown) > 11 or not rated + ticked):
-            reasons[k] = _TEXT if changes(codes, entries.judge) or not entries.repeated else _PER_JUDGE
+            reasons[k] = _PER_JUDGE if entries.repeated and describes(codes, entries.judge) else _TEXT
             if len(unknown) <= 11 and reasons[k] == _TEXT:
                 scaled[k] = set(unknown)
         elif ticked and not rated:
             ticks.append(k)
         elif low >= 0 and high <= 1 and len(entries.block.by_column[k][0]) <= 3:
             binary.append(k)
-        elif changes(codes, entries.judge) or not entries.repeated:
+        elif not (entries.repeated and describes(codes, entries.judge)):
             graded.append(k)
     for k, labels in scaled.items():
         if any(len(labels & others) > 1 for other, others in scaled.items() if other != k):
@@ -143,7 +143,9 @@ def _unrated(entries: Entries, contents: list[_Contents]) -> dict[int, str]:
 
 
 def _constant(entries: Entries, column: int) -> str:
-    if _is_ticks(entries, column) or (entries.repeated and changes(entries.block.codes[:, column], entries.judge)):
+    if _is_ticks(entries, column) or (
+        entries.repeated and not describes(entries.block.codes[:, column], entries.judge)
+    ):
         return ""
     return (
         "the same in every row"

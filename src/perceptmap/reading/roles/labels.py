@@ -18,7 +18,7 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
     """The labels of a column in which every row needs one, and the number of each row's.
 
     A label that stands once above its rows is carried down. Spellings that differ only in case or a full stop are
-    one label, unless both occur with the same label of the column `within`.
+    one label, unless a label of the column `within` would then have it more often than it has any now.
     """
     numbers, labels = sheet.labels(column)
     if (empty := numbers < 0).any():
@@ -32,7 +32,8 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
     merged, spellings = pd.factorize(folded(labels.astype(str).tolist()))
     if len(spellings) < len(labels):
         other = sheet.body.codes[:, within].astype(np.int64) * len(labels)
-        if len(np.unique(other + merged[numbers])) == len(np.unique(other + numbers)):
+        apart, together = (np.unique(other + own, return_counts=True)[1].max() for own in (numbers, merged[numbers]))
+        if together == apart:
             sheet.found.change(
                 f"Took labels in '{sheet.title(column)}' that differ only in case or a full stop as one."
             )
@@ -92,3 +93,13 @@ def varies(codes: Ints, unit: Ints) -> Bools:
 def changes(codes: Ints, unit: Ints) -> bool:
     """Whether a column varies within any judge or object. The first rows nearly always show that it does."""
     return any(varies(codes[:rows], unit[:rows]).any() for rows in (200, None))
+
+
+def describes(codes: Ints, unit: Ints) -> bool:
+    """Whether a column is the same in all of a judge's rows, but for a few slips in one that tells judges apart."""
+    if len(np.unique(unit[:200][varies(codes[:200], unit[:200])])) > 2:
+        return False
+    if not (slips := len(np.unique(unit[varies(codes, unit)]))):
+        return True
+    own = np.unique(per_unit(codes, unit), return_counts=True)[1]  # A rare attribute is 0 for nearly everyone.
+    return bool(slips <= max(own.sum() >= 10, own.sum() / 100) and own.max() < 0.8 * own.sum())

@@ -16,7 +16,7 @@ from ..findings import Findings
 from ..options import Named, Options, is_none
 from ..values import Block, measurements
 from ..values.variables import no_category
-from .labels import changes, joined_labels, per_unit, varies
+from .labels import describes, joined_labels, per_unit, varies
 from .privacy import declared_ids, is_free_text, is_personal, numbered, shown_labels
 from .waves import Waves, judges_by_wave
 
@@ -98,7 +98,7 @@ def find_groups(
             raise InputError(
                 f"names '{title}', which holds people's own words or details. Name another.", option="groups"
             )
-        _check_constant(sheet, k, of_row, labels)
+        _check_constant(sheet, k, sheet.body.codes[:, k], of_row, labels)
         sheet.assign([k], "group", "named as a group")
         numbers, names = sheet.labels(k)
         codes = per_unit(sheet.body.codes[:, k], of_row)
@@ -135,7 +135,7 @@ def find_weights(sheet: Sheet, of_row: Ints, labels: pd.Index, options: Options,
     """The survey weights: in the column that the user named, that SPSS weights by, or that evidently holds them."""
     if is_none(options.weight):
         sheet.assign(
-            [k for k in sheet.find(usual.WEIGHT, among=among) if not changes(sheet.body.codes[:, k], of_row)],
+            [k for k in sheet.find(usual.WEIGHT, among=among) if describes(sheet.body.codes[:, k], of_row)],
             "unused",
             "weights are turned off",
         )
@@ -149,8 +149,8 @@ def find_weights(sheet: Sheet, of_row: Ints, labels: pd.Index, options: Options,
         column, reason = evident, "one positive value for each person, as a weight has"
     else:
         return None
-    _check_constant(sheet, column, of_row, labels)
     values = measurements(Block.of(sheet, [column]), Options(decimal=options.decimal))[:, 0]
+    _check_constant(sheet, column, pd.factorize(values)[0] + 1, of_row, labels)
     weights = pd.Series(values).groupby(of_row).first()
     if (wrong := ~(weights >= 0).to_numpy()[of_row]).any():
         place = sheet.place(int(wrong.argmax()), column)
@@ -173,7 +173,7 @@ def _evident_weight(sheet: Sheet, of_row: Ints, options: Options, among: list[in
         codes, certain = sheet.body.codes[:, k], bool(sheet.find(usual.SURVEY_WEIGHT, among=[k]))
         values = sheet.body.texts.numbers(per_unit(codes, of_row))
         values = values[~np.isnan(values)]
-        if not len(values) or changes(codes, of_row):
+        if not len(values) or not describes(codes, of_row):
             continue
         near_one = 0.5 <= values.mean() <= 2  # and so not kilograms
         normed = abs(values.mean() - 1) < 0.002 and (values % 1).any()
@@ -218,8 +218,8 @@ def _banded(column: pd.Series) -> pd.Series:
     return bands.astype(object).map(names)
 
 
-def _check_constant(sheet: Sheet, column: int, of_row: Ints, labels: pd.Index) -> None:
-    if (differs := varies(sheet.body.codes[:, column], of_row)).any():
+def _check_constant(sheet: Sheet, column: int, codes: Ints, of_row: Ints, labels: pd.Index) -> None:
+    if (differs := varies(codes, of_row)).any():
         place = sheet.place(row := int(differs.argmax()), column)
         raise InputError(
             f"Judge '{labels[of_row[row]]}' has more than one value of '{place.column}' (see row {place.row}). "
