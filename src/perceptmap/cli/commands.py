@@ -13,7 +13,7 @@ from pydantic import Field
 from ..base import InputError, counted, listed
 from ..running import ANALYSES, Settings, Study, Viewing, run
 from ..running.inputs import AnyFile
-from .flags import command_line, given, parameters, spell
+from .flags import Flag, command_line, given, parameters, spell
 from .terminal import ProgressBar, guarded
 
 
@@ -47,11 +47,15 @@ class _Serving(Settings):
 
 
 class _Command(click.Command):
+    def get_short_help_str(self, limit: int = 45) -> str:
+        """The whole first sentence, where click would cut it off."""
+        return (self.help or "").partition("\n\n")[0]
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [option for option in self.get_params(ctx) if isinstance(option, click.Option)]
-        for heading, group in groupby(options, lambda option: getattr(option, "heading", "Output")):
+        flags = [parameter for parameter in self.params if isinstance(parameter, Flag)]
+        for heading, group in groupby(flags, lambda flag: flag.heading):
             with formatter.section(heading):
-                formatter.write_dl([row for option in group if (row := option.get_help_record(ctx))])
+                formatter.write_dl([row for flag in group if (row := flag.get_help_record(ctx))])
 
 
 class _Group(click.Group):
@@ -117,30 +121,35 @@ def _output() -> list[click.Parameter]:
     return parameters(Viewing, "Output") + parameters(_Running, "Output")
 
 
+def _described(purpose: str, reading: type[Settings]) -> str:
+    """A command's help: what it does, and then what each of its files is."""
+    files = [f"{n.upper()}: {field.description}" for n, field in reading.model_fields.items() if field.is_required()]
+    return "\n\n".join([purpose, *files])
+
+
 def _build() -> click.Group:
     root = _Group(
         help="Perceptual maps from judgements of brands, products or risks.",
+        epilog="For a survey or a sensory panel, begin with: perceptmap panel FILE",
         context_settings={"max_content_width": 120},
     )
     click.version_option(package_name="perceptmap", message="perceptmap %(version)s")(root)
     groups = {"": root, "simulate": click.Group("simulate", help="Test methods on data whose true map is known.")}
     opens = "Open the app in your browser: from a file to a deck, with no more typing."
     root.add_command(_Command("app", callback=_serve, params=parameters(_Serving, "Options"), help=opens))
-    shown = "Show how a file is read: what was recognised, recoded and left out."
+    shown = _described("Show how a file is read: what was recognised, recoded and left out.", AnyFile)
     root.add_command(_Command("inspect", callback=_inspect, params=parameters(AnyFile, "Reading"), help=shown))
     for analysis, (reading, fitting) in ANALYSES.items():
         group, _, name = analysis.rpartition(" ")
         options = parameters(fitting, "Options") + parameters(reading, "Reading") + _output()
-        files = [f"{n.upper()}: {f.description}" for n, f in reading.model_fields.items() if f.is_required()]
-        text = "\n\n".join([fitting.__doc__ or "", *files])
-        command = _Command(name, None, partial(_analyse, analysis), options, text, short_help=fitting.__doc__)
-        groups[group].add_command(command)
-    root.add_command(groups["simulate"])
+        text = _described(fitting.__doc__ or "", reading)
+        groups[group].add_command(_Command(name, callback=partial(_analyse, analysis), params=options, help=text))
     arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1), *parameters(_Changing, "Options")]
     repeats = (
         "Repeat a run from its study.toml.\n\nFILES take the place of the study's own, as next month's data would."
     )
     root.add_command(_Command("run", callback=_repeat, params=[*arguments, *_output()], help=repeats))
+    root.add_command(groups["simulate"])
     return root
 
 

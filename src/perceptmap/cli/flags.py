@@ -78,14 +78,16 @@ def _flag(name: str, field: FieldInfo, heading: str) -> Flag:
     kinds, text = get_args(field.annotation) or (field.annotation,), field.description or ""
     if bool in kinds:
         first = f"{_flags(name)[0]}/{_opposite(name)}"
-        flag = Flag([first, name], default=None, help=text + " On by default." * (field.default is True))
+        flag = Flag([first, name], default=None, help=f"{text} [default: on]" if field.default is True else text)
     else:
         words, several = choices(field.annotation), get_origin(field.annotation) in (list, dict)
         metavar = next((_METAVARS[kind] for kind in kinds if kind in _METAVARS and str not in kinds), "TEXT")
         if words and metavar == "TEXT":
             metavar, text = "WORD", f"{text} One of: {', '.join(words)}."
-        shown = not (several or field.default is None or field.is_required())
-        text += " May be repeated." * several + f" Default: {field.default}." * shown
+        if several:
+            text += " May be repeated."
+        elif field.default is not None and not field.is_required():
+            text += f" [default: {field.default}]"
         mapping = get_origin(field.annotation) is dict
         flag = Flag(
             [*_flags(name), name],
