@@ -123,6 +123,10 @@ def test_every_setting_is_an_option_with_help(analysis):
         assert name.upper() in text or spell(name, ...) in text
 
 
+def test_the_list_of_commands_cuts_no_description_off():
+    assert "..." not in command("--help").output.partition("Commands:")[2]
+
+
 def test_each_front_words_an_error_its_own_way():
     error = pm.InputError("is odd.", Remedy("If so", similarity=False, scale=[1, 2], sheet="A b"), option="n_dims")
     assert str(error) == "n_dims is odd. If so, use similarity=False and scale=[1, 2] and sheet='A b'."

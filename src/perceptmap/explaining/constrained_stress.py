@@ -121,7 +121,7 @@ def constrained_mds(
         values = among(given.values, design.rows)
         free = mds(Dissimilarities(values, labels), n_dims, level=level, ties=ties, seed=seed)
         model = Model(values, None, n_dims, level, ties)
-        problems = model.exact() if len(model) <= SMALL else model.rough()
+        problems = model.exact_up_to(SMALL)
         starts = generator(seed, "constrained").normal(size=(n_starts, n_dims, basis.shape[1]))
         nearest = free.coordinates.to_numpy().T @ basis
         starts[0] = nearest + 1e-3 * np.abs(free.coordinates.to_numpy()).max() * starts[0]

@@ -16,7 +16,7 @@ def best_map(model: Model, order: Ints, start: Floats | None, n_starts: int | No
     small = len(model) <= SMALL
     finish = Stopping(1e-9 if small else 1e-5, 1e-16 if small else 1e-12, max_steps)
     if start is not None:
-        fit = solve(model.exact() if small else model.rough(), start[None], finish, "Scaling")
+        fit = solve(model.exact_up_to(SMALL), start[None], finish, "Scaling")
         return Found(fit.points[0], bool(fit.converged[0]), 1, 1)
     if not small:
         return grow(model, order, n_starts, finish, seed)

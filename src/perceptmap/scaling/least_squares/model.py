@@ -13,7 +13,7 @@ from ...data.pairs import among, count_objects
 from ..engine import Problems, prepare
 from ..principal import path_coordinates, principal_coordinates
 
-TINY = 25  # objects
+TINY = 25  # Up to this many objects, the rough form of a problem saves nothing.
 _BYTES = {"ratio": (8, 44), "interval": (104, 208), "spline": (128, 232), "ordinal": (100, 108)}
 
 
@@ -72,9 +72,9 @@ class Model:
         """The problem itself."""
         return prepare(self.values, self.level, self.ties, self.weights, squared=self.squared)
 
-    def quick(self) -> Problems:
-        """The problem for runs that need not be exact. A tiny one is anyway: its rough form would save nothing."""
-        return self.exact() if len(self) <= TINY else self.rough()
+    def exact_up_to(self, n_objects: int) -> Problems:
+        """The problem itself if it has at most so many objects, and otherwise its rough form."""
+        return self.exact() if len(self) <= n_objects else self.rough()
 
     def rough(self, most_bins: int = 1024) -> Problems:
         """The problem in single precision, with its transformation fitted on bins."""

@@ -8,15 +8,16 @@ from ...alignment import best_rotation
 from ...compute import Floats, generator, run
 from ..engine import Stopping, solve
 from ..principal import principal_coordinates
-from .model import Model
+from .model import TINY, Model
 from .search import LOOSE, explore
 
 _RANDOM_MATRICES = 49
+_EXACT = 40  # objects
 
 
 def stress_by_dimensions(model: Model, most: int, seed: int) -> Floats:
     """The lowest stress found in 1, 2, ... `most` dimensions."""
-    problems = replace(model, squared=False).exact() if len(model) <= 40 else replace(model, squared=False).rough()
+    problems = replace(model, squared=False).exact_up_to(_EXACT)
     lowest = [explore(replace(model, n_dims=q), problems, 16, seed)[0].stress[0] for q in range(1, most + 1)]
     return np.minimum.accumulate(lowest)
 
@@ -29,7 +30,7 @@ def shuffled_stress(model: Model, seed: int) -> Floats:
 
     def fit(values: Floats) -> float:
         start = principal_coordinates(values, model.n_dims)[None]
-        return solve(replace(model, values=values, squared=False).quick(), start, LOOSE).stress[0]
+        return solve(replace(model, values=values, squared=False).exact_up_to(TINY), start, LOOSE).stress[0]
 
     return np.array(run(fit, list(shuffled), "Fitting shuffled data"))
 
@@ -45,7 +46,7 @@ def jackknife(model: Model, points: Floats) -> Floats:
         if not (part.values > 0).any() or not target.any():  # The others are all in one place.
             maps[k, rest] = points[rest]
             return
-        fit = solve(part.exact() if n <= 40 else part.rough(), target[None], Stopping(1e-6, 1e-10)).points[0]
+        fit = solve(part.exact_up_to(_EXACT - 1), target[None], Stopping(1e-6, 1e-10)).points[0]
         turned = fit @ best_rotation(fit, target)
         maps[k, rest] = turned * np.sum(turned * target) / np.sum(turned**2) + points[rest].mean(axis=0)
 
