@@ -14,7 +14,7 @@ from ..data import Table, TableLike, check_choice, check_count, coordinate_frame
 from ..inference import effective_size
 from ..proximity import Scales, Weights
 from .arnold import arnold_test
-from .counts import FIRST_SEARCH, LONGEST_SEARCH, best_count, search
+from .counts import FIRST_SEARCH, LONGEST_SEARCH, search
 from .description import profiles_of
 from .discrimination import rule_of
 from .geometry import Clusterable, Geometry, read, settled, survey_weights, taking_part
@@ -32,7 +32,7 @@ MAX_CLUSTERS = 1000
 
 def cluster(
     table: Clusterable,
-    method: ClusterMethod = "howard-harris",
+    method: ClusterMethod = "kmeans",
     n_clusters: int | None = None,
     *,
     metric: str | None = None,
@@ -61,15 +61,16 @@ def cluster(
     table : Table, DataFrame or array of shape (n_objects, n_variables), or Dissimilarities
         A symmetric matrix or a condensed vector is taken as dissimilarities. A Table's survey weights count in
         forming and describing the clusters, and its background variables describe them.
-    method : str, default="howard-harris"
-        "howard-harris" or "howard-harris-components", "kmeans"; the linkages "ward", "average", "complete" and
+    method : str, default="kmeans"
+        "kmeans", "howard-harris" or "howard-harris-components"; the linkages "ward", "average", "complete" and
         "single"; "sequential-threshold", "parallel-threshold", "parallel-partitioning"; "q-factor".
     n_clusters : int, default=None
-        By default the number with the highest silhouette.
+        By default the number whose silhouette, among the bulk of the objects, stands highest above chance.
     metric : str, default=None
         One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
     standardize : bool, default=None
-        Give each variable standard deviation 1. By default this is done where the metric depends on units.
+        Give each variable standard deviation 1. By default this is done where the metric depends on units, unless
+        all variables are ticks.
     weights : mapping or sequence of shape (n_variables,), default=None
         The weight of each variable, as in `dissimilarities`.
     scales : mapping, default=None
@@ -138,8 +139,7 @@ def cluster(
         rows = space.sample(sample_size)
         sample, scree, tested, stable = space.take(rows), None, None, np.full(len(MEASURES), np.nan)
         if threshold is None and centres is None:
-            partitions, scree = search(sample, rows, algorithm, tree, n_clusters, max_clusters)
-            k = n_clusters or best_count(scree)
+            partitions, scree, k = search(sample, rows, algorithm, tree, n_clusters, max_clusters)
             codes = partitions[k] if sample is space and k in partitions else _partition(space, algorithm, tree, k)
             if stability:
                 own = (

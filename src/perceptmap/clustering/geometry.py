@@ -81,7 +81,8 @@ class Geometry:
         found, counts = measured(table, standardize=standardize), None if counts is None else counts[order]
         if standardize and counts is not None:
             found = replace(measured(_standardized(table.frame, counts)), notes=found.notes)
-        return Space(found if found.euclidean else _complete(found, table.frame), self.seed, None, counts), order
+        found = found if found.euclidean else _complete(found, table.frame)
+        return Space(found, self.seed, None, counts, self.metric == "gower"), order
 
     def _reduced(self, space: Space) -> Space:
         labels, notes = space.measure.labels, space.measure.notes
@@ -139,7 +140,8 @@ def settled(data: Table | Dissimilarities, asked: Geometry, standardize: bool | 
             )
         return asked
     metric = metric_name(asked.metric or default_metric(data, asked.scales))
-    standardize = metric in _NEED_UNITS if standardize is None else standardize
+    if standardize is None:
+        standardize = metric in _NEED_UNITS and not (asked.by == "rows" and _are_ticks(data.frame))
     if asked.by == "columns" and metric == "gower" and not asked.metric:
         data.numbers()
     return replace(asked, metric=metric, standardize=standardize and metric not in ("gower", "mixed"))
@@ -150,6 +152,11 @@ def survey_weights(data: Table | Dissimilarities) -> Floats | None:
     if not isinstance(data, Table) or data.weights is None or not np.ptp(weights := data.weights.to_numpy()):
         return None
     return weights / weights[weights > 0].mean()
+
+
+def _are_ticks(frame: pd.DataFrame) -> bool:
+    """Ticks share their unit. Standardized, the rarest would decide the clusters."""
+    return all(part.isin((0, 1)).all(axis=None) for part in (frame.head(), frame))
 
 
 def _standardized(frame: pd.DataFrame, weights: Floats) -> pd.DataFrame:

@@ -79,7 +79,5 @@ def hierarchy(space: Space, method: str) -> Hierarchy:
             f"{len(space):,} objects are past the limit of {MAX_OBJECTS:,} for {method} linkage, which holds the "
             "distances of all pairs. Use the method howard-harris or kmeans."
         )
-    check_pairs(
-        len(space), 8, f"{method.capitalize()} linkage", Remedy("To cluster any number", method="howard-harris")
-    )
+    check_pairs(len(space), 8, f"{method.capitalize()} linkage", Remedy("To cluster any number", method="kmeans"))
     return Hierarchy(space.condensed(), method, space.weights)

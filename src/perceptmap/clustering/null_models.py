@@ -1,4 +1,4 @@
-"""Data with one mode that are otherwise like the given centred rows. Each model keeps the correlations."""
+"""Data without groups that are otherwise like the given rows. The `NULL_MODELS` keep their correlations."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -53,6 +53,18 @@ def heavy_tailed(x: Floats) -> Draw:
         return rows * (radii / np.linalg.norm(rows, axis=1))[:, None] @ (axes * np.sqrt(squares)).T
 
     return draw
+
+
+def independent(x: Floats, rng: np.random.Generator) -> Floats:
+    """Unrelated variables. Ticks, categories and scale points keep their shares; a quantity becomes normal."""
+
+    def redrawn(known: Floats) -> Floats:
+        if len(np.unique(known)) ** 2 <= len(known):
+            return rng.permutation(np.resize(rng.permutation(known), len(x)))
+        low, high = np.quantile(known, [0.05, 0.95])  # Outliers do not widen it.
+        return rng.normal((low + high) / 2, (high - low) / (2 * scipy.special.ndtri(0.95)), len(x))
+
+    return np.column_stack([redrawn(np.sort(column[~np.isnan(column)])) for column in x.T])
 
 
 def _one_mode(values: Floats) -> Floats:

@@ -22,13 +22,15 @@ _MOST_AXES = 50
 class Space:
     """Objects in canonical order. `pairs` are their condensed distances, where those are at hand.
 
-    `survey_weights` are None if all objects count alike.
+    `survey_weights` are None if all objects count alike. `by_variable` says that the measure's values, though not
+    Euclidean, are variables that are compared one by one, as by Gower's distance.
     """
 
     measure: Measure
     seed: int
     pairs: Floats | None = None
     survey_weights: Floats | None = None
+    by_variable: bool = False
 
     def __len__(self) -> int:
         return len(self.measure)
@@ -47,7 +49,8 @@ class Space:
         if len(rows) == len(self):
             return self
         some = replace(self.measure, values=self.measure.values[rows], labels=self.measure.labels[rows])
-        return Space(some, self.seed, None, None if self.survey_weights is None else self.survey_weights[rows])
+        weights = None if self.survey_weights is None else self.survey_weights[rows]
+        return replace(self, measure=some, pairs=None, survey_weights=weights)
 
     @cached_property
     def weights(self) -> Floats:

@@ -39,7 +39,7 @@ def _(fit: Clustering) -> Report:
     findings = [_headline(fit), *_portraits(fit), *(finding(fit.background) if fit.background else ())]
     findings += verdict(fit.validation)
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
-        findings.append(f"No number of clusters was given: of 2 to {fit.scree.index[-1]}, this one separates best.")
+        findings.append(_choice(fit.scree, len(fit.clusters)))
         if len(fit.clusters) == fit.scree.index[-1] > 2:
             findings.insert(
                 0, Caveat("The best number of clusters is the most that were tried, so it may be no natural one.")
@@ -76,6 +76,18 @@ def _headline(fit: Clustering) -> str:
         else f", which account for {fit.validation.explained:.0%} of the {where}"
     )
     return f"The {counted(len(fit.labels), _noun(fit))} were put in {counted(len(fit.clusters), 'cluster')}{share}."
+
+
+def _choice(scree: pd.DataFrame, chosen: int) -> str:
+    told = f"No number of clusters was given: of 2 to {scree.index[-1]},"
+    widths = scree["silhouette"].dropna().round(9)
+    if not len(widths) or (highest := int(widths.index[widths.argmax()])) == chosen:
+        return f"{told} this one separates best."
+    if np.isnan(scree["bulk_silhouette"][highest]):
+        return f"{told} {highest} have the highest silhouette, but only set a few apart. This number divides the rest."
+    return (
+        f"{told} {highest} have the highest silhouette, but do no better than this number once chance is allowed for."
+    )
 
 
 def _tested(test: ArnoldTest) -> str:
@@ -188,15 +200,12 @@ def _tree(fit: Clustering, linkage: np.ndarray) -> Figure:
 
 def _scree(scree: pd.DataFrame) -> list[Block]:
     sums = Chart([Curve("", scree.index, scree["within_ss"])], "Clusters", "Sum of squares within clusters")
-    widths = Chart([Curve("", scree.index, scree["silhouette"])], "Clusters", "Silhouette")
+    names = {"silhouette": "These data", "chance_silhouette": "Data without groups"}
+    curves = [Curve(name, scree.index, scree[column]) for column, name in names.items() if column in scree]
+    highest = f"The silhouette is highest with {scree['silhouette'].idxmax()} clusters"
     return [
         Figure("scree", _bends(scree["within_ss"]), sums, "Past a bend, more clusters add little."),
-        Figure(
-            "silhouette",
-            f"Separation is best with {scree['silhouette'].idxmax()} clusters",
-            widths,
-            "Higher is better.",
-        ),
+        Figure("silhouette", highest, Chart(curves, "Clusters", "Silhouette"), "Higher is better."),
         Listing("scree", "By number of clusters", scree, headings={"n_clusters": "Clusters"}),
     ]
 

@@ -15,7 +15,7 @@ from ..settings import Dims, Fitting, Seed
 class Cluster(Fitting):
     """Group the rows of a table, or the objects of a dissimilarity matrix, and describe the groups."""
 
-    method: ClusterMethod = "howard-harris"
+    method: ClusterMethod = "kmeans"
     """How clusters are formed."""
     n_clusters: int | None = None
     """How many; by default the best separated."""
