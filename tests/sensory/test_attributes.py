@@ -49,6 +49,13 @@ def test_judges_who_saw_one_object_each_get_the_one_way_analysis():
     np.testing.assert_allclose(table_of(cube).tests[["statistic", "p"]].T, expected)
 
 
+def test_objects_that_a_few_saw_are_no_part_of_the_one_way_analysis():
+    cube, seen = ratings(judges=22, effect=0.5), np.repeat(range(8), [5, 5, 2, 2, 2, 2, 2, 2])
+    cube[seen[:, None] != np.arange(8)] = np.nan
+    np.testing.assert_allclose(table_of(cube).tests[["statistic", "p"]].T, stats.f_oneway(cube[:5, 0], cube[5:10, 1]))
+    assert table_of(cube[10:, 2:]).tests["p"].isna().all()
+
+
 @pytest.mark.parametrize(("count", "freedom", "level"), [(2, 5, 0.05), (3, 2, 0.05), (12, 77, 0.05), (40, 900, 0.004)])
 def test_tukeys_limit(count, freedom, level):
     expected = stats.studentized_range.isf(level, count, freedom) / np.sqrt(2)

@@ -116,13 +116,15 @@ class TwoWay:
         return score, rank, self._own.sum(axis=1)
 
     def _between(self) -> tuple[Floats, Floats, Floats]:
-        """The same for a one-way analysis."""
-        centre = ratio(dot(filled(self.means), self.sizes), self.sizes.sum(axis=1))[:, None]
-        gaps, between = (self.values - centre[..., None]) * self.seen, filled(self.means - centre)
-        squares, whole = dot(gaps, gaps), self.counts.sum(axis=1) - 1
-        variance = self._variance(squares, self.counts) * ratio(whole + 1, whole)
-        rank = (self.bases > 0).sum(axis=1) - 1.0
-        score = ratio(dot(between**2, self.sizes), variance * self._beyond_rounding(squares.sum(axis=1)) * (rank > 0))
+        """The same for a one-way analysis of the reported objects. With fewer people, ties alone would pass F."""
+        enough = self.bases >= FEWEST_PEOPLE
+        seen, sizes = self.seen * enough[:, None], self.sizes * enough
+        centre = filled(ratio(dot(filled(self.means), sizes), sizes.sum(axis=1)))[:, None]
+        gaps, between = (self.values - centre[..., None]) * seen, filled(self.means - centre)
+        squares, counts = dot(gaps, gaps), seen.sum(axis=2)
+        whole, rank = counts.sum(axis=1) - 1, (enough.sum(axis=1) - 1.0).clip(0)
+        variance = self._variance(squares, counts) * ratio(whole + 1, whole)
+        score = ratio(dot(between**2, sizes), variance * self._beyond_rounding(squares.sum(axis=1)) * (rank > 0))
         return score, rank, whole
 
     def _variance(self, squares: Floats, counts: Floats) -> Floats:
