@@ -60,3 +60,9 @@ def test_the_sheet_takes_categories_and_gaps_and_keeps_text_as_text(tmp_path):
     with zipfile.ZipFile(tmp_path / "typing_sheet.xlsx") as book:
         sheets = b"".join(book.read(name) for name in book.namelist() if "worksheets" in name)
     assert not any(text in sheets for text in (b"cmd()", b"1+1", b"2+2", b">r1<"))
+
+
+def test_the_sheet_does_not_hold_the_time_of_the_run(tmp_path):
+    pm.cluster(NUMBERS, n_clusters=3).save(tmp_path, figures="")
+    about = openpyxl.load_workbook(tmp_path / "typing_sheet.xlsx").properties
+    assert about.created.year == about.modified.year == 1980

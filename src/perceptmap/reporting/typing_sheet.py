@@ -6,6 +6,7 @@ ever in cells that formulas refer to.
 
 import io
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from .workbook import write_text
 
 _FIRST = 4  # The column of the first variable, after the cluster, its probability, the check and a label.
 _MOST_ROWS, _MOST_FORMULAS = 500, 5000
+_UNDATED = datetime(1980, 1, 1, tzinfo=UTC)  # So that equal runs write equal bytes.
 _HOW = (
     "Type or paste each respondent's answers on the sheet Respondents, under the headings and in the study's units.",
     "Columns A to C then give the most probable cluster, that probability, and any problem with the answers.",
@@ -34,6 +36,7 @@ def to_typing_sheet(table: TypingRule) -> bytes:
     names = [headings_of(table)[column] for column in table.frame.columns]
     layout = _Layout(len(rule.levels), len(names), max(len(_spellings(levels)) for levels in rule.levels.values()))
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"created": _UNDATED})
         people, terms, about = (book.add_worksheet(name) for name in ("Respondents", "Rule", "How to use"))
         heading = book.add_format({"bold": True, "bg_color": "#E8EEF3", "bottom": 1, "text_wrap": True})
         for sheet, first in ((people, ["Cluster", "Probability", "Check", "Respondent"]), (terms, ["", "", "", ""])):
