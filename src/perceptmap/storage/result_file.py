@@ -2,10 +2,14 @@
 
 import json
 import os
+import zlib
 from collections.abc import Callable
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from ..base import InputError, Record, Result
 from . import document, version1
@@ -13,13 +17,16 @@ from . import document, version1
 FORMAT_VERSION = 2
 
 _READERS: dict[int, Callable[[Any], Record]] = {1: lambda stored: version1.decode(stored["result"]), 2: document.decode}
-_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_SEAL = b',"crc32":'
+_MISMATCH = (pd.errors.IndexingError, pd.errors.InvalidIndexError)
+_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError, *_MISMATCH)
 
 
 def dumps(result: Result) -> bytes:
     """The contents of result.json."""
     heading = {"format": "perceptmap", "format_version": FORMAT_VERSION, "written_by": version("perceptmap")}
-    return json.dumps(heading | document.encode(result), allow_nan=False, separators=(",", ":")).encode()
+    body = json.dumps(heading | document.encode(result), allow_nan=False, separators=(",", ":")).encode()[:-1]
+    return body + _seal(body)
 
 
 def result_path(path: str | os.PathLike[str]) -> Path:
@@ -51,10 +58,12 @@ def load(path: str | os.PathLike[str]) -> Any:
     """
     file = result_path(path)
     try:
-        stored = json.loads(file.read_bytes())
+        stored = json.loads(content := file.read_bytes())
         if (number := stored["format_version"]) <= FORMAT_VERSION:
             if not isinstance(result := _READERS[number](stored), Result):
                 raise TypeError("it holds no result")
+            if number > 1 and not content.endswith(_seal(content.rpartition(_SEAL)[0])):
+                _try_report(result)
             return result
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}.") from None
@@ -64,3 +73,13 @@ def load(path: str | os.PathLike[str]) -> Any:
             f"{file} is not a result saved by perceptmap, or it is damaged: {why[:200]}. Run the analysis again."
         ) from error
     raise InputError(f"{file} has format version {number}, which is newer than this release. Upgrade perceptmap.")
+
+
+def _seal(body: bytes) -> bytes:
+    """The last key of a file: the checksum of all before it."""
+    return b"%s%d}" % (_SEAL, zlib.crc32(body))
+
+
+def _try_report(result: Result) -> None:
+    """Types cannot show that the labels of an edited file still agree, or that its settings are known. Its report can."""
+    list(import_module("perceptmap.reporting").view(result).sections)
