@@ -1,8 +1,8 @@
 """How many clusters: the scree, and the number that separates best.
 
-The plain silhouette misleads in two ways. It is highest when a few far objects are set against all the others, and among
-ticks or categories it climbs until each pattern of answers is a cluster. So it is taken among the bulk of the objects,
-and compared with that of data without groups.
+The plain silhouette misleads in two ways. It is highest when a few far objects are set against all the others, and
+among ticks or categories it climbs until each pattern of answers is a cluster. So it is taken among the bulk of the
+objects, and compared with that of data without groups.
 """
 
 from dataclasses import replace

@@ -81,5 +81,5 @@ def _seal(body: bytes) -> bytes:
 
 
 def _try_report(result: Result) -> None:
-    """Types cannot show that the labels of an edited file still agree, or that its settings are known. Its report can."""
+    """Types cannot show that an edited file's labels still agree, or that its settings are known. Its report can."""
     list(import_module("perceptmap.reporting").view(result).sections)
