@@ -115,8 +115,16 @@ def test_next_months_file_can_come_with_its_own_metadata(tmp_path):
     study = pm.Study.of("dispersion", file=plants, metadata=sites, group_by="Land use", n_permutations=0)
     (tmp_path / "study.toml").write_bytes(study.to_toml(tmp_path))
     (april := tmp_path / "april.csv").write_text(sites.read_text().replace("Mown", "Cut"))
-    assert command("run", tmp_path, plants, "--set", f"metadata={april}", "--out", tmp_path / "april").exit_code == 0
+    assert command("run", tmp_path, plants, "--metadata", april, "--out", tmp_path / "april").exit_code == 0
     assert "Cut" in pm.load(tmp_path / "april").groups.index
+
+
+def test_a_repeated_run_takes_the_options_that_its_notes_suggest(tmp_path):
+    study = pm.Study.of("panel", file=ROOT / "examples" / "simulated_coffee_tracker.csv", n_boot=0, drop=["Dash"])
+    (tmp_path / "study.toml").write_bytes(study.to_toml(tmp_path))
+    assert command("run", tmp_path, "--weight", "none", "--where", "Wave=Q2", "--out", tmp_path / "q2").exit_code == 0
+    panel = pm.load(tmp_path / "q2").panel
+    assert (panel.weights, len(panel.judges), len(panel.objects)) == (None, 250, 5)
 
 
 def test_a_name_may_begin_with_a_tilde():

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any
 
 import click
-from pydantic import Field
 
 from ..base import InputError, counted, listed
 from ..running import ANALYSES, Settings, Study, Viewing, run
@@ -28,13 +27,6 @@ class _Running(Settings):
     """The address of a Dask cluster to run replicates on."""
 
 
-class _Changing(Settings):
-    """What differs from the stored study."""
-
-    set: dict[str, str] = Field({})
-    """Another value for a setting of study.toml, as in metadata=april.csv."""
-
-
 class _Serving(Settings):
     """Where the app is."""
 
@@ -52,10 +44,24 @@ class _Command(click.Command):
         return (self.help or "").partition("\n\n")[0]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        flags = [parameter for parameter in self.params if isinstance(parameter, Flag)]
+        flags = [parameter for parameter in self.get_params(ctx) if isinstance(parameter, Flag)]
         for heading, group in groupby(flags, lambda flag: flag.heading):
             with formatter.section(heading):
                 formatter.write_dl([row for flag in group if (row := flag.get_help_record(ctx))])
+
+
+class _Repeat(_Command):
+    """After its study, it takes the options of that study's own command."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and not args[0].startswith("-"):
+            reading, fitting = ANALYSES[Study.load(args[0]).analysis]
+            own = parameters(fitting, "Options") + parameters(reading, "Reading")
+            ctx.meta["flags"] = [parameter for parameter in own if isinstance(parameter, Flag)]
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*ctx.meta.get("flags", ()), *super().get_params(ctx)]
 
 
 class _Group(click.Group):
@@ -76,7 +82,6 @@ def _analyse(analysis: str, /, **values: Any) -> None:
 def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
     options = given(values)
     running, stored = _running(options), Study.load(study)
-    options |= {name.replace("-", "_"): value for name, value in options.pop("set", {}).items()}
     names = [name for name, field in type(stored.reading).model_fields.items() if field.is_required()]
     if files and names and isinstance(getattr(stored.reading, names[0]), list):
         options[names[0]], files = [*files], ()
@@ -144,11 +149,12 @@ def _build() -> click.Group:
         options = parameters(fitting, "Options") + parameters(reading, "Reading") + _output()
         text = _described(fitting.__doc__ or "", reading)
         groups[group].add_command(_Command(name, callback=partial(_analyse, analysis), params=options, help=text))
-    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1), *parameters(_Changing, "Options")]
+    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1)]
     repeats = (
-        "Repeat a run from its study.toml.\n\nFILES take the place of the study's own, as next month's data would."
+        "Repeat a run from its study.toml.\n\nFILES take the place of the study's own, as next month's data would. "
+        "After STUDY, any option of the study's own command overrides its setting."
     )
-    root.add_command(_Command("run", callback=_repeat, params=[*arguments, *_output()], help=repeats))
+    root.add_command(_Repeat("run", callback=_repeat, params=[*arguments, *_output()], help=repeats))
     root.add_command(groups["simulate"])
     return root
 

@@ -11,6 +11,7 @@ from .style import FONT_SIZE, INK
 from .text import extent
 
 _LETTER = 0.54  # ems, on average
+_GAP = "\u00a0" * 6  # A browser would collapse plain spaces.
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +137,7 @@ class Scene:
         captions = []
         for title, (low, high), letters in zip(self.titles, self.ends, room):
             parts = [f"← {low}" * bool(low), title, f"{high} →" * bool(high)]
-            whole, ends = ("      ".join(filter(None, some)) for some in (parts, parts[::2]))
+            whole, ends = (_GAP.join(filter(None, some)) for some in (parts, parts[::2]))
             stacked = "\n".join(filter(None, [parts[0], parts[2], title]))
             forms = [whole, f"{ends}\n{title}".strip(), stacked]
             captions.append(next((text for text in forms if _length(text) <= letters), title))

@@ -176,7 +176,7 @@ def _samples_in_columns(sheet: Sheet, frame: pd.DataFrame) -> bool:
         and all(usual.matches(rf"{usual.NUMBERED_JUDGE}|\d+", str(name)) for name in numeric.columns[:20])
         and not counts
     ):
-        sheet.found.warn("The columns are numbered, as people are.", Remedy("For a row for each", transpose=True))
+        sheet.found.warn("The columns have numbers for names.", Remedy("If each column is a person", transpose=True))
     return False
 
 

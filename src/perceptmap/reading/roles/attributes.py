@@ -124,6 +124,8 @@ def _unrated(entries: Entries, contents: list[_Contents]) -> dict[int, str]:
             reasons[k] = _PER_JUDGE if entries.repeated and describes(codes, entries.judge) else _TEXT
             if len(unknown) <= 11 and reasons[k] == _TEXT:
                 scaled[k] = set(unknown)
+        elif ticked and not rated and unknown and entries.repeated and describes(codes, entries.judge):
+            reasons[k] = _PER_JUDGE  # Such as N, S, E and W, of which two could be no and yes.
         elif ticked and not rated:
             ticks.append(k)
         elif low >= 0 and high <= 1 and len(entries.block.by_column[k][0]) <= 3:
