@@ -58,7 +58,7 @@ def _best_counts(scree: pd.DataFrame) -> list[int]:
     widths, chance = scree["bulk_silhouette"].dropna().round(9), scree["chance_silhouette"].dropna()
     if not (widths - chance > _CLEAR).any():
         sparing = scree["silhouette"].drop(widths.index).dropna().round(9)
-        return [int(sparing.index[sparing.argmax()]) if len(sparing) else 2]
+        return [int(sparing.index[int(sparing.argmax())]) if len(sparing) else 2]
     merits = (widths - _CLIMB * chance).iloc[: widths.argmax() + 1]  # Chance may lower the number, and never raises it.
     return merits.index[merits >= merits.max() - _NEGLIGIBLE].tolist()
 

@@ -106,7 +106,7 @@ def _drivers(scores: Scores, liking: Scores, sided: Scores | None, monadic: bool
         filled(scores.values),
         filled(liking.values),
     )
-    scales = scores.attributes.isin([] if sided is None else sided.attributes)
+    scales = scores.among([] if sided is None else sided.attributes.tolist())
     if sided is not None:
         x[scales] = sided.values == 0
     marked, found = scales | scores.ticks, np.full((4, len(x)), np.nan)

@@ -12,15 +12,16 @@ from .two_way import TwoWay
 
 COMMON = 0.2  # By custom, a complaint is acted on if a fifth of the answers make it.
 SIDES = pd.Index(["too little", "too much"], name="side")
+_SHARES = pd.Index(["too_little", "just_right", "too_much"])
 _MEASURES = pd.Index(["share", "mean_drop", "penalty", "p", "p_adjusted"])
 
 
 def sided_scales(scores: Scores, names: tuple[str, ...], liking: Scores | None) -> Scores | None:
     """The `sides` of the named attributes, if there are any."""
-    if not names or not (scales := scores.attributes.isin(names)).any():
+    if not names or not (scales := scores.among(names)).any():
         return None
     found = sides(scores.values[scales], None if liking is None else liking.values[0])
-    return scores._replace(values=found, attributes=scores.attributes[scales])
+    return scores._replace(values=found, attributes=scores.attributes if scales.all() else scores.attributes[scales])
 
 
 def sides(values: Floats, liking: Floats | None = None) -> Floats:
@@ -76,7 +77,7 @@ def scale_shares(scales: Scores) -> pd.DataFrame:
     enough = (~np.isnan(scales.values)).sum(axis=1) >= min(FEWEST_PEOPLE, len(scales.judges))
     shares = ratio(totals, totals.sum(axis=2, keepdims=True) * enough[..., None]).transpose(1, 0, 2)
     index = crossed(scales.objects, scales.attributes)
-    return pd.DataFrame(shares.reshape(-1, 3), index, ["too_little", "just_right", "too_much"])
+    return pd.DataFrame(shares.reshape(-1, 3), index, _SHARES)
 
 
 def penalty_tables(scales: Scores, liking: TwoWay) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -114,15 +115,13 @@ def _arrays(sided: Floats, liking: Scores) -> tuple[Floats, Floats, Floats, Floa
 
 def _drops(weights: Floats, off: Floats, right: Floats, seen: Floats, y: Floats) -> dict[str, Floats]:
     """Mean drops over the middle axis, with the t test of pooled variance at the effective sizes."""
-    totals, sizes = ([of(weights, part) for part in (off, right)] for of in (np.matmul, effective_size))
-    means = [ratio(weights @ (part * y), total) for part, total in zip((off, right), totals)]
-    squares = sum(
-        size * (ratio(weights @ (part * y**2), total) - mean**2).clip(0)
-        for part, total, size, mean in zip((off, right), totals, sizes, means)
-    )
-    freedom = sizes[0] + sizes[1] - 2
-    error = np.sqrt(ratio(squares, freedom) * (ratio(1, sizes[0]) + ratio(1, sizes[1])))
-    enough = np.minimum(off.sum(axis=1), right.sum(axis=1)) >= FEWEST_PEOPLE
+    both = np.stack([off, right])
+    totals, sizes = weights @ both, effective_size(weights, both)
+    means = ratio(weights @ (both * y), totals)
+    variances = (ratio(weights @ (both * y**2), totals) - means**2).clip(0)
+    freedom = sizes.sum(axis=0) - 2
+    error = np.sqrt(ratio((sizes * variances).sum(axis=0), freedom) * ratio(1, sizes).sum(axis=0))
+    enough = np.einsum("sajk->sak", both).min(axis=0) >= FEWEST_PEOPLE
     drop = np.where(enough, means[1] - means[0], np.nan)
-    share = ratio(totals[0], (weights @ seen) * (seen.sum(axis=1) >= FEWEST_PEOPLE))
+    share = ratio(totals[0], (weights @ seen) * (np.einsum("ajk->ak", seen) >= FEWEST_PEOPLE))
     return {"share": share, "mean_drop": drop, "penalty": share * drop, "p": two_sided_p(ratio(drop, error), freedom)}

@@ -1,5 +1,6 @@
 """Judges' scores as arrays, and the fit of a level for each judge and an effect for each object."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,12 +25,17 @@ class Scores(NamedTuple):
         """The scores of some judges."""
         return self._replace(values=self.values[:, judges], weights=self.weights[judges], judges=self.judges[judges])
 
-    def holding(self, answers: pd.DataFrame) -> "Scores":
+    def among(self, names: Iterable[object]) -> Bools:
+        """Which attributes have one of these names."""
+        wanted = set(names)
+        return np.array([name in wanted for name in self.attributes.tolist()], bool)
+
+    def holding(self, answers: pd.DataFrame | pd.Series) -> "Scores":
         """Other answers, indexed by judge and object, from the same judges on the same objects."""
         rows, columns = positions(self.judges, answers.index, 0), positions(self.objects, answers.index, 1)
-        values = np.full((answers.shape[1], len(self.judges) + 1, len(self.objects) + 1), np.nan)
+        attributes = answers.columns.rename("attribute") if isinstance(answers, pd.DataFrame) else pd.RangeIndex(1)
+        values = np.full((len(attributes), len(self.judges) + 1, len(self.objects) + 1), np.nan)
         values[:, rows, columns] = answers.to_numpy(float, na_value=np.nan).T  # Strangers land in the last places.
-        attributes = answers.columns.rename("attribute")
         return self._replace(values=np.ascontiguousarray(values[:, :-1, :-1]), attributes=attributes, ticks=False)
 
 

@@ -52,10 +52,10 @@ def read_answers(
     """
     everyone, shared = scores_of(panel), panel.kind in ("ratings", "checks")
     labels = pd.Series(1, panel.judges) if membership is None else membership.reindex(panel.judges)
-    kept = labels.notna().to_numpy() & (everyone.weights > 0)
-    scores, labels = everyone if kept.all() else everyone.of(kept), labels[kept]
+    kept = ~pd.isna(labels.array) & (everyone.weights > 0)
+    scores, labels = (everyone, labels) if kept.all() else (everyone.of(kept), labels[kept])
     groups = None if panel.groups is None else panel.groups[kept]
-    liking = None if panel.liking is None else scores.holding(panel.liking.to_frame())
+    liking = None if panel.liking is None else scores.holding(panel.liking)
     parts, scales = _parts(labels, groups), sided_scales(scores, panel.just_about_right, liking)
     if is_liking_alone(panel):  # Then one who disagrees has another taste, and no fault.
         liking, shared = scores, False

@@ -113,6 +113,8 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
         return None
 
     def means_of(judges: Bools | Ints) -> Floats:
+        if mask is None:
+            return w[judges] @ values[judges] / w[judges].sum()
         return ObjectMeans(values[judges, :, None], w[judges]).values[:, 0]
 
     count, p_continuum = _gaps(about_own_mean(scores[sample] - filled(means_of(sample)), seen[sample]), n_segments, rng)
@@ -176,10 +178,11 @@ def _gaps(residuals: Floats, n_segments: int | Literal["auto"], rng: np.random.G
     for count in counts:
         data = places[None, :, : count - 1]
         fits = _tightness(np.concatenate([data, _boxes(data, _DRAWS, rng)]), count, rng)
-        if 1e-4 < _beyond(fits) < 0.1:  # A close call should not turn on the seed.
+        if 1e-4 < (own := _beyond(fits)) < 0.1:  # A close call should not turn on the seed.
             fits = np.r_[fits, _tightness(_boxes(data, 5 * _DRAWS, rng), count, rng)]
+            own = _beyond(fits)
         gaps.append(fits[0] - fits[1:].mean())
-        p.append(min(_beyond(fits) * len(counts), 1.0))
+        p.append(min(own * len(counts), 1.0))
     return counts[int(np.argmax(gaps)) if min(p) <= LEVEL else 0], min(p)
 
 

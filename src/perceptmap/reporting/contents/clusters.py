@@ -81,7 +81,7 @@ def _headline(fit: Clustering) -> str:
 def _choice(scree: pd.DataFrame, chosen: int) -> str:
     told = f"No number of clusters was given: of 2 to {scree.index[-1]},"
     widths = scree["silhouette"].dropna().round(9)
-    if not len(widths) or (highest := int(widths.index[widths.argmax()])) == chosen:
+    if not len(widths) or (highest := int(widths.index[int(widths.argmax())])) == chosen:
         return f"{told} this one separates best."
     if np.isnan(scree["bulk_silhouette"][highest]):
         return f"{told} {highest} have the highest silhouette, but only set a few apart. This number divides the rest."
