@@ -7,7 +7,7 @@ import pytest
 import perceptmap as pm
 from perceptmap.data import Panel
 from perceptmap.sensory import read_answers, taste_segments
-from perceptmap.sensory.penalties import sides
+from perceptmap.sensory.just_about_right import sides
 from tests.sensory.studies import by_cell, ratings, reference
 from tests.support import assert_same, data_file
 

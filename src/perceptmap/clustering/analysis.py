@@ -142,10 +142,9 @@ def cluster(
             partitions, scree, k = search(sample, rows, algorithm, tree, n_clusters, max_clusters)
             codes = partitions[k] if sample is space and k in partitions else _partition(space, algorithm, tree, k)
             if stability:
-                own = (
-                    algorithm.partitions(sample, [*partitions]) if tree and sample is not space else partitions.values()
-                )
-                measured = stability_measures(data, sample, geometry, algorithm, [*own])
+                cut_from_all = tree and sample is not space  # Stability compares trees of the sample alone.
+                own = algorithm.partitions(sample, [*partitions]) if cut_from_all else [*partitions.values()]
+                measured = stability_measures(data, sample, geometry, algorithm, own)
                 scree[list(MEASURES)] = np.where(scree.index.to_numpy()[:, None] > 1, measured, np.nan)
                 stable = measured[list(partitions).index(k)] if k in partitions else stable
             if test:
@@ -162,8 +161,7 @@ def cluster(
         validation = validation_of(space, codes, indices, stable, measured_on)
         points, shares = (space.points, np.empty(0)) if reduce else space.plane(n_dims)
 
-    back = np.empty_like(order)
-    back[order] = np.arange(len(order))
+    back = order.argsort()
     index, clusters = space.measure.labels[back], cluster_table(space, codes)
     description = rule = correlations = None
     if isinstance(data, Table) and by == "rows":

@@ -17,7 +17,7 @@ from .methods import Algorithm
 from .null_models import independent
 from .space import Space
 from .trees import Hierarchy
-from .validation import indices_of, scree_of
+from .validation import indices_of
 
 FIRST_SEARCH, LONGEST_SEARCH = 10, 100
 _LONGEST_SCREE = 30
@@ -44,13 +44,26 @@ def search(
         counts = range(1, min(last, len(sample) - 1) + 1)
         found = [renumbered(tree.cut(k)[rows]) for k in counts] if tree else algorithm.partitions(sample, counts)
         partitions = {k: labels for k, labels in zip(counts, found) if labels.max() + 1 == k}
-        scree = scree_of(sample, list(partitions.values()))
+        scree = _scree(sample, list(partitions.values()))
         if n_clusters:
             return Search(partitions, scree, n_clusters)
         scree = scree.join(_within_bulk(sample, partitions, algorithm))
         if last not in (best := _best_counts(scree)) or last >= limit:
             return Search(partitions, scree, best[0])
         last = min(2 * last, limit)
+
+
+def _scree(space: Space, partitions: list[Ints]) -> pd.DataFrame:
+    """By number of clusters: the sum of squares within, the share explained and the indices.
+
+    A cluster's sum of squares is that of its pairs' distances over its size, which needs no centroid.
+    """
+    squares, counts = space.square**2, pd.Index([labels.max() + 1 for labels in partitions], name="n_clusters")
+    members = (np.eye(k)[labels] * space.weights[:, None] for k, labels in zip(counts, partitions))
+    within = np.array([np.vdot(squares @ inside, inside / inside.sum(axis=0)) / 2 for inside in members])
+    total = space.weights @ squares @ space.weights / (2 * len(space))
+    sums = pd.DataFrame({"within_ss": within, "explained": (1 - within / total).round(14)}, counts)
+    return sums.join(pd.DataFrame(indices_of(space, partitions), counts))
 
 
 def _best_counts(scree: pd.DataFrame) -> list[int]:

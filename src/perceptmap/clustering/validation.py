@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
-import pandas as pd
 
 from ..base import Note, Remedy, Result
 from ..base.choices import ClusterMethod
@@ -136,10 +135,8 @@ def validation_of(
         centres, total = cluster_means(x, labels, weights)[0], weights @ np.einsum("ij,ij->i", x, x)
         within, freedom = float(weights @ residuals(x, labels, centres)), len(x) - len(centres)
         with np.errstate(divide="ignore", invalid="ignore"):
-            explained, ratio = (
-                1 - within / total,
-                (total / np.float64(within) - 1) * freedom / np.float64(len(centres) - 1),
-            )
+            explained = 1 - within / total
+            ratio = (total / np.float64(within) - 1) * freedom / np.float64(len(centres) - 1)
         if x.shape[1] <= freedom and total:
             statistic = friedman_rubin(placed, [labels], x.shape[1])[0]
     return ClusterValidation(
@@ -165,16 +162,3 @@ def indices_of(space: Space, partitions: Sequence[Ints]) -> list[Indices]:
     weights = None if space.survey_weights is None else space.weights
     found = dict(zip(labels, internal_indices(blocks, list(labels.values()), weights))) if labels else {}
     return [found.get(k, Indices(np.nan, np.nan, np.nan)) for k in range(len(partitions))]
-
-
-def scree_of(space: Space, partitions: Sequence[Ints]) -> pd.DataFrame:
-    """By number of clusters: the sum of squares within, the share explained and the indices.
-
-    A cluster's sum of squares is that of its pairs' distances over its size, which needs no centroid.
-    """
-    squares, counts = space.square**2, pd.Index([labels.max() + 1 for labels in partitions], name="n_clusters")
-    members = (np.eye(k)[labels] * space.weights[:, None] for k, labels in zip(counts, partitions))
-    within = np.array([np.vdot(squares @ inside, inside / inside.sum(axis=0)) / 2 for inside in members])
-    total = space.weights @ squares @ space.weights / (2 * len(space))
-    sums = pd.DataFrame({"within_ss": within, "explained": (1 - within / total).round(14)}, counts)
-    return sums.join(pd.DataFrame(indices_of(space, partitions), counts))

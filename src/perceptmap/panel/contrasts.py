@@ -66,7 +66,8 @@ def contrast(first: Side, second: Side) -> Contrast:
     if (landmarks := first.model.estimate.landmarks) is not None:
         p, sizes, anchors = _one_at_a_time(gap, landmarks, p, sizes)
     elif (holm(p) <= LEVEL).any():  # An object that really differs would drag the rest, and so seem to move them.
-        calm = anchors & (sizes <= np.sort(sizes[anchors])[min(max(anchors.sum() // 2, 2), anchors.sum() - 1)])
+        middle = min(max(anchors.sum() // 2, 2), anchors.sum() - 1)
+        calm = anchors & (sizes <= np.sort(sizes[anchors])[middle])
         anchors = calm | (holm(gap.tests(calm)[0]) > LEVEL)
         p, sizes, cells = gap.tests(anchors)
     shift_p: Floats = np.empty(0)
@@ -146,21 +147,17 @@ class _Gap:
         sizes = sizes.clip(2)
         parts = np.zeros((len(everyone), *estimates[0].values.shape))
         for sign, side, estimate, own, size in zip((-1, 1), sides, estimates, people, sizes):
-            weights = side.model.weights
-            scaled = (
-                estimate.influence[weights > 0] * (sign * weights[weights > 0, None] / np.sqrt(1 - 1 / size))[..., None]
-            )
-            parts[np.searchsorted(everyone, own)] += scaled
+            counting = side.model.weights > 0
+            unbiased = sign * side.model.weights[counting, None] / np.sqrt(1 - 1 / size)
+            parts[np.searchsorted(everyone, own)] += estimate.influence[counting] * unbiased[..., None]
         gaps = estimates[1].values - estimates[0].values
         self._known = ~np.isnan(gaps) & self.testable[:, None]
         middle = sum(e.values * size[:, None] for e, size in zip(estimates, sizes)) / sizes.sum(axis=0)[:, None]
         self._middle = self._less_shift(np.where(self._known, middle, 0), self.testable)
         unit = np.sqrt((self._middle**2).mean() + (parts**2).sum(axis=0).mean()) or 1.0
         # The first row is the difference itself, so that whatever is taken out of it is taken out of its error too.
-        self._rows, self._middle = (
-            np.concatenate([np.nan_to_num(gaps)[None], parts]) * self._known / unit,
-            self._middle / unit,
-        )
+        self._rows = np.concatenate([np.nan_to_num(gaps)[None], parts]) * self._known / unit
+        self._middle = self._middle / unit
         self._factors = (1 / sizes).sum(axis=0)
         welch = self._factors**2 / (1 / (sizes**2 * (sizes - 1))).sum(axis=0)
         self._df = sizes.min(axis=0) - 1 if len(everyone) < sum(map(len, people)) else welch

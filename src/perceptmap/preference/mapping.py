@@ -184,7 +184,7 @@ def _best_places(
         place = best_place(market.liked, points, starts)
         found = {
             "liked": market.liked(place[None])[0],
-            "mean": market.gain(place[None])[0] + np.average(judges.means, weights=weights),
+            "mean": market.mean_liking(place[None], judges.means)[0],
             "nearest": objects[int(np.linalg.norm(points - place, axis=1).argmin())],
             "on_edge": bool(sides(place[None], points)[0] == 0),
             "share": market.shares_at(place, points, appeal)[-1],
@@ -208,7 +208,7 @@ def _objects(judges: Judges, scored: pd.Index, places: pd.DataFrame, appeal: Flo
     table = pd.DataFrame(given, scored).reindex(places.index)
     return table.assign(
         judges=table["judges"].fillna(0).astype(int),
-        mean_on_map=market.gain(everywhere) + np.average(judges.means, weights=weights),
+        mean_on_map=market.mean_liking(everywhere, judges.means),
         liked_on_map=market.liked(everywhere),
         fitted_above_mean=market.fitted_above_mean(everywhere),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
+from numpy.typing import ArrayLike
 
 from ..compute import Floats, chunks, run
 from .models import terms
@@ -29,9 +30,10 @@ class Market:
         """The share whose fitted liking is above their own mean, as if every model were exact (Danzart 1998)."""
         return self._mean(lambda rows: 1.0 * (self._scaled(rows, places) > 1e-7), len(places))
 
-    def gain(self, places: Floats) -> Floats:
-        """Mean liking there, less the judges' own means."""
-        return self.weights @ self.coefficients @ terms(places).T / self.weights.sum()
+    def mean_liking(self, places: Floats, own_means: ArrayLike) -> Floats:
+        """The mean score there, given each judge's own mean."""
+        gains = self.weights @ self.coefficients @ terms(places).T / self.weights.sum()
+        return gains + np.average(np.asarray(own_means), weights=self.weights)
 
     def shares(self, places: Floats, appeal: Floats) -> Floats:
         """The share who would choose each of these objects. `appeal` is the liking that its place does not explain."""
@@ -43,6 +45,7 @@ class Market:
         def chances(rows: slice) -> Floats:
             now = self._utility(rows, places, appeal)
             moved = self._utility(rows, np.tile(target, (len(places) + 1, 1)), np.r_[appeal, 0])
+            # Each object's rivals are those before it and those after it: running sums from both ends.
             before = np.logaddexp.accumulate(np.pad(now, ((0, 0), (1, 0)), constant_values=-np.inf), axis=1)
             after = np.logaddexp.accumulate(np.pad(now, ((0, 0), (0, 2)), constant_values=-np.inf)[:, :0:-1], axis=1)
             return scipy.special.expit(moved - np.logaddexp(before, after[:, ::-1]))

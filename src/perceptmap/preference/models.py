@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compute import Floats, Ints
+from ..compute import Floats
 
 CANDIDATES = {"auto": ("vector", "circular")}  # More curved ones predicted new objects worse in every study tried.
 _RIDGE = 1e-11
@@ -17,7 +17,6 @@ _RIDGE = 1e-11
 class Fits(NamedTuple):
     """Arrays are (..., judges) or (..., judges, more), with any leading axes of the points."""
 
-    chosen: Ints  # among the models offered
     coefficients: Floats  # of `terms`, for liking less the judge's own mean
     fitted: Floats  # by object
     errors: Floats  # the sum of squared residuals
@@ -53,7 +52,7 @@ def fit_models(points: Floats, liking: Floats, seen: Floats, models: Sequence[st
     full, counts, complete = terms(points), seen.sum(axis=1), bool(seen.all())
     by_mean = liking * (counts / (counts - 1))[:, None]
     best = None
-    for k, model in enumerate(models):
+    for model in models:
         free = free_terms(model, points.shape[-1])
         x, size = full @ free, free.shape[1]
         products = (x[..., :, None] * x[..., None, :]).reshape(*x.shape[:-1], -1)
@@ -66,7 +65,7 @@ def fit_models(points: Floats, liking: Floats, seen: Floats, models: Sequence[st
         # Where the other objects cannot predict one at all, the judge's mean must.
         left_out = np.where(slack > 1e-6, residuals / slack.clip(1e-6), by_mean)
         press = np.where(counts > size, _squares(left_out), np.inf)
-        fits = Fits(np.full(press.shape, k), own @ free.T, fitted, _squares(residuals), press)
+        fits = Fits(own @ free.T, fitted, _squares(residuals), press)
         best = fits if best is None else _better(best, fits, 1e-9 * _squares(liking))
     assert best is not None
     return best

@@ -104,8 +104,8 @@ def product_map(
     shown = getattr(result, "overall", result)
     if not isinstance(getattr(shown, "coordinates", None), pd.DataFrame):
         raise InputError(f"A {type(result).__name__} has no map of objects. Give their profiles, a panel or a study.")
-    described = getattr(shown, "profiles", None), getattr(shown, "explained", None), getattr(result, "notes", ())
-    return _mapped(shown.coordinates, described[1], described[0], n_dims, source, described[2])
+    explained, profiles = getattr(shown, "explained", None), getattr(shown, "profiles", None)
+    return _mapped(shown.coordinates, explained, profiles, n_dims, source, getattr(result, "notes", ()))
 
 
 def _mapped(

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ..base import InputError, Result
@@ -90,7 +89,7 @@ class PreferenceMap(Result):
         columns = {
             "liked": market.liked(points),
             "fitted_above_mean": market.fitted_above_mean(points),
-            "mean": market.gain(points) + np.average(self.judges["mean"], weights=market.weights),
+            "mean": market.mean_liking(points, self.judges["mean"]),
             "extrapolated": sides(points, scored) > 0,
         }
         return pd.DataFrame(columns, table.frame.index)

@@ -13,7 +13,7 @@ from .association import lift, pooled, within_judges
 from .attributes import letters
 from .backgrounds import segment_backgrounds
 from .penalties import penalty_tables
-from .scores import Scores, filled, ratio
+from .scores import Scores, filled, ratio, shared_design
 from .tastes import Tastes, tastes_of
 from .two_way import TwoWay
 
@@ -101,11 +101,7 @@ def _means(fit: TwoWay, level: float) -> pd.DataFrame:
 
 def _drivers(scores: Scores, liking: Scores, sided: Scores | None, monadic: bool) -> pd.DataFrame:
     present = ~(np.isnan(scores.values) | np.isnan(liking.values))
-    seen, x, y = (
-        1.0 * (present[:1] if (present == present[0]).all() else present),
-        filled(scores.values),
-        filled(liking.values),
-    )
+    seen, x, y = shared_design(present), filled(scores.values), filled(liking.values)
     scales = scores.among([] if sided is None else sided.attributes.tolist())
     if sided is not None:
         x[scales] = sided.values == 0

@@ -122,7 +122,7 @@ def _others(fit: TwoWay, weights: Floats) -> tuple[Floats, Floats]:
     shares = np.divide(1, left, out=np.zeros(left.shape), where=left > 1e-9 * weights.max())
     # Each judge's view of the objects, on one footing even if they saw different ones.
     views = fit.centred if fit.complete else (fit.residuals + filled(fit.means)[:, None]) * fit.seen
-    means = (weights @ views)[:, None] - views * weights[:, None]
+    means: Floats = (weights @ views)[:, None] - views * weights[:, None]
     means *= shares
     means = about_own_mean(means, 1.0 * (shares > 0))
     squares = dot(means, means)

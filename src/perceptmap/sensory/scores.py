@@ -53,6 +53,11 @@ def positions(labels: pd.Index, index: pd.Index, level: int) -> Ints:
     return codes.astype(np.intp) if labels.equals(own) else labels.get_indexer(own)[codes]
 
 
+def shared_design(present: Bools) -> Floats:
+    """1 for a score and 0 for none. If all attributes lack the same cells, one table stands for all."""
+    return (present[:1] if (present == present[0]).all() else present).astype(float)
+
+
 def ratio(above: Floats | float, below: Floats | float) -> Floats:
     """A quotient, which is NaN where the divisor is not positive."""
     return above / np.where(np.greater(below, 0), below, np.nan)

@@ -14,8 +14,8 @@ from ..reading.vocabulary import LIKING, matches
 from .attributes import AttributeTable, attribute_table, tables_by
 from .backgrounds import parts_of, segment_backgrounds
 from .ideal import Ideal, ideal_product
+from .just_about_right import scale_shares, sided_scales
 from .liking import Liking, Parts, analyze_liking
-from .penalties import scale_shares, sided_scales
 from .performance import Performance, panel_performance
 from .scores import scores_of
 from .two_way import TwoWay

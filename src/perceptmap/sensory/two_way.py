@@ -9,7 +9,7 @@ from ..base import FEWEST_PEOPLE
 from ..compute import Bools, Floats, checkpoint
 from ..inference import effective_size
 from ..inference.means import ObjectMeans, is_monadic
-from .scores import Scores, about_own_mean, dot, filled, ratio
+from .scores import Scores, about_own_mean, dot, filled, ratio, shared_design
 
 _RIDGE = 1e-12
 
@@ -34,7 +34,7 @@ class TwoWay:
         self.scores, self.weights = scores, scores.weights / scores.weights.max()
         self._unweighted = bool((self.weights == 1).all())
         present = ~np.isnan(scores.values)
-        self.seen = (present[:1] if (present == present[0]).all() else present).astype(float)
+        self.seen = shared_design(present)
         self.counts, self.bases = np.einsum("ajk->aj", self.seen), np.einsum("ajk->ak", self.seen)
         self.complete, self.monadic = bool(self.seen.all()), is_monadic(self.counts)
         self.values = scores.values if self.complete else np.where(present, scores.values, 0.0)

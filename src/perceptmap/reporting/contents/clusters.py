@@ -144,11 +144,8 @@ def _sections(fit: Clustering) -> Iterator[Section]:
         tests = [Listing("arnold_test", "log(|T| / |W|) in data without groups", fit.test.nulls, note)]
     yield Section("How good the clusters are", [indices_table(fit.validation), *tests], technical=True)
     if rule := fit.discriminant:
-        new = (
-            []
-            if fit.new_members is None
-            else [Listing("new_members", "New members", fit.new_members.rename_axis("object"))]
-        )
+        assigned = fit.new_members
+        new = [] if assigned is None else [Listing("new_members", "New members", assigned.rename_axis("object"))]
         yield Section("Assigning new members", [" ".join([accuracy(rule), *rule.notes]), *new, *rule_blocks(rule)])
     starts = f", as the best of {fit.settings['n_starts']} starts" if fit.settings["n_starts"] else ""
     method = (

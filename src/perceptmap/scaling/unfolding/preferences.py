@@ -52,9 +52,8 @@ class Preferences:
             "first_choices": np.average(first / first.sum(axis=1, keepdims=True), 0, weights),
             "first_choices_on_map": np.average(first_on_map / first_on_map.sum(axis=1, keepdims=True), 0, weights),
         }
-        return pd.DataFrame(judges, self.judges).iloc[self.judge_order], pd.DataFrame(objects, self.objects).iloc[
-            self.object_order
-        ]
+        by_judge, by_object = pd.DataFrame(judges, self.judges), pd.DataFrame(objects, self.objects)
+        return by_judge.iloc[self.judge_order], by_object.iloc[self.object_order]
 
 
 def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Preferences:
