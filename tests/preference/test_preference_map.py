@@ -226,3 +226,22 @@ def test_other_dimensions_have_a_report(n_dims, tmp_path):
 def test_refusals(options, message):
     with pytest.raises(pm.InputError, match=message):
         mapped(**options)
+
+
+def test_one_file_may_hold_attributes_and_a_liking_that_must_be_named(tmp_path):
+    rng, file = np.random.default_rng(0), tmp_path / "both.csv"
+    ratings = pd.concat({judge: PROFILES + 0.2 * rng.normal(size=PROFILES.shape) for judge in LIKING.index})
+    ratings.rename_axis(["Consumer", "Product"]).assign(Q9=LONG).round(2).to_csv(file)
+    with pytest.raises(pm.InputError, match="Name the column of liking"):
+        mapped(file, file)
+    assert list(mapped(file, pm.read_panel(file, liking="Q9")).arrows.index) == list("abcde")
+
+
+def test_opposed_tastes_are_said_to_cancel_and_a_best_corner_is_named():
+    sides = np.outer([1] * 20 + [-1] * 20, MAP["dim1"])
+    noisy = sides + np.random.default_rng(0).normal(size=sides.shape)
+    fit = mapped(liking=pd.DataFrame(noisy, LIKING.index, MAP.index), model="vector")
+    assert any("tastes cancel" in finding for finding in view(fit).findings)
+    assert not any("tastes cancel" in finding or "already is" in finding for finding in view(FIT).findings)
+    one_way = mapped(liking=pd.DataFrame(sides[:20], LIKING.index[:20], MAP.index))
+    assert f"where {MAP['dim1'].idxmax()} already is" in view(one_way).findings[0]

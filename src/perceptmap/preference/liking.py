@@ -1,7 +1,7 @@
 """Consumers' liking in any layout, matched to the objects of a map."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -34,10 +34,16 @@ def read_liking(source: Any, column: str | None = None, **options: Any) -> Table
     """A panel, if the file is one and holds liking; otherwise a table. `options` are those that both readers take."""
     if column is not None:
         return read_panel(source, liking=column, **options)
+    panel = None
     with suppress(InputError):  # If the file is damaged, the other reader says so too.
         if _liking_of(panel := read_panel(source, **options)) is not None:
             return panel
-    return read_table(source, **options)
+    try:
+        return _either_way(read_table(source, **options))
+    except InputError:
+        if panel is None:
+            raise
+        raise _no_liking(panel) from None
 
 
 def liking_table(liking: Liking) -> Table:
@@ -45,9 +51,9 @@ def liking_table(liking: Liking) -> Table:
     if needs_reading(liking := with_labels(liking)):
         liking = read_liking(liking)
     if not isinstance(liking, Panel):
-        return as_table(liking)
+        return _either_way(as_table(liking))
     if (scores := _liking_of(liking)) is None:
-        raise InputError(f"No liking was found among the panel's answers, which are {quoted(liking.data.columns)}.")
+        raise _no_liking(liking)
     frame = scores.unstack("object")
     return Table(frame.reindex(liking.judges.intersection(frame.index, sort=False)), liking.notes, liking.weights)
 
@@ -89,6 +95,39 @@ def matched_scores(table: Table, objects: pd.Index, prefer: Prefer | None, fewes
     rows, weights = canonical_order(frame.index), weights[kept]
     frame = frame.iloc[rows, canonical_order(frame.columns)]
     return Scores(frame, weights[rows] / weights.mean(), rows.argsort(), prefer or "high", tuple(notes))
+
+
+def without_liking(profiles: Panel, liking: Panel) -> Panel:
+    """Where one file holds both, the liking may have been read as an attribute too. It must not shape the map."""
+    if liking.liking is None or profiles.kind != "ratings" or profiles.data.shape[1] < 2:
+        return profiles
+    scores = liking.liking.dropna()
+    same = profiles.data.reindex(scores.index).eq(scores, axis=0).all()
+    if not same.any():
+        return profiles
+    names = same.index[same]
+    parts: dict[str, Any] = {
+        name: part.drop(columns=names, errors="ignore")
+        for name in ("data", "replicates", "ideal")
+        if (part := getattr(profiles, name)) is not None
+    }
+    notes = [note for note in profiles.notes if quoted(names) not in note]
+    return replace(profiles, **parts, notes=(*notes, Note(f"Left {quoted(names)} out of the map: it is the liking.")))
+
+
+def _either_way(table: Table) -> Table:
+    """Without advice to turn it, since the map's labels will tell which side holds the objects."""
+
+    def advises_turning(note: str) -> bool:
+        return isinstance(note, Note) and any("transpose" in remedy.options for remedy in note.remedies)
+
+    return replace(table, notes=tuple(note for note in table.notes if not advises_turning(note)))
+
+
+def _no_liking(panel: Panel) -> InputError:
+    return InputError(
+        f"Nothing tells which of the answers, {quoted(panel.data.columns)}, is liking. Name the column of liking."
+    )
 
 
 def _liking_of(panel: Panel) -> pd.Series | None:

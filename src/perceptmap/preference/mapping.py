@@ -13,7 +13,7 @@ from ..data import Panel, Table, check_choice, check_count, coordinate_frame, di
 from ..inference.means import ObjectMeans
 from ..sensory import Tastes, taste_segments
 from .judges import Judges
-from .liking import Liking, liking_table, matched_scores
+from .liking import Liking, liking_table, matched_scores, without_liking
 from .market import Market
 from .matching import objects_in_columns, objects_in_rows
 from .models import CANDIDATES, free_terms, term_names
@@ -100,6 +100,8 @@ def preference_map(
             raise InputError("must be given, since the profiles hold none.", option="liking")
         liking = panel
     given = liking_table(liking)
+    if isinstance(described, Panel) and isinstance(liking, Panel):
+        described = without_liking(described, liking)
     if isinstance(described, Table):
         described = objects_in_rows(described, given)
     with threads(n_jobs):

@@ -20,8 +20,7 @@ def objects_in_rows(profiles: Table, liking: Table) -> Table:
 
 def objects_in_columns(liking: Table, objects: pd.Index, objects_in: By | None) -> Table:
     """The liking as judges by objects. Judges from a file whose labels may be their names are numbered."""
-    frame, weights = liking.frame, liking.weights
-    notes = [note for note in liking.notes if not _advises_turning(note)]
+    frame, weights, notes = liking.frame, liking.weights, list(liking.notes)
     if not any(_shared(objects, side) for side in frame.axes):
         frame = frame.rename(columns=_without_question(frame.columns, objects))
     if (objects_in or _side_of_objects(frame, objects)) == "rows":
@@ -36,10 +35,6 @@ def objects_in_columns(liking: Table, objects: pd.Index, objects_in: By | None) 
 
 def _shared(labels: pd.Index, others: pd.Index) -> int:
     return int((match_labels(labels, others) >= 0).sum())
-
-
-def _advises_turning(note: str) -> bool:
-    return isinstance(note, Note) and any("transpose" in remedy.options for remedy in note.remedies)
 
 
 def _without_question(headings: pd.Index, objects: pd.Index) -> dict[object, object]:

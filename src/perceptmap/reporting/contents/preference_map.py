@@ -19,6 +19,7 @@ from .sensory.labels import named
 
 _ARROWS, _MOST_BARS = 8, 16
 _SHOWN_WELL = 0.5  # The r2 below which the map says little of an attribute.
+_FLAT = 0.1  # A smaller difference in the share who would like two places is nothing to act on.
 _WOULD_LIKE = "judges who would like an object there"
 _GIVEN = ["judges", "mean", "mean_on_map", "liked", "liked_on_map", "appeal"]
 _NOUNS = {"judge": "consumer", "object": "product"}
@@ -63,25 +64,41 @@ def _findings(fit: PreferenceMap) -> Iterator[str]:
             f"shuffled one could ({p_value(chance['p']['r2'])})."
         )
     most = objects.iloc[int(objects["liked"].argmax())]
-    yield f"The best place is nearest to {named(best['nearest'])}. The share who would like an object there is {liked}."
+    yield f"The best place is {_where(fit)}. The share who would like an object there is {liked}."
+    if best["liked"] - (least := objects["liked_on_map"].min()) < _FLAT and is_beyond_chance(chance, "r2"):
+        yield (
+            f"The place matters little to the judges as a whole, whose tastes cancel: the worst that an object has "
+            f"would still please {least:.0%}."
+        )
     if traits := _traits(fit.best_profile):
         yield f"Against the average object, one at the best place is {traits}."
     if best["on_edge"]:
         yield "That place is on the edge of the objects tested. Only a new test can show if liking rises beyond it."
     yield (
-        f"Most liked is {named(most.name)}, by {most['liked']:.0%}; its place alone would give "
+        f"Most widely liked is {named(most.name)} ({most['liked']:.0%}); its place alone would give "
         f"{most['liked_on_map']:.0%}. A new object at the best place would take {best['share']:.0%} of "
         f"preference, where an equal share is {1 / (len(objects) + 1):.0%}."
     )
     if fit.moves is not None:
         yield from _moved(fit.moves)
     if fit.tastes is not None and len(fit.best) > 1:
-        own = (f"near {named(row['nearest'])} for {name} ({row['liked']:.0%})" for name, row in fit.best[1:].iterrows())
+        own = (
+            f"nearest to {named(row['nearest'])} for {name} (liked by {row['liked']:.0%})"
+            for name, row in fit.best[1:].iterrows()
+        )
         yield f"{' '.join(tastes.findings(fit.tastes))} Their own best places are {listed(own)}."
     yield (
         f"Of a judge's liking the map explains on average {r2}. The share of judges whose model predicts a new "
         f"object better than their mean does is {predictable}."
     )
+
+
+def _where(fit: PreferenceMap) -> str:
+    """The best place is often at a corner of the objects' outline, where one of them stands."""
+    places, nearest = fit.coordinates, fit.best["nearest"].iloc[0]
+    gap = np.linalg.norm(places.loc[[nearest]].to_numpy() - fit.best[places.columns].to_numpy(float)[0])
+    stands_there = gap <= 0.005 * np.ptp(places.to_numpy(), axis=0).max()
+    return f"where {named(nearest)} already is" if stands_there else f"nearest to {named(nearest)}"
 
 
 def _traits(profile: pd.DataFrame) -> str:
@@ -152,7 +169,7 @@ def _contours(fit: PreferenceMap) -> list[Block]:
         supplements=[Supplement("Most would like an object here", places, "ideal")],
         surface=_surface(fit),
     )
-    title = f"{best['liked']:.0%} would like an object at the best place, nearest to {named(best['nearest'])}"
+    title = f"{best['liked']:.0%} would like an object at the best place, {_where(fit)}"
     note = "The contours end at the outline of the objects tested."
     note = note * (fit.surface is not None) + " Other dimensions are held at the best place." * (len(axes) > 2)
     gist = list(_findings(fit))[:2]

@@ -11,6 +11,7 @@ from ...scaling.unfolding import UnfoldingFit, VectorFit
 from ..model import Caveat, Figure, Listing, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, points_table
 from .chance import chance_table, is_beyond_chance, stated
+from .sensory.labels import named
 
 _POOR = 0.5  # A rank correlation below which a judge's place says little.
 
@@ -69,10 +70,11 @@ def _findings(fit: UnfoldingFit | VectorFit) -> list[str]:
     spearman, recovered, own = (stated(name, value, fit.shuffled) for name, value in fits.items())
     if isinstance(fit, UnfoldingFit) and not is_beyond_chance(fit.shuffled, "stress"):
         own += " (noise too gives a low stress, so go by the correlation)"
+    favourites = listed(f"{named(name)} ({share:.0%})" for name, share in firsts[firsts > 0].items())
     doubt = Caveat("Do not rely on this map: shuffled answers fit it about as well.")
     findings = [doubt] * (not is_beyond_chance(fit.shuffled, "spearman")) + [
-        f"Most often the favourite: {listed(f'{name} ({share:.0%})' for name, share in firsts[firsts > 0].items())}.",
-        f"On average {ranks.idxmin()} is liked most, and {ranks.idxmax()} least.",
+        f"Most often the favourite: {favourites}.",
+        f"By mean rank {named(ranks.idxmin())} is liked most, and {named(ranks.idxmax())} least.",
         f"The map matches each judge's order of preference with a mean rank correlation of {spearman}. "
         + (f"Its stress-1 is {own}." if isinstance(fit, UnfoldingFit) else f"Of the variance it holds {own}."),
         f"The share of judges whose favourite it gets right is {recovered}.",
@@ -83,9 +85,9 @@ def _findings(fit: UnfoldingFit | VectorFit) -> list[str]:
         findings.append(
             f"It says little about {counted(poor, 'judge')} of {len(agreement):,} (correlation below {_POOR})."
         )
-    return findings + ["The search stopped before it had settled, so the points may be a little off."] * (
-        not fit.converged
-    )
+    if not fit.converged:
+        findings.append("The search stopped before it had settled, so the points may be a little off.")
+    return findings
 
 
 def _footnote(fit: UnfoldingFit | VectorFit) -> str:
@@ -98,7 +100,7 @@ def _map(fit: UnfoldingFit | VectorFit, judges: pd.DataFrame, name: str, note: s
     shares = fit.explained if isinstance(fit, VectorFit) else None
     drawing = Map(objects, shares=shares, supplements=[Supplement(name, judges, "cloud")])
     firsts = fit.objects["first_choices"]
-    title = f"{firsts.idxmax()} is the favourite of {firsts.max():.0%} of judges"
+    title = f"The favourite of {firsts.max():.0%} of judges is {named(firsts.idxmax())}"
     return Section("Map", [*map_figures("map", title, drawing, note), coordinates_table(fit.coordinates), table])
 
 
@@ -110,9 +112,8 @@ def _fit(fit: UnfoldingFit | VectorFit) -> Iterator[Section]:
     chart = Chart([curve], "Judges, from the best fitted (%)", "Rank correlation with the map")
     recovered = stated("favourite_recovered", fit.judges["favourite_recovered"].mean(), fit.shuffled)
     how = "Each judge's answers were shuffled among the objects, and the map was fitted again."
-    how += " Noise gives nearly equal distances, and so a low stress: go by the correlation." * isinstance(
-        fit, UnfoldingFit
-    )
+    if isinstance(fit, UnfoldingFit):
+        how += " Noise gives nearly equal distances, and so a low stress: go by the correlation."
     blocks: list[Figure | Listing] = [
         *([] if fit.shuffled is None else [chance_table(fit.shuffled, how)]),
         Figure("first_choices", f"The map gets the favourite right for {recovered}", bars),
