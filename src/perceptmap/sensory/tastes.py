@@ -105,12 +105,13 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
         return None
     values, w = values[usable], given[usable] / given[usable].mean()
     seen, scores = 1.0 * ~np.isnan(values), filled(values)
-    rows, sample = standardized(scores, seen, w), sampled(len(w), _SAMPLE, seed)
+    rows = standardized(scores, seen, w)
+    sample = sampled(len(w), _SAMPLE, seed) if len(w) > _SAMPLE else slice(None)
     rng, mask = generator(seed, "tastes"), None if seen.all() else seen
     if not dot(rows, rows).mean() > 1e-12:
         return None
 
-    def means_of(judges: Bools | Ints) -> Floats:
+    def means_of(judges: Bools | Ints | slice) -> Floats:
         if mask is None:
             return w[judges] @ values[judges] / w[judges].sum()
         return ObjectMeans(values[judges, :, None], w[judges]).values[:, 0]
@@ -140,7 +141,7 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
 
 
 def _centres(
-    rows: Floats, weights: Floats, seen: Floats | None, sample: Ints, count: int, rng: np.random.Generator
+    rows: Floats, weights: Floats, seen: Floats | None, sample: Ints | slice, count: int, rng: np.random.Generator
 ) -> Floats | None:
     """Those of the best partition found whose segments are large enough to report, the largest first."""
     starts, known = rng.random((1, _STARTS, count)), None if seen is None else seen[sample]
