@@ -66,7 +66,7 @@ CASES = {  # The size, what makes the input, and the call.
     "ward": (15_000, lambda n: normal(n, 10), partial(pm.cluster, method="ward")),
     "single linkage": (15_000, lambda n: normal(n, 10), partial(pm.cluster, method="single")),
     "k-means": (300_000, lambda n: normal(n, 20), partial(pm.cluster, method="kmeans", n_clusters=20)),
-    "howard-harris": (500_000, lambda n: normal(n, 20), partial(pm.cluster, n_clusters=12)),
+    "howard-harris": (500_000, lambda n: normal(n, 20), partial(pm.cluster, method="howard-harris", n_clusters=12)),
     "q-factor": (100_000, lambda n: normal(n, 20), partial(pm.cluster, method="q-factor")),
     "partitioning": (300_000, lambda n: normal(n, 20), partial(pm.cluster, method="parallel-partitioning")),
     "cluster, gower": (100_000, lambda n: normal(n, 20), partial(pm.cluster, metric="gower")),
