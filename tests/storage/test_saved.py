@@ -40,7 +40,7 @@ def test_a_saved_result_has_a_report_and_can_be_saved_again(saved, tmp_path):
     again = json.loads(dumps(result))
     assert_same(opened(again, tmp_path), result)
     if saved.parent.name == str(FORMAT_VERSION) and pd.__version__ >= "3":  # Before, text had another type.
-        assert again | {"written_by": "", "crc32": 0} == stored | {"written_by": "", "crc32": 0}
+        assert again | {"written_by": ""} == stored | {"written_by": ""}
 
 
 def assert_holds(value, stored):
@@ -132,12 +132,10 @@ def test_a_null_or_missing_field_is_refused_or_harmless(saved, tmp_path):
         ("vector_model", b'"measure":["spearman"', b'"measure":["other"'),
     ],
 )
-def test_an_edit_that_spoils_the_report_is_refused_and_a_harmless_one_is_not(kind, old, new, tmp_path):
-    content = dumps(result := EXAMPLES[kind]())
-    assert_same(opened(json.loads(content), tmp_path), result)
-    (tmp_path / "result.json").write_bytes(content.replace(old, new, 1))
+def test_an_edit_that_spoils_the_report_is_refused(kind, old, new, tmp_path):
+    (tmp_path / "result.json").write_bytes(dumps(EXAMPLES[kind]()).replace(old, new, 1))
     with pytest.raises(pm.InputError, match="damaged"):
-        pm.load(tmp_path)
+        pm.run(pm.Study.of("report", saved=tmp_path), out=tmp_path / "out")
 
 
 @pytest.mark.parametrize(

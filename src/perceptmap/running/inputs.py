@@ -230,7 +230,13 @@ class SavedResult(Reading):
     """An earlier run's folder, or its result.json."""
 
     def read(self) -> Any:
-        return pm.load(self.saved)
+        from ..reporting import view
+        from ..storage import refusing_damage, result_path
+
+        result = pm.load(self.saved)
+        with refusing_damage(result_path(self.saved)):  # Types cannot show that an edited file's labels still agree.
+            list(view(result).sections)
+        return result
 
 
 class SavedWaves(Reading):
