@@ -111,4 +111,4 @@ class TestLimits:
         line = 'ulimit -v 3500000; OPENBLAS_NUM_THREADS=1 "$0" -m perceptmap cluster rows.csv --method ward --jobs 1'
         done = subprocess.run(["sh", "-c", line, sys.executable], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 2
-        assert "needs 3.8 GB" in done.stderr and "--method howard-harris" in done.stderr
+        assert "needs 3.8 GB" in done.stderr and "--method kmeans" in done.stderr

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import perceptmap as pm
+from perceptmap.simulation.panels import Population
 from tests.support import ROOT, D, P, assert_same, command
 
 
@@ -167,3 +168,12 @@ def test_an_object_that_comes_moves_no_other(kind, model):
     new = pm.Panel.from_array(1.0 * (rng.random((60, 7, 8)) < rng.uniform(0.05, 0.9, (7, 8))), kind)
     found = pm.track([new.of_objects(new.objects[:5]), new], model=model, screen=False)
     np.testing.assert_allclose(found.moves["distance"], 0, atol=1e-9)
+
+
+def test_the_base_of_a_tracker_says_when_it_is_weighted():
+    cubes = [Population().draw(20, seed).cube() for seed in (1, 2)]
+    weights = pd.Series([1.0, 3.0] * 10)  # 40 squared, over 100
+    assert "Weighted; effective base 16." in " ".join(
+        repr(pm.track([pm.Panel.from_array(cube, weights=weights) for cube in cubes])).split()
+    )
+    assert "eighted" not in repr(pm.track([*map(pm.Panel.from_array, cubes)]))

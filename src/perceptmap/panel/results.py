@@ -93,7 +93,8 @@ class Tracking(Result):
     disparity : float
         Procrustes m² between the first map and the last.
     bases : DataFrame by wave, or None
-        `judges`, and how many of them were `paired` with themselves in the wave before.
+        `judges`, and how many of them were `paired` with themselves in the wave before; with survey weights,
+        their `effective` number too.
     ticks : bool
         Whether means are shares of judges who ticked.
     """

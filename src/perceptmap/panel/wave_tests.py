@@ -11,6 +11,7 @@ import pandas as pd
 from ..base import Note, quoted
 from ..compute import Bools, Floats
 from ..data.labels import match_labels, spelled_like
+from ..inference import effective_size
 from .answers import Answers
 from .contrasts import Contrasts, Side, contrast, tabulated
 from .models import MODELS
@@ -58,6 +59,8 @@ def compare_waves(studies: Mapping[str, Prepared], reference: Prepared, objects:
     found = [contrast(side(a, both), side(b, both)) for a, b, both in pairs if any(both) or units.empty]
     paired = [0] + [np.isin(new, old).sum() for old, new in itertools.pairwise(people)]
     bases = pd.DataFrame({"judges": [*map(len, people)], "paired": paired}, pd.Index(names, name="wave"))
+    if any(wave.panel.weights is not None for wave in waves):
+        bases["effective"] = [float(effective_size(wave.answers.weights, wave.answers.weights > 0)) for wave in waves]
     return WaveTests(tabulated(found, objects, units.index), bases, tuple(notes), not units.empty)
 
 

@@ -97,10 +97,14 @@ def _headline(tracking: Tracking) -> str:
 
 def _footnote(tracking: Tracking) -> str:
     matched = f"{counted(len(tracking.waves), 'wave')}, matched on {counted(len(tracking.anchors), 'object')}."
-    if tracking.bases is None:
+    if (bases := tracking.bases) is None:
         return matched
-    low, high = tracking.bases["judges"].agg(["min", "max"])
-    return f"Base: {f'{low:,} to ' * int(low < high)}{counted(high, 'judge')} in each of {matched}"
+    spans = {
+        name: " to ".join(dict.fromkeys(f"{end:,.0f}" for end in own.agg(["min", "max"])))
+        for name, own in bases.items()
+    }
+    weighting = f" Weighted; effective base {spans['effective']}." if "effective" in spans else ""
+    return f"Base: {spans['judges']} judges in each of {matched}{weighting}"
 
 
 def _latest(tracking: Tracking) -> pd.DataFrame:
