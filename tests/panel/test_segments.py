@@ -98,10 +98,15 @@ def test_opposite_directions_are_segments_even_where_faint_judges_fill_the_valle
     assert ((study.membership == 2) == (gains < 0))[clear].mean() > 0.95
 
 
+def test_a_small_opposed_tail_gets_the_stricter_pair_tests_of_overlapping_segments():
+    rng = np.random.default_rng(0)
+    assert pm.analyze_panel(_faint(rng, rng.normal(1, 1.1, 150)), n_boot=0).verdict == "overlapping"
+
+
 def test_judges_who_show_no_map_at_all_are_not_taken_for_opposed():
     rngs = map(np.random.default_rng, range(10))
     studies = [pm.analyze_panel(_faint(rng, np.repeat([1.5, 0], 60)), n_boot=0) for rng in rngs]
-    assert "opposed" not in {study.verdict for study in studies}
+    assert all(len(study.segments) == 1 for study in studies)
 
 
 def test_no_part_of_an_opposed_group_is_set_aside():

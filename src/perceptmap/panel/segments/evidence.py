@@ -13,7 +13,7 @@ from .departures import Departures
 from .dependence import Dependence
 from .gaps import separation, upper_side, valley_p
 from .lines import candidate_lines
-from .opposition import opposed
+from .opposition import is_tail, opposed
 from .partition import line_between, lloyd
 
 # forced: as many segments as were asked for. distinct: a valley parts them. opposed: they use one map in opposite
@@ -63,7 +63,7 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
         if valley_p(scores, FEWEST_PEOPLE, rng) <= _VALLEY:
             return Evidence("distinct", p, scores)
     if (wrong := opposed(found)) is not None and FEWEST_PEOPLE <= wrong.sum() <= len(seen) - FEWEST_PEOPLE:
-        return Evidence("opposed", p, 1.0 * wrong)
+        return Evidence("overlapping" if is_tail(found, wrong) else "opposed", p, 1.0 * wrong)
     places = reweighting(found)
     if pattern and p < _HINT:
         verdict, scores = _along_pattern(found, pattern.scores, rng)

@@ -12,6 +12,7 @@ from .departures import Departures
 
 _LEVEL = 0.001
 _FOLDS = 5
+_TAIL = 0.2
 _DOMINANT = 2.0  # The map holds this many times the variance of the next pattern, or judges simply have their own maps.
 
 
@@ -36,6 +37,13 @@ def opposed(found: Departures) -> Bools | None:
     scores = gains / np.sqrt((variances + np.maximum(variances, rest * variances.sum() / rest.sum())) / 2 + 1e-12)
     wrong = scores < 0
     return wrong if wrong.any() and scipy.special.chdtrc(wrong.sum(), scores[wrong] @ scores[wrong]) < _LEVEL else None
+
+
+def is_tail(found: Departures, wrong: Bools) -> bool:
+    """Whether those on the wrong side hold so little of the map that they could be the tail of a continuum."""
+    flat = found.views.reshape(len(wrong), -1)
+    squares = (flat @ (np.where(wrong, -1, 1) @ flat)) ** 2
+    return bool(squares[wrong].sum() < _TAIL * squares.sum())
 
 
 def _refined(pattern: Floats, flat: Floats) -> Floats:
