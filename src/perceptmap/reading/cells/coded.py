@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -89,6 +90,16 @@ class Cells:
         counts = np.bincount(codes.ravel("K"), minlength=1)
         used = np.flatnonzero(counts[1:]) + 1
         return used, counts[used]
+
+    def counts_in(self, column: int) -> tuple[Ints, Ints]:
+        """The same for one column, counted once."""
+        if column not in self._counted:
+            self._counted[column] = self.counts(self.codes[:, column])
+        return self._counted[column]
+
+    @cached_property
+    def _counted(self) -> dict[int, tuple[Ints, Ints]]:
+        return {}
 
 
 def column_of(values: Any) -> Column:

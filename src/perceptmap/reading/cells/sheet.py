@@ -79,16 +79,16 @@ class Sheet:
 
     def texts(self, column: int, most: int | None = None) -> list[str]:
         """The distinct texts of a column's filled cells."""
-        return self.body.texts[self.body.counts(self.body.codes[:, column])[0][:most]].tolist()
+        return self.body.texts[self.body.counts_in(column)[0][:most]].tolist()
 
     def levels(self, column: int) -> int:
         """How many distinct texts a column holds."""
-        return len(self.body.counts(self.body.codes[:, column])[0])
+        return len(self.body.counts_in(column)[0])
 
     def holds(self, column: int, pattern: str) -> Bools:
         """The rows whose cell in a column matches a pattern, in any case. Plain numbers match none."""
         codes = self.body.codes[:, column]
-        used = self.body.counts(codes)[0]
+        used = self.body.counts_in(column)[0]
         used = used[~self.body.texts.plain[used]]
         texts, whole = self.body.texts[used].tolist(), re.compile(f"^(?:{pattern})$", re.IGNORECASE | re.MULTILINE)
         hits = set(whole.findall("\n".join(texts)))

@@ -59,7 +59,7 @@ def pair_columns(sheet: Sheet, options: Options) -> PairColumns | None:
     if len(free) <= 4 or options.layout == "pairs":
         ends += [(a, b) for a, b in itertools.pairwise(free) if not is_number(sheet.body.line(0)[a])]
     for a, b in ends:
-        first, second = (set(sheet.body.counts(sheet.body.codes[:, k])[0].tolist()) for k in (a, b))
+        first, second = (set(sheet.body.counts_in(k)[0].tolist()) for k in (a, b))
         if len(first & second) < max(1, len(first | second) / 3) and options.layout != "pairs":
             continue
         rest = [k for k in free if k not in (a, b)]

@@ -29,8 +29,8 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
         sheet.found.detail(f"Carried each label in '{sheet.title(column)}' down over the empty cells below it.")
     if within is None or sheet.body.texts.plain[sheet.body.codes[:, column]].all():
         return numbers, labels
-    merged, spellings = pd.factorize(folded(labels.astype(str).tolist()))
-    if len(spellings) < len(labels):
+    if len(set(spellings := folded(labels.astype(str).tolist()))) < len(labels):
+        merged = pd.factorize(spellings)[0]
         other = sheet.body.codes[:, within].astype(np.int64) * len(labels)
         apart, together = (np.unique(other + own, return_counts=True)[1].max() for own in (numbers, merged[numbers]))
         if together == apart:

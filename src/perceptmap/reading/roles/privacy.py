@@ -41,7 +41,7 @@ def has_contacts(texts: Iterable[str]) -> bool:
 
 def is_personal(sheet: Sheet, column: int, *, in_survey: bool = True) -> bool:
     """Whether a column tells who or where a respondent is. Ratings or counts do not, whatever they are called."""
-    used = sheet.body.counts(sheet.body.codes[:, column])[0]
+    used = sheet.body.counts_in(column)[0]
     if not sheet.body.texts.plain[used].all():
         words = used[~sheet.body.texts.plain[used]]
         named = usual.PERSONAL_IN_SURVEYS if in_survey else f"{usual.PERSONAL}|{usual.POSTCODE}"
@@ -65,7 +65,7 @@ def is_personal(sheet: Sheet, column: int, *, in_survey: bool = True) -> bool:
 
 def is_free_text(sheet: Sheet, column: int) -> bool:
     """Whether people wrote their own words in a column: much of it occurs once, or a sentence does."""
-    used, counts = sheet.body.counts(sheet.body.codes[:, column])
+    used, counts = sheet.body.counts_in(column)
     worded = ~sheet.body.texts.plain[used]
     texts = [text for text in sheet.body.texts[used[worded][:300]] if sheet.body.origin != "SPSS" or " = " not in text]
     if not texts or np.isfinite(sheet.body.texts.numbers(used[worded][:20])).all():

@@ -182,7 +182,7 @@ def choose_variables(sheet: Sheet, contents: Contents, options: Options, people:
     own_words = [k for k in text if is_free_text(sheet, k)] if answered else sheet.find(usual.COMMENT, among=text)
     sheet.leave_out(own_words, "free text", role="personal")
     if (people or (numbered and contents.points)) and len(sheet) >= 20:
-        sizes = {k: sheet.body.counts(sheet.body.codes[:, k])[1] for k in others() if contents.text[k]}
+        sizes = {k: sheet.body.counts_in(k)[1] for k in others() if contents.text[k]}
         scattered = [k for k, own in sizes.items() if len(own) > 7 and own[own < FEWEST_PEOPLE].sum() > own.sum() / 2]
         sheet.leave_out(scattered, f"most answers are those of fewer than {FEWEST_PEOPLE} people", role="personal")
     if (people or (numbered and contents.points)) and contents.rated.sum() > 1:
@@ -229,7 +229,7 @@ def _worded_columns(sheet: Sheet, columns: list[int], options: Options) -> tuple
     given, missing = ({usual.key(name) for name in options.plus(option)} for option in ("scale", "missing"))
     labels, coded, spelled = {}, {}, {}
     for k in columns:
-        used = sheet.body.counts(sheet.body.codes[:, k])[0]
+        used = sheet.body.counts_in(k)[0]
         odd = used[~sheet.body.texts.plain[used]][:200]
         cells = [
             cell

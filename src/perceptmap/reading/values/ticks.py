@@ -27,7 +27,7 @@ def listed_ticks(sheet: Sheet, options: Options) -> dict[int, dict[int, list[str
         return {}
     cells = {}
     for k in np.array(free)[np.isin(sample, several).any(axis=0)].tolist():
-        used, counts = sheet.body.counts(sheet.body.codes[:, k])
+        used, counts = sheet.body.counts_in(k)
         cells[k] = dict(zip(used.tolist(), counts.tolist()))
     numeric = {k: own for k, own in cells.items() if all(map(_CODES.fullmatch, texts[list(own)]))}
     decimals = options.decimal == "," or any(
@@ -100,7 +100,7 @@ def _listed_codes(sheet: Sheet, columns: dict[int, dict[int, int]]) -> dict[int,
             and set(sheet.texts(k, 100)) <= choices
         )
     ]
-    used = {k: sheet.body.counts(sheet.body.codes[:, k])[0].tolist() for k in alike}
+    used = {k: sheet.body.counts_in(k)[0].tolist() for k in alike}
     return {k: {code: lists.get(code, [sheet.body.texts[code]]) for code in own} for k, own in used.items()}
 
 
@@ -135,7 +135,7 @@ def _listed_words(
     choices = {key(choice): choice for own in found.values() for listed in own.values() for choice in listed}
     openings = {_opening(sheet.wording[k]) for k in found}
     for k in [k for k in sheet.free() if k not in found and _opening(sheet.wording[k]) in openings]:
-        used = sheet.body.counts(sheet.body.codes[:, k])[0][:300].tolist()
+        used = sheet.body.counts_in(k)[0][:300].tolist()
         keys = {code: [*map(key, lists.get(code, [sheet.body.texts[code]]))] for code in used}
         if keys and all(choices.keys() >= {*listed} for listed in keys.values()):
             found[k] = {code: [choices[choice] for choice in listed] for code, listed in keys.items()}
