@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from ..base import InputError
 from ..base.choices import DATA_SUFFIXES
+from ..base.paths import from_home
 from ..running import ANALYSES, Study, Viewing
 from ..running.inputs import AnyFile, DataFile
 from ..running.offers import Data, as_taken_by, offer
@@ -135,7 +136,7 @@ class Draft:
 
 
 def _exists(name: str) -> bool:
-    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113  Path's own may raise.
+    return os.path.isfile(from_home(name))  # noqa: PTH113  Path's own may raise.
 
 
 def types_in(annotation: object) -> list[object]:

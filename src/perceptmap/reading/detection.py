@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..base import InputError, Note, Remedy, quoted
 from ..base.choices import Expected, Layout
+from ..base.paths import from_home
 from ..data import Dissimilarities, Panel, Table
 from ..data.dissimilarities import labelled_square
 from ..data.labels import labelled_sides
@@ -18,7 +19,6 @@ from . import vocabulary as usual
 from .building.liking import with_liking
 from .building.matrices import dissimilarities_of, similarities_of
 from .cells import Cells, Source, find_header, load
-from .cells.formats import path_of
 from .findings import Findings
 from .layouts.long import long_columns, read_long, unnamed_columns
 from .layouts.objects import read_objects
@@ -247,6 +247,6 @@ def _has_numbers(cells: Cells) -> bool:
 
 def _is_file(name: str) -> bool:
     try:
-        return path_of(name).is_file()
+        return from_home(name).is_file()
     except OSError:  # a question's wording, too long for a path
         return False

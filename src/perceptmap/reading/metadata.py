@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..base import InputError, Remedy
+from ..base.offered import error_offering, offering
 from ..data import Table
-from ..data.offered import error_offering, offering
 from . import vocabulary as usual
 from .cells import Source, find_header, load
 from .findings import Findings

@@ -10,8 +10,8 @@ import pandas as pd
 from ..base import InputError, as_note, counted, listed, quoted
 from ..base.choices import Expected
 from ..base.messages import Spelling, in_python
+from ..base.offered import error_offering, offering
 from ..data import Dissimilarities, Panel, Table, check_choice
-from ..data.offered import error_offering, offering
 from .cells import Source
 from .detection import Data, Detection
 from .findings import Question, Role, Scale

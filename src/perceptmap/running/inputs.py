@@ -11,6 +11,7 @@ import perceptmap as pm
 
 from ..base import InputError
 from ..base.choices import DATA_SUFFIXES, Expected, Layout, PanelKind
+from ..base.offered import error_offering, offering
 from .settings import Reading
 
 if TYPE_CHECKING:
@@ -28,8 +29,6 @@ _SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "e
 
 def read_beside(read: Callable[..., Any], path: Path, *arguments: Any, **options: tuple[str, Any]) -> Any:
     """A further file, which the reading options are not for. Its own `options` are each a setting's name and value."""
-    from ..data.offered import error_offering, offering
-
     names = {option: setting for option, (setting, _) in options.items()}
     try:
         return offering(read(path, *arguments, **{option: value for option, (_, value) in options.items()}), names)

@@ -10,9 +10,10 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base import InputError, Result
+from ..base.offered import error_offering, notes_offering
+from ..base.paths import from_home
 from ..base.progress import COMPILING, Cancelled, Progress
 from .inputs import SavedResult
-from .settings import from_home
 from .study import Study
 from .titles import title_of, with_earlier_words
 
@@ -109,8 +110,6 @@ def prepare(
         try:
             done.set_result(_prepare(study, folder, progress, stop, fitted, memo, n_jobs, scheduler))
         except InputError as error:
-            from ..data.offered import error_offering
-
             done.set_exception(error_offering(error, _own_options(study)))
         except BaseException as error:
             done.set_exception(error)
@@ -140,7 +139,6 @@ def _prepare(
     from ..compute import checkpoint, limited
     from ..compute.jit import on_compiling
     from ..compute.progress import stop_on, watched
-    from ..data.offered import notes_offering
     from ..reporting import render, view
     from ..storage import check_folder, dumps, result_path, write_folder
     from .scheduler import scheduled

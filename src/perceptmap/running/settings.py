@@ -1,6 +1,5 @@
 """Typed settings. Each field is an option of the command line and a key of study.toml, and its docstring the help."""
 
-import os
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
@@ -10,6 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from ..base import InputError, Result
+from ..base.paths import from_home
 
 Dims = Annotated[int, Field(description="Number of dimensions.")]
 Seed = Annotated[int, Field(description="Seed of the random numbers.")]
@@ -20,11 +20,6 @@ def with_paths(value: object, change: Callable[[Path], object]) -> Any:
     if isinstance(value, list):
         return [with_paths(item, change) for item in value]
     return change(value) if isinstance(value, Path) else value
-
-
-def from_home(path: str | os.PathLike[str]) -> Path:
-    """With ~ as the home folder. Path's own method raises for a name such as ~draft.csv."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 class Settings(BaseModel):

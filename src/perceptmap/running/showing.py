@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from .. import reporting
 from ..base import Result
+from ..base.paths import from_home
 from ..storage import dumps, write_folder
-from .settings import Viewing, from_home
+from .settings import Viewing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+from pandas.errors import IndexingError, InvalidIndexError
 
 from ..base import InputError, Record, Result
 from . import document, version1
@@ -16,7 +16,16 @@ from . import document, version1
 FORMAT_VERSION = 2
 
 _READERS: dict[int, Callable[[Any], Record]] = {1: lambda stored: version1.decode(stored["result"]), 2: document.decode}
-_DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_DAMAGE = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    IndexingError,
+    InvalidIndexError,
+)
 
 
 def dumps(result: Result) -> bytes:
@@ -70,7 +79,7 @@ def refusing_damage(file: Path) -> Iterator[None]:
     """Blame the file for whatever its contents make go wrong."""
     try:
         yield
-    except (*_DAMAGE, pd.errors.IndexingError, pd.errors.InvalidIndexError) as error:
+    except _DAMAGE as error:
         why = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(
             f"{file} is not a result saved by perceptmap, or it is damaged: {why[:200]}. Run the analysis again."

@@ -6,8 +6,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from os import PathLike
-from os.path import expanduser
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TypeAlias
 
 import numpy as np
@@ -15,6 +14,7 @@ import pandas as pd
 
 from ...base import InputError, Remedy
 from ...base.choices import DATA_SUFFIXES
+from ...base.paths import from_home
 from ..options import Options
 from .coded import MAX_BYTES, Cells, check_bytes, check_cells, column_of
 from .delimited import read_delimited
@@ -35,7 +35,7 @@ def load(source: Source | np.ndarray, options: Options) -> list[Cells] | np.ndar
         sheets = found
     elif isinstance(source, str | PathLike):
         try:
-            check_bytes((path := path_of(source)).stat().st_size)
+            check_bytes((path := from_home(source)).stat().st_size)
             if isinstance(found := _from_bytes(path.read_bytes(), options), np.ndarray):
                 return found
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
@@ -48,11 +48,6 @@ def load(source: Source | np.ndarray, options: Options) -> list[Cells] | np.ndar
     if not (filled := [cells for cells in sheets if cells.codes.size]):
         raise InputError("There are no data: every cell is empty.")
     return filled
-
-
-def path_of(name: str | PathLike[str]) -> Path:
-    """With ~ as the home folder. Path's own method raises for a name such as ~draft.csv."""
-    return Path(expanduser(name))  # noqa: PTH111
 
 
 def _from_bytes(content: bytes, options: Options, packed: bool = False) -> list[Cells] | np.ndarray:

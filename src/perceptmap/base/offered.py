@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import is_dataclass, replace
 from typing import Any, TypeVar
 
-from ..base import InputError, Note, Remedy
+from .messages import InputError, Note, Remedy
 
 T = TypeVar("T")
 
