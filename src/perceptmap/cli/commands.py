@@ -55,7 +55,8 @@ class _Repeat(_Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and not args[0].startswith("-"):
-            reading, fitting = ANALYSES[Study.load(args[0]).analysis]
+            stored = ctx.meta["study"] = Study.load(args[0])
+            reading, fitting = ANALYSES[stored.analysis]
             own = parameters(fitting, "Options") + parameters(reading, "Reading")
             ctx.meta["flags"] = [parameter for parameter in own if isinstance(parameter, Flag)]
         return super().parse_args(ctx, args)
@@ -81,7 +82,7 @@ def _analyse(analysis: str, /, **values: Any) -> None:
 
 def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
     options = given(values)
-    running, stored = _running(options), Study.load(study)
+    running, stored = _running(options), click.get_current_context().meta.get("study") or Study.load(study)
     names = [name for name, field in type(stored.reading).model_fields.items() if field.is_required()]
     if files and names and isinstance(getattr(stored.reading, names[0]), list):
         options[names[0]], files = [*files], ()

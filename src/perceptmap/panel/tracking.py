@@ -83,14 +83,13 @@ def _check(maps: Mapping[str, pd.DataFrame], reference: str) -> None:
 
 def _projected(waves: Mapping[str, Prepared], reference: str, objects: pd.Index) -> dict[str, pd.DataFrame]:
     """Each wave's means on the axes of the reference. Its own axes would change whenever an object came or went."""
-    base, model = waves[reference], waves[reference].model()
-
-    def means(wave: Prepared) -> pd.DataFrame:
+    base, models, means = waves[reference], {name: wave.model() for name, wave in waves.items()}, {}
+    for name, wave in waves.items():
         labels = spelled_like(wave.panel.objects, objects), spelled_like(wave.attributes, base.attributes)
-        return pd.DataFrame(wave.model().means.values * wave.answers.units, *labels).reindex(columns=base.attributes)
-
-    known = means(base)  # What a wave did not ask is taken to be unchanged.
-    tables = {name: means(wave).fillna(known).fillna(known.mean()) for name, wave in waves.items()}
+        own = pd.DataFrame(models[name].means.values * wave.answers.units, *labels)
+        means[name] = own.reindex(columns=base.attributes)
+    model, known = models[reference], means[reference]  # What a wave did not ask is taken to be unchanged.
+    tables = {name: own.fillna(known).fillna(known.mean()) for name, own in means.items()}
     return {name: pd.DataFrame(model.place(own.to_numpy()), own.index) for name, own in tables.items()}
 
 

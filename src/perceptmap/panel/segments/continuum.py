@@ -20,7 +20,7 @@ def reweighting(found: Departures) -> Floats | None:
     """Each judge's place, if their transforms, apart from size, vary along one line by well more than noise."""
     if found.axes.shape[1] < 2 or np.median(found.freedom) < 1:
         return None
-    n, shifts = len(found.seen), found.without_transforms(found.shapes)
+    n, shifts = len(found.seen), found.shifts
     scores = leading_components((found.shapes - shifts).reshape(n, -1), 1)[:, 0]
     noise = (shifts**2).sum(axis=(0, 1)).max() / found.freedom.sum()
     edge = noise * (1 + np.sqrt(found.axes.shape[1] * shifts.shape[2] / n)) ** 2

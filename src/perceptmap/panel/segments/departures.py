@@ -71,9 +71,14 @@ class Departures:
         return self.views - self.gains[:, None, None] * self.expected
 
     @cached_property
+    def shifts(self) -> Floats:
+        """The displacements, as they are."""
+        return self.without_transforms(self.shapes)
+
+    @cached_property
     def displacements(self) -> Floats:
         """Weighted for a test: no judge's are far larger than is typical, and those of a clear judge count for more."""
-        shifts = self.tamed(self.without_transforms(self.shapes))
+        shifts = self.tamed(self.shifts)
         sizes = (shifts**2).sum(axis=(1, 2)) / self.freedom.clip(1)
         typical = np.median(sizes[self.freedom > 0]) if self.freedom.any() else 1.0
         return shifts * np.sqrt(np.abs(self.gains).clip(0.3, 1.5) / (np.maximum(sizes, typical) + 1e-12))[:, None, None]

@@ -52,11 +52,7 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
     found, p, pattern = Departures(views, seen), np.nan, None
     if np.abs(found.shapes).max() < 1e-6 and found.gains.min() > 0:
         return Evidence("none", 1.0)
-    if (
-        errors != "joint"
-        and np.median(found.freedom) >= 2
-        and np.abs(found.without_transforms(found.shapes)).max() > 1e-6
-    ):
+    if errors != "joint" and np.median(found.freedom) >= 2 and np.abs(found.shifts).max() > 1e-6:
         pattern = Dependence(_among_some(found, views, rng))
         p = pattern.p_value(rng)
     for scores in (lines := candidate_lines(found)):

@@ -83,7 +83,7 @@ def _unfinished(sheet: Sheet, column: int) -> Bools:
 def _passing(sheet: Sheet, column: int, wanted: object) -> Bools:
     """The rows that hold one of the values: a label, its SPSS code, or a comparison such as >=30."""
     codes = sheet.body.codes[:, column]
-    used = sheet.body.counts(codes)[0]
+    used = sheet.body.counts_in(column)[0]
     texts = sheet.body.texts[used].tolist()
     parts = [text.split(" = ", 1) if sheet.body.origin == "SPSS" else [text] for text in texts]
     labels, passing = [part[-1] for part in parts], np.zeros(len(used), dtype=bool)

@@ -35,7 +35,7 @@ def with_cover_as_ranks(sheet: Sheet, options: Options) -> Sheet:
     if not any(text[0].isdigit() and rank for k in cover for text, rank in ranks[k].items()):
         return sheet  # Plus and minus alone are ticks.
     for k in [k for k in cover if not all(known[k])]:
-        wrong = sheet.body.counts(codes[:, k])[0][known[k].index(False)]
+        wrong = sheet.body.counts_in(k)[0][known[k].index(False)]
         raise Block.of(sheet, [k]).error([wrong], "is no Braun-Blanquet code, as the others are. Correct it.")
     columns = [column_of(column) for column in texts[codes].T]
     for k in cover:
