@@ -90,3 +90,9 @@ def test_sizes_past_the_limits_are_refused(file, tmp_path):
         archive.writestr("xl/worksheets/sheet1.xml", '<worksheet><dimension ref="A1:XFD1048576"/></worksheet>')
     with pytest.raises(InputError, match="limit"):
         read_table(path)
+
+
+def test_a_word_for_no_answer_takes_only_its_own_cells(file):
+    path = file("a,b,c|egal,oft,immer|nie,selten,oft|oft,nie,selten")
+    frame = read_table(path, scale=["nie", "selten", "oft", "immer"], missing=["egal"]).frame
+    assert frame.fillna(0).to_numpy().tolist() == [[0, 3, 4], [1, 2, 3], [3, 1, 2]]

@@ -71,7 +71,7 @@ def _no_answers(
     used, texts = block.counts[0], block.cells.texts
     missing = items(options.missing, texts[list(worded)])
     no_numbers, no_words = (
-        [number(text) for text in missing],
+        [value for value in map(number, missing) if not math.isnan(value)],
         {key(text) for text in missing if math.isnan(number(text))},
     )
     answers = {key(label) for label in labels}
