@@ -29,6 +29,8 @@ class Table(Record):
         Variables that describe the rows and take no part in a fit: numbers, or the names of groups.
     percentages : bool
         Whether the cells are known to be percentages, and so not counts.
+    people : bool
+        Whether the rows are known to be respondents, of whom no small group may be described.
 
     Examples
     --------
@@ -44,6 +46,7 @@ class Table(Record):
     weights: pd.Series | None = None
     background: pd.DataFrame | None = None
     percentages: bool = False
+    people: bool = False
 
     def __post_init__(self) -> None:
         if self.frame.empty:

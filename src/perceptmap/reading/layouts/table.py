@@ -51,7 +51,8 @@ def read_table(cells: Cells, options: Options, found: Findings) -> Table:
     weights = None if weights is None else weights[rows].set_axis(index)
     background = None if background is None else background[rows].set_axis(index)
     notes = f"A table of {len(index):,} rows by {len(names):,} variables.", *found.finished(chain(names, index))
-    return Table(frame.set_axis(index).set_axis(names, axis=1), notes, weights, background, table.percentages)
+    people = table.people and not options.transpose
+    return Table(frame.set_axis(index).set_axis(names, axis=1), notes, weights, background, table.percentages, people)
 
 
 def _none_of_these(labels: pd.Index, options: Options, found: Findings) -> Bools:
@@ -123,7 +124,7 @@ def _from_columns(sheet: Sheet, options: Options) -> Table:
                 scale._replace(attributes=names[typed.isin(scale.attributes)].tolist()) for scale in found.scales
             ]
     percentages = percentages or (not people and _are_shares(frame, " ".join(sheet.names[k] for k in label)))
-    return Table(frame.set_axis(names, axis=1).set_axis(index), (), weights, background, percentages)
+    return Table(frame.set_axis(names, axis=1).set_axis(index), (), weights, background, percentages, people or by_id)
 
 
 def _are_shares(frame: pd.DataFrame, corner: str) -> bool:
