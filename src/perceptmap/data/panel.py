@@ -56,6 +56,9 @@ class Panel(Record):
         The attributes that the file shows to run from too little, through just right, to too much.
     nouns
         What the data call a "judge" and an "object", in the singular, such as "assessor" and "product".
+    about_right
+        Answers on just-about-right (JAR) scales that stand beside `data` and do not shape the map: indexed by judge
+        and object, with a column for each scale, in the file's own points; or None. NaN is missing.
     """
 
     kind: PanelKind
@@ -70,6 +73,7 @@ class Panel(Record):
     waves: pd.DataFrame | None = None
     just_about_right: tuple[str, ...] = ()
     nouns: Mapping[str, str] = field(default_factory=dict)
+    about_right: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
         check_choice("kind", self.kind, get_args(PanelKind))
@@ -141,7 +145,7 @@ class Panel(Record):
         data = self.data[rows]
         judges, objects = data.index.unique("judge"), data.index.unique("object")
         parts: dict[str, Any] = {"data": data[objects] if self.kind == "dissimilarities" else data}
-        for name in ("weights", "groups", "replicates", "liking", "ideal", "words", "waves"):
+        for name in ("weights", "groups", "replicates", "liking", "ideal", "words", "waves", "about_right"):
             if (part := getattr(self, name)) is not None:
                 kept = part.index.get_level_values(0).isin(judges)
                 parts[name] = part[kept & part.index.isin(objects, 1) if part.index.nlevels > 1 else kept]
@@ -188,7 +192,7 @@ class Panel(Record):
     def _check_parts(self) -> None:
         """What is held beside the answers must be about the same judges, objects and attributes."""
         levels = ["judge", "object", "replicate"]
-        for name, depth in (("replicates", 3), ("liking", 2), ("words", 2), ("ideal", 1)):
+        for name, depth in (("replicates", 3), ("liking", 2), ("words", 2), ("ideal", 1), ("about_right", 2)):
             if (part := getattr(self, name)) is None:
                 continue
             if part.index.nlevels != depth or not part.index.is_unique:
@@ -199,6 +203,9 @@ class Panel(Record):
                     raise InputError(f"The panel has {name} but no answers for the {level} {quoted(strangers)}.")
             if name == "liking":
                 part = pd.Series(numbers(part.to_frame("liking"))[:, 0], part.index, name="liking")
+            elif name == "about_right":
+                check_labels(part.columns, "column")
+                part = pd.DataFrame(numbers(part), part.index, part.columns)
             elif name != "words":
                 if len(strangers := part.columns.difference(self.data.columns, sort=False)):
                     raise InputError(f"The panel has {name} but no answers for the attribute {quoted(strangers)}.")

@@ -11,11 +11,15 @@ from typing import Any
 from pandas.errors import IndexingError, InvalidIndexError
 
 from ..base import InputError, Record, Result
-from . import document, version1
+from . import document, version1, version2
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
-_READERS: dict[int, Callable[[Any], Record]] = {1: lambda stored: version1.decode(stored["result"]), 2: document.decode}
+_READERS: dict[int, Callable[[Any], Record]] = {
+    1: lambda stored: version1.decode(stored["result"]),
+    2: lambda stored: document.decode(version2.upgraded(stored)),
+    3: document.decode,
+}
 _DAMAGE = (
     ArithmeticError,
     AttributeError,

@@ -8,6 +8,7 @@ import pandas as pd
 from ..scaling.least_squares.result import FittedPairs
 from .kinds import KINDS
 from .version1_panels import DERIVED
+from .version2 import GAINED
 
 _KINDS = {
     "AdclusFit": "adclus",
@@ -35,7 +36,7 @@ _KINDS = {
     "VectorFit": "vector_model",
 }
 
-# What each class has gained since, as it stands in a result that was made without it.
+# What each class gained in version 2, as it stands in a result that was made without it.
 _GAINED: dict[str, dict[str, Any]] = {
     "PcaFit": {"extremes": None},
     "ClusterProfiles": {"background": None},
@@ -74,9 +75,9 @@ def decode(value: Any) -> Any:
     attributes = {name: decode(item) for name, item in value.items() if name != "$"}
     if value["$"] == "Pairs":
         return FittedPairs(**{name: a if name == "weights" else np.array([*a]) for name, a in attributes.items()})
-    kind = KINDS[_KINDS[value["$"]]]
+    kind = KINDS[name := _KINDS[value["$"]]]
     attributes |= DERIVED[value["$"]](attributes) if value["$"] in DERIVED else {}
-    return kind.restored(kind.stored(_GAINED.get(value["$"], {}) | attributes))
+    return kind.restored(GAINED.get(name, {}) | kind.stored(_GAINED.get(value["$"], {}) | attributes))
 
 
 def _series(column: dict[str, Any]) -> pd.Series:

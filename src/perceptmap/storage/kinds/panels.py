@@ -23,7 +23,7 @@ KINDS = {
             "just_about_right": tuple,
             "nouns": Mapping,
         }
-        | each(DataFrame | None, "groups replicates ideal waves")
+        | each(DataFrame | None, "groups replicates ideal waves about_right")
         | each(Series | None, "liking words"),
     ),
     "panel_study": Kind(

@@ -1,0 +1,15 @@
+"""The migration from format version 2, which had the present form and lacked some fields."""
+
+from typing import Any
+
+# By kind: the fields that it has gained since, as they stand in a result that was made without them.
+GAINED: dict[str, dict[str, Any]] = {"panel": {"about_right": None}}
+
+
+def upgraded(document: dict[str, Any]) -> dict[str, Any]:
+    """A record of version 2, and its parts, as the present version stores them."""
+    parts = {
+        name: [upgraded(item) for item in part] if isinstance(part, list) else upgraded(part)
+        for name, part in document["parts"].items()
+    }
+    return document | {"values": GAINED.get(document["kind"], {}) | document["values"], "parts": parts}
