@@ -93,6 +93,6 @@ def test_sizes_past_the_limits_are_refused(file, tmp_path):
 
 
 def test_a_word_for_no_answer_takes_only_its_own_cells(file):
-    path = file("a,b,c|egal,oft,immer|nie,selten,oft|oft,nie,selten")
+    path = file("a,b,c|egal,oft,immer|nie,selten,oft|oft,nie,selten|oft,nie,selten|oft,nie,selten|oft,nie,selten")
     frame = read_table(path, scale=["nie", "selten", "oft", "immer"], missing=["egal"]).frame
-    assert frame.fillna(0).to_numpy().tolist() == [[0, 3, 4], [1, 2, 3], [3, 1, 2]]
+    assert frame.fillna(0).to_numpy().tolist() == [[0, 3, 4], [1, 2, 3], *[[3, 1, 2]] * 4]
