@@ -8,7 +8,7 @@ from .factoring import correspondence, fit_vectors, pca, polynomial_factors
 from .panel import analyze_panel, compare, track
 from .preference import preference_map
 from .proximity import dissimilarities, from_similarities
-from .reading import Plan, inspect, read_dissimilarities, read_metadata, read_panel, read_similarities, read_table
+from .reading import Plan, inspect, questions, read_dissimilarities, read_metadata, read_panel, read_similarities, read_table
 from .running import Study, run
 from .scaling.asymmetric import asymmetric_mds
 from .scaling.classical import classical_mds
@@ -59,6 +59,7 @@ __all__ = [
     "polynomial_factors",
     "preference_map",
     "procrustes",
+    "questions",
     "read_dissimilarities",
     "read_metadata",
     "read_panel",

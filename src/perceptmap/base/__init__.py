@@ -3,13 +3,14 @@
 Nothing here imports a numerical library, so that a front can start, and give help, before those have loaded.
 """
 
-from .messages import InputError, Note, Place, Remedy, Spelling, as_note, in_python
+from .messages import ChoiceError, InputError, Note, Place, Remedy, Spelling, as_note, in_python
 from .privacy import FEWEST_PEOPLE
 from .record import Record, Result
 from .wording import counted, listed, quoted
 
 __all__ = [
     "FEWEST_PEOPLE",
+    "ChoiceError",
     "InputError",
     "Note",
     "Place",

@@ -6,8 +6,9 @@ DEFAULT_SEED = 1
 
 # Reading
 DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".sav", ".zsav", ".npy", ".dist", ".shared")
-Expected = Literal["panel", "table", "dissimilarities", "similarities", "dissimilarities or table"]
+Expected = Literal["panel", "table", "preferences", "dissimilarities", "similarities", "dissimilarities or table"]
 Layout = Literal["long", "respondents", "objects", "pairs", "matrices"]
+GridSide = Literal["blocks", "rows"]
 PanelKind = Literal["ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"]
 
 # Panels

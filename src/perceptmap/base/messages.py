@@ -79,6 +79,10 @@ class InputError(Message, ValueError):
         super().__init__(self.worded())
 
 
+class ChoiceError(InputError):
+    """A file holds several questions, and none of them is clearly the one that is meant."""
+
+
 class Note(Message, str):
     """What was done to the data. As a string it is worded for Python, and a plain string is a note of detail."""
 

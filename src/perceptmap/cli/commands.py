@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from ..base import InputError, counted, listed
+from ..base import ChoiceError, InputError, counted, listed
 from ..running import ANALYSES, Settings, Study, Viewing, run
 from ..running.inputs import AnyFile
 from .flags import Flag, command_line, given, parameters, spell
@@ -94,9 +94,10 @@ def _repeat(study: str, files: tuple[str, ...], **values: Any) -> None:
 
 def _inspect(**values: Any) -> None:
     plan = AnyFile.of(given(values)).plan(strict=False)
-    if not plan.problem or plan.questions:
+    if not plan.problem or len(plan.contents):
         click.echo(plan.worded(spell))
-    plan.apply()
+    if not isinstance(plan.problem, ChoiceError):  # The list has shown the choices.
+        plan.apply()
 
 
 def _serve(**values: Any) -> None:
@@ -143,7 +144,7 @@ def _build() -> click.Group:
     groups = {"": root, "simulate": click.Group("simulate", help="Test methods on data whose true map is known.")}
     opens = "Open the app in your browser: from a file to a deck, with no more typing."
     root.add_command(_Command("app", callback=_serve, params=parameters(_Serving, "Options"), help=opens))
-    shown = _described("Show how a file is read: what was recognised, recoded and left out.", AnyFile)
+    shown = _described("List a file's questions with the command for each, and show how it is read.", AnyFile)
     root.add_command(_Command("inspect", callback=_inspect, params=parameters(AnyFile, "Reading"), help=shown))
     for analysis, (reading, fitting) in ANALYSES.items():
         group, _, name = analysis.rpartition(" ")

@@ -7,7 +7,7 @@ import pandas as pd
 from ..base import InputError, Note, Remedy, quoted
 from ..base.choices import By
 from ..data import Table, match_labels
-from ..reading.roles.privacy import are_codes, numbered
+from ..reading.values.privacy import are_codes, numbered
 
 
 def objects_in_rows(profiles: Table, liking: Table) -> Table:

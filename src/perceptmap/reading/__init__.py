@@ -1,12 +1,22 @@
-"""Files and survey exports to data, by way of a plan that can be seen and corrected.
+"""Files and survey exports to data. A file is a list of questions, of which one is chosen.
 
-`cells` turns any source into cells and finds their header. `layouts` tell which cell is whose answer about what,
-`roles` what each row and column is for, and `values` what number a cell stands for. `building` makes the data. Each
-step enters its decisions in the `findings`; `detection` runs the steps, and a `Plan` shows what they found.
+`cells` turns any source into cells, and `sheets` finds their header and what it declares. `questions` profiles each
+column and groups the columns. `choosing` writes a `recipe` for the question that is meant, and `applying` follows it.
+`matrices` reads squares and triangles, and `values` knows what texts mean. A `reader` runs these steps, and a `Plan`
+shows them.
 """
 
 from .metadata import read_metadata
 from .plan import Plan
-from .readers import inspect, read_dissimilarities, read_panel, read_similarities, read_table
+from .readers import inspect, questions, read_dissimilarities, read_panel, read_similarities, read_table
 
-__all__ = ["Plan", "inspect", "read_dissimilarities", "read_metadata", "read_panel", "read_similarities", "read_table"]
+__all__ = [
+    "Plan",
+    "inspect",
+    "questions",
+    "read_dissimilarities",
+    "read_metadata",
+    "read_panel",
+    "read_similarities",
+    "read_table",
+]

@@ -1,42 +1,17 @@
-"""What one reading of a sheet has decided so far. A `Plan` shows it."""
+"""What one reading of a sheet has found so far, even if it then stops. A `Plan` shows it."""
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
 from ..base import Note, Place, Remedy
 from .options import Named, Options
+from .recipe import Recipe
 
-Role = Literal[
-    "judge",
-    "object",
-    "answer",
-    "attribute",
-    "liking",
-    "ideal",
-    "none",
-    "words",
-    "replicate",
-    "wave",
-    "weight",
-    "group",
-    "filter",
-    "personal",
-    "unused",
-]
-
-
-class Question(NamedTuple):
-    """A grid of objects by attributes in a survey. `name` is what the option `question` takes."""
-
-    name: str
-    wording: str
-    objects: list[str]
-    attributes: list[str]
-    columns: list[str]
-    chosen: bool = False
+if TYPE_CHECKING:
+    from .questions import Question
 
 
 class Scale(NamedTuple):
@@ -57,19 +32,16 @@ class Heading(NamedTuple):
 
 
 class Findings:
-    """Each step of a reading records here what it decided, and why."""
+    """The sheet's headings and questions, the recipe that was chosen for it, and what following that did."""
 
     def __init__(self, options: Options) -> None:
-        self.layout = self.export = ""
+        self.options, self.recipe, self.export = options, Recipe(), ""
         self.headings: list[Heading] = []
-        self.roles: dict[int, tuple[Role, str]] = {}  # by position among the headings
-        self.meanings: dict[int, tuple[str, str]] = {}  # the object and attribute of a survey's column
-        self.categorical: set[int] = set()  # columns that the file declares to be so
-        self.named_people: set[int] = set()  # columns that are headed by a person's name
+        self.questions: list[Question] = []
         self.typed_judges = pd.Series(dtype=object)  # their labels in the file, to match a second one
         self.rows: dict[int, str] = {}  # those left out, by their number in the file
+        self.hidden: set[int] = set()  # columns that a stored plan does not know, and that are not read
         self.first_row = 0  # of data
-        self.questions: list[Question] = []
         self.scales: list[Scale] = []
         self.missing: Counter[str] = Counter()
         self.notes: list[str] = []
@@ -88,10 +60,16 @@ class Findings:
         """Say, in the report alone, what was recognised."""
         self.notes.append(Note(text, *remedies, severity="detail") if remedies else text)
 
+    def all_notes(self) -> tuple[str, ...]:
+        """What was decided, and then what was done."""
+        return tuple(dict.fromkeys([*(remark.note() for remark in self.recipe.remarks), *self.notes]))
+
     def finished(self, labels: Iterable[object]) -> tuple[str, ...]:
         """The notes, once every name that the user gave has been met. `labels` are those of the data."""
-        for named in (self.drop, self.keep, self.rename):
-            if named.unmet():
-                named.among(labels := list(labels))
+        if waiting := [named for named in (self.drop, self.keep, self.rename) if named.unmet()]:
+            labels = list(labels)
+            columns = [name for use in self.recipe.uses for name in (use.column, use.attribute, use.wording) if name]
+            for named in waiting:
+                named.among(labels if named is self.rename else [*labels, *columns, "NA"])
                 named.check(labels)
-        return tuple(dict.fromkeys(self.notes))
+        return self.all_notes()

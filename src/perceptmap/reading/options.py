@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias, get_args
 import numpy as np
 
 from ..base import InputError, quoted
-from ..base.choices import Expected, Layout, PanelKind
+from ..base.choices import Expected, GridSide, Layout, PanelKind
 from ..compute import Bools
 from ..data import check_choice
 from .vocabulary import key
@@ -27,7 +27,8 @@ class Options:
     judge: Names = None
     object: Names = None
     attributes: Names = None
-    question: str | None = None
+    question: Names = None
+    codebook: Any = None
     replicate: str | None = None
     wave: str | None = None
     liking: Any = None
@@ -41,14 +42,16 @@ class Options:
     rename: Mapping[Any, Any] | None = None
     scale: Names = None
     missing: Names = None
+    reverse: Names = None
     yes: str | float | None = None
     unseen: bool | None = None
     swap: bool | None = None
+    grid_objects: GridSide | None = None
     transpose: bool | None = None
     layout: Layout | None = None
     kind: PanelKind | None = None
     unfinished: bool = False
-    keep_names: bool = False
+    keep_names: bool | None = None
     keep_totals: bool = False
     similarity: bool | None = None
     symmetrize: bool = False
@@ -57,7 +60,8 @@ class Options:
     decimal: str | None = None
 
     def __post_init__(self) -> None:
-        for name, choices in (("layout", get_args(Layout)), ("kind", get_args(PanelKind)), ("decimal", (".", ","))):
+        words = {"layout": get_args(Layout), "kind": get_args(PanelKind), "grid_objects": get_args(GridSide)}
+        for name, choices in (words | {"decimal": (".", ",")}).items():
             if getattr(self, name) is not None:
                 check_choice(name, getattr(self, name), choices)
         for name in ("where", "rename"):
@@ -88,23 +92,12 @@ class Options:
 
 
 # The options that each kind of data takes, beside those that all do.
-_OF_ROWS = {"object", "attributes", "weight", "groups", "where", "keep", "scale", "yes", "unfinished", "keep_names"}
+_OF_ROWS = {"object", "attributes", "question", "codebook", "weight", "groups", "where", "keep", "scale", "reverse"}
+_OF_ROWS |= {"yes", "unfinished", "keep_names"}
 OF_MATRICES = {"similarity", "symmetrize"}
 OF_TABLES = _OF_ROWS | {"transpose", "keep_totals"}
-OF_PANELS = _OF_ROWS | {
-    "judge",
-    "question",
-    "replicate",
-    "wave",
-    "liking",
-    "ideal",
-    "just_about_right",
-    "unseen",
-    "swap",
-    "layout",
-    "kind",
-    "similarity",
-}
+OF_PANELS = _OF_ROWS | {"judge", "replicate", "wave", "liking", "ideal", "just_about_right", "unseen"}
+OF_PANELS |= {"swap", "grid_objects", "layout", "kind", "similarity"}
 
 
 def taken_by(expect: Expected | None) -> set[str]:
@@ -112,6 +105,7 @@ def taken_by(expect: Expected | None) -> set[str]:
     own = {
         "panel": OF_PANELS,
         "table": OF_TABLES,
+        "preferences": OF_TABLES,
         "dissimilarities": OF_MATRICES,
         "similarities": OF_MATRICES - {"similarity"},
         "dissimilarities or table": OF_MATRICES | OF_TABLES,
@@ -174,4 +168,5 @@ def items(names: Names, whole: Iterable[str] = ()) -> list[str]:
     if isinstance(names, str):
         names = [names] if names in whole else names.split(next((mark for mark in "|;" if mark in names), ","))
     listed = names if isinstance(names, Iterable) else [names]
-    return [text for name in listed if (text := str(name).removesuffix(".0" * isinstance(name, float)).strip())]
+    texts = (str(name).removesuffix(".0") if isinstance(name, float) else str(name).strip() for name in listed)
+    return [text for text in texts if text]

@@ -1,21 +1,26 @@
 """How a source is read: to show, to change and to apply."""
 
 import textwrap
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, as_note, counted, listed, quoted
+from ..base import InputError, Note, as_note, counted, listed, quoted
 from ..base.choices import Expected
 from ..base.messages import Spelling, in_python
 from ..base.offered import error_offering, offering
 from ..data import Dissimilarities, Panel, Table, check_choice
 from .cells import Source
-from .detection import Data, Detection
-from .findings import Question, Role, Scale
+from .choosing.stored import options_of_version2, pinned
+from .contents import contents, worded_contents
+from .findings import Scale
 from .options import Options, called, items, taken_by
+from .questions import Question
+from .reader import Data, Reader
+from .recipe import Recipe, Role, Use
 
 # The option that gives a column each role. Those of `_LISTS` take several columns.
 _OPTIONS = {role: role for role in ("judge", "object", "replicate", "wave", "weight", "liking")}
@@ -39,7 +44,9 @@ class Plan:
     columns : DataFrame of shape (n_columns, 6)
         By column: `role`, `reason`, `wording`, its `number` in the file, and in a grid its `object` and `attribute`.
         The roles are judge, object, attribute (a column that names them), answer, liking, ideal, none (of these),
-        words, replicate, wave, weight, group, filter, personal and unused.
+        just-about-right, words, replicate, wave, weight, group, filter, personal and unused.
+    contents : DataFrame of shape (n_questions, 7)
+        Every question of the file, as `questions` of perceptmap lists them.
     questions : list of Question
         A survey's grids: `name`, `wording`, `objects`, `attributes`, `columns`, and whether it is the one `chosen`.
     scales : list of Scale
@@ -69,38 +76,38 @@ class Plan:
 
     ASSIGNABLE = tuple(_OPTIONS)  # the roles that `assign` can give
 
-    def __init__(self, source: Source | np.ndarray, options: Options, expect: Expected | None, strict: bool) -> None:
-        self._reading, self._expect, self._strict = Detection(source, options), expect, strict
+    def __init__(self, reader: Reader, expect: Expected | None, strict: bool) -> None:
+        self._reader, self._expect, self._strict = reader, expect, strict
         self._data: Data | None = None
         self.problem: InputError | None = None
         names = {name: name for name in taken_by(expect)}
         try:
-            self._data = offering(self._reading.read(expect), names)
+            self._data = offering(reader.read(expect), names)
         except InputError as error:
             self.problem = error_offering(error, names)
-            if strict:
-                raise self.problem from None
-        found, cells = self._reading.found, self._reading.cells
-        self.options, self.layout, self.export = options.given(), found.layout, found.export
+        found, cells = reader.found, reader.cells
+        self.options, self.layout, self.export = reader.options.given(), found.recipe.layout, found.export
         self.encoding, self.sheet = (cells.encoding, cells.name) if cells else ("", "")
         self.sheet = "" if self.layout == "matrices" else self.sheet  # Each is read, and named for a judge.
-        self.sheets = [other.name for other in self._reading.sheets if other.name]
-        self.questions: list[Question] = found.questions
+        self.sheets = [other.name for other in reader.sheets if other.name]
+        self.questions: list[Question] = [question for question in found.questions if question.type == "grid"]
         self.scales: list[Scale] = found.scales
         self.missing = dict(found.missing)
 
-    def apply(self) -> Any:
-        """The data: a Panel, Dissimilarities or a Table."""
+    def apply(self, source: Source | None = None) -> Any:
+        """The data: a Panel, Dissimilarities or a Table. Given another `source`, its data as this plan reads them."""
         if self.problem:
             raise self.problem
-        return self._data
+        if source is None:
+            return self._data
+        return planned(source, self._reader.options, self._expect, True, self.record()).apply()
 
-    def edit(self, **options: Any) -> Self:
+    def edit(self, **options: Any) -> "Plan":
         """The plan with other reading options, such as a remedy's. None takes an option away."""
         changed = Options.of({name: value for name, value in (self.options | options).items() if value is not None})
-        return type(self)(self._reading.source, changed, self._expect, self._strict)
+        return planned(self._reader.source, changed, self._expect, self._strict)
 
-    def assign(self, column: str, role: Role) -> Self:
+    def assign(self, column: str, role: Role) -> "Plan":
         """The plan with another role for one column: any of `Plan.ASSIGNABLE`."""
         check_choice("role", role, _OPTIONS)
         if not (hits := called(str(column), self.columns.index)).any():
@@ -129,7 +136,7 @@ class Plan:
 
         This alone shows respondents' own cells, so it is for the screen and goes into no output.
         """
-        cells, found = self._reading.cells, self._reading.found
+        cells, found = self._reader.cells, self._reader.found
         if cells is None:
             return pd.DataFrame()
         first = int(np.searchsorted(cells.rows, found.first_row))
@@ -140,29 +147,39 @@ class Plan:
 
     def values(self, column: str) -> list[str]:
         """The distinct values of one of `columns`, as the option `where` takes them. Like `preview`, for the screen."""
-        cells, found = self._reading.cells, self._reading.found
+        cells, found = self._reader.cells, self._reader.found
         if cells is None or column not in self.columns.index:
             return []
         codes = cells.codes[np.ix_(cells.rows >= found.first_row, cells.columns == self.columns["number"][column])]
         used = cells.counts(codes)[0]
         texts = cells.texts[used[np.argsort(cells.texts.numbers(used), kind="stable")]].tolist()
-        return list(dict.fromkeys(text.split(" = ", 1)[-1] if cells.origin == "SPSS" else text for text in texts))
+        return list(dict.fromkeys(text.split(" = ", 1)[-1] for text in texts))
 
     @cached_property
     def columns(self) -> pd.DataFrame:
-        found, filters = self._reading.found, list(self.options.get("where", ()))
-        rows = []
+        found, filters = self._reader.found, list(self.options.get("where", ()))
+        uses, rows = {use.column: use for use in reversed(found.recipe.uses)}, []
         for k, (title, wording, number) in enumerate(found.headings):
-            role, reason = found.roles.get(k, ("unused", "not reached" if self.problem else "not needed"))
+            use = uses.get(title) or Use(title, *self._role_without_use(k, title))
+            role, reason = use.role, use.reason
             if role == "unused" and called(title, filters).any():
                 role, reason = "filter", "named as a filter"
-            rows.append((role, reason, wording, number, *found.meanings.get(k, ("", ""))))
+            elif self.layout == "respondents" and use.object and use.object == found.recipe.ideal:
+                role, reason = "ideal", "describes the ideal"
+            elif self.layout == "respondents" and use.object in found.recipe.left_out:
+                role, reason = "none", found.recipe.left_out[use.object]
+            in_grid = self.layout == "respondents" and use.object
+            rows.append((role, reason, wording, number, *((use.object, use.attribute) if in_grid else ("", ""))))
         index = pd.Index([heading.title for heading in found.headings], name="column")
         return pd.DataFrame(rows, index, ["role", "reason", "wording", "number", "object", "attribute"])
 
+    @cached_property
+    def contents(self) -> pd.DataFrame:
+        return contents(self._reader, self._data)
+
     @property
     def left_out(self) -> pd.Series:
-        return pd.Series(self._reading.found.rows, name="reason", dtype=object).sort_index().rename_axis("row")
+        return pd.Series(self._reader.found.rows, name="reason", dtype=object).sort_index().rename_axis("row")
 
     @property
     def weight(self) -> str | None:
@@ -172,7 +189,7 @@ class Plan:
     def notes(self) -> tuple[str, ...]:
         if isinstance(self._data, pd.DataFrame):
             return self._data.attrs["notes"]
-        return tuple(self._reading.found.notes) if self._data is None else self._data.notes
+        return self._reader.found.all_notes() if self._data is None else self._data.notes
 
     @property
     def counts(self) -> dict[str, int]:
@@ -187,51 +204,91 @@ class Plan:
 
     def record(self) -> dict[str, Any]:
         """The plan as plain values, as study.toml keeps it. It holds no respondent's cell or name."""
+        reader = self._reader
+        recipe = reader.stored if reader.followed and reader.stored else reader.found.recipe
         about = {"layout": self.layout, "export": self.export, "encoding": self.encoding, "sheet": self.sheet}
-        about["question"] = next((question.name for question in self.questions if question.chosen), "")
-        return {name: value for name, value in about.items() if value} | {
-            "counts": self.counts,
-            "scales": [{"low": float(s.low), "high": float(s.high), "labels": s.labels} for s in self.scales],
-            "missing": self.missing,
-            "rows_left_out": {why: len(rows) for why, rows in self._rows_by_reason().items()},
-            "columns": [
-                {"role": role, "reason": why, "names": names} for (role, why), names in self._by_role().items()
-            ],
-        }
+        objects = [*map(str, self._data.objects)] if isinstance(self._data, Panel) else []
+        left_out = {why: len(rows) for why, rows in self._rows_by_reason().items()}
+        seen = about | {"objects": objects, "counts": self.counts, "missing": self.missing, "rows_left_out": left_out}
+        return {name: value for name, value in seen.items() if value} | recipe.plain()
 
     def worded(self, spell: Spelling = in_python) -> str:
         """The plan in words, with options spelled as one front takes them."""
-        headline, *facts = _facts(self._data) if self._data is not None else ["The reading stopped"]
-        source = [f"{self.layout} layout" * bool(self.layout), self.export, f"sheet '{self.sheet}'" * bool(self.sheet)]
-        source += [f"encoding {self.encoding}" * bool(self.encoding)]
-        sections = {
-            headline: [*facts, f"File: {', '.join(filter(None, source))}."],
-            "Questions": [
-                f"{q.name}{' (read)' * q.chosen}: {counted(len(q.objects), 'object')} by "
-                f"{counted(len(q.attributes), 'attribute')}. {q.wording}"
-                for q in self.questions
-            ],
+        headline, *facts = _facts(self._data) if self._data is not None else ["Nothing is read yet"]
+        source = {"{} layout": self.layout, "{}": self.export, "sheet '{}'": self.sheet, "encoding {}": self.encoding}
+        read = {
             "Columns": [f"{role}: {quoted(names, 12)} ({why})." for (role, why), names in self._by_role().items()],
             "Scales": [f"{s.low:g} to {s.high:g}: {quoted(s.attributes, 6)}." for s in self.scales],
+        }
+        sections = {
+            headline: [*facts, f"File: {', '.join(form.format(fact) for form, fact in source.items() if fact)}."],
+            **({} if self.problem else read),
             "Rows left out": [f"{listed(rows, 10)}: {why}." for why, rows in self._rows_by_reason().items()],
             "How the file was read": [as_note(note).worded(spell) for note in self.notes],
         }
-        return "\n\n".join("\n".join([title, *map(_bullet, lines)]) for title, lines in sections.items() if lines)
+        parts = ["\n".join([title, *map(_bullet, lines)]) for title, lines in sections.items() if lines]
+        return "\n\n".join(filter(None, [parts[0], worded_contents(self.contents, self.chosen), *parts[1:]]))
+
+    @property
+    def chosen(self) -> list[str]:
+        """The names of the questions that are read."""
+        return [question.name for question in self._reader.found.questions if question.chosen]
 
     def __repr__(self) -> str:
         return self.worded() + (f"\n\n{self.problem}" if self.problem else "")
 
+    def _role_without_use(self, k: int, title: str) -> tuple[Role, str]:
+        if self.layout == "matrix":
+            return ("object", "names the objects") if title == "(labels)" else ("answer", "a column of the matrix")
+        if k in self._reader.found.hidden:
+            return "unused", "not in the stored plan"
+        return "unused", "not reached" if self.problem else "not needed"
+
     def _by_role(self) -> dict[tuple[str, str], list[str]]:
-        named, groups = self._reading.found.named_people, dict[tuple[str, str], list[str]]()
-        for k, (title, role, reason, _, number, *_) in enumerate(self.columns.itertuples()):
-            groups.setdefault((role, reason), []).append(f"column {number}" if k in named else title)
+        """The columns that are in another question are left to the list of those."""
+        recipe, groups = self._reader.found.recipe, dict[tuple[str, str], list[str]]()
+        named = recipe.people_in_columns or (recipe.transposed and recipe.people)
+        for title, role, reason, _, number, *_ in self.columns.itertuples():
+            if role == "unused" and reason.startswith("in "):
+                reason = "in other questions"
+            groups.setdefault((role, reason), []).append(f"column {number}" if named and role != "object" else title)
         return dict(sorted(groups.items(), key=lambda group: group[0][0] in ("unused", "personal")))
 
     def _rows_by_reason(self) -> dict[str, list[int]]:
         groups: dict[str, list[int]] = {}
-        for row, reason in sorted(self._reading.found.rows.items()):
+        for row, reason in sorted(self._reader.found.rows.items()):
             groups.setdefault(reason, []).append(row)
         return groups
+
+
+def planned(
+    source: Source | np.ndarray, options: Options, expect: Expected | None, strict: bool, record: dict[str, Any] | None = None
+) -> Plan:
+    """The plan for a source: a new one, or the one of which there is a `record`."""
+    if not record:
+        plan = Plan(Reader(source, options), expect, strict)
+    elif record.get("format_version") == 2:
+        plans = [Plan(Reader(source, own), expect, strict) for own in options_of_version2(record, options)]
+        plan = min(plans, key=lambda plan: (plan.problem is not None, _unlike(plan.counts, record.get("counts", {}))))
+    else:
+        stored = Recipe.of(record)
+        plan = Plan(Reader(source, pinned(options, stored), stored, record.get("sheet", "")), expect, strict)
+        if isinstance(panel := plan._data, Panel):
+            plan._data = replace(panel, notes=(*panel.notes, *_other_objects(panel, record.get("objects", []))))
+    if strict and plan.problem:
+        raise plan.problem
+    return plan
+
+
+def _unlike(counts: dict[str, int], before: dict[str, int]) -> int:
+    return sum(counts.get(name) != count for name, count in before.items())
+
+
+def _other_objects(panel: Panel, before: list[str]) -> list[Note]:
+    now = [*map(str, panel.objects)]
+    new, gone = ([name for name in own if name not in other] for own, other in ((now, before), (before, now)))
+    notes = [Note(f"The objects now include {quoted(new)}, which the stored plan had not.")] if new and before else []
+    return notes + ([Note(f"The objects no longer include {quoted(gone)}, as they did in the stored plan.")] if gone else [])
 
 
 def _facts(data: Data) -> list[str]:

@@ -7,15 +7,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.choices import Expected, Layout, PanelKind
+from ..base.choices import Expected, GridSide, Layout, PanelKind
 from ..data import Dissimilarities, Panel, Table, check_choice
 from .cells import Source
 from .options import Names, Options
-from .plan import Plan
+from .plan import Plan, planned
 
 
 def inspect(
-    source: Source | NDArray[np.number], *, expect: Expected | None = None, strict: bool = True, **options: Any
+    source: Source | NDArray[np.number],
+    *,
+    expect: Expected | None = None,
+    strict: bool = True,
+    plan: dict[str, Any] | None = None,
+    **options: Any,
 ) -> Plan:
     """Find out how a file would be read, to check or correct that before any analysis.
 
@@ -23,10 +28,13 @@ def inspect(
     ----------
     source : path, DataFrame or array
         A CSV, TSV, Excel, SPSS or .npy file, which may be zipped.
-    expect : {"panel", "table", "dissimilarities", "similarities", "dissimilarities or table"}, default=None
-        The kind of data wanted. By default, whatever the file holds.
+    expect : str, default=None
+        The kind of data wanted: "panel", "table", "preferences" (a table of people by objects), "dissimilarities",
+        "similarities" or "dissimilarities or table". By default, whatever the file holds.
     strict : bool, default=True
         Raise an `InputError` if the file is ambiguous or faulty. With False, it is the plan's `problem`.
+    plan : dict, default=None
+        The `record` of an earlier plan. The file is read as that one was, and the notes say what differs.
     **options
         Those of `read_panel`, `read_table` and `read_dissimilarities`.
 
@@ -44,7 +52,37 @@ def inspect(
     """
     if expect is not None:
         check_choice("expect", expect, get_args(Expected))
-    return Plan(source, Options.of(options), expect, strict)
+    return planned(source, Options.of(options), expect, strict, plan)
+
+
+def questions(source: Source, **options: Any) -> pd.DataFrame:
+    """List what a file holds, and the command that suits each part of it.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+        A CSV, TSV, Excel or SPSS file, which may be zipped.
+    **options
+        Those of `read_panel`, such as `codebook`, `sheet` or `where`. They are repeated in each command.
+
+    Returns
+    -------
+    DataFrame of shape (n_questions, 7)
+        By the name that the option `question` takes: its `label` and `type`, its `items` and `objects`, the file's
+        `columns`, the `base` who answered it, and the `command`, which is a list of arguments for perceptmap. That is
+        empty for a question that no analysis takes alone, such as age or an open answer.
+
+    Examples
+    --------
+    >>> import perceptmap as pm
+    >>> found = pm.questions("examples/simulated_yoghurt_consumers.csv")
+    >>> found["type"].tolist()
+    ['liking', 'ticks']
+    """
+    plan = inspect(source, strict=False, **options)
+    if plan.problem and plan.contents.empty:
+        raise plan.problem
+    return plan.contents
 
 
 def read_panel(
@@ -53,7 +91,8 @@ def read_panel(
     judge: Names = None,
     object: Names = None,
     attributes: Names = None,
-    question: str | None = None,
+    question: Names = None,
+    codebook: Source | None = None,
     replicate: str | None = None,
     wave: str | None = None,
     liking: Source | None = None,
@@ -67,13 +106,15 @@ def read_panel(
     rename: Mapping[Any, Any] | None = None,
     scale: Names = None,
     missing: Names = None,
+    reverse: Names = None,
     yes: str | float | None = None,
     unseen: bool | None = None,
     swap: bool | None = None,
+    grid_objects: GridSide | None = None,
     layout: Layout | None = None,
     kind: PanelKind | None = None,
     unfinished: bool = False,
-    keep_names: bool = False,
+    keep_names: bool | None = None,
     similarity: bool | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -88,9 +129,12 @@ def read_panel(
     judge, object : str or list of str, default=None
         The column that names these, or several that do so together. With judge="none", each row is another judge.
     attributes : str or list of str, default=None
-        The attributes to use. By default, every column that behaves as the other answers do.
-    question : str, default=None
-        A survey's grid, by its name, such as "Q5", or by words from it. By default the largest.
+        The attributes to use. By default, those of the question.
+    question : str or list of str, default=None
+        By its name, such as "Q5", or by words from it; or several about the same objects. By default the only grid,
+        or the clearly largest.
+    codebook : str, path or DataFrame, default=None
+        A second file, or a sheet, with the label of each column and perhaps of its codes; or "none".
     replicate, wave : str, default=None
         The column of sessions, which are averaged, and that of a tracker's waves, which are kept apart; or "none".
     liking : str, path or DataFrame, default=None
@@ -104,7 +148,8 @@ def read_panel(
     groups : str or list of str, default=None
         Columns of background variables, such as region, to compare judges by.
     where : dict, default=None
-        Keep the rows in which each column holds a value, one of a list, or passes a comparison such as ">=30".
+        Keep the rows in which each column holds a value, one of a list, or passes comparisons such as ">=30".
+        A date is written as 2024-03-15, and a period as 2024-03 or 2024Q1.
     drop : str or list of str, default=None
         Objects, attributes, judges or columns to leave out.
     keep : str or list of str, default=None
@@ -115,20 +160,24 @@ def read_panel(
         Every answer from lowest to highest, in any language; or a range, as "1-7" or (1, 7).
     missing : str or list, default=None
         Further labels or numbers that mean no answer.
+    reverse : str or list of str, default=None
+        Scales whose lowest score is the best or the most, to be turned end for end; or "none".
     yes : str or float, default=None
         The label or code that is a tick. Any other answer is not.
     unseen : bool, default=None
         Whether a respondent who gave an object no tick did not see it. By default only in a loop, or where
         "None of these" could have been ticked.
     swap : bool, default=None
-        In a survey, True takes the blocks of questions as attributes and their rows as objects, and False the reverse.
+        In a grid, True exchanges the objects and attributes of the reading without it, and False confirms them.
+    grid_objects : {"blocks", "rows"}, default=None
+        Which side of a grid holds the objects, whatever the evidence: its blocks of questions, or their rows.
     layout : {"long", "respondents", "objects", "pairs", "matrices"}, default=None
         What a row is: a judge and object, a respondent, an object, a pair, or a row of a judge's matrix.
     kind : {"ratings", "checks", "free-choice", "dissimilarities", "coordinates", "sorting"}, default=None
         What the cells hold; see `Panel`.
     unfinished : bool, default=False
         Keep the responses that the survey platform marks as unfinished.
-    keep_names : bool, default=False
+    keep_names : bool, default=None
         Keep judges' labels that are not codes. Addresses and telephone numbers are never kept.
     similarity : bool, default=None
         Whether values for pairs are similarities. By default, only if their column is called so.
@@ -159,6 +208,8 @@ def read_table(
     *,
     object: Names = None,
     attributes: Names = None,
+    question: Names = None,
+    codebook: Source | None = None,
     transpose: bool | None = None,
     weight: str | None = None,
     groups: Names = None,
@@ -168,9 +219,10 @@ def read_table(
     rename: Mapping[Any, Any] | None = None,
     scale: Names = None,
     missing: Names = None,
+    reverse: Names = None,
     yes: str | float | None = None,
     unfinished: bool = False,
-    keep_names: bool = False,
+    keep_names: bool | None = None,
     keep_totals: bool = False,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -186,7 +238,11 @@ def read_table(
     object : str or list of str, default=None
         The column of labels, or several that make them together. By default the first, unless it holds measurements.
     attributes : str or list of str, default=None
-        The columns to use. By default all but totals, bookkeeping, free text and personal details.
+        The columns to use. By default every column of a plain table, and those of one question of a survey.
+    question : str or list of str, default=None
+        A survey's question, by its name or by words from it; or several. By default the clearly largest battery.
+    codebook : str, path or DataFrame, default=None
+        A second file, or a sheet, with the label of each column and perhaps of its codes; or "none".
     transpose : bool, default=None
         Whether the objects are in the columns. By default only where the rows are evidently taxa.
     weight : str, default=None
@@ -194,19 +250,24 @@ def read_table(
     groups : str or list of str, default=None
         Columns that describe the rows and take no part in a fit.
     where : dict, default=None
-        Keep the rows in which each column holds a value, one of a list, or passes a comparison such as ">=30".
+        Keep the rows in which each column holds a value, one of a list, or passes comparisons such as ">=30".
+        A date is written as 2024-03-15, and a period as 2024-03 or 2024Q1.
     drop, keep : str or list of str, default=None
         Rows and columns to leave out, and those to use although they would be left out.
     rename : dict, default=None
         New names for rows and columns.
     scale, missing : str or list, default=None
-        Every answer from lowest to highest, or a range; and further labels or numbers that mean no answer.
+        Every answer from lowest to highest, a range, or "none" for categories; and further labels
+        or numbers that mean no answer.
+    reverse : str or list of str, default=None
+        Scales whose lowest score is the best or the most, to be turned end for end; or "none".
     yes : str or float, default=None
         The label or code that is a tick.
     unfinished : bool, default=False
         Keep the responses that the survey platform marks as unfinished.
-    keep_names : bool, default=False
-        Where the rows are people, keep labels that are not codes.
+    keep_names : bool, default=None
+        Whether to keep labels that are, or may be, people's names. By default people are numbered, and where it is
+        not clear that they are people, it must be given.
     keep_totals : bool, default=False
         Keep the rows and columns that are totals, bases or nets.
     sheet : str or int, default=None

@@ -1,4 +1,7 @@
-"""The usual names of columns. Each pattern matches a whole `key`."""
+"""The usual names of columns. Each pattern matches a whole `key`.
+
+A name only chooses among the readings that the cells allow, or prompts a question. It never changes data by itself.
+"""
 
 import functools
 import re
@@ -20,7 +23,7 @@ def _any(words: str) -> str:
 _ID = "(?:id|code|no|nr|num|number)"
 _PERSON = _any(
     "judge assessor panell?ist respondent participant subject subj consumer taster rater person resp "
-    "juge sujet consommateur juez catador prufer proband teilnehmer"
+    "juge sujet consommateur juez catador prufer proband teilnehmer respondente participante consumidor provador"
 )
 _THING = _any("object product brand sample stimulus stimuli produit marque objet produkt marke objekt producto marca")
 _OTHER_THING = _any("item risk hazard concept wine treatment variety company landmark echantillon muestra probe")
@@ -29,7 +32,7 @@ _OTHER_THING = _any("item risk hazard concept wine treatment variety company lan
 JUDGE = (
     f"{_PERSON}{_ID}?|nj|cj",
     "responseid|recordid",
-    f"id|uuid|record|serial|pid|workerid|prolificp?id|(?:case|user|unique){_ID}",
+    f"id|uuid|record|serial|pid|workerid|prolificp?id|(?:case|user|unique|record){_ID}|case",
 )
 RESPONDENT_ID = f"(?:{_PERSON}|response|record|case){_ID}"
 NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?|(?:full|your)name"
@@ -42,12 +45,14 @@ REPLICATE = (
     )
     + f"{_ID}?|nr"
 )
-WAVE = "(?:survey|study|tracker|tracking)?" + _any("wave welle vague ola onda golf") + f"{_ID}?"
+WAVE = f".*(?:wave|welle){_ID}?|(?:vague|ola|onda|golf){_ID}?"
 LIKING = (
-    r"(?:q\d+)?(?:overall|global|general)?(?:liking|hedonic|acceptance|acceptability|appreciation|gefallen)"
+    r".*liking.*|(?:q\d+)?(?:overall|global|general)?(?:hedonic|acceptance|acceptability|appreciation|gefallen)"
     r"(?:score|rating|overall|globale?)?(?:\d+(?:pt|points?|to\d+)(?:scale)?|19|17|010)?|gesamturteil|"
     "oal|agrado(?:general)?|gradimento|like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
 )
+VERDICT = ".*(?:overall|global|recommend).*|preference|gesamteindruck"  # perhaps liking, and perhaps an attribute
+PROVIDER = ".*(?:brand|company|provider|supplier|carrier|bank|store|retailer|insurer|marke|marque|marca).*"
 IDEAL = f"(?:my|the|your|an?|meine?|mon|mi)?ideal(?:es?)?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
 NOUNS = {
     "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
@@ -60,6 +65,8 @@ _PERIODS = _any(
 PERIOD = f"(?:survey|study|tracker|field|fieldwork)?{_PERIODS}{_ID}?"
 POPULATION = _any("country market region city language cohort lab laboratory panel study pays land pais") + f"{_ID}?"
 OCCASION = _any("date day week time visit round occasion phase site location centre center condition group") + f"{_ID}?"
+PLACE = _any("city town country state region district village")
+NAME = _any("name nom nombre nome naam navn namn who fullname")
 NONE_OF_THESE = (
     "none(?:of(?:these|them|those|theabove)|apply).*|(?:i?dontknow|notsure)(?:none.*)?|nonedontknow|"
     "keine[rs]?(?:davon|der|dieser|vondiesen).*|(?:aucune?|ningun[ao]|nenhuma?|nessun[ao])d[aei].*|geenvan.*"
@@ -83,33 +90,22 @@ PAIRED = f"({_THING}|{_OTHER_THING}|stim|var|name|label|id|city|)"
 SIMILARITY = ".*(?:(?<!dis)similarit|correlation).*|sim"
 DISSIMILARITY = ".*(?:dissimilarit|distance|difference).*|dist|diss|delta"
 
-_SAMPLING = _any("survey sample sampling case design final rim rake raked respondent judge post?strat[a-z]*")
-_WEIGHT = _any("weights? weighting poids pond ponderation ponderador weging vikt gewicht gewichtung peso")
-SURVEY_WEIGHT = f"{_SAMPLING}(?:weights?|wg?t)|wg?t|wght|pweight"
-WEIGHT = f"{SURVEY_WEIGHT}|{_WEIGHT}(?:factor|var)?|w"
-LIKE_WEIGHT = f".*(?:weight|wgt|gewicht|ponder).*|(?:wt|{_WEIGHT}).*"
+WEIGHT = ".*(?:weight|wgt|wght|gewicht|ponder).*|(?:wt|poids|pond|weging|vikt|peso).*|.*wt|w"
 
 PERSONAL = _any(
     f"(?:your|recipient|respondent|contact|home|work)?e?mail(?:address|adresse)? ip(?:address|addr)? recipient.* "
     f"(?:first|last|full|sur|given|family|user|your|{_PERSON})name {_PERSON}email "
     "(?:your|home|street|postal|mailing)?add?ress?e?\\d? (?:tele|mobile|cell)?phone(?:number|no)? mobile(?:number|no)? "
-    "tel telefon telefono handy location(?:latitude|longitude|accuracy) externalreference externaldatareference "
+    "tel\\d* telefon telefono handy location(?:latitude|longitude|accuracy) externalreference externaldatareference "
     ".*your(?:first|last|full|home|work|mobile|contact)?(?:name|surname|email|address|phone|telephone|number).* "
     "vorname nachname prenom courriel"
 )
 POSTCODE = ".*(?:(?:post|postal|zip)code|dateofbirth).*|zip|plz|postleitzahl|codepostal|dob|birthdate"
-PERSONAL_IN_SURVEYS = f"{PERSONAL}|{POSTCODE}|name|nom|nombre|latitude|longitude|lat|lon|lng|location"
 TIMESTAMP = _any(
-    "timestamp zeitstempel horodateur horodatage marcatemporal carimbodedatahora informazionicronologiche tijdstempel"
+    "timestamp zeitstempel horodateur horodatage marcatemporal carimbodedatahora informazionicronologiche tijdstempel "
+    "sygnaturaczasowa zamandamgası tidsstempel отметкавремени 时间戳记 時間戳記"
 )
-BOOKKEEPING = _any(
-    f"{TIMESTAMP} (?:start|end|recorded|submit|submission|completion|test)?(?:date|time|datetime) status progress "
-    "finished responsetype responseset collectorid customdata\\d* distributionchannel userlanguage "
-    "(?:total|interview|survey|response)?duration(?:in)?(?:s|sec|secs|seconds|min|minutes|ms)? timetaken loi rt "
-    "(?:response|reaction)time(?:ms|s)? (?:serving|presentation|display|sample|tasting|design)?(?:order|position|pos)"
-    f"{_ID}? ordre reihenfolge sequence serving trial{_ID}? block wave day booth blind(?:ing)?code code unnamed\\d+ "
-    "index row .*(?:firstclick|lastclick|pagesubmit|clickcount|displayorder) qrecaptchascore"
-)
+ORDER = _any(f".*(?:order|position){_ID}? pos ordre reihenfolge sequence serving trial{_ID}? block day booth rank rang")
 COMMENT = (
     r".*comment(?:s|aire|aires)?|comments?\d+|remarks?|notes|feedback|kommentar|.*openended.*|anythingelse.*|why.*|"
     ".*(?:pleasespecify|pleaseexplain|inyourownwords).*"

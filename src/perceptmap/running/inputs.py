@@ -10,9 +10,9 @@ from pydantic import Field, field_validator
 import perceptmap as pm
 
 from ..base import InputError
-from ..base.choices import DATA_SUFFIXES, Expected, Layout, PanelKind
+from ..base.choices import DATA_SUFFIXES, Expected, GridSide, Layout, PanelKind
 from ..base.offered import error_offering, offering
-from .settings import Reading
+from .settings import Reading, Stored
 
 if TYPE_CHECKING:
     from ..reading import Plan
@@ -24,7 +24,7 @@ Attributes = Annotated[Names, Field(description="The attributes or variables to 
 Similarity = Annotated[bool | None, Field(description="What the values of pairs are.")]
 Symmetrize = Annotated[bool, Field(description="Average the two triangles of a matrix.")]
 
-_SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "encoding", "decimal"
+_SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "codebook", "encoding", "decimal"
 
 
 def read_beside(read: Callable[..., Any], path: Path, *arguments: Any, **options: tuple[str, Any]) -> Any:
@@ -56,19 +56,19 @@ class DataFile(Reading):
     decimal: str | None = None
     """The decimal mark: . or ,"""
 
-    def plan(self, strict: bool = True) -> "Plan":
-        """How the file is read. Unless it is `strict`, an error is the plan's `problem`."""
+    def plan(self, strict: bool = True, stored: Stored = None) -> "Plan":
+        """How the file is read, or how the `stored` plan reads it. Unless `strict`, an error is the plan's `problem`."""
         given = self.options("file", "aware")
         options = {name: value for name, value in given.items() if name in AnyFile.model_fields}
-        return pm.inspect(self.file, expect=self.expect, strict=strict, **options)
+        return pm.inspect(self.file, expect=self.expect, strict=strict, plan=stored, **options)
 
     def read(self) -> Any:
         return self.plan().apply()
 
-    def read_with_plan(self) -> tuple[Any, dict[str, Any] | None]:
+    def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
         if type(self).read is not DataFile.read:  # It reads more than one plan holds.
             return super().read_with_plan()
-        return (plan := self.plan()).apply(), plan.record()
+        return (plan := self.plan(stored=stored)).apply(), plan.record()
 
 
 class RowsFile(DataFile):
@@ -76,22 +76,33 @@ class RowsFile(DataFile):
 
     object: Object = None
     attributes: Attributes = None
+    question: Names = None
+    """The survey's question to read, such as Q5, or several; by default the clearly largest."""
+    codebook: str | Path | None = None
+    """A second file, or a sheet, with the labels of the columns and their codes."""
     keep: Names = None
     """Columns, rows or objects to use although they would be left out."""
     where: dict[str, str | bool | float | list[str | float]] = {}
-    """Keep only some rows, as in sex=Female, region=North,East or 'age=>=30'."""
+    """Keep only some rows, as in sex=Female, region=North,East, 'age=>=30' or date=2024-03."""
     weight: str | None = None
     """The column of survey weights, or 'none'."""
     groups: Names = None
     """Background columns to compare judges or describe rows by."""
     scale: Names = None
-    """Every answer from lowest to highest, or a range such as 1-7."""
+    """Every answer from lowest to highest, a range such as 1-7, or 'none' for categories."""
+    reverse: Names = None
+    """Scales whose lowest score is the best or the most, to be turned end for end."""
     yes: str | float | None = None
     """The label or code that is a tick."""
     unfinished: bool = False
     """Keep unfinished responses."""
-    keep_names: bool = False
-    """Show judges' names. By default those that are not codes are numbered."""
+    keep_names: bool | None = None
+    """Whether to show labels that are, or may be, people's names. By default people are numbered."""
+
+    @field_validator("codebook", "liking", mode="before", check_fields=False)
+    @classmethod
+    def _a_second_file(cls, name: Any) -> Any:
+        return Path(name) if isinstance(name, str) and name.lower().endswith(DATA_SUFFIXES) else name
 
 
 class PanelFile(RowsFile):
@@ -101,8 +112,6 @@ class PanelFile(RowsFile):
 
     judge: Names = None
     """The column of judges, several that name them together, or 'none'."""
-    question: str | None = None
-    """The survey's grid to read, such as Q5; by default the largest."""
     replicate: str | None = None
     """The column of replicates or sessions, or 'none'."""
     wave: str | None = None
@@ -118,25 +127,22 @@ class PanelFile(RowsFile):
     unseen: bool | None = None
     """Whether someone who gave an object no tick did not see it."""
     swap: bool | None = None
-    """Whether a survey's blocks of questions are the attributes, and their rows the objects."""
+    """Exchange a grid's objects and attributes."""
+    grid_objects: GridSide | None = None
+    """Which side of a grid holds the objects, whatever the evidence."""
     layout: Layout | None = None
     """What a row of the file is."""
     kind: PanelKind | None = None
     """What the cells hold."""
     similarity: Similarity = None
 
-    @field_validator("liking", mode="before")
-    @classmethod
-    def _a_second_file(cls, name: Any) -> Any:
-        return Path(name) if isinstance(name, str) and name.lower().endswith(DATA_SUFFIXES) else name
-
     def read(self) -> Any:
         return self.read_with_plan()[0]
 
-    def read_with_plan(self) -> tuple[Any, dict[str, Any] | None]:
+    def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
         if type(self).read is not PanelFile.read:
             return super().read_with_plan()
-        return self._among_aware((plan := self.plan()).apply(), self.file), plan.record()
+        return self._among_aware((plan := self.plan(stored=stored)).apply(), self.file), plan.record()
 
     def _among_aware(self, panel: Any, file: Path) -> Any:
         """Awareness is among the panel's own attributes, or else is another question of its file."""
@@ -174,8 +180,19 @@ class WaveFiles(PanelFile):
             else self._among_aware(pm.read_panel(path, **self.options("file", "aware")), path)
             for path in self.file
         ]
-        own = {getattr(getattr(wave, "panel", wave), "only_wave", "") for wave in waves} - {""}
-        return dict(zip(names, waves)) if len(own) < len(set(names)) == len(names) else waves
+        return _named_waves(names, waves)
+
+    def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
+        if len(self.file) > 1 or self.file[0].is_dir() or self.file[0].suffix == ".json":  # Each has its own reading.
+            return self.read(), None
+        panel, plan = PanelFile.of(self.options() | {"file": self.file[0]}).read_with_plan(stored)
+        return _named_waves([self.file[0].resolve().stem], [panel]), plan
+
+
+def _named_waves(names: list[str], waves: list[Any]) -> Any:
+    """By their files' names, unless each says itself which wave it is."""
+    own = {getattr(getattr(wave, "panel", wave), "only_wave", "") for wave in waves} - {""}
+    return dict(zip(names, waves)) if len(own) < len(set(names)) == len(names) else waves
 
 
 class MatrixFile(DataFile):
@@ -194,11 +211,11 @@ class SimilarityFile(DataFile):
     """The file holds dissimilarities."""
     symmetrize: Symmetrize = False
 
-    def plan(self, strict: bool = True) -> "Plan":
+    def plan(self, strict: bool = True, stored: Stored = None) -> "Plan":
         options = self.options("file", "dissimilarity")
         if self.dissimilarity:
-            return pm.inspect(self.file, expect="dissimilarities", strict=strict, similarity=False, **options)
-        return pm.inspect(self.file, expect="similarities", strict=strict, **options)
+            return pm.inspect(self.file, expect="dissimilarities", strict=strict, plan=stored, similarity=False, **options)
+        return pm.inspect(self.file, expect="similarities", strict=strict, plan=stored, **options)
 
 
 class TableFile(RowsFile):
@@ -208,6 +225,12 @@ class TableFile(RowsFile):
     """Whether the objects are in the columns."""
     keep_totals: bool = False
     """Keep rows and columns that are totals, bases or nets."""
+
+
+class PreferenceFile(TableFile):
+    """People by the objects that they ranked or rated."""
+
+    expect: ClassVar[Expected | None] = "preferences"
 
 
 class MatrixOrTableFile(MatrixFile, TableFile):

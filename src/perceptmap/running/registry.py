@@ -25,7 +25,7 @@ ANALYSES = {
     "pca": Analysis(inputs.TableFile, tables.Pca),
     "polynomial": Analysis(inputs.TableFile, tables.Polynomial),
     "ca": Analysis(inputs.TableFile, tables.Correspondence),
-    "unfold": Analysis(inputs.TableFile, preferences.Unfold),
+    "unfold": Analysis(inputs.PreferenceFile, preferences.Unfold),
     "prefmap": Analysis(preferences.ProfilesAndLiking, preferences.Prefmap),
     "permanova": Analysis(inputs.MatrixOrTableFile, explaining.Permanova),
     "dispersion": Analysis(inputs.MatrixOrTableFile, explaining.Dispersion),

@@ -173,7 +173,7 @@ def _prepare(
     with watched(tell), on_compiling(lambda: tell(COMPILING)), limited(n_jobs):
         if (result := fitted) is None:
             begin("Reading")
-            data, plan = study.reading.read_with_plan()
+            data, plan = study.reading.read_with_plan(study.plan)
             study = replace(study, plan=plan)
             if settings := _settings_file(study, folder, in_place):
                 kept = [name for name in kept if name not in settings]

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationIn
 from ..base import InputError, Result
 from ..base.paths import from_home
 
+Stored = dict[str, Any] | None  # the record of a plan
 Dims = Annotated[int, Field(description="Number of dimensions.")]
 Seed = Annotated[int, Field(description="Seed of the random numbers.")]
 
@@ -91,8 +92,8 @@ class Reading(Settings):
         """The data."""
         raise NotImplementedError
 
-    def read_with_plan(self) -> tuple[Any, dict[str, Any] | None]:
-        """The data, and how they were read as study.toml records it."""
+    def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
+        """The data, read by the `stored` plan if there is one; and the plan, as study.toml records it."""
         return self.read(), None
 
 

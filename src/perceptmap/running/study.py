@@ -11,10 +11,8 @@ from ..base import InputError
 from .registry import ANALYSES
 from .settings import Fitting, Reading, Settings, Viewing, with_paths
 
-FORMAT_VERSION = 2
-_ABOUT_PLAN = (
-    "# How the file was read when these settings were saved. To read it otherwise, set options under [reading]."
-)
+FORMAT_VERSION = 3
+_ABOUT_PLAN = "# Later runs read their file by this plan. To read it otherwise, set options under [reading]."
 _SYNTAX = "Text stands in straight quotes, a path has / between its folders, and the file is saved as UTF-8."
 _PARTS = "reading", "fitting", "viewing"
 
@@ -30,7 +28,7 @@ class Study:
     reading, fitting, viewing : Settings
         The options, as attributes.
     plan : dict or None
-        How the file was read when the study was run: a record, which no later run obeys.
+        How the file was read when the study was run: as plain values. Later runs read their file by it.
 
     Examples
     --------
@@ -61,7 +59,7 @@ class Study:
         file = study_path(path)
         try:
             stored = tomllib.loads(file.read_text("utf-8-sig"))
-            number, analysis = stored.pop("format_version", FORMAT_VERSION), stored.pop("analysis", None)
+            number, analysis = stored.pop("format_version", 2), stored.pop("analysis", None)
             if not isinstance(number, int):
                 raise InputError(f"must be a whole number; got {number!r}.", option="format_version")
             if number > FORMAT_VERSION:
@@ -70,6 +68,8 @@ class Study:
             plan = stored.pop("plan", {})
             if stored or not all(isinstance(part, dict) for part in (*parts, plan)):
                 raise InputError("Settings must stand under [reading], [fitting] or [viewing].")
+            if number < 3:
+                plan = _from_version2(parts[0], plan)
             study = cls(analysis, *(kind.of(part) for kind, part in zip(kinds, parts)))
         except OSError as error:
             raise InputError(f"Cannot open {file}: {error.strerror}.") from None
@@ -85,7 +85,7 @@ class Study:
 
     def changed(self, /, **options: Any) -> Self:
         """The same study with other values for some options."""
-        return self.of(self.analysis, **self.options() | options)
+        return replace(self.of(self.analysis, **self.options() | options), plan=self.plan)
 
     def paths(self) -> dict[str, Path]:
         """Every file that the study reads, by option."""
@@ -134,6 +134,20 @@ class Study:
 def study_path(path: str | os.PathLike[str]) -> Path:
     """The file itself, or the study.toml of a folder."""
     return Path(path, "study.toml") if os.path.isdir(path) else Path(path)  # noqa: PTH112  Path's own may raise.
+
+
+def _from_version2(reading: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
+    """Bring the reading options up to date, and mark the plan as the mere record that it then was."""
+    options_from_version2(reading)
+    return {"format_version": 2, **plan} if plan else {}
+
+
+def options_from_version2(reading: dict[str, Any]) -> None:
+    """There `swap` named a side of the grid, and `keep_names` was false unless it was given."""
+    if (swap := reading.pop("swap", None)) is not None:
+        reading["grid_objects"] = "rows" if swap else "blocks"
+    if reading.get("keep_names") is False:
+        del reading["keep_names"]
 
 
 def _kinds(analysis: object) -> tuple[Any, ...]:

@@ -1,9 +1,7 @@
-"""Any source as cells, and cells as named columns."""
+"""Any source as cells: text files, workbooks, SPSS files, DataFrames and arrays."""
 
-from .coded import Cells
+from .coded import BLOCK_MARK, Cells
 from .formats import Source, load
-from .header import find_header
-from .sheet import BLOCK_MARK, Sheet
-from .texts import ONE, is_number, number
+from .texts import is_number, number
 
-__all__ = ["BLOCK_MARK", "ONE", "Cells", "Sheet", "Source", "find_header", "is_number", "load", "number"]
+__all__ = ["BLOCK_MARK", "Cells", "Source", "is_number", "load", "number"]

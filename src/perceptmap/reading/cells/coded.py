@@ -1,7 +1,8 @@
 """Cells as codes into a list of distinct texts, so that work on text is done once for each."""
 
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeAlias
@@ -10,16 +11,17 @@ import numpy as np
 import pandas as pd
 
 from ...base import InputError
-from ...compute import Bools, Ints
+from ...compute import Bools, Floats, Ints
 from .texts import Texts, cleaned
 
 MAX_BYTES = 1_000_000_000
 MAX_CELLS = 50_000_000
+BLOCK_MARK = " › "  # Joins a heading that stands over a block of columns to each column's own.
 
 Selection: TypeAlias = slice | Ints | Bools | list[int]
 Column: TypeAlias = tuple[Ints, Any]  # each cell's place among the column's distinct values (-1 is empty), and those
 
-_PLAIN = re.compile(r"0|-?[1-9]\d{0,14}")
+_WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Cells:
     encoding: str = ""
     origin: str = ""  # "SPSS" or "DataFrame", whose first row is known to be the header
     wording: dict[int, str] = field(default_factory=dict)  # SPSS variable labels, by column number
+    sets: dict[int, str] = field(default_factory=dict)  # the label of the SPSS set that a column is in
     weight: int | None = None  # the number of the column that SPSS weights by
     integers: frozenset[int] = frozenset()  # a DataFrame's integer columns, which make integer labels
     categories: dict[int, pd.CategoricalDtype] = field(default_factory=dict)  # a DataFrame's, by column number
@@ -42,32 +45,19 @@ class Cells:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, columns: Iterable[Column], header: list[str] | None = None, first_row: int = 1, **known: Any) -> Self:
-        """From columns of any type, without empty rows and columns."""
-        found = list(columns)
-        lists = [np.array([1.0]), np.array(header or [], dtype=object), *(own for _, own in found)]
-        parts = [_numbers_and_words(own) for own in lists]
-        numbers = np.concatenate([values for values, _ in parts])
-        worded = np.isnan(numbers)
-        coded, values = pd.factorize(numbers)
-        word_codes, words = pd.factorize(np.array(["", *cleaned([w for _, own in parts for w in own])], dtype=object))
-        coded += 1
-        coded[worded] = np.where(word_codes[1:] > 0, word_codes[1:] + len(values), 0)
-        _, names, *lookups = np.split(coded, np.cumsum([len(own) for own in lists[:-1]]))
-        top = int(header is not None)
-        codes = np.empty((len(found[0][0]) + top if found else 0, len(found)), np.int32, order="F")
-        codes[:top] = names if top else 0
-        for k, ((places, _), lookup) in enumerate(zip(found, lookups)):
-            codes[top:, k] = np.append(lookup, 0)[places]
-        point = np.concatenate([[np.nan], values, np.full(len(words) - 1, np.nan)])
-        spelled = np.concatenate([words[:1], np.full(len(values), None), words[1:]])
-        texts = Texts(
-            spelled,
-            point,
-            np.full(len(point), np.nan),
-            lambda codes: [str(value).removesuffix(".0") for value in point[codes].tolist()],
-        )
-        return cls(codes, texts, np.arange(len(codes)) + first_row, np.arange(len(found)) + 1, **known).trimmed()
+    def of(cls, columns: Iterable[Column], head: Sequence[list[str]] = (), first_row: int = 1, **known: Any) -> Self:
+        """From columns of any type, below some rows of text; without empty rows and columns."""
+        body = list(columns)
+        width, height = max([len(body), *map(len, head)]), len(body[0][0]) if body else 0
+        top = np.full((len(head), width), "", dtype=object)
+        for row, line in zip(top, head):
+            row[: len(line)] = line
+        texts, (of_head, *lookups) = _pooled([top.ravel(), *(values for _, values in body)])
+        codes = np.zeros((len(head) + height, width), np.int32, order="F")
+        codes[: len(head)] = of_head.reshape(top.shape)
+        for k, ((places, _), lookup) in enumerate(zip(body, lookups)):
+            np.append(lookup, 0).astype(np.int32).take(places, out=codes[len(head) :, k], mode="wrap")
+        return cls(codes, texts, np.arange(len(codes)) + first_row, np.arange(width) + 1, **known).trimmed()
 
     def part(self, rows: Selection = slice(None), columns: Selection = slice(None)) -> Self:
         """Some rows and columns."""
@@ -124,17 +114,27 @@ def check_bytes(size: int) -> None:
         raise InputError(f"The file holds {size:,} bytes, past the limit of {MAX_BYTES:,}. Save a part of it.")
 
 
-def _numbers_and_words(values: Any) -> tuple[Any, list[str]]:
-    """Each value as a number, or NaN; and the texts of those that are NaN."""
-    if values.dtype != object and (np.abs(values) < (np.inf if values.dtype.kind == "f" else 2**53)).all():
-        return values.astype(float), []
-    cells = values.tolist()
-    numbers = [
-        cell
-        if isinstance(cell, float) and abs(cell) < np.inf
-        else float(cell)
-        if _PLAIN.fullmatch(str(cell))
-        else np.nan
-        for cell in cells
-    ]
-    return np.array(numbers, dtype=float), [str(cell) for cell, value in zip(cells, numbers) if value != value]
+def _pooled(parts: list[Any]) -> tuple[Texts, list[Ints]]:
+    """One list of texts for arrays of any type, and the codes of each array's values. "7" is the number 7."""
+    own = [_numbers(values) for values in parts]
+    others = [str(cell) for values, numbers in zip(parts, own) for cell in values[np.isnan(numbers)].tolist()]
+    places, typed = pd.factorize(np.array(others, dtype=object))
+    words = cleaned(typed.tolist())
+    whole = np.array([float(word) if _WHOLE.fullmatch(word) else np.nan for word in words])
+    of_word, distinct = pd.factorize(np.array(["", *itertools.compress(words, np.isnan(whole))], dtype=object))
+    numbers = np.concatenate(own)
+    worded = np.isnan(numbers)
+    numbers[worded] = whole[places]
+    of_number, values = pd.factorize(numbers)
+    word_codes = np.zeros(len(words), dtype=np.intp)
+    word_codes[np.isnan(whole)] = np.where(of_word[1:] > 0, of_word[1:] + len(values), 0)
+    codes = of_number + 1
+    codes[worded] += word_codes[places]
+    return Texts(values, distinct[1:].tolist()), np.split(codes, np.cumsum([*map(len, parts)])[:-1])
+
+
+def _numbers(values: Any) -> Floats:
+    """Each value that a float holds exactly; NaN for the others."""
+    if values.dtype == object:
+        values = np.array([cell if isinstance(cell, float) else np.nan for cell in values.tolist()], dtype=float)
+    return np.where(np.abs(values) < (np.inf if values.dtype.kind == "f" else 2**53), values, np.nan)

@@ -4,23 +4,20 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Place
-from ...compute import Ints
-from ...compute.jit import interpreted
-from . import kernels
-from .coded import Cells, check_cells
+from ...base import InputError
+from .coded import Cells, Column, check_cells
 from .encoding import as_utf8
-from .texts import Texts, cleaned, is_number
+from .texts import is_number
 
 _SEPARATORS = "\t;,|"
 _ONE_CELL = re.compile(r'[^\t;,|"]*|[-+]?[\d.,]+%?')
-_SMALL = 50_000  # bytes that Python splits in less time than Numba takes to start
+_SMALL = 50_000  # bytes that the csv module splits in less time than pandas takes to start
+_HEAD = 24  # rows of a larger file that are kept as text: its titles and header, and a sample of its data
+_UNCLOSED = "The file cannot be split into cells. Look for an unclosed quotation mark, or save it again as CSV."
 
 
 def read_delimited(content: bytes, encoding: str | None) -> Cells:
@@ -37,9 +34,11 @@ def read_delimited(content: bytes, encoding: str | None) -> Cells:
         separator = _separator(text[:20_000].decode(errors="ignore"))
     if separator == " ":
         text = re.sub(b"(?m) +$", b"", text)
-    codes, texts = _split(text, separator)
-    rows, columns = (np.arange(size) + 1 for size in codes.shape)
-    return Cells(codes, texts, rows, columns, separator=separator, encoding=encoding, notes=notes).trimmed()
+    try:
+        head, body = _split(text, separator)
+    except (csv.Error, pd.errors.ParserError):
+        raise InputError(_UNCLOSED) from None
+    return Cells.of(body, head, separator=separator, encoding=encoding, notes=notes)
 
 
 def _separator(start: str) -> str:
@@ -72,66 +71,58 @@ def _unwrapped(text: bytes) -> bytes:
     return b"\n".join(map(b"\t".join, rows))
 
 
-def _split(text: bytes, separator: str) -> tuple[Ints, Texts]:
-    text = b"".join([b"1\n", text, b"\n"])  # The first line makes "1" the first code.
-    view = np.frombuffer(text, np.uint8)
-    lines = np.count_nonzero(view == ord("\n"))
-    most = int(lines + np.count_nonzero(view == ord(separator)))
-    check_cells(int(lines), most // int(lines) // (20 if separator == " " else 2))
-    store, starts, widths = bytearray(len(text) + 1), np.zeros(most + 2, np.int64), np.zeros(lines, np.int32)
-    flat, count = np.empty(most, np.int32), -1
-    # Finding the twin of each of a large matrix's decimals would take longer than all the rest, and tell nothing.
-    square = lines > 250 and 0.4 < most / lines**2 < 1.1
-    # Most files have few different texts, and a small hash table stays in the processor's cache.
-    whole = 2 << most.bit_length()
-    for matched, size in [(2**14 if square else most + 2, min(2**16, whole)), (most + 2, whole)]:
-        if count < 0:
-            slots = np.zeros(size, np.int32)
-            rows, count = _fastest(kernels.split, len(text))(
-                text, ord(separator), matched, store, starts, slots, flat, widths
-            )
-    if not count:
-        raise InputError(
-            f"The file cannot be split into cells near row {rows}. Look there for an unclosed quotation mark.",
-            place=Place(row=rows),
-        )
-    widths = widths[1:rows]
-    check_cells(len(widths), width := int(widths.max()))
-    texts, merged = _texts(store, starts[: count + 1], _fastest(kernels.parse, len(text)))
-    used = flat[1 : 1 + widths.sum()] if merged is None else merged[flat[1 : 1 + widths.sum()]]
-    if (widths[:-1] == width).all() and widths[-1] == 1 and not used[-1]:
-        return np.asfortranarray(used[:-1].reshape(-1, width)), texts
-    codes = np.zeros((len(widths), width), np.int32, order="F")
-    codes[np.arange(width) < widths[:, None]] = used
-    return codes, texts
+def _split(text: bytes, separator: str) -> tuple[list[list[str]], list[Column]]:
+    """The first rows as text, and the columns below them."""
+    lines = text.split(b"\n")
+    if separator == " ":
+        width = max(len(line.split()) for line in lines)
+    else:  # Separators within quotation marks only add empty columns.
+        width = max(map(bytes.count, lines, itertools.repeat(separator.encode()))) + 1
+    check_cells(len(lines), width)
+    stream = io.BytesIO(text + b"\n\n")
+    rows = csv.reader(map(bytes.decode, stream), delimiter=separator, skipinitialspace=True)
+    head = list(itertools.islice(rows, _HEAD if len(text) > _SMALL else None))
+    if not text[stream.tell() :].strip():
+        if stream.tell() == len(text) + 2 and head[-1]:  # The empty line at the end was taken into a cell.
+            raise InputError(_UNCLOSED)
+        return head, []
+    width = max(width, *map(len, head))
+    decimal, measured = _measured(head[_HEAD // 2 :], separator)
+    frame = pd.read_csv(
+        stream,
+        sep=r"\s+" if separator == " " else separator,
+        names=range(width),
+        dtype={k: "category" for k in range(width) if k not in measured},
+        decimal=decimal,
+        skipinitialspace=True,
+        skip_blank_lines=False,
+        keep_default_na=False,
+        na_values=[""],
+        low_memory=False,
+    )
+    if not isinstance(frame.index, pd.RangeIndex):
+        raise InputError(_UNCLOSED)
+    return head, [_column(column) for _, column in frame.items()]
 
 
-def _fastest(kernel: Any, size: int) -> Callable[..., Any]:
-    """A kernel, or for a small file its own source, unless the kernel is loaded already."""
-    return kernel if size > _SMALL or getattr(kernel, "signatures", True) else interpreted(kernel)
+def _measured(rows: list[list[str]], separator: str) -> tuple[str, set[int]]:
+    """The decimal mark, and the columns that pandas may read as numbers. Labels such as 007 must stay as typed."""
+    columns = [set(cells) - {""} for cells in itertools.zip_longest(*rows, fillvalue="")]
+    for mark in ".,":
+        numeral = re.compile(rf"-?(?:0|[1-9]\d{{0,6}})(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?")
+        either = re.compile(rf"-?[1-9]\d{{0,2}}[{mark}]\d{{3}}|-?\d+")  # 1.234 may hold thousands.
+        measured = {
+            k
+            for k, cells in enumerate(columns)
+            if k and len(cells) > len(rows) / 2 and all(map(numeral.fullmatch, cells))
+            if separator == "," or not all(map(either.fullmatch, cells))
+        }
+        if measured:
+            return mark, measured
+    return ".", set()
 
 
-def _texts(store: bytearray, starts: Ints, parse: Callable[..., Any]) -> tuple[Texts, Ints | None]:
-    """The stored texts; and, if cleaning made some the same, the code that stands for each."""
-    count = len(starts) - 1
-    forms, point, comma = np.zeros(count, np.int8), np.empty(count), np.empty(count)
-    parse(store, starts, forms, point, comma)
-
-    def stored(codes: Ints) -> list[str]:
-        lengths = starts[codes + 1] - starts[codes]
-        places = np.repeat(starts[codes] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-        return np.frombuffer(store, np.uint8)[places].tobytes().decode().split("\0")[:-1]
-
-    hard, worded = np.flatnonzero(forms == kernels.HARD), np.flatnonzero(forms == kernels.WORD)
-    point[hard] = [*map(float, stored(hard))]
-    clean = cleaned(typed := stored(worded))
-    words, merged = np.empty(count, dtype=object), None
-    words[worded] = clean
-    texts = Texts(words, point, comma, stored)
-    if clean != typed:
-        numeric = any(is_number(new) for new, old in zip(clean, typed) if new != old)
-        compared = np.arange(count) if numeric else worded
-        same = pd.factorize(texts[compared])[0]
-        merged = np.arange(count, dtype=np.int32)
-        merged[compared] = compared[np.unique(same, return_index=True)[1]][same]
-    return texts, merged
+def _column(column: pd.Series) -> Column:
+    if isinstance(own := column.array, pd.Categorical):
+        return own.codes.astype(np.intp), np.asarray(own.categories, dtype=object)
+    return np.where(column.isna(), -1, np.arange(len(column))), column.fillna(0).to_numpy()

@@ -6,10 +6,9 @@ import re
 
 from ...base import InputError, Note, Remedy
 
-# Unicode, and what Excel writes on Windows in each part of the world.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", *(f"cp125{k}" for k in range(7))]
-# Two or three names say little of their language, and most files that are not in Unicode are Western.
-_WESTERN_ODDS = 3.0
+# Unicode, and what Excel writes on a Mac and on Windows in each part of the world.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "mac-roman", "cp874", "cp932", "cp949", "cp950", "gb18030"]
+_ENCODINGS += [f"cp125{k}" for k in range(9)]
 
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, tuple[str, ...]]:
@@ -39,8 +38,4 @@ def _detected(content: bytes) -> str:
     lines = b"\n".join(itertools.islice((line for line in content.splitlines() if not line.isascii()), 300))
     cells = dict.fromkeys(cell for cell in re.split(rb"[\n\t,;]", lines) if not cell.isascii())
     words = content if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else b" ".join(cells) + b" "
-    guesses = chardet.detect_all(
-        words, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False, max_bytes=20_000
-    )
-    best = max(guesses, key=lambda guess: guess["confidence"] * (_WESTERN_ODDS if guess["encoding"] == "cp1252" else 1))
-    return best["encoding"] or "cp1252"
+    return chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"] or "cp1252"

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from dataclasses import replace
@@ -16,13 +17,25 @@ from ...base import InputError, Remedy
 from ...base.choices import DATA_SUFFIXES
 from ...base.paths import from_home
 from ..options import Options
-from .coded import MAX_BYTES, Cells, check_bytes, check_cells, column_of
+from .coded import BLOCK_MARK, MAX_BYTES, Cells, check_bytes, check_cells, column_of
 from .delimited import read_delimited
-from .sheet import BLOCK_MARK
 from .spss import read_spss
 from .workbook import chosen_sheet, read_workbook
 
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame
+
+_BRING = "Bring the answers themselves, as a CSV, Excel or SPSS file."
+_BIOM = "Bring its counts as text: convert it to TSV with biom convert."
+# How other files start, what they are, and what to bring instead.
+_NO_DATA = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)|BM....\0\0": f"a picture. {_BRING}",
+    rb"%PDF-": f"a PDF document. {_BRING}",
+    rb"\x89HDF": f"in HDF5, as a BIOM table is. {_BIOM}",
+    rb"\s*\{.*Biological Observation Matrix": f"a BIOM table. {_BIOM}",
+    rb'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:': f"JSON, which has no rows and columns. {_BRING}",
+    rb"(?i)\s*<(?:!doctype html|html|\?xml|svg)": f"a web page or XML. {_BRING}",
+    rb"RD[AX]\d\n|X\n\0\0\0": "one of R's own. Write its table with write.csv.",
+}
 
 
 def load(source: Source | np.ndarray, options: Options) -> list[Cells] | np.ndarray:
@@ -53,6 +66,11 @@ def load(source: Source | np.ndarray, options: Options) -> list[Cells] | np.ndar
 def _from_bytes(content: bytes, options: Options, packed: bool = False) -> list[Cells] | np.ndarray:
     if content.startswith(b"\x1f\x8b") and not packed:
         check_bytes(len(content := gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)))
+    if not content.strip():
+        raise InputError(f"The file is empty. {_BRING}")
+    for start, what in _NO_DATA.items():
+        if re.match(start, content[:4000], re.DOTALL):
+            raise InputError(f"The file is {what}")
     if content.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(io.BytesIO(content))
         check_bytes(sum(member.file_size for member in archive.infolist()))
@@ -67,7 +85,7 @@ def _from_bytes(content: bytes, options: Options, packed: bool = False) -> list[
         return [read_spss(content, options.encoding)]
     if content.startswith(b"\x93NUMPY"):
         return _from_npy(content)
-    return [read_delimited(content, options.encoding)] if content else []
+    return [read_delimited(content, options.encoding)]
 
 
 def _from_archive(archive: zipfile.ZipFile, options: Options) -> list[Cells] | np.ndarray:
@@ -75,8 +93,10 @@ def _from_archive(archive: zipfile.ZipFile, options: Options) -> list[Cells] | n
     paths = [PurePosixPath(name) for name in archive.namelist()]
     paths = [path for path in paths if not {"__MACOSX", "provenance"} & set(path.parts)]
     names = [str(path) for path in paths if path.suffix.lower() in DATA_SUFFIXES and path.stem.lower() != "readme"]
+    if any(path.suffix == ".biom" for path in paths) and not names:
+        raise InputError(f"The archive holds a BIOM table. {_BIOM}")
     if not names:
-        raise InputError("The archive holds no CSV, TSV, Excel or SPSS file.")
+        raise InputError(f"The file is a document or an archive, with no CSV, Excel or SPSS file in it. {_BRING}")
     if len(names) > 1:
         if options.sheet is None:
             choices = (Remedy(f"For '{name}'", sheet=name) for name in names[:12])
@@ -116,4 +136,4 @@ def _from_frame(frame: pd.DataFrame) -> Cells:
     categories = {k: c.dtype for k, c in enumerate(columns, 1) if isinstance(c.dtype, pd.CategoricalDtype)}
     categories |= {k: pd.CategoricalDtype([False, True]) for k, c in enumerate(columns, 1) if c.dtype == bool}
     own = {"integers": integers, "categories": categories, "index": frame.index}
-    return Cells.of(map(column_of, columns), names, first_row=-1, origin="DataFrame", **own)
+    return Cells.of(map(column_of, columns), [names], first_row=-1, origin="DataFrame", **own)

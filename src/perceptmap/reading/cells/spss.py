@@ -3,14 +3,13 @@
 import io
 import re
 import struct
-from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from ...base import InputError, Remedy
-from .coded import Cells, Column, check_cells, column_of
-from .sheet import BLOCK_MARK
+from .coded import BLOCK_MARK, Cells, Column, check_cells, column_of
+from .texts import spelled
 
 USER_MISSING = "user-missing"
 _POINT = re.compile(r"[-+]?(?:0|[1-9]\d*)(?:\.\d+)?")
@@ -28,23 +27,25 @@ def read_spss(content: bytes, encoding: str | None) -> Cells:
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error):
+            western = [] if encoding == "cp1252" else [Remedy("If it is in a Western language", encoding="cp1252")]
             raise InputError(
                 f"The SPSS file's text is not in {encoding or 'the encoding that it declares'}.",
-                *[Remedy("If it is in a Western language", encoding="cp1252")] * (encoding != "cp1252"),
+                *western,
                 Remedy("For another encoding", encoding=...),
             ) from None
         raise InputError(f"The SPSS file is damaged ({error}). Save it again.") from None
     wording = {name: " ".join((label or "").split()) for name, label in meta.column_names_to_labels.items()}
     columns = {name: _values(data[name], meta, name) for name in meta.column_names}
-    counted = _with_sets(columns, wording, meta)
+    sets, counted = _sets(columns, wording, meta)
     return Cells.of(
         (_labelled(column, meta, name, counted.get(name)) for name, column in columns.items()),
-        list(columns),
+        [list(columns)],
         first_row=0,
         origin="SPSS",
         encoding=(encoding or meta.file_encoding or "").lower(),
         wording={k: wording[name] for k, name in enumerate(columns, 1) if wording[name]},
-        weight=_weight(content),
+        sets={k: sets[name] for k, name in enumerate(columns, 1) if name in sets},
+        weight=_weight(content, meta),
     )
 
 
@@ -57,7 +58,9 @@ def _values(cells: Any, meta: Any, name: str) -> Column:
 def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Column:
     labels, ranges = meta.variable_value_labels.get(name, {}), meta.missing_ranges.get(name, [])
     places, own = column
-    valid = [value for value in own.tolist() if not any(span["lo"] <= value <= span["hi"] for span in ranges)]
+    if not (labels or ranges) and counted is None:
+        return column
+    valid = [value for value in own.tolist() if not any(_is_within(value, span) for span in ranges)]
     if (
         counted is None
         and 1 in labels
@@ -71,11 +74,14 @@ def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Co
         2, len(labels) - 3
     ):
         texts = _as_shown(labels, valid)
-    elif labels or ranges:
-        texts = {v: f"{str(v).removesuffix('.0')} = {labels[v]}" if v in labels else v for v in valid}
     else:
-        return column
+        texts = {v: f"{spelled(v) if isinstance(v, float) else v} = {labels[v]}" if v in labels else v for v in valid}
     return places, np.array([texts.get(value, USER_MISSING) for value in own.tolist()], dtype=object)
+
+
+def _is_within(value: Any, span: dict[str, Any]) -> bool:
+    """Whether a value is user-missing. The ends of a range of dates may be given as numbers."""
+    return all(type(end) is type(value) for end in span.values()) and span["lo"] <= value <= span["hi"]
 
 
 def _as_shown(labels: dict[float, str], valid: list[float]) -> dict[float, Any]:
@@ -92,44 +98,45 @@ def _is_own_label(labels: dict[float, str], wording: str | None) -> bool:
     return len(labels[1]) > 1 and labels[1] in (wording or "") and labels[1] in labels.get(0, labels[1])
 
 
-def _with_sets(columns: dict[str, Column], wording: dict[str, str], meta: Any) -> dict[str, float]:
-    """Word the variables of multiple-response sets by their set, and give the value that is a tick in each.
+def _sets(columns: dict[str, Column], wording: dict[str, str], meta: Any) -> tuple[dict[str, str], dict[str, float]]:
+    """The label of each variable's multiple-response set, and the value that is a tick in it.
 
-    A set of first, second and third mentions gains a column of ticks for each choice.
+    A set of first, second and third mentions gives way to a column of ticks for each choice.
     """
-    uses, spelled = Counter(wording.values()), {name.casefold(): name for name in columns}
+    as_spelled = {name.casefold(): name for name in columns}
+    sets: dict[str, str] = {}
     counted: dict[str, float] = {}
     for title, group in (getattr(meta, "mr_sets", None) or {}).items():
-        names = [spelled[name.casefold()] for name in group["variable_list"] if name.casefold() in spelled]
+        names = [as_spelled[name.casefold()] for name in group["variable_list"] if name.casefold() in as_spelled]
+        numeric = [name for name in names if columns[name][1].dtype.kind == "f"]
         question = group["label"] or title.lstrip("$")
         if group["is_dichotomy"]:
-            counted |= {name: group["counted_value"] for name in names if columns[name][1].dtype.kind == "f"}
-            wording |= {name: question + BLOCK_MARK + wording[name] for name in names if uses[wording[name]] > 1}
-        elif names:
-            mentions = np.array([np.append(own, np.nan)[places] for places, own in map(columns.__getitem__, names)])
-            for k, (value, label) in enumerate(meta.variable_value_labels.get(names[0], {}).items(), 1):
-                name = f"{title.lstrip('$')}_choice{k}"
-                columns[name] = (mentions == value).any(axis=0) - 1, np.array([1.0])
-                wording[name] = question + BLOCK_MARK + label
-    return counted
+            counted |= dict.fromkeys(numeric, group["counted_value"])
+        elif len(numeric) > 1:
+            answers = np.array([np.append(own, np.nan)[places] for places, own in map(columns.__getitem__, numeric)])
+            choices = meta.variable_value_labels.get(numeric[0], {})
+            if all((answers == value).sum(axis=0).max() <= 1 for value in choices):  # Ratings repeat; mentions do not.
+                names = [f"{title.lstrip('$')}_choice{k + 1}" for k in range(len(choices))]
+                for name, (value, label) in zip(names, choices.items()):
+                    columns[name] = (answers == value).any(axis=0) - 1, np.array([1.0])
+                    wording[name] = question + BLOCK_MARK + label
+        sets |= dict.fromkeys(names, question)
+    return sets, counted
 
 
-def _weight(content: bytes) -> int | None:
+def _weight(content: bytes, meta: Any) -> int | None:
     """The number of the WEIGHT BY variable, which pyreadstat does not give.
 
-    The header counts variable records, of which a text takes one for every 8 bytes, in segments of 255.
+    The header counts variable records. A number takes one, and a text one for every 8 bytes; a text of more than 255
+    is kept in segments of 252, each of which takes 32.
     """
-    order = "<" if content[64] else ">"
-    at, number, segments = 176, 0, False
-    for _ in range(wanted := struct.unpack_from(f"{order}i", content, 76)[0]):
-        record, width, labelled, missing = struct.unpack_from(f"{order}4i", content, at)
-        if record != 2:
-            return None
-        if width >= 0:
-            number, segments = number + (not (segments and width)), width == 255
-        at += (
-            32
-            + 8 * abs(missing)
-            + (labelled and 4 + (struct.unpack_from(f"{order}i", content, at + 32)[0] + 3) // 4 * 4)
-        )
-    return number if wanted > 0 else None
+    wanted = struct.unpack_from("<i" if content[64] else ">i", content, 76)[0]
+    record = 1
+    for number, name in enumerate(meta.column_names, 1):
+        if record == wanted:
+            return number
+        text = re.fullmatch(r"A(\d+)", meta.original_variable_types[name] or "")
+        width = int(text[1]) if text else 8
+        segments = (width - 1) // 252 if width > 255 else 0
+        record += 32 * segments + -(-(width - 252 * segments) // 8)
+    return None

@@ -20,7 +20,8 @@ def read_workbook(content: bytes, archive: zipfile.ZipFile | None, sheet: str | 
     try:
         parts = _parts(archive) if archive else {}
         percent = _percent_styles(archive) if archive and parts else []
-        with calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+        opened = _ods_with_percentages(archive) if archive and "content.xml" in archive.namelist() else content
+        with calamine.CalamineWorkbook.from_filelike(io.BytesIO(opened)) as book:
             visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
             sheets = []
             for name in visible if sheet is None else [chosen_sheet(book.sheet_names, str(sheet))]:
@@ -29,7 +30,7 @@ def read_workbook(content: bytes, archive: zipfile.ZipFile | None, sheet: str | 
                     np.array(rows or [[""]], dtype=object),
                     archive.read(parts[name]) if archive and name in parts else b"",
                 )
-                _as_percentages(values, xml, percent)
+                _as_percentages(values, _percent_cells(xml, percent) if archive else _xls_percent_cells(content, name))
                 sheets.append(Cells.of(map(column_of, values.T), name=name, notes=_unseen(xml, name)))
             return sheets
     except (calamine.CalamineError, ElementTree.ParseError, KeyError) as error:
@@ -69,15 +70,44 @@ def _percent_styles(archive: zipfile.ZipFile) -> list[bytes]:
         return []
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     codes = {e.get("numFmtId"): e.get("formatCode", "") for e in styles.iterfind("{*}numFmts/*")}
-    percent = {"9", "10"} | {k for k, code in codes.items() if "%" in re.sub(r'"[^"]*"|\\.', "", code)}
+    percent = {"9", "10"} | {k for k, code in codes.items() if _is_percent(code)}
     return [b"%d" % k for k, style in enumerate(styles.iterfind("{*}cellXfs/*")) if style.get("numFmtId") in percent]
 
 
-def _as_percentages(values: Any, xml: bytes, styles: list[bytes]) -> None:
-    """Write 0.44 as 44% where the sheet shows it so."""
+def _is_percent(number_format: str) -> bool:
+    return "%" in re.sub(r'"[^"]*"|\\.', "", number_format)
+
+
+def _percent_cells(xml: bytes, styles: list[bytes]) -> list[tuple[int, int]]:
     pattern = rb'c (?=[^>]*\bs="(?:%s)")[^>]*\br="([A-Z]+)(\d+)"' % b"|".join(styles)
-    for letters, digits in re.findall(pattern, xml) if styles else []:
-        row, column = int(digits) - 1, _column_number(letters) - 1
+    cells = re.findall(pattern, xml) if styles else []
+    return [(int(digits) - 1, _column_number(letters) - 1) for letters, digits in cells]
+
+
+def _xls_percent_cells(content: bytes, name: str) -> list[tuple[int, int]]:
+    """calamine does not give number formats."""
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO())
+    formats = {key: own.format_str or "" for key, own in book.format_map.items()}
+    styles = {k for k, style in enumerate(book.xf_list) if _is_percent(formats.get(style.format_key, ""))}
+    sheet = book.sheet_by_name(name)
+    return [(i, k) for i in range(sheet.nrows) for k in range(sheet.ncols) if sheet.cell_xf_index(i, k) in styles]
+
+
+def _ods_with_percentages(archive: zipfile.ZipFile) -> bytes:
+    """An OpenDocument sheet types its percentages. As text, they are read as they are shown."""
+    cell = rb'office:value-type="percentage" office:value="([-+.\deE]+)"'
+    text = rb'office:value-type="string" office:string-value="%.12g%%"'
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
+        for name in archive.namelist():
+            copy.writestr(name, re.sub(cell, lambda found: text % (100 * float(found[1])), archive.read(name)))
+    return content.getvalue()
+
+
+def _as_percentages(values: Any, cells: list[tuple[int, int]]) -> None:
+    """Write 0.44 as 44% where the sheet shows it so."""
+    for row, column in cells:
         if row < values.shape[0] and column < values.shape[1] and isinstance(values[row, column], int | float):
             values[row, column] = f"{100 * values[row, column]:.12g}%"
 

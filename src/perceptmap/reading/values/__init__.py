@@ -1,7 +1,1 @@
-"""Texts to numbers. Each distinct text is decoded once."""
-
-from .answers import decode
-from .block import Block
-from .numerals import measurements, numerals
-
-__all__ = ["Block", "decode", "measurements", "numerals"]
+"""What texts mean: scales in words, ways of giving no answer, times, and what could tell who someone is."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from ..vocabulary import key
+from .grades import graded_scale
 
 Family: TypeAlias = tuple[tuple[str, ...], ...]
 
@@ -70,19 +71,14 @@ def _listed(*scales: str) -> Family:
     return tuple(tuple(scale.split()) for scale in scales)
 
 
-def _with_or_without_middle(scale: str) -> Family:
-    points = tuple(scale.split())
-    return points, points[:2] + points[3:]
-
-
 _YES = (
     "mentioned|selected|checked|ticked|chosen|marked|quoted|cited|associated|aware|applicable|"
     "genannt|gewahlt|cite|coche"
 )
 TICKS = _listed(
-    "no|n|false|falsch|faux|falso|onwaar|off|non|nein|nee|nao|"
+    "no|n|false|falsch|faux|falso|onwaar|off|non|nein|nee|nao|nie|нет|否|"
     f"(?:not|un|non|nicht)(?:{_YES})|noto.+|doesnotapply|trifftnichtzu "
-    f"yes|y|true|wahr|vrai|verdadero|vero|waar|on|x|✓|✔|oui|ja|si|sim|{_YES}|applies|trifftzu"
+    f"yes|y|true|wahr|vrai|verdadero|vero|waar|on|x|✓|✔|oui|ja|si|sim|tak|да|是|{_YES}|applies|trifftzu"
 )
 JUST_ABOUT_RIGHT = _listed(
     "(?:much|far|way)too(?:little|weak|low|light|soft|thin|small|few)|not(?:nearly|atall).*enough "
@@ -103,18 +99,6 @@ LIKING = _bipolar(
 _WILL = "(?:will|would)?"
 _STOCK = (
     _bipolar("disagree", "agree", _OF_AGREEMENT),
-    _with_or_without_middle(
-        "(?:ich)?(?:stimme|trifft)(?:uberhaupt|gar|ganzundgar)nichtzu (?:ich)?(?:stimme|trifft)(?:eher)?nichtzu "
-        "teilsteils|wedernoch|neutral|unentschieden "
-        "(?:ich)?(?:stimme|trifft)(?:eher)?zu (?:ich)?(?:stimme|trifft)voll(?:undganz|kommen|ig)?zu"
-    ),
-    _with_or_without_middle(
-        "pasdutoutdaccord (?:plutot)?pasdaccord nidaccordni.*|neutre (?:plutot)?daccord toutafaitdaccord"
-    ),
-    _with_or_without_middle(
-        "(?:totalmente|muy)endesacuerdo (?:algo)?endesacuerdo nideacuerdoni.*|neutral "
-        "(?:algo)?deacuerdo (?:totalmente|muy)deacuerdo"
-    ),
     _bipolar("oppose", "(?:support|favou?r)", _OF_AGREEMENT),
     LIKING,
     _bipolar("belowaverage", "aboveaverage"),
@@ -147,7 +131,12 @@ _STOCK = (
     ),
     _listed("farshortof.* shortof.* (?:equals|meets)exp.* exceeds.* farexceeds.*"),
     _listed("hate(?:it)? dislike(?:it)? neutral|neither.* like(?:it)? love(?:it)?"),
-    _listed("sehrschlecht schlecht mittel(?:massig)?|teilsteils|wedernoch gut sehrgut"),
+    _listed(
+        "nie(?:mals)?|jamais|nunca|mai|nooit|nigdy selten|rarement|raramente|raravez|casinunca|zelden|rzadko "
+        "manchmal|gelegentlich|parfois|a[sl]?ve[cz]es|avolte|soms|czasami "
+        "oft|haufig|souvent|amenudo|fre[cq]uentemente|casisiempre|spesso|vaak|czesto "
+        "immer|sehroft|toujours|si?empre|altijd|zawsze"
+    ),
     _listed("none|absent slight|weak|mild moderate strong verystrong|extreme"),
     _listed(
         "verylow(?:quality)? low(?:quality)? medium|moderate|average|neitherhighnorlow(?:quality)? "
@@ -161,7 +150,7 @@ _STOCK = (
 
 def families(labels: Iterable[str]) -> list[Family]:
     """The usual families, and those that grade a word which recurs in the labels: 'Very useful', 'Not so useful'."""
-    keys = {key(label) for label in labels if len(label) < 40}
+    keys = {_key(label) for label in labels if len(label) < 40}
     words = Counter(_DEGREE.sub("", text).removesuffix("atall") for text in keys)
     opposites = dict(pair.split("/")[::-1] for pair in _OPPOSITES.split())
     found = []
@@ -179,20 +168,51 @@ def families(labels: Iterable[str]) -> list[Family]:
     return [*_STOCK, *found]
 
 
-def position(word: str, scale: tuple[str, ...]) -> int | None:
-    """A label's point on a scale, from 1."""
-    return next((k for k, point in enumerate(scale, 1) if re.fullmatch(point, key(word))), None)
+def fits(labels: Iterable[str]) -> list[tuple[int, dict[str, int]]]:
+    """Each known scale that holds all the labels: its size, and their points from 1. The likeliest is first.
+
+    That is the shortest of those on which most labels have a point of their own.
+    """
+    return _fits(frozenset(labels))
 
 
 def in_family(word: str, family: Family) -> bool:
     """Whether a label is on any of a family's scales."""
-    return _pattern(family).fullmatch(key(word)) is not None
+    return _pattern(family).fullmatch(_key(word)) is not None
 
 
-def is_rating(labels: Iterable[str]) -> bool:
-    """Whether the labels are all of one family that grades, as yes and no do not."""
+def are_all(labels: Iterable[str], family: Family) -> bool:
+    """Whether there are labels, and all of them are of one family."""
     words = list(labels)
-    return any(all(in_family(word, family) for word in words) for family in families(words) if family is not TICKS)
+    return bool(words) and all(in_family(word, family) for word in words)
+
+
+def tick_of(word: str) -> float:
+    """1 for a word of TICKS that means yes, and 0 for one that means no."""
+    return float(re.fullmatch(TICKS[0][1], _key(word)) is not None)
+
+
+@lru_cache(maxsize=512)
+def _fits(labels: frozenset[str]) -> list[tuple[int, dict[str, int]]]:
+    found = []
+    for family in [family for family in families(labels) if family is not TICKS and are_all(labels, family)]:
+        for scale in family:
+            points = {word: _position(word, scale) for word in labels}
+            if all(points.values()):
+                found.append((len(scale), points))
+    if not found and (graded := graded_scale(labels)):
+        found.append((max(graded.values()), graded))
+    return sorted(found, key=lambda fit: (-len(set(fit[1].values())), fit[0]))
+
+
+def _position(word: str, scale: tuple[str, ...]) -> int:
+    """A label's point on a scale, from 1; or 0."""
+    return next((k for k, point in enumerate(scale, 1) if re.fullmatch(point, _key(word))), 0)
+
+
+def _key(word: str) -> str:
+    """Without a remark, as in 'Neither good nor bad (neutral)'."""
+    return key(re.sub(r"(?<=\w) \(.*\)$", "", word))
 
 
 @lru_cache(maxsize=256)

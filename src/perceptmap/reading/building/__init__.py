@@ -1,1 +1,0 @@
-"""Decoded cells to a Panel, a matrix or a Table."""

@@ -1,0 +1,1 @@
+"""Square matrices and triangles, alone or one for each judge; and whether they hold distances or similarities."""

@@ -1,0 +1,71 @@
+"""One matrix of dissimilarities or similarities."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ...base import InputError, Note, Remedy
+from ...data import Dissimilarities
+from ...data.dissimilarities import check_symmetry, condensed
+from ...proximity import from_similarities
+from .. import vocabulary as usual
+from ..findings import Findings
+from ..options import Options
+from ..applying.labels import dropped, renamed, shown_labels
+from ..values.privacy import has_contacts
+from .square import Square
+from .direction import check_direction
+
+
+def dissimilarities_of(square: Square, options: Options, found: Findings, name: str, convert: bool) -> Dissimilarities:
+    """From a file of some `name`. Evident similarities are converted if that is allowed, and otherwise asked about."""
+    values, labels, similarity = _chosen(square, found)
+    similarity, diagonal = similarity if options.similarity is None else options.similarity, np.diagonal(values)
+    if similarity is None:
+        corner = "".join(heading.wording for heading in found.headings if heading.title == "(labels)")
+        called = usual.is_similarity(corner if usual.is_similarity(corner) is not None else name)
+        largest = diagonal[0] > 0 and (diagonal >= np.fmax.reduce(values, axis=None)).all()
+        if convert and (largest or (called and np.isnan(diagonal).all())):
+            similarity = True
+            found.warn("These look like similarities.", Remedy("To map them", similarity=True))
+        else:
+            check_direction(values, found, called)
+    found.recipe.similarity = bool(similarity)
+    if similarity:
+        converted = from_similarities(pd.DataFrame(values, labels, labels), symmetrize=options.symmetrize)
+        return replace(converted, notes=(*found.finished(labels), *map(Note, converted.notes)))
+    if (low := np.fmin.reduce(values, axis=None)) < 0 and np.nan_to_num(diagonal).min() >= 0:
+        values = values - low * (1 - np.eye(len(values)))
+        found.warn(
+            f"Some distances are negative, so {-low:.3g} was added to all. That keeps their order and differences, "
+            "but not their ratios: fit them at the ordinal or interval level."
+        )
+    return Dissimilarities.from_square(values, labels, symmetrize=options.symmetrize, notes=found.finished(labels))
+
+
+def similarities_of(square: Square, options: Options, found: Findings) -> pd.DataFrame:
+    """Similarities as they stand, with the notes in `attrs`."""
+    values, labels, similarity = _chosen(square, found)
+    if similarity is False:
+        raise InputError("The values are headed as dissimilarities, but similarities are needed. Convert them first.")
+    pairs, asymmetry = condensed(values)
+    notes = check_symmetry(
+        values, labels, asymmetry, float(np.fmax.reduce(np.abs(pairs), initial=0)), options.symmetrize
+    )
+    full = scipy.spatial.distance.squareform(pairs, checks=False)
+    np.fill_diagonal(full, np.diagonal(values))
+    frame = pd.DataFrame(full, labels, labels.rename(None))
+    frame.attrs["notes"] = found.finished(labels) + notes
+    return frame
+
+
+def _chosen(square: Square, found: Findings) -> Square:
+    values, labels, similarity = square
+    if (unwanted := dropped(labels, found)).any():
+        values, labels = values[np.ix_(~unwanted, ~unwanted)], labels[~unwanted]
+    labels = renamed(labels, found)
+    if any("@" in str(label) for label in labels[:50]) and has_contacts(map(str, labels[:50])):
+        labels = shown_labels(labels, found)
+    return Square(values, labels.rename("object"), similarity)

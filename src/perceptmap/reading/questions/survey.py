@@ -1,0 +1,164 @@
+"""The questions of a sheet with a row for each respondent."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from .. import vocabulary as usual
+from ..sheets import Sheet
+from ..values import scales
+from .grids import find_grids
+from .profiles import Column, same_answers
+from .question import Item, Question, is_liking, question_of, stem_of, with_distinct_names
+from .tick_lists import with_listed_ticks
+
+FEWEST_ITEMS = 3  # of a battery that is worth a map
+_ANALYSES = {"ratings": "pca", "quantities": "pca", "ticks": "cluster", "choices": "cluster", "ranks": "unfold"}
+_SINGLE = {"points": "rating", "words": "rating"}
+_BEFORE_ITEM = re.compile(r"(.{6,}?)(?: › |\s*[\[［].*[\]］]$|\s[-–—]\s|: |[?？]\s*[(（./]|/)")
+
+
+def survey_questions(sheet: Sheet, columns: list[Column]) -> list[Question]:
+    """Grids first. Of the rest, declared questions; and then runs of neighbours with the same answers."""
+    aside = sheet.header.bookkeeping | sheet.header.open_ended | {sheet.header.weight}
+    columns = with_listed_ticks(sheet, [column for column in columns if column.at not in sheet.header.bookkeeping])
+    closed = [column for column in columns if column.is_answer and column.at not in aside]
+    grids = find_grids(sheet, closed)
+    crossed = {item.column for grid in grids for item in grid.items}
+    groups = _groups(sheet, [column for column in closed if column not in crossed])
+    brands = {usual.key(name) for grid in grids for name in grid.objects}
+    questions = [_question(sheet, group, brands) for group in groups]
+    asked = set(closed)
+    others = [column for column in columns if column not in asked and column.type != "empty"]
+    questions += [question_of(sheet, [c], "personal" if c.personal else _SINGLE.get(c.type, c.type)) for c in others]
+    questions = with_distinct_names(grids + questions)
+    _suggest_analyses(questions)
+    return questions
+
+
+def batteries(questions: list[Question]) -> list[Question]:
+    """The questions with enough items for a map, the largest first."""
+    return sorted((q for q in questions if len(q.items) >= FEWEST_ITEMS), key=lambda q: -len(q.items))
+
+
+def providers(questions: list[Question]) -> list[Question]:
+    """The questions that could tell which brand each person went on to rate, the likeliest first."""
+    first = min((q.items[0].column.at for q in batteries(questions)[:1]), default=0)
+    single = [q for q in questions if q.type == "category" and not usual.matches(usual.BACKGROUND, q.wording)]
+    return sorted(single, key=lambda q: (not _names_providers(q), abs(q.items[0].column.at - first)))
+
+
+def _names_providers(question: Question) -> bool:
+    return usual.matches("|".join([usual.PROVIDER, *usual.OBJECT]), question.wording)
+
+
+def _groups(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
+    groups: list[list[Column]] = []
+    singles: list[Column] = []
+    for stem, alike in groupby(columns, lambda column: _question_key(sheet, column)):
+        own = list(alike)
+        answered = [column for column in own if column.type != "empty"]
+        if stem and len(own) > 1 and answered:
+            groups += _runs(sheet, singles) + _of_one_question(own)
+            singles = []
+        else:
+            singles += answered
+    return groups + _runs(sheet, singles)
+
+
+def _question_key(sheet: Sheet, column: Column) -> str:
+    """What a column shares with the other items of its question: a declaration, a number, or the words before it."""
+    if column.choice:
+        return column.title
+    before = _BEFORE_ITEM.match(column.wording)
+    return sheet.header.questions.get(column.at) or stem_of(sheet, column) or (before[1] if before else "")
+
+
+def _of_one_question(columns: list[Column]) -> list[list[Column]]:
+    """All its items, unless a few have answers of another kind, as a box for 'Other' has."""
+    sample = max(columns, key=lambda column: sum(same_answers(column, other) for other in columns[:30]))
+
+    def belongs(column: Column) -> bool:
+        unworded = not column.labels and not sample.labels and sample.type != "tick"
+        return column.type == "empty" or unworded or same_answers(column, sample) or column.labels <= sample.labels > set()
+
+    return [[c for c in columns if belongs(c)], *([c] for c in columns if not belongs(c))]
+
+
+def _runs(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
+    """Neighbours with the same answers. Age and the like stand alone, whatever their numbers are."""
+    alone = set(sheet.find(usual.BACKGROUND, usual.WEIGHT, usual.WAVE, *usual.JUDGE))
+    runs: list[list[Column]] = []
+    for k, column in enumerate(columns):
+        run = runs[-1] if runs else []
+        joins = bool(run) and any(same_answers(column, other) for other in run[-3:])
+        # An item on which nobody used the top of the scale stands between others on which they did.
+        between = len(run) > 1 and column.type == run[-1].type != "category" and columns[k + 1 : k + 2]
+        joins = joins or bool(between and same_answers(run[-1], columns[k + 1]) and column.high < run[-1].high)
+        if joins and not _stands_alone(column, run, alone) and not _stands_alone(run[-1], [column], alone):
+            run.append(column)
+        else:
+            runs.append([column])
+    return [part for run in runs for part in ([run] if len(run) >= 2 and run[0].type != "category" else _apart(run))]
+
+
+def _stands_alone(column: Column, neighbours: list[Column], called_background: set[int]) -> bool:
+    ends = column.low, column.high
+    on_the_scale = column.labels or (column.type == "points" and any((c.low, c.high) == ends for c in neighbours))
+    return column.at in called_background and not (on_the_scale and column.high != 2)
+
+
+def _apart(run: list[Column]) -> list[list[Column]]:
+    return [run] if len(run) >= FEWEST_ITEMS else [[column] for column in run]
+
+
+def _question(sheet: Sheet, columns: list[Column], brands: set[str]) -> Question:
+    if len(columns) == 1:
+        return question_of(sheet, columns, _SINGLE.get(columns[0].type, columns[0].type))
+    question = question_of(sheet, columns, "")
+    return replace(question, type=type_of(sheet, question.items, question.wording, brands))
+
+
+def type_of(sheet: Sheet, items: list[Item], wording: str = "", brands: set[str] | None = None) -> str:
+    """Of a question with several items."""
+    columns = [item.column for item in items if item.column.type != "empty"]
+    kind = Counter(column.type for column in columns).most_common(1)[0][0]
+    labels = frozenset().union(*(column.labels for column in columns))
+    if kind == "tick" and (labels or all(column.type == "tick" for column in columns)):
+        return "ticks"
+    if kind == "category" and not scales.fits(labels):
+        named = 2 * len({usual.key(label) for label in labels} & (brands or set())) > len(labels)
+        if named or not all(column.numbered for column in columns):
+            return "choices"
+    if len(labels) > 2 and scales.are_all(labels, scales.JUST_ABOUT_RIGHT):
+        return "just-about-right"
+    if usual.matches(usual.LIKING, wording) or all(map(is_liking, items)):
+        return "liking"
+    if kind == "quantity":
+        return "quantities"
+    ordered = np.sort(sheet.body.texts.numbers(sheet.body.codes[:500, [column.at for column in columns]]))
+    ordered = ordered[~np.isnan(ordered[:, min(2, len(columns) - 1)])]
+    ranked = (ordered == np.arange(len(columns)) + 1) | np.isnan(ordered)
+    return "ranks" if len(ordered) and ranked.all(axis=1).mean() > 0.9 else "ratings"
+
+
+def _suggest_analyses(questions: list[Question]) -> None:
+    """The command that suits each question. A category is crossed with the next one."""
+    categories = [q for q in questions if q.type == "category"]
+    rated = [q for q in batteries(questions) if q.type == "ratings"]
+    mapped = any(q.type == "grid" for q in questions)
+    for question in questions:
+        question.options = {"question": question.name}
+        if question.type == "liking" and len(question.items) >= FEWEST_ITEMS:
+            question.analysis = "panel"
+        elif question.type == "category" and rated and not mapped and _names_providers(question):
+            question.analysis, question.options = "panel", {"object": question.columns[0]}
+        elif question.type == "category" and len(categories) > 1:
+            other = categories[(categories.index(question) + 1) % len(categories)]
+            question.analysis, question.options = "ca", {"question": [question.name, other.name]}
+        elif question.type != "grid" and len(question.items) > 1:
+            question.analysis = _ANALYSES.get(question.type, "pca")
+            question.options |= {"scale": "none"} if question.type == "choices" else {}
