@@ -83,7 +83,7 @@ def test_a_segment_of_one_has_no_region_and_the_report_says_why(tmp_path):
     assert np.isnan(study.segments[1].regions.limits).all()
     assert study.segments[1].pair_tests.p.isna().all()
     study.save(tmp_path)
-    assert "Segment 2: No regions are drawn, because too few judges" in (tmp_path / "report.html").read_text("utf-8")
+    assert "A segment of fewer than 5 judges is not described" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_careless_judges_are_named_with_the_reason_and_a_minority_is_kept():

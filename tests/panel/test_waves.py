@@ -148,7 +148,9 @@ def test_a_small_wave_that_cannot_be_mapped_is_left_out():
 
 
 def test_waves_that_are_all_small_are_kept_and_one_that_remains_is_refused():
-    assert len(pm.track(tracker(4)).waves) == 3
+    assert len(pm.track(tracker(5)).waves) == 3
+    with pytest.raises(pm.InputError, match="No wave has 5 usable judges"):
+        pm.track(tracker(4))
     with pytest.raises(pm.InputError, match=r"only 'spring' remains.*'pilot' \(2 judges\)"):
         pm.track({"spring": tracker(40)["spring"], "pilot": tracker(2)["summer"]})
 

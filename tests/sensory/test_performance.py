@@ -4,6 +4,7 @@ import pytest
 
 import perceptmap as pm
 from perceptmap.data import Panel
+from perceptmap.reporting import view
 from perceptmap.sensory import read_answers
 from perceptmap.sensory.performance import REVERSED, UNDISCERNING
 from tests.sensory.studies import ratings, reference, replicated
@@ -83,4 +84,6 @@ def test_a_judge_who_reverses_some_scales_of_few_objects_is_named_with_them():
     details = study.readings.performance.details
     assert details.index[details["reversed"]].tolist() == [(4, a) for a in telling]
     assert study.performance["verdict"].iloc[-1] != ""
-    assert "reversed for judge 4 on {}, {} and {}".format(*telling) in " ".join(str(study).split())
+    assert "reversed for 1 judge, on {}, {} and {}".format(*telling) in " ".join(str(study).split())
+    [section] = [section for section in view(study).sections if section.title == "How well the panel performs"]
+    assert "reversed for judge 4 on {}, {} and {}".format(*telling) in section.blocks[0]

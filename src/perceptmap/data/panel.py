@@ -141,6 +141,12 @@ class Panel(Record):
         """All that the panel holds of some objects."""
         return self._of_rows(self.data.index.isin(objects, "object"))
 
+    def of_attributes(self, attributes: pd.Index) -> Self:
+        """The panel with only some of the attributes in `data`."""
+        tables = {name: part for name in ("data", "replicates", "ideal") if (part := getattr(self, name)) is not None}
+        parts: dict[str, Any] = {name: part.loc[:, part.columns.isin(attributes)] for name, part in tables.items()}
+        return replace(self, **parts, just_about_right=tuple(n for n in self.just_about_right if n in attributes))
+
     def _of_rows(self, rows: Bools) -> Self:
         data = self.data[rows]
         judges, objects = data.index.unique("judge"), data.index.unique("object")
@@ -213,6 +219,8 @@ class Panel(Record):
             object.__setattr__(self, name, part)
         if strange := [name for name in self.just_about_right if name not in self.data.columns]:
             raise InputError(f"names {quoted(strange)}, which the panel lacks.", option="just_about_right")
+        if self.about_right is not None and (twice := [n for n in self.just_about_right if n in self.about_right]):
+            raise InputError(f"names {quoted(twice)}, which about_right holds too.", option="just_about_right")
         if not set(self.nouns) <= {"judge", "object"}:
             raise InputError(f"takes words for 'judge' and 'object'; got {quoted(self.nouns)}.", option="nouns")
 

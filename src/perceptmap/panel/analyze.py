@@ -1,7 +1,6 @@
 """A panel study from end to end: screen, map, segments, regions, tests, groups, waves."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
@@ -14,6 +13,7 @@ from ..base.choices import JudgeLevel, PanelModel, Preset, Ties
 from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Panel, check_choice, check_count
 from ..reading import read_panel
+from ..sensory import is_liking_alone
 from . import mdsvarext
 from .groups import check_groups, compare_groups
 from .maps import Mapper
@@ -106,15 +106,22 @@ def analyze_panel(
     fitted: list[PanelStudy] = []
 
     def fit(name: str, wave: Panel) -> PanelStudy:
-        fitted.append(study_of_wave(name, wave, fitted[0].settings) if fitted else _analyze(wave, settings))
-        return fitted[-1]
+        if fitted:
+            return study_of_wave(name, wave, fitted[0].settings)
+        study = _analyze(wave, settings)
+        if study.overall.n_judges >= FEWEST_PEOPLE:  # Else the wave is left out, and the one before is the last.
+            fitted.append(study)
+        return study
 
     with threads(n_jobs):
-        studies, notes = large_waves(by_wave(given, ""), fit)
+        waves = by_wave(given, "")
+        studies, notes = large_waves(waves, fit, FEWEST_PEOPLE if len(waves) > 1 else 0)
         *earlier, (name, study) = studies.items()
         if earlier:
             notes += (Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'."),)
-            vars(study).update(panel=given, tracking=tracked(studies, name))
+            tracking = tracked(studies, name)
+            notes += tracking.notes
+            vars(study).update(panel=given, tracking=tracking)
         vars(study).update(notes=(*study.notes, *notes))
         return study
 
@@ -130,15 +137,24 @@ def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
 
 
 def large_waves(
-    waves: Mapping[str, Panel], fit: Callable[[str, Panel], PanelStudy]
+    waves: Mapping[str, Panel], fit: Callable[[str, Panel], PanelStudy], fewest: int = FEWEST_PEOPLE
 ) -> tuple[dict[str, PanelStudy], tuple[str, ...]]:
     """The study of each wave, fitted from the last back; and a note of those too small, such as a pilot."""
     largest, found = max((len(panel.judges) for panel in waves.values()), default=0), {}
     for name, panel in reversed([*waves.items()]):
         small = len(panel.judges) < min(_USUAL_BASE, largest / 2)
-        if not small or len(panel.judges) >= max(FEWEST_PEOPLE, largest / 10):
-            with suppress(*[InputError] * small):
-                found[name] = fit(name, panel)
+        if len(panel.judges) < fewest or (small and len(panel.judges) < largest / 10):
+            continue
+        try:
+            study = fit(name, panel)
+        except InputError:
+            if not small:
+                raise
+        else:
+            if study.overall.n_judges >= fewest:
+                found[name] = study
+    if waves and not found:
+        raise InputError(f"No wave has {FEWEST_PEOPLE} usable judges, and a smaller one is not described. Pool them.")
     lost = [f"'{name}' ({counted(len(panel.judges), 'judge')})" for name, panel in waves.items() if name not in found]
     note = Note(f"Left out, as too small beside the other waves: {listed(lost, 12)}.", severity="warning")
     return dict(reversed(found.items())), (note,) * bool(lost)
@@ -169,7 +185,7 @@ def _check(panel: Panel, settings: dict[str, Any]) -> None:
 def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     prepared, roster = screened(given, settings)
     model, settings, panel = prepared.model(), dict(prepared.settings), prepared.panel
-    _check_placed(model, panel.objects)
+    _check_placed(model, panel)
     wanted, cached = None if settings["segments"] == "auto" else settings["segments"], {}
     if isinstance(model, Published):
         found, cached["indices"] = published_segments(model, wanted)
@@ -217,14 +233,15 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     return study
 
 
-def _check_placed(model: Model, objects: pd.Index) -> None:
+def _check_placed(model: Model, panel: Panel) -> None:
+    objects = panel.objects
     if (absent := np.isnan(model.points[:, 0])).any():
         raise InputError(
             f"No usable judge gave {quoted(objects[absent])} any answer or tick, so it has no place on the map.",
             Remedy("To map the others", drop=[str(name) for name in objects[absent]]),
             place=Place(object=str(objects[absent][0])),
         )
-    if not np.ptp(model.points, axis=0).any():
+    if not np.ptp(model.points, axis=0).any() and not is_liking_alone(panel):
         raise InputError("All objects have the same answers on average, so there is nothing to map.")
 
 

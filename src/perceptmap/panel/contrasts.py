@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from ..base import FEWEST_PEOPLE, Record
 from ..compute import Bools, Floats, Ints
-from ..inference import LEVEL, holm
+from ..inference import LEVEL, effective_size, holm
 from ..inference.differences import N_AXES, difference_p, feature_p, moderated
 from .models import Model
 from .models.interface import Estimate
@@ -134,6 +135,35 @@ def tabulated(found: Sequence[Contrast], objects: pd.Index, attributes: pd.Index
     )
 
 
+def _partly_answered(sides: Sequence[Side], estimates: Sequence[Estimate]) -> tuple[Floats, Floats]:
+    """For each cell that only some of an object's judges answered: a factor for its error, and the share who did.
+
+    A few who happen to agree show too small a variance. So the error is at least that of both sides' pooled variance.
+    """
+    sizes, variances, shares = [], [], np.ones(estimates[0].values.shape)
+    for side, estimate in zip(sides, estimates):
+        weights, answers = side.model.weights, side.model.answers
+        known = ~np.isnan(answers.cube)
+        counts, bases = known[weights > 0].sum(axis=0), answers.seen[weights > 0].sum(axis=0)[:, None]
+        shares = np.minimum(shares, (counts - 1).clip(1) / (bases - 1).clip(1))
+        sizes.append(effective_size(weights, known.reshape(len(known), -1)).reshape(shares.shape).clip(1))
+        variances.append(np.tensordot(weights**2, estimate.influence**2, 1))
+    own = variances[0] + variances[1]
+    pooled = variances[0] * sizes[0] / sizes[1] + variances[1] * sizes[1] / sizes[0]
+    factors = np.sqrt(np.divide(pooled, own, out=np.ones(own.shape), where=(shares < 1) & (pooled > own)))
+    return factors, shares
+
+
+def _at_common_df(gaps: Floats, covariances: Floats, df: Floats, answered: Floats) -> Floats:
+    """A cell has its share of the object's degrees of freedom. Its gap shrinks to give the same p at all of them."""
+    errors = np.sqrt(np.einsum("kaa->ka", covariances).clip(0))
+    rows, columns = cells = np.nonzero((answered < 1) & (errors > 0))
+    tails = scipy.special.stdtr((df[rows] * answered[cells]).clip(1), -np.abs(gaps[cells]) / errors[cells])
+    shrunk = gaps.copy()
+    shrunk[rows, columns] = -np.sign(gaps[cells]) * errors[cells] * scipy.special.stdtrit(df[rows], tails.clip(1e-100))
+    return shrunk
+
+
 class _Gap:
     """The second estimate less the first, with each person's part in its error."""
 
@@ -150,6 +180,10 @@ class _Gap:
             counting = side.model.weights > 0
             unbiased = sign * side.model.weights[counting, None] / np.sqrt(1 - 1 / size)
             parts[np.searchsorted(everyone, own)] += estimate.influence[counting] * unbiased[..., None]
+        self._answered: Floats = np.ones(estimates[0].values.shape)
+        if self._landmarks is None:
+            widening, self._answered = _partly_answered(sides, estimates)
+            parts *= widening
         gaps = estimates[1].values - estimates[0].values
         self._known = ~np.isnan(gaps) & self.testable[:, None]
         middle = sum(e.values * size[:, None] for e, size in zip(estimates, sizes)) / sizes.sum(axis=0)[:, None]
@@ -179,15 +213,17 @@ class _Gap:
             own, factors * own.sum(axis=0) / factors.sum(axis=0).clip(1e-300), self._df, int(self.testable.sum()) - 1
         )
         axes = np.linalg.eigh(self._middle.T @ self._middle + 1e-6 * own.sum(axis=0))[1][:, -N_AXES:]
-        p = difference_p(gaps, covariances, df, np.broadcast_to(axes, (len(gaps), *axes.shape)))
+        tested = _at_common_df(gaps, covariances, df, self._answered)
+        p = difference_p(tested, covariances, df, np.broadcast_to(axes, (len(gaps), *axes.shape)))
         sizes = np.linalg.norm(gaps, axis=1) / np.sqrt((self._middle**2).sum() / max(self.testable.sum(), 1) + 1e-300)
-        return np.where(self.testable, p, np.nan), sizes, feature_p(gaps, covariances, df)
+        return np.where(self.testable, p, np.nan), sizes, feature_p(tested, covariances, df)
 
     def shift_p(self, anchors: Bools) -> Floats:
         """For each feature, the p-value of the anchors' mean difference."""
         shifts = self._rows[:, anchors].sum(axis=1) / self._known[anchors].sum(axis=0).clip(1)
-        df = np.median(self._df[anchors], keepdims=True) if anchors.any() else np.ones(1)
-        return feature_p(shifts[:1], (shifts[1:].T @ shifts[1:])[None], df)[0]
+        cells = (self._df[:, None] * np.where(self._known, self._answered, 1)).clip(1)
+        df = np.median(cells[anchors], axis=0) if anchors.any() else np.ones(shifts.shape[1])
+        return feature_p(shifts[0, :, None], (shifts[1:] ** 2).sum(axis=0)[:, None, None], df)[:, 0]
 
     def _least_own(self, gaps: Floats, anchors: Bools) -> Floats:
         """A shift may move all objects alike, or each by its variance, which is small near the end of a scale.

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, quoted
+from ..base import FEWEST_PEOPLE, InputError, Note, quoted
 from ..compute import Bools
 from ..data import Panel
 from ..inference.means import is_monadic
@@ -35,6 +35,9 @@ class Prepared:
     def of(cls, given: Panel, settings: Mapping[str, Any]) -> Self:
         """With every judge, and with attributes in plainly different units put on one scale."""
         given, notes = _without_blank_objects(given, settings)
+        given, rare = _without_rare_objects(given)
+        given, blank = without_blank_attributes(given)
+        notes += rare + blank
         panel = given.canonical()
         answers, rows = Answers.from_panel(panel), panel.data.to_numpy()
         if answers.shared and settings["preset"] != "paper" and (odd := odd_units(rows)).any():
@@ -74,7 +77,10 @@ def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.Da
     """The judges who are kept, with the settings settled; and what is known of each judge so far."""
     everyone = Prepared.of(given, settings)
     answers, panel = everyone.answers, everyone.panel
-    if len(panel.objects) <= settings["n_dims"]:
+    if is_liking_alone(panel) and settings["model"] in ("auto", "pca"):  # Its report needs no map.
+        if len(panel.objects) < 2:
+            raise InputError(f"Liking is compared between objects, but the panel has only {quoted(panel.objects)}.")
+    elif len(panel.objects) <= settings["n_dims"]:
         raise InputError(
             f"A map in {settings['n_dims']} dimensions needs at least {settings['n_dims'] + 1} objects, but the panel "
             f"has only {quoted(everyone.given.objects)}."
@@ -110,7 +116,7 @@ def attribute_notes(prepared: Prepared) -> tuple[str, ...]:
         notes.append(
             Note(f"Skipped, since no judge told objects apart by them: {quoted(prepared.attributes[~varies], 20)}.")
         )
-    if varies.sum() == 1:
+    if varies.sum() == 1 and not is_liking_alone(prepared.panel):
         notes.append(
             Note(
                 "With one attribute the map is a line. If it is liking, unfold gives a preference map.",
@@ -120,6 +126,31 @@ def attribute_notes(prepared: Prepared) -> tuple[str, ...]:
     if gaps := int((np.isnan(answers.cube) & answers.seen[..., None] & varies).sum()):
         notes.append(f"{gaps:,} of the ratings are missing. The judges' other ratings were used as they are.")
     return tuple(notes)
+
+
+def without_blank_attributes(panel: Panel) -> tuple[Panel, list[str]]:
+    """Such as a statement in the waves that did not ask it."""
+    blank = panel.data.isna().all().to_numpy()
+    if panel.kind not in ("ratings", "checks") or blank.all() or not blank.any():
+        return panel, []
+    note = Note(f"Left out, as not asked or not answered: {quoted(panel.data.columns[blank], 20)}.")
+    return panel.of_attributes(panel.data.columns[~blank]), [note]
+
+
+def _without_rare_objects(panel: Panel) -> tuple[Panel, list[str]]:
+    """Where each judge has their own object, its place describes a group of people, and a small one is not shown."""
+    answered = panel.data.notna().any(axis=1)
+    bases = answered.groupby(level="object", sort=False).sum()
+    rare = bases.index[bases < FEWEST_PEOPLE]
+    if rare.empty or not answered.any() or not is_monadic(answered.astype(int).groupby(level="judge").sum().to_numpy()):
+        return panel, []
+    if len(rare) == len(bases):
+        raise InputError(
+            f"Most judges answered for one object only, and no object has {FEWEST_PEOPLE} judges, which a map needs. "
+            "Check which columns hold the judge and the object."
+        )
+    note = Note(f"Left out, since fewer than {FEWEST_PEOPLE} judges answered for them: {quoted(rare, 20)}.")
+    return panel.of_objects(bases.index.difference(rare, sort=False)), [note]
 
 
 def _without_blank_objects(panel: Panel, settings: Mapping[str, Any]) -> tuple[Panel, list[str]]:

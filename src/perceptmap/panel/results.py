@@ -15,7 +15,7 @@ from ..inference import Regions
 from ..sensory import Liking, Readings, read_answers
 from . import mdsvarext
 from .contrasts import Contrasts
-from .preparation import Prepared
+from .preparation import Prepared, without_blank_attributes
 from .segments.indices import model_indices
 
 
@@ -201,7 +201,8 @@ class PanelStudy(Result):
             return coordinate_frame(points, profiles.index)
 
         with threads(None):
-            return read_answers(self._mapped, self.membership, self.overall.coordinates, place, self.settings["seed"])
+            panel = without_blank_attributes(self._mapped)[0]
+            return read_answers(panel, self.membership, self.overall.coordinates, place, self.settings["seed"])
 
     @property
     def attribute_tests(self) -> pd.DataFrame | None:
@@ -250,7 +251,7 @@ class PanelStudy(Result):
 
     @property
     def _mapped(self) -> Panel:
-        return self.panel if self.tracking is None else self.panel.of_judges(self.roster.index)
+        return self.panel if len(self.roster) == len(self.panel.judges) else self.panel.of_judges(self.roster.index)
 
     @cached_property
     def _prepared(self) -> Prepared:

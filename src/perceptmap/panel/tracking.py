@@ -10,6 +10,9 @@ from ..base import InputError, Result, quoted
 from ..data import canonical_order, coordinate_frame
 from ..data.labels import spelled_like
 from ..inference import LEVEL
+from .answers import Answers
+from .asked import asked_cells, asked_throughout, attribute_units, ratings_of
+from .models import MODELS
 from .preparation import Prepared
 from .results import PanelStudy, Tracking
 from .wave_tests import compare_waves
@@ -32,12 +35,15 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
         contrasts, bases, notes, on_attributes = compare_waves(studies, studies[reference], objects)
         projected = on_attributes and studies[reference].model_class.needs_attributes
         found = _projected(studies, reference, objects) if projected else _all_dimensions(studies, objects)
-        spaces = {name: own.loc[maps[name].index] for name, own in found.items()}
+        spaces = {name: own.reindex(maps[name].index).dropna() for name, own in found.items()}
     least = pd.DataFrame(np.nan, objects, ["p", "p_adjusted"])
     if contrasts is not None:
         least = contrasts.objects.groupby("object", sort=False)[["p", "p_adjusted"]].min().reindex(objects)
     still = target.index[~(least.loc[target.index, "p_adjusted"] <= LEVEL)].rename("object")
     paths = {name: _matched(own, target, still, not projected) for name, own in spaces.items()}
+    # What only the reference asked shapes its map, and must not look like a move.
+    rest = maps[reference] - paths[reference]
+    paths = {name: own + rest.reindex(own.index).fillna(0) for name, own in paths.items()}
     paths[reference] = maps[reference]
 
     first, *_, last = paths.values()
@@ -88,17 +94,31 @@ def _projected(waves: Mapping[str, Prepared], reference: str, objects: pd.Index)
         labels = spelled_like(wave.panel.objects, objects), spelled_like(wave.attributes, base.attributes)
         own = pd.DataFrame(models[name].means.values * wave.answers.units, *labels)
         means[name] = own.reindex(columns=base.attributes)
-    model, known = models[reference], means[reference]  # What a wave did not ask is taken to be unchanged.
-    tables = {name: own.fillna(known).fillna(known.mean()) for name, own in means.items()}
-    return {name: pd.DataFrame(model.place(own.to_numpy()), own.index) for name, own in tables.items()}
+    model, known = models[reference], means[reference]
+    places = {}
+    for name, own in means.items():  # What either wave did not ask is taken to be unchanged.
+        unasked = known.isna().reindex(own.index, fill_value=False)
+        places[name] = pd.DataFrame(model.place(own.fillna(known).mask(unasked).to_numpy()), own.index)
+    return places
 
 
 def _all_dimensions(waves: Mapping[str, Prepared], objects: pd.Index) -> dict[str, pd.DataFrame]:
-    """Where two axes are nearly tied, a wave's own map may show another plane of the same objects."""
-    return {
-        name: pd.DataFrame(wave.model().spectrum.points, spelled_like(wave.panel.objects, objects))
-        for name, wave in waves.items()
-    }
+    """Where two axes are nearly tied, a wave's own map may show another plane of the same objects.
+
+    If the waves did not all ask the same, it is the principal components of what they all did.
+    """
+    units = attribute_units([*waves.values()])
+    ratings = {name: ratings_of(wave, objects, units.index) for name, wave in waves.items()}
+    asked = np.array([asked_cells(cube) for cube in ratings.values()])
+    common, spaces = asked_throughout(asked), {}
+    for name, wave in waves.items():
+        if common.any() and (asked & ~common).any():
+            cube, weights = np.where(common, ratings[name] / units.to_numpy(), np.nan), wave.answers.weights
+            model = MODELS["pca"](Answers(wave.answers.kind, cube, weights), weights, wave.options)
+            spaces[name] = pd.DataFrame(model.spectrum.points, objects)
+        else:
+            spaces[name] = pd.DataFrame(wave.model().spectrum.points, spelled_like(wave.panel.objects, objects))
+    return spaces
 
 
 def _matched(space: pd.DataFrame, target: pd.DataFrame, still: pd.Index, turn: bool) -> pd.DataFrame:

@@ -2,17 +2,17 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..base import Note, quoted
+from ..base import Note, Remedy
 from ..compute import Bools, Floats
-from ..data.labels import match_labels, spelled_like
+from ..data.labels import match_labels
 from ..inference import effective_size
 from .answers import Answers
+from .asked import asked_cells, attribute_units, ratings_of, unasked_notes
 from .contrasts import Contrasts, Side, contrast, tabulated
 from .models import MODELS
 from .preparation import Prepared
@@ -21,9 +21,12 @@ _OTHER_SCALE = 1.3  # Spreads of answers that differ by this factor are of anoth
 
 
 class WaveTests(NamedTuple):
-    """The comparisons, each wave's base, and whether they are on attributes or else on distances."""
+    """The comparisons, each wave's base, and whether they are on attributes or else on distances.
 
-    contrasts: Contrasts
+    Waves that have no attribute in common have no comparisons.
+    """
+
+    contrasts: Contrasts | None
     bases: pd.DataFrame
     notes: tuple[str, ...]
     on_attributes: bool
@@ -31,42 +34,47 @@ class WaveTests(NamedTuple):
 
 def compare_waves(studies: Mapping[str, Prepared], reference: Prepared, objects: pd.Index) -> WaveTests:
     """Waves are oldest first. Attributes keep their spelling and unit in the `reference`."""
-    names, waves = [*studies], [*studies.values()]
-    units = _units([reference, *waves])
-    ratings = [_ratings(wave, objects, units.index) for wave in waves]
-    asked = np.array([~np.isnan(cube).all(axis=(0, 1)) for cube in ratings])
-    if why := _unlike(waves, ratings, asked):
-        notes = [Note(f"The waves {why}, so they were compared on the distances between objects alone.")]
-        units, asked = units[:0], asked[:, :0]
-    else:
-        some = units.index[np.flatnonzero(asked.any(axis=0) & ~asked.all(axis=0))]
-        notes = [Note(f"Compared only between the waves that have them: {quoted(some)}.")] * bool(len(some))
-    model = MODELS["mfa" if units.empty else "ca" if reference.settings["model"] == "ca" else "pca"]
+    names, waves = pd.Index([*studies], name="wave"), [*studies.values()]
+    units = attribute_units([reference, *waves])
+    ratings = [ratings_of(wave, objects, units.index) for wave in waves]
+    asked = np.array([asked_cells(cube) for cube in ratings])
     everyone = pd.Index([person for wave in waves for person in _people(wave)]).unique()
     people = [everyone.get_indexer(_people(wave)) for wave in waves]
+    shared, why = all(wave.answers.shared for wave in waves), _unlike(waves, ratings, asked)
+    notes = unasked_notes(asked, names, objects, units.index) if shared else []
+    if why:
+        notes.append(Note(f"The waves {why}, so they were compared on the distances between objects alone."))
 
-    @lru_cache
-    def side(k: int, common: tuple[bool, ...]) -> Side:
-        own, scales = waves[k].answers, units.to_numpy()
-        if units.empty:
-            answers = Answers("dissimilarities", _distances(waves[k], objects), own.weights)
-        else:
+    def side(k: int, common: Bools) -> Side:
+        own, scales, model = waves[k].answers, units.to_numpy(), "mfa"
+        if shared:
             answers = Answers(own.kind, np.where(common, ratings[k] / scales, np.nan), own.weights, scales)
-        return Side(names[k], model(answers, own.weights / own.weights.mean(), reference.options), people[k])
+        if why:
+            distances = answers.distances if shared else _distances(waves[k], objects)
+            answers = Answers("dissimilarities", distances, own.weights)
+        else:
+            model = "ca" if reference.settings["model"] == "ca" and common.any(axis=0).sum() > 2 else "pca"
+        return Side(names[k], MODELS[model](answers, own.weights / own.weights.mean(), reference.options), people[k])
 
-    present = np.array([match_labels(objects, wave.panel.objects) >= 0 for wave in waves])
-    pairs = [(a, b, tuple(asked[a] & asked[b])) for a, b in _pairs(np.hstack([present, asked]))]
-    found = [contrast(side(a, both), side(b, both)) for a, b, both in pairs if any(both) or units.empty]
+    if shared:
+        pairs = _pairs(asked.reshape(len(waves), -1))
+    else:
+        pairs = _pairs(np.array([match_labels(objects, wave.panel.objects) >= 0 for wave in waves]))
+    found = [contrast(side(a, asked[a] & asked[b]), side(b, asked[a] & asked[b])) for a, b in pairs]
     paired = [0] + [np.isin(new, old).sum() for old, new in itertools.pairwise(people)]
-    bases = pd.DataFrame({"judges": [*map(len, people)], "paired": paired}, pd.Index(names, name="wave"))
+    bases = pd.DataFrame({"judges": [*map(len, people)], "paired": paired}, names)
     if any(wave.panel.weights is not None for wave in waves):
         bases["effective"] = [float(effective_size(wave.answers.weights, wave.answers.weights > 0)) for wave in waves]
-    return WaveTests(tabulated(found, objects, units.index), bases, tuple(notes), not units.empty)
+    if not found:
+        remedy = Remedy("If only their wording changed", rename=...)
+        note = Note("The waves have no attribute in common, so no move was tested.", remedy, severity="warning")
+        return WaveTests(None, bases, (note,), False)
+    return WaveTests(tabulated(found, objects, units.index[:0] if why else units.index), bases, tuple(notes), not why)
 
 
 def _pairs(present: Bools) -> list[tuple[int, int]]:
-    """Of the waves, in rows, that hold each object or attribute: each with the next, and the first with the last."""
-    runs = [np.flatnonzero(column).tolist() for column in present.T]
+    """Of the waves, in rows, that hold each object or answer: each with the next, and the first with the last."""
+    runs = [np.flatnonzero(column).tolist() for column in np.unique(present.T, axis=0)]
     pairs = {pair for run in runs if len(run) > 1 for pair in (*itertools.pairwise(run), (run[0], run[-1]))}
     return sorted(pairs, key=lambda pair: (pair[1] - pair[0], pair))
 
@@ -77,34 +85,19 @@ def _people(wave: Prepared) -> pd.Index:
     return (wave.judges if known is None else pd.Index(known.loc[wave.judges, "respondent"])).astype(str)
 
 
-def _units(waves: Sequence[Prepared]) -> pd.Series:
-    """The attributes of all waves, each with its spelling and unit in the first of them that has it."""
-    units = pd.Series(index=waves[0].attributes[:0], dtype=float)
-    for wave in waves:
-        own = pd.Series(wave.answers.units, spelled_like(wave.attributes, units.index), float)
-        units = pd.concat([units, own.drop(units.index, errors="ignore")]) if len(units) else own
-    return units.rename_axis("attribute")
-
-
 def _unlike(waves: Sequence[Prepared], ratings: Sequence[Floats], asked: Bools) -> str:
-    """Why some wave's attributes cannot be compared with the next one's, if they cannot."""
-    for (old, new), (first, second) in zip(itertools.pairwise(ratings), itertools.pairwise(asked)):
-        both = first & second
-        if 2 * both.sum() < (first | second).sum() or (both.any() and len({w.answers.kind for w in waves}) > 1):
-            return "do not have the same attributes"
-        if both.any():  # A stray answer can stretch the range, and a real change the standard deviation.
-            spans = np.array([(np.nanmax(x) - np.nanmin(x), np.nanstd(x)) for x in (old[..., both], new[..., both])])
-            if (spans.max(axis=0) > _OTHER_SCALE * spans.min(axis=0)).all():
-                return "were not answered on the same scale"
+    """Why the waves cannot be compared attribute by attribute, if they cannot."""
+    if not all(wave.answers.shared for wave in waves) or len({wave.answers.kind for wave in waves}) > 1:
+        return "do not have the same attributes"
+    if waves[0].answers.ticked:
+        return ""
+    for a, b in _pairs(asked.reshape(len(waves), -1)):
+        # A stray answer can stretch the range, and a real change the standard deviation.
+        old, new = (ratings[k][:, asked[a] & asked[b]] for k in (a, b))
+        spans = np.array([(np.nanmax(x) - np.nanmin(x), np.nanstd(x)) for x in (old, new)])
+        if (spans.max(axis=0) > _OTHER_SCALE * spans.min(axis=0)).all():
+            return "were not answered on the same scale"
     return ""
-
-
-def _ratings(wave: Prepared, objects: pd.Index, attributes: pd.Index) -> Floats:
-    """A wave's answers, in the file's units, on the objects and attributes of all waves."""
-    rows, columns = match_labels(wave.panel.objects, objects), match_labels(wave.attributes, attributes)
-    cube = np.full((len(wave.judges), len(objects), len(attributes)), np.nan)
-    cube[:, rows[:, None], columns] = (wave.answers.cube * wave.answers.units)[..., : len(columns)]
-    return cube
 
 
 def _distances(wave: Prepared, objects: pd.Index) -> Floats:

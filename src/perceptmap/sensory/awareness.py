@@ -62,8 +62,10 @@ def among_aware(panel: Panel, aware: str | Panel | pd.DataFrame) -> Panel:
     if len(unknown := panel.objects.difference(objects, sort=False)):
         text += f" No one knows {quoted(unknown)}."
     parts: dict[str, Any] = {"data": data, "notes": (*panel.notes, Note(text))}
-    if panel.liking is not None:
-        parts["liking"] = kept(panel.liking)
+    for name in ("liking", "about_right"):
+        if (part := getattr(panel, name)) is not None:
+            part = kept(part)
+            parts[name] = part[part.index.isin(judges, "judge") & part.index.isin(objects, "object")]
     if panel.replicates is not None:
         parts["replicates"] = kept(panel.replicates).reindex(columns=attributes)
     if panel.ideal is not None:

@@ -1,5 +1,7 @@
 """Just-about-right (JAR) scales: which answers are too little or too much, and how many give them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -10,12 +12,20 @@ from .scores import Scores, crossed, ratio
 _SHARES = pd.Index(["too_little", "just_right", "too_much"])
 
 
-def sided_scales(scores: Scores, names: tuple[str, ...], liking: Scores | None) -> Scores | None:
-    """The `sides` of the named attributes, if there are any."""
-    if not names or not (scales := scores.among(names)).any():
+def sided_scales(scores: Scores, names: Iterable[object], liking: Scores | None) -> Scores | None:
+    """The `sides` of the named attributes, if anyone answered any."""
+    if not (scales := scores.among(names) & ~np.isnan(scores.values).all(axis=(1, 2))).any():
         return None
     found = sides(scores.values[scales], None if liking is None else liking.values[0])
     return scores._replace(values=found, attributes=scores.attributes if scales.all() else scores.attributes[scales])
+
+
+def joined(first: Scores | None, second: Scores | None) -> Scores | None:
+    """Two sets of scales that the same judges answered, as one."""
+    if first is None or second is None:
+        return second if first is None else first
+    attributes = first.attributes.append(second.attributes).rename("attribute")
+    return first._replace(values=np.concatenate([first.values, second.values]), attributes=attributes)
 
 
 def sides(values: Floats, liking: Floats | None = None) -> Floats:

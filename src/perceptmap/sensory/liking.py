@@ -62,9 +62,18 @@ class Liking(Record):
 
 
 def analyze_liking(
-    liking: Scores, scores: Scores | None, scales: Scores | None, parts: Parts, groups: pd.DataFrame | None, seed: int
+    liking: Scores,
+    scores: Scores | None,
+    mapped_scales: Scores | None,
+    scales: Scores | None,
+    parts: Parts,
+    groups: pd.DataFrame | None,
+    seed: int,
 ) -> Liking:
-    """From the liking and attributes of the same judges. `scales` are the `sided_scales` among these."""
+    """From the liking and attributes of the same judges.
+
+    `scales` are all their `sided_scales`, and `mapped_scales` those that are among the attributes.
+    """
     fit = TwoWay(liking)
     statistic, _, p = fit.test
     by = {
@@ -74,7 +83,7 @@ def analyze_liking(
     }
     drivers = penalties = by_object = backgrounds = None
     if scores is not None:
-        drivers = _drivers(scores, liking, scales, fit.monadic)
+        drivers = _drivers(scores, liking, mapped_scales, fit.monadic)
     if scales is not None:
         penalties, by_object = penalty_tables(scales, fit)
     if tastes := tastes_of(liking, "auto", seed):

@@ -1,5 +1,6 @@
 """All that a panel's answers say beside its map."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from ..reading.vocabulary import LIKING, matches
 from .attributes import AttributeTable, attribute_table, tables_by
 from .backgrounds import parts_of, segment_backgrounds
 from .ideal import Ideal, ideal_product
-from .just_about_right import scale_shares, sided_scales
+from .just_about_right import joined, scale_shares, sided_scales
 from .liking import Liking, Parts, analyze_liking
 from .performance import Performance, panel_performance
 from .scores import scores_of
@@ -56,9 +57,12 @@ def read_answers(
     scores, labels = (everyone, labels) if kept.all() else (everyone.of(kept), labels[kept])
     groups = None if panel.groups is None else panel.groups[kept]
     liking = None if panel.liking is None else scores.holding(panel.liking)
-    parts, scales = _parts(labels, groups), sided_scales(scores, panel.just_about_right, liking)
     if is_liking_alone(panel):  # Then one who disagrees has another taste, and no fault.
         liking, shared = scores, False
+    parts = _parts(labels, groups)
+    scales = mapped_scales = sided_scales(scores, panel.just_about_right, liking)
+    if panel.about_right is not None:
+        scales = joined(scales, sided_scales(scores.holding(panel.about_right), panel.about_right.columns, liking))
 
     found: dict[str, Any] = {"backgrounds": segment_backgrounds(labels, groups, scores.weights)}
     if shared:
@@ -67,12 +71,12 @@ def read_answers(
         if not fit.monadic and len(panel.just_about_right) < len(scores.attributes):  # Such scales are tastes too.
             whole = fit if kept.all() else TwoWay(everyone)
             found["performance"] = panel_performance(whole, kept, panel.replicates)
-        if scales is not None:
-            found["just_about_right"] = scale_shares(scales)
         if panel.ideal is not None:
             found["ideal"] = ideal_product(scores, panel.ideal, place)
+    if scales is not None:
+        found["just_about_right"] = scale_shares(scales)
     if liking is not None and not np.isnan(liking.values).all():
-        found["liking"] = analyze_liking(liking, scores if shared else None, scales, parts, groups, seed)
+        found["liking"] = analyze_liking(liking, scores if shared else None, mapped_scales, scales, parts, groups, seed)
     if panel.words is not None and coordinates is not None:
         found["words"] = place_words(scores, panel.words, coordinates)
     return Readings(**found)
@@ -81,7 +85,9 @@ def read_answers(
 def is_liking_alone(panel: Panel) -> bool:
     """Whether the panel's only answer is liking."""
     names = panel.data.columns
-    return panel.kind == "ratings" and len(names) == 1 and panel.liking is None and matches(LIKING, str(names[0]))
+    if panel.kind != "ratings" or len(names) != 1 or panel.liking is not None:
+        return False
+    return bool(re.search("(?<!dis)liking", str(names[0]), re.IGNORECASE)) or matches(LIKING, str(names[0]))
 
 
 def _parts(labels: pd.Series, groups: pd.DataFrame | None) -> Parts:

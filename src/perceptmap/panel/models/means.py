@@ -13,6 +13,8 @@ from ...inference.means import centred_on_seen, is_monadic
 from .axes import leading_planes, principal_axes, signed
 from .interface import Estimate, Model, Spectrum
 
+_SWEEPS = 200  # A gap's error shrinks each time to the share of its column that is filled in.
+
 
 class _OfMeans(Model):
     needs_attributes = True
@@ -131,10 +133,13 @@ class Correspondence(_OfMeans):
     """Correspondence analysis of the rates, in which an object's place depends on its profile and not on its total."""
 
     def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
-        rates = np.fmax(means, 0)
+        rates = _completed(means)
         totals, columns = np.einsum("bia->bi", rates), np.einsum("bia->ba", rates)
         grand = totals.sum(axis=1, keepdims=True).clip(1e-300)
-        average, given = (columns / grand)[:, None], rates if extra is None else np.fmax(extra, 0)
+        average, given = (
+            (columns / grand)[:, None],
+            rates if extra is None else _completed_like(extra, columns[:, None]),
+        )
         profiles = given / np.einsum("bia->bi", given).clip(1e-300)[..., None]
         return (profiles - average) / np.sqrt(np.where(average > 1e-12, average, np.inf)), totals / grand
 
@@ -146,16 +151,35 @@ class Correspondence(_OfMeans):
     @cached_property
     def estimate(self) -> Estimate:
         """Objects are compared on their profiles too."""
-        rates, influence = np.fmax(self.means.values, 0), self.means.influence
-        totals = rates.sum(axis=1, keepdims=True)
-        profiles = rates / np.where(totals > 0, totals, np.nan)
-        moved = (influence - influence.sum(axis=2, keepdims=True) * np.nan_to_num(profiles)) / np.where(
-            totals > 0, totals, np.inf
-        )
+        means, influence = self.means.values, self.means.influence
+        rates = _completed(means[None])[0]
+        totals, answered = (own.sum(axis=1, keepdims=True) for own in (rates, np.fmax(means, 0)))
+        profiles = np.where(np.isnan(means), np.nan, rates / np.where(totals > 0, totals, np.nan))
+        growth = influence.sum(axis=2, keepdims=True) / np.where(answered > 0, answered, np.inf)
+        moved = influence / np.where(totals > 0, totals, np.inf) - growth * np.nan_to_num(profiles)
         return Estimate(profiles, moved, effective_size(self.weights, self.counted))
 
     def method(self) -> str:
         return f"The map is a correspondence analysis of {self._table()}, with objects in principal coordinates."
+
+
+def _completed(tables: Floats) -> Floats:
+    """Rates in which one that was not asked is what its row and column lead one to expect (quasi-independence).
+
+    As 0 it would be the object's greatest weakness. So it has no part in the object's place.
+    """
+    rates, unasked = np.fmax(tables, 0), np.isnan(tables)
+    if (unasked & ~unasked.all(axis=1, keepdims=True) & ~unasked.all(axis=2, keepdims=True)).any():
+        for _ in range(_SWEEPS):
+            rates = _completed_like(tables, rates.sum(axis=1, keepdims=True))
+    return rates
+
+
+def _completed_like(tables: Floats, columns: Floats) -> Floats:
+    """With the gaps in each row filled in proportion to the columns' totals."""
+    rates, unasked = np.fmax(tables, 0), np.isnan(tables)
+    covered = (columns * ~unasked).sum(axis=2, keepdims=True)
+    return np.where(unasked, columns * rates.sum(axis=2, keepdims=True) / np.where(covered > 0, covered, np.inf), rates)
 
 
 def _filled(values: Floats, known: np.ndarray) -> Floats:

@@ -32,7 +32,7 @@ def findings(tracking: Tracking) -> list[str]:
     lines, moves = [f"{_headline(tracking)}."], tracking.moves
     if found := tracking.contrasts:
         lines = [" ".join([*lines, *contrasts.on_attributes(found, "wave")]), *contrasts.on_shifts(found, "wave")]
-    if len(untested := moves.index[moves["p"].isna()]):
+    if len(untested := moves.index[moves["p"].isna()]) and not _asked_nothing_alike(tracking):
         which = "any move" if len(untested) == len(moves) else f"the move of {listed(untested)}"
         lines.append(f"Whether {which} is real cannot be said: that takes judges in both waves.")
     for objects, opening in ((tracking.came, "New since the first wave"), (tracking.went, "Gone since the first wave")):
@@ -89,7 +89,13 @@ def _movers(tracking: Tracking) -> pd.Index:
     return tracking.moves.index[tracking.moves["moved"].fillna(False).to_numpy(dtype=bool)]
 
 
+def _asked_nothing_alike(tracking: Tracking) -> bool:
+    return tracking.contrasts is None and tracking.bases is not None
+
+
 def _headline(tracking: Tracking) -> str:
+    if _asked_nothing_alike(tracking):
+        return "The waves asked different things, so their maps cannot show that any object moved"
     if tracking.moves["p"].isna().all():
         return f"The largest moves are those of {listed(tracking.moves['distance'].nlargest(3).index)}"
     return sentence(f"{objects_named(_movers(tracking)) or 'No object'} moved by more than sampling error")

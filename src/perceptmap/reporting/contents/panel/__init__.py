@@ -10,12 +10,14 @@ from ...model import Report, Section, describe
 from ...parts import method_section
 from ...rivalry import Rivalry
 from .. import sensory, tracking
-from . import findings, judges, maps, pairs, parts
+from . import findings, judges, liking_alone, maps, pairs, parts
 from .methods import methods_paragraph
 
 
 @describe.register
 def _(study: PanelStudy) -> Report:
+    if study.liking and liking_alone.applies(study):
+        return liking_alone.report(study, study.liking)
     title = f"Perceptual map of {counted(len(study.overall.coordinates), 'object')}"
     drawing = maps.drawing(study.overall, shared := findings.is_shared(study), study.readings.attributes)
     gist = findings.main_contrasts(drawing, study.overall, study.readings.attributes) if shared else []
@@ -33,7 +35,10 @@ def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Sect
     yield parts.segments(study)
     for number, comparison in enumerate(study.groups, 1):
         yield parts.groups(study, comparison, number)
-    yield from sensory.liking_sections(readings)
+    base = ""
+    if readings.liking and readings.liking.n_judges < study.overall.n_judges:
+        base = f"{findings.footnote(study)} Liking is from {counted(readings.liking.n_judges, 'judge')}."
+    yield from (replace(section, footnote=base) for section in sensory.liking_sections(readings))
     if study.tracking:
         yield tracking.change(study.tracking, drawing)
     yield from sensory.performance_sections(readings)

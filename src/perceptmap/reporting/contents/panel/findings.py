@@ -12,7 +12,7 @@ from ....inference import LEVEL, effective_size
 from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from ....plotting import Map
 from ....plotting.arrows import pointing
-from ....sensory import AttributeTable, is_liking_alone
+from ....sensory import AttributeTable
 from ...model import Caveat
 from ...parts import p_value
 from ...phrases import are_statements, attributes_named, level_named, objects_named
@@ -46,9 +46,13 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
     ]
     lines += [*shape, *(text for found, text in parts if found), *sensory.findings(study.readings)]
     lines += [text for found, text in parts if not found]
-    if len(aside := study.roster.index[study.membership.isna()]):
-        lines.append(f"{len(aside):,} of the {len(study.roster):,} judges had to be set aside.")
-    return lines
+    return lines + set_aside(study)
+
+
+def set_aside(study: PanelStudy) -> list[str]:
+    """How many judges were, if any."""
+    count = int(study.membership.isna().sum())
+    return [f"{count:,} of the {len(study.roster):,} judges had to be set aside."] if count else []
 
 
 def remarks(study: PanelStudy) -> dict[Any, str]:
@@ -195,8 +199,6 @@ def segments(study: PanelStudy) -> str:
 
 def _whole(study: PanelStudy) -> str:
     match study.verdict:
-        case "forced" if is_liking_alone(study.panel):
-            return "Liking is the only answer, so the judges are divided by taste alone."
         case "forced":
             return "The panel was kept whole, as asked."
         case "continuum" if study.continuum is not None:

@@ -1,6 +1,7 @@
 """The map of some judges, and the tables behind it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -103,6 +104,15 @@ def small_bases(maps: Sequence[ConsensusMap], named: bool = True) -> list[str]:
             small.append(m.name)
     where = f", as in {listed(small)}" * named
     return lines + [f"With under 10 judges for an object{where}, only large differences show."] * bool(small)
+
+
+def described(maps: Sequence[ConsensusMap]) -> list[ConsensusMap]:
+    """The maps of the parts of a panel that are large enough to report, without any mean of a few judges."""
+    return [
+        replace(m, profiles=m.profiles.mul(np.where(m.bases >= FEWEST_PEOPLE, 1, np.nan), axis=0))
+        for m in maps
+        if m.n_judges >= FEWEST_PEOPLE
+    ]
 
 
 def stacked(maps: Sequence[ConsensusMap], field: str) -> pd.DataFrame:

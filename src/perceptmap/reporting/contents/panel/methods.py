@@ -1,18 +1,19 @@
 """A panel study's methods, as a paragraph to cite."""
 
 from ....base import counted, listed
+from ....inference.means import is_monadic
 from ....panel import PanelStudy
 from .. import sensory, tracking
 
 
-def methods_paragraph(study: PanelStudy) -> str:
+def methods_paragraph(study: PanelStudy, mapped: bool = True) -> str:
     """Exclusions, the model, segments, regions, tests, what was read beside the map, and the seed."""
     judges, objects = counted(len(study.roster), "judge"), counted(len(study.overall.coordinates), "object")
     weighted = ", with survey weights" * (study.panel.weights is not None)
     sentences = [
         f"The judgements of {judges} on {objects} were analysed{weighted}.",
         _exclusions(study),
-        study.method,
+        study.method if mapped else _means(study),
         "Named groups were compared by a permutation test on the judges' departures from the panel."
         * bool(study.groups),
         *sensory.methods(study.readings),
@@ -20,6 +21,12 @@ def methods_paragraph(study: PanelStudy) -> str:
         f"The random seed was {study.settings['seed']}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _means(study: PanelStudy) -> str:
+    if is_monadic(counts := study.roster["objects"].to_numpy()) or counts.min() == len(study.overall.bases):
+        return ""
+    return "Not every judge scored every object, so the means are least-squares means, with a level for each judge."
 
 
 def _exclusions(study: PanelStudy) -> str:

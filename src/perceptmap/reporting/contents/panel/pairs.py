@@ -12,7 +12,7 @@ from ....plotting import Heatmap
 from ...model import Block, Coordinates, Figure, Listing, Section
 from ...rivalry import Rivalry
 from . import findings
-from .maps import stacked
+from .maps import described, stacked
 
 _MOST_ON_A_SLIDE = 20
 _HEADINGS = {"distance": "Distance on the map", "full_distance": "Distance in all dimensions"}
@@ -60,7 +60,7 @@ def every_pair(study: PanelStudy) -> Section:
         Listing("pair_tests", "Every pair, nearest first", nearest, headings=_HEADINGS, technical=True),
         Listing("bases", "Judges who assessed each object", overall.bases.to_frame(), shown=uneven),
     ]
-    segments = study.segments if len(study.segments) > 1 else ()
+    segments = described(study.segments) if len(study.segments) > 1 else []
     for number, m in enumerate(segments, 1):
         table = Listing(f"pair_tests_segment_{number}", f"Pairs, {m.name}", m.pair_tests, shown=False)
         blocks += [f"{m.name}. {findings.pairs(m)}", table]

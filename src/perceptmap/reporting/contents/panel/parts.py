@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ....base import counted, listed
+from ....base import FEWEST_PEOPLE, counted, listed
 from ....inference import LEVEL
 from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from ....plotting import Map
@@ -18,7 +18,7 @@ from ...phrases import level_named, sentence
 from .. import contrasts, sensory
 from ..sensory.attributes import backgrounds
 from . import findings
-from .maps import drawing, evidence, small_bases, stacked
+from .maps import described, drawing, evidence, small_bases, stacked
 
 _MOST_ARROWS = 5
 _ANSWERS = "yes", "no", "true", "false", "all"
@@ -30,7 +30,10 @@ def segments(study: PanelStudy) -> Section:
     blocks: list[Block] = [findings.segments(study)]
     if divided := len(study.segments) > 1:
         blocks += _members(study)
-        blocks += _side_by_side(study, SEGMENT, "segment", study.segments, study.contrasts)
+        if len(maps := described(study.segments)) < len(study.segments):
+            blocks.append(f"A segment of fewer than {FEWEST_PEOPLE} judges is not described.")
+        if maps:
+            blocks += _side_by_side(study, SEGMENT, "segment", maps, study.contrasts)
         blocks += backgrounds(study.readings.backgrounds, "segment_backgrounds", "segments")
     if study.continuum is not None:
         note = "Distances among the third of the judges at each end, as multiples of that end's typical distance."
@@ -62,7 +65,7 @@ def _members(study: PanelStudy) -> list[Block]:
 
 def groups(study: PanelStudy, comparison: GroupComparison, number: int) -> Section:
     """The groups of one variable."""
-    variable, maps = comparison.variable, comparison.maps
+    variable, maps = comparison.variable, described(comparison.maps)
     blocks = _side_by_side(study, variable, f"group_{number}", maps, comparison.contrasts) if len(maps) > 1 else []
     if not comparison.p <= LEVEL:
         blocks = [*map(_in_the_background, blocks)]

@@ -1,5 +1,7 @@
 """What people like, and what drives it."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from ....base import FEWEST_PEOPLE, listed
@@ -12,6 +14,7 @@ from ...phrases import attributes_named
 from .labels import foremost, named
 
 _MOST_BARS = 25
+_MOST_MEANS = 12  # in a sentence
 _LETTERS = "Objects that share no letter really differ, and 'a' is the best liked."
 _MEASURES = {
     "lift": (
@@ -35,11 +38,27 @@ def findings(liking: Liking) -> list[str]:
     return [" ".join([_favourite(liking), *([_drivers(liking.drivers)] if told else [])])]  # type: ignore[arg-type]
 
 
+def lettered_means(liking: Liking) -> str:
+    """The means with their letters, best first; "" if there are none to tell."""
+    means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
+    if means.empty:
+        return ""
+    said = [
+        f"{named(name)}, {mean:.2f}" + (f" ({letters})" if letters else "")
+        for name, mean, letters in zip(means.index, means["mean"], means["letters"])
+    ]
+    if len(said) > _MOST_MEANS:
+        said = [*said[: _MOST_MEANS - 2], f"and {len(said) - _MOST_MEANS + 2} more"]
+    how = " Objects that share no letter really differ." if (means["letters"] != "").any() else ""
+    return f"Mean liking: {'; '.join(said)}.{how}"
+
+
 def section(liking: Liking) -> Section:
     """Mean liking with letters, for all and for each group, and the drivers."""
     means = liking.means.sort_values("mean", ascending=False, kind="stable")
     note = _LETTERS if (means["letters"] != "").any() else ""
-    blocks: list[Block] = [_favourite(liking), *_ranking(liking), Listing("liking", "Mean liking", means, note)]
+    table = Listing("liking", "Mean liking", means, note, slide=bool(note) and len(means) <= _MOST_BARS)
+    blocks: list[Block] = [_favourite(liking), *_ranking(liking), table]
     if (by := liking.means_by) is not None:
         for number, (variable, part) in enumerate(by.groupby(level="variable", sort=False), 1):
             blocks.append(_by_group(f"liking_{number}", str(variable), part.droplevel("variable"), means.index))
@@ -60,16 +79,21 @@ def remarks(liking: Liking) -> dict[object, str]:
 
 def method(liking: Liking) -> str:
     """For the Methods paragraph."""
-    text = "Liking was tested by F against the judge-by-object interaction, and pairs by Tukey's test."
+    text = (
+        "Liking was tested by F against the judge-by-object interaction (or between judges of one object), and pairs "
+        "by Tukey's test."
+    )
     return text + " Drivers of liking were tested with judges as the independent units." * (liking.drivers is not None)
 
 
 def _ranking(liking: Liking) -> list[Figure]:
     means = liking.means["mean"].dropna().sort_values(ascending=False, kind="stable")
-    if not liking.p <= LEVEL or len(means) < 2:
+    if len(means) < 2:
         return []
     title = f"Best liked is {named(means.index[0])}, and least liked {named(means.index[-1])}"
     bars = Bars(means.round(2).to_frame("Mean liking"), "Mean liking")
+    if not liking.p <= LEVEL:
+        title, bars = "No object is clearly better liked", replace(bars, weak=means.index.tolist())
     return [Figure("liking", title, bars, slide=True, gist=[_favourite(liking)])]
 
 

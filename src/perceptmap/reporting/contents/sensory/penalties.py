@@ -47,10 +47,10 @@ def section(shares: pd.DataFrame, liking: Liking | None) -> Section:
     objects, attributes = (shares.index.unique(level) for level in ("object", "attribute"))
     little, right, much = (shares[k].unstack("object").reindex(index=attributes, columns=objects) for k in shares)
     off = np.select(
-        [(much >= COMMON) & (much > little), (little >= COMMON) & (little > much)], [" too much", " too little"], ""
+        [(much >= COMMON) & (much > little), (little >= COMMON) & (little > much)], ["(too much)", "(too little)"], ""
     )
-    note = f"Beside each is the commoner complaint, if at least {COMMON:.0%} make it."
-    marks = pd.DataFrame(np.char.strip(off), attributes, objects)
+    note = f"In brackets is the commoner complaint of the others, if at least {COMMON:.0%} of all make it."
+    marks = pd.DataFrame(off, attributes, objects)
     return Section(
         "Too little, or too much",
         [

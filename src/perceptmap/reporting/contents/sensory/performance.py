@@ -6,13 +6,13 @@ import pandas as pd
 
 from ....base import counted, listed
 from ....inference import LEVEL, holm
-from ....plotting import Heatmap
+from ....plotting import Bars, Heatmap
 from ....sensory import Performance
 from ....sensory.performance import DISAGREES, ERRATIC, REVERSED, UNDISCERNING
 from ...model import Block, Figure, Listing, Section
 
 _MOST_TRAINED = 30  # A larger panel without replicates is taken to be of consumers, who need not agree.
-_MOST_DRAWN = 40
+_MOST_DRAWN, _MOST_BARS = 40, 20
 
 _FAULTS = {
     REVERSED: "Scoring the opposite way to the panel, as if the scales were reversed",
@@ -23,18 +23,23 @@ _FAULTS = {
 
 
 def findings(performance: Performance, by_name: bool = False) -> list[str]:
-    """How good a trained panel is, and who needs attention. Of consumers, only those who reversed the scales."""
+    """How good a trained panel is, and who needs attention. Of consumers, only those who reversed the scales.
+
+    A report's findings go on a slide, so they only count the judges.
+    """
     judges, trained = performance.judges, _is_trained(performance)
     lines = [_typical(performance)] if performance.replicated else []
     verdicts = judges["verdict"].to_numpy()
     for fault, words in _FAULTS.items():
         if len(named := judges.index[verdicts == fault][::-1]) and (trained or fault == REVERSED):
             who = f"{'judge' if len(named) == 1 else 'judges'} {listed(named)}"
-            lines.append(f"{words}: {who if trained or by_name else counted(len(named), 'judge')}.")
+            lines.append(f"{words}: {who if by_name else counted(len(named), 'judge')}.")
     if trained and performance.details is not None:
         cells = performance.details.index[performance.details["reversed"].to_numpy()]
         whose = [judge for judge in cells.unique("judge") if judges.loc[judge, "verdict"] != REVERSED]
         said = [f"judge {judge} on {listed(a for j, a in cells if j == judge)}" for judge in whose]
+        if whose and not by_name:
+            said = [f"{counted(len(whose), 'judge')}, on {listed(dict.fromkeys(a for j, a in cells if j in whose))}"]
         lines += [f"The scale seems reversed for {'; '.join(said)}."] * bool(said)
     return [" ".join(lines)] if lines else []
 
@@ -57,6 +62,8 @@ def section(performance: Performance) -> Section:
     )
     table = judges.assign(verdict=[fault.capitalize() or "No fault found" for fault in judges["verdict"].tolist()])
     blocks.append(_listing("performance", "Judges, best first", table, note))
+    if performance.replicated and performance.attributes["agreement"].notna().any():
+        blocks.append(_agreement(performance))
     if (details := performance.details) is not None:
         if trained and len(judges) <= _MOST_DRAWN:
             blocks.append(_grid(performance, details))
@@ -93,13 +100,23 @@ def _grid(performance: Performance, details: pd.DataFrame) -> Figure:
     agreement, p = (
         details[name].unstack().reindex(index=rows, columns=columns) for name in ("agreement", "p_discrimination")
     )
-    least = performance.attributes["agreement"].nsmallest(2).index
     note = "Each judge's correlation with the others, best judge first."
     note += " A dot marks an attribute on which the judge tells the objects apart." * performance.replicated
     drawing = Heatmap(agreement, "Agreement", p <= LEVEL if performance.replicated else None, centred=True)
-    return Figure(
-        "performance", f"The judges agree least on {listed(least)}", drawing, note, slide=performance.replicated
+    return Figure("performance", "Each judge on each attribute", drawing, note, slide=False)
+
+
+def _agreement(performance: Performance) -> Figure:
+    """The panel without its judges' names, for a slide."""
+    least = performance.attributes["agreement"].dropna().sort_values(kind="stable").head(_MOST_BARS)
+    note = "The median judge's correlation with the others."
+    if len(least) < len(performance.attributes):
+        note += f" These are the lowest {len(least)} of {len(performance.attributes)}."
+    bars, title = (
+        Bars(least.round(2).to_frame("Agreement"), "Agreement"),
+        f"The judges agree least on {listed(least.index[:2])}",
     )
+    return Figure("performance_agreement", title, bars, note, slide=True, gist=findings(performance))
 
 
 def _by_attribute(performance: Performance) -> Listing:
