@@ -8,7 +8,7 @@ from perceptmap.reading import read_similarities
 from tests.reading.forms import read_matrix_or_table, remedies
 from tests.support import D
 
-SQUARE = "object,A,B,C,D|A,0,1.5,2,3|B,1.5,0,4,5|C,2,4,0,6|D,3,5,6,0"
+SQUARE = "object,A,B,C,D|A,0,1.5,4,6|B,1.5,0,3,5|C,4,3,0,2|D,6,5,2,0"
 
 
 @pytest.mark.parametrize(
@@ -19,43 +19,43 @@ SQUARE = "object,A,B,C,D|A,0,1.5,2,3|B,1.5,0,4,5|C,2,4,0,6|D,3,5,6,0"
         SQUARE.replace(",", ";").replace(".", ","),
         SQUARE.replace(",", "  "),
         SQUARE.replace("object,", ""),
-        ",d,a,b,c|A,3,0,1.5,2|B,5,1.5,0,4|C,6,2,4,0|D,0,3,5,6",
+        ",d,a,b,c|A,6,0,1.5,4|B,5,1.5,0,3|C,2,4,3,0|D,0,6,5,2",
         f"```csv|{SQUARE}|```",
-        "A,B,C,D,object|0,1.5,2,3,A|1.5,0,4,5,B|2,4,0,6,C|3,5,6,0,D",
-        "object,A,B,C,D,Remarks|A,0,1.5,2,3,checked|B,1.5,0,4,5|C,2,4,0,6|D,3,5,6,0",
+        "A,B,C,D,object|0,1.5,4,6,A|1.5,0,3,5,B|4,3,0,2,C|6,5,2,0,D",
+        "object,A,B,C,D,Remarks|A,0,1.5,4,6,checked|B,1.5,0,3,5|C,4,3,0,2|D,6,5,2,0",
         SQUARE.replace("object,A,B,C,D", ",V1,V2,V3,V4"),
-        "A,B,C,D|0,1.5,2,3|1.5,0,4,5|2,4,0,6|3,5,6,0",
-        "0,1.5,2,3|1.5,0,4,5|2,4,0,6|3,5,6,0",
-        ",A,B,C,D|A,-|B,1.5,-|C,2,4,-|D,3,5,6,-",
-        ",A,B,C,D|A|B,1.5|C,2,4|D,3,5,6",
-        ",A,B,C|A|B,1.5|C,2,4|D,3,5,6",
-        ",A,B,C|B,1.5|C,2,4|D,3,5,6",
-        ",B,C,D|A,1.5,2,3|B,,4,5|C,,,6",
-        "A|B,1.5|C,2,4|D,3,5,6",
-        "   A  B  C|B 1.5|C 2 4|D 3 5 6",
-        "A,0|B,1.5,0|C,2,4,0|D,3,5,6,0",
-        "1.5|2,4|3,5,6",
-        "0|1.5,0|2,4,0|3,5,6,0",
-        "1.5,2,3|4,5|6",
-        "from,to,km|A,B,1.5|A,C,2|A,D,3|C,B,4|B,D,5|C,D,6",
-        "A,B,1.5|A,C,2|A,D,3|C,B,4|B,D,5|C,D,6",
+        "A,B,C,D|0,1.5,4,6|1.5,0,3,5|4,3,0,2|6,5,2,0",
+        "0,1.5,4,6|1.5,0,3,5|4,3,0,2|6,5,2,0",
+        ",A,B,C,D|A,-|B,1.5,-|C,4,3,-|D,6,5,2,-",
+        ",A,B,C,D|A|B,1.5|C,4,3|D,6,5,2",
+        ",A,B,C|A|B,1.5|C,4,3|D,6,5,2",
+        ",A,B,C|B,1.5|C,4,3|D,6,5,2",
+        ",B,C,D|A,1.5,4,6|B,,3,5|C,,,2",
+        "A|B,1.5|C,4,3|D,6,5,2",
+        "   A  B  C|B 1.5|C 4 3|D 6 5 2",
+        "A,0|B,1.5,0|C,4,3,0|D,6,5,2,0",
+        "1.5|4,3|6,5,2",
+        "0|1.5,0|4,3,0|6,5,2,0",
+        "1.5,4,6|3,5|2",
+        "from,to,km|A,B,1.5|A,C,4|A,D,6|C,B,3|B,D,5|C,D,2",
+        "A,B,1.5|A,C,4|A,D,6|C,B,3|B,D,5|C,D,2",
     ],
 )
 def test_every_layout_gives_one_matrix(file, text):
     for read in (read_dissimilarities, read_matrix_or_table):
         d = read(file(text))
-        assert list(d.values) == [1.5, 2, 3, 4, 5, 6]
+        assert list(d.values) == [1.5, 4, 6, 3, 5, 2]
         assert list(d.labels) == list("ABCD" if "A" in text else "1234")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (SQUARE.replace("B,1.5", "B,9"), "symmetrize=True"),
+        (SQUARE.replace("B,1.5", "B,1.9"), "symmetrize=True"),
         (SQUARE.replace("|C", "|E"), "only one has 'E' and 'C'"),
         (SQUARE.rpartition("|")[0], "only one has 'D'"),
         (SQUARE.replace("|C", "|B"), "More than one row"),
-        (SQUARE.replace("0,4,5", "0,four,5"), "'four' in row 3, column 'C' .the row of 'B'"),
+        (SQUARE.replace("0,3,5", "0,four,5"), "'four' in row 3, column 'C' .the row of 'B'"),
         (SQUARE.replace(",0", ",10"), "similarity=True"),
         ("judge,a,b,distance|1,A,B,1|1,B,C,2|2,A,B,3|2,B,C,1", "2 judges"),
     ],
@@ -134,3 +134,26 @@ def test_frames_with_and_without_labels(rows, columns):
         d = read_dissimilarities(frame)
         np.testing.assert_array_equal(d.values, squareform(FAR))
         assert list(d.labels) == (rows or [*range(9)])
+
+
+FIVE = [5.3, 5.6, 7.2, 2.0, 4.0, 5.4, 1.7, 6.4, 3.0, 5.0]
+
+
+@pytest.mark.parametrize("unit", [1, 10])
+def test_a_zero_diagonal_does_not_make_distances_of_values_that_are_no_metric(unit):
+    alike, different = (plan.apply().values for plan in remedies(squareform(FIVE) * unit))
+    np.testing.assert_allclose(different, np.multiply(FIVE, unit))
+    np.testing.assert_allclose(alike, different.max() - different)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev", "canberra", "braycurtis", "cosine"])
+@pytest.mark.parametrize("n", [3, 4, 5, 7, 12])
+def test_what_a_distance_function_gives_needs_no_option(metric, n):
+    for seed in range(5):
+        far = pdist(np.random.default_rng(seed).gamma(0.5, 9, (n, 4)), metric)
+        np.testing.assert_array_equal(read_dissimilarities(squareform(far)).values, far)
+
+
+def test_similarities_in_a_narrow_range_are_a_metric_and_still_asked_about():
+    far = pdist(np.random.default_rng(0).normal(size=(12, 2)))
+    assert inspect(squareform(7 - 2 * far / far.max()), strict=False).problem

@@ -5,7 +5,7 @@ from pytest import approx
 from scipy.spatial.distance import cdist
 
 import perceptmap as pm
-from tests.support import D, data_file
+from tests.support import D, command, data_file
 
 
 def test_a_planted_current_is_the_drift():
@@ -43,6 +43,24 @@ def test_a_symmetric_matrix_does_not_drift():
 def test_a_matrix_without_a_diagonal_must_say_what_it_holds():
     with pytest.raises(pm.InputError, match="similarity=True"):
         pm.asymmetric_mds(D.mask(D == 0))
+
+
+@pytest.mark.parametrize("stayed", [0, 2])
+def test_moves_without_those_who_stayed_are_not_taken_for_distances(stayed):
+    places = np.array([[0], [0.3], [2], [2.4], [4], [4.2]])
+    moves = np.random.default_rng(0).poisson(50 * np.exp(-cdist(places, places)))
+    np.fill_diagonal(moves, stayed)
+    with pytest.raises(pm.InputError) as asked:
+        pm.asymmetric_mds(moves)
+    counts, alike, far = (pm.asymmetric_mds(moves, **remedy.options) for remedy in asked.value.remedies)
+    assert [fit.settings["similarity"] for fit in (counts, alike, far)] == [True, True, False]
+    assert cdist(counts.coordinates, counts.coordinates)[0].argsort()[1] == 1
+
+
+def test_a_row_that_is_no_object_can_be_left_out(tmp_path):
+    pd.concat([D, D.iloc[:1].set_axis(["Other"])]).to_csv(file := tmp_path / "moves.csv")
+    assert "--drop Other" in command("asymmetric", file, "--out", tmp_path / "out").output
+    assert command("asymmetric", file, "--drop", "Other", "--out", tmp_path / "out").exit_code == 0
 
 
 def test_short_morse_signals_are_mistaken_for_longer_ones():

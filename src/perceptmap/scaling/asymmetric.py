@@ -15,6 +15,7 @@ from ..compute import DEFAULT_SEED, Floats
 from ..data import Dissimilarities, canonical_order, coordinate_frame
 from ..data.dissimilarities import condensed, labelled_square
 from ..data.pairs import pair_of
+from ..proximity.direction import are_distances
 from .mds import MdsFit, mds
 
 _LISTED = 20
@@ -83,7 +84,8 @@ def asymmetric_mds(
     n_dims : int, default=2
         Dimensions of the map.
     similarity : bool, default=None
-        Whether large values mean close. By default the diagonal tells.
+        Whether large values mean close. By default they do if the diagonal is large, and do not if the cells
+        show that they are distances. Otherwise it must be given.
     counts : bool, default=None
         The cells count moves between objects of different sizes, so divide each by what the two sizes lead one to
         expect. By default if they are whole-number similarities, and the largest row total is 1.5 times the least.
@@ -175,16 +177,17 @@ def _is_similarity(square: Floats, said: bool | None, notes: list[str]) -> bool:
         Remedy("If these count moves, as in brand switching", counts=True),
         Remedy("For other similarities", similarity=True),
     )
-    if np.isnan(diagonal).all():
+    blank = np.isnan(diagonal).all()
+    if not blank and np.nanmean(diagonal) > np.nanmean(rest):
+        notes.append(Note("The diagonal is large, so large values were taken to mean close."))
+        return True
+    if blank or not are_distances(square):
         raise InputError(
-            "The matrix has no diagonal to tell whether large values mean close or far.",
+            "The matrix does not show whether large values mean close or far.",
             *remedies,
             Remedy("For dissimilarities", similarity=False),
         )
-    if np.nanmean(diagonal) > np.nanmean(rest):
-        notes.append(Note("The diagonal is large, so large values were taken to mean close."))
-        return True
-    notes.append(Note("The diagonal is small, so large values were taken to mean far apart.", *remedies))
+    notes.append(Note("The cells behave as distances, so large values were taken to mean far apart.", *remedies))
     return False
 
 

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 import perceptmap as pm
 
-from ...base import InputError, Note, Remedy, Result
+from ...base import InputError, Note, Remedy, Result, quoted
 from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
 from ..inputs import DataFile, read_beside
 from ..settings import Dims, Fitting, Seed
@@ -133,6 +133,10 @@ class DirectedFile(DataFile):
 
     def read(self) -> Any:
         table = read_beside(pm.read_table, self.file, **{n: (n, value) for n, value in self.options("file").items()})
+        rows, columns = (side.astype(str) for side in table.frame.axes)
+        if len(rows) != len(columns) and len(odd := rows.symmetric_difference(columns)) < len(rows) / 2:
+            text = f"Rows and columns must name the same objects, but only one has {quoted(odd)}."
+            raise InputError(text, Remedy("To leave that out", drop=[*odd]))
         table.frame.attrs["notes"] = table.notes
         return table.frame
 
@@ -142,7 +146,7 @@ class Asymmetric(Mapping):
 
     n_dims: Dims = 2
     similarity: bool | None = None
-    """Whether large values mean close; by default the diagonal tells."""
+    """Whether large values mean close; needed unless the cells show it."""
     counts: bool | None = None
     """The cells count moves, so allow for the objects' sizes; by default if they look it."""
     level: Level | None = None
