@@ -4,7 +4,7 @@ Nothing here imports a numerical library, so that a front can start, and give he
 """
 
 from .messages import InputError, Note, Place, Remedy, Spelling, as_note, in_python
-from .privacy import FEWEST_PEOPLE
+from .privacy import FEWEST_PEOPLE, of_people
 from .record import Record, Result
 from .wording import counted, listed, quoted
 
@@ -21,5 +21,6 @@ __all__ = [
     "counted",
     "in_python",
     "listed",
+    "of_people",
     "quoted",
 ]

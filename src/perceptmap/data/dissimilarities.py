@@ -23,11 +23,15 @@ _ROUNDING = 1e-6  # Relative to the largest cell. It allows for single precision
 
 @dataclass(frozen=True, eq=False)
 class Dissimilarities(Record):
-    """Non-negative values for each pair, in the order of `scipy.spatial.distance.pdist`. NaN is missing."""
+    """Non-negative values for each pair, in the order of `scipy.spatial.distance.pdist`. NaN is missing.
+
+    `people` says that the objects are known to be respondents, as on a `Table`.
+    """
 
     values: Floats
     labels: pd.Index
     notes: tuple[str, ...] = ()
+    people: bool = False
 
     def __post_init__(self) -> None:
         check_labels(self.labels, "object")

@@ -1,15 +1,22 @@
 """Metadata: what is known of the objects besides their dissimilarities, as quantities and categories."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeAlias
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Place, as_note, counted, quoted
+from ..base import FEWEST_PEOPLE, InputError, Note, Place, as_note, counted, quoted
 from ..compute import Ints
+from .dissimilarities import Dissimilarities
 from .labels import has_no_labels, match_labels, na_is_a_name
-from .table import TableLike, as_table
+from .pairs import among
+from .table import Table, TableLike, as_table
+
+Objects: TypeAlias = Table | Dissimilarities | pd.DataFrame
 
 
 def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str], *, gaps: bool = False) -> pd.DataFrame:
@@ -19,7 +26,7 @@ def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str],
     """
     table = as_table(metadata.to_frame() if isinstance(metadata, pd.Series) else metadata)
     frame, rows = _by_best_key(table.frame, labels)
-    notes += [Note(f"Metadata: {note.text}") for note in map(as_note, table.notes) if note.severity == "change"]
+    notes += [note for note in _changes(table) if note not in notes]
     if (rows < 0).any() and has_no_labels(labels) and len(frame) == len(labels):
         rows = np.arange(len(labels))
     if (absent := rows < 0).any():
@@ -36,6 +43,61 @@ def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str],
     elif len(frame) > len(labels):
         notes.append(f"The metadata have {counted(len(frame) - len(labels), 'row')} of other objects.")
     return frame.reset_index(drop=True).reindex(rows).set_axis(labels)
+
+
+def restricted(data: Objects, metadata: Table) -> Objects:
+    """The objects that filtered metadata still have a row for, with notes of the filter and of what it kept.
+
+    A DataFrame is a square matrix with its notes in `attrs`.
+    """
+    labels = data.labels if isinstance(data, Dissimilarities) else as_table(data).frame.index
+    kept = np.flatnonzero(_by_best_key(metadata.frame, labels)[1] >= 0)
+    people = are_people(metadata, data)
+    if len(kept) < (least := FEWEST_PEOPLE if people else 3):
+        raise InputError(
+            f"keeps fewer than {least} of the {len(labels):,} {'people' if people else 'objects'}, which is too few "
+            "to report on. Widen it, and check that the metadata's labels are those of the data.",
+            option="where",
+        )
+    said = (
+        *_changes(metadata),
+        Note(f"Kept the {len(kept):,} of {len(labels):,} objects whose metadata pass the filter."),
+    )
+    if isinstance(data, Dissimilarities):
+        return Dissimilarities(among(data.values, kept), labels[kept], (*data.notes, *said), people)
+    if isinstance(data, Table):
+        return replace(data, frame=data.frame.iloc[kept], notes=(*data.notes, *said), people=people)
+    square = data.iloc[kept, match_labels(labels[kept], data.columns)]
+    square.attrs["notes"] = (*data.attrs.get("notes", ()), *said)
+    return square
+
+
+def are_people(*sources: object) -> bool:
+    """Whether any table or matrix says that its objects are respondents."""
+    return any(isinstance(source, Table | Dissimilarities) and source.people for source in sources)
+
+
+def in_small_groups(variables: pd.DataFrame) -> pd.DataFrame:
+    """Of typed columns, the cells of groups that are too few people to report. Two values make two groups."""
+
+    def small(column: pd.Series) -> pd.Series:
+        groups = column if is_categorical(column) or column.nunique() <= 2 else column.notna()
+        members = pd.factorize(groups)[0] + 1
+        return column.notna() & (np.bincount(members)[members] < FEWEST_PEOPLE)
+
+    return pd.DataFrame({name: small(column) for name, column in variables.items()}, variables.index, dtype=bool)
+
+
+def without_small_groups(frame: pd.DataFrame, factors: Collection[Hashable], notes: list[str]) -> pd.DataFrame:
+    """People's metadata with the cells of small groups emptied, before any note or table can name them."""
+    columns = {}
+    for name, cells in frame.items():
+        with suppress(InputError):  # Numbers with a stray word are refused, or left out, when they are typed.
+            columns[name] = (categories if name in factors else variable)(cells, [])
+    small = in_small_groups(pd.DataFrame(columns, frame.index)).reindex(columns=frame.columns, fill_value=False)
+    if len(names := frame.columns[small.any()]):
+        notes.append(Note(f"In {quoted(names)}, groups of fewer than {FEWEST_PEOPLE} people were taken as missing."))
+    return frame.mask(small)
 
 
 def column_named(name: Hashable, frame: pd.DataFrame, option: str | None = None) -> Hashable:
@@ -112,17 +174,19 @@ def typed(frame: pd.DataFrame, factors: Iterable[Hashable], notes: list[str]) ->
     return pd.concat(columns, axis=1).set_axis(frame.columns, axis=1)
 
 
-def usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd.DataFrame:
+def usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str], people: bool = False) -> pd.DataFrame:
     """The columns that can be fitted, typed. One that cannot is named in a note, and stops nothing."""
     columns, constant, unique = {}, [], []
+    frame = without_small_groups(frame, factors, notes) if people else frame
     for name, cells in frame.items():
         said: list[str] = []
         try:
             column = (categories if name in factors else variable)(cells, said)
         except InputError as error:
-            notes.append(
-                Note(f"Left out one column of the metadata: {error.text}", severity="warning", place=error.place)
-            )
+            why, place = error.text, error.place
+            if people:
+                why, place = f"'{name}' holds both numbers and words.", Place(column=str(name))
+            notes.append(Note(f"Left out one column of the metadata: {why}", severity="warning", place=place))
             continue
         if column.nunique() < 2:
             constant.append(name)
@@ -134,8 +198,13 @@ def usable(frame: pd.DataFrame, factors: set[Hashable], notes: list[str]) -> pd.
     for names, why in ((constant, "the same for every object"), (unique, "text that forms no groups")):
         notes += [Note(f"Left out of the metadata, as {why}: {quoted(names)}.")] if names else []
     if not columns:
-        raise InputError(f"No column of the metadata can be used. They are {quoted(frame.columns)}.")
+        aside = f" Groups of fewer than {FEWEST_PEOPLE} people do not count." if people else ""
+        raise InputError(f"No column of the metadata can be used. They are {quoted(frame.columns)}.{aside}")
     return pd.DataFrame(columns)
+
+
+def _changes(metadata: Table) -> list[Note]:
+    return [Note(f"Metadata: {note.text}") for note in map(as_note, metadata.notes) if note.severity == "change"]
 
 
 def _by_best_key(frame: pd.DataFrame, labels: pd.Index) -> tuple[pd.DataFrame, Ints]:
@@ -144,13 +213,15 @@ def _by_best_key(frame: pd.DataFrame, labels: pd.Index) -> tuple[pd.DataFrame, I
     counted_rows = has_no_labels(frame.index) or (
         frame.index.name == "object" and [*map(str, frame.index)] == [str(k + 1) for k in range(len(frame))]
     )
-    if has_no_labels(labels) or ((rows >= 0).all() and not counted_rows):
+    possible = min(len(labels), len(frame))
+    complete = (rows >= 0).sum() == possible
+    if has_no_labels(labels) or (complete and not counted_rows):
         return frame, rows
     best, most = (frame, rows), (rows >= 0).sum() - 0.5 * counted_rows
     for k, (name, column) in enumerate(frame.items()):
         # A later column of ranks may hold the same numbers as the labels by chance.
-        if column.is_unique and not (k and (rows >= 0).all() and name != labels.name):
+        if column.is_unique and not (k and complete and name != labels.name):
             found = match_labels(labels, column)
-            if (found >= 0).sum() > max(most, len(labels) / 2) and frame.shape[1] > 1:
+            if (found >= 0).sum() > max(most, possible / 2) and frame.shape[1] > 1:
                 best, most = (frame.set_index(name), found), (found >= 0).sum()
     return best

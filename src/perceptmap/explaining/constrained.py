@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Remedy, Result
+from ..base import InputError, Remedy, Result, of_people
 from ..base.choices import Ordination, TermOrder
 from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
@@ -148,14 +148,14 @@ def constrained_ordination(
             given = compared(response, metric, transform, standardize, asked_by="metric")
             check_complete(given)
             notes = list(given.notes)
-            design = design_of(data, formula, given.labels, strata, notes)
+            design = design_of(data, formula, given.labels, strata, notes, given.people)
             variation = MatrixVariation.of(given, design.rows)
         elif table is None or metric:
             what = "a metric" if metric else "dissimilarities"
             raise InputError(f"{method.upper()} works on the table itself.", Remedy(f"For {what}", method="dbrda"))
         else:
             notes = list(table.notes)
-            design = design_of(data, formula, table.frame.index, strata, notes)
+            design = design_of(data, formula, table.frame.index, strata, notes, table.people)
             variation, columns = table_variation(table.frame.iloc[design.rows], method, transform, standardize, notes)
         check_count("n_dims", n_dims, 1, len(design) - 1)
         terms = term_table(variation, design, by, shuffles, notes)
@@ -194,7 +194,8 @@ def constrained_ordination(
         species=species,
         variables=design.as_given(design.variables),
         settings={"method": method, "formula": formula, "n_dims": n_dims, "metric": metric, "transform": transform}
-        | {"standardize": standardize, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed},
+        | {"standardize": standardize, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed}
+        | of_people(design.people),
         notes=tuple(notes),
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..alignment import principal_rotation
-from ..base import InputError, Remedy, Result, counted
+from ..base import InputError, Remedy, Result, counted, of_people
 from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, checkpoint, generator, run, threads
 from ..data import Dissimilarities, TableLike, check_count, coordinate_frame
@@ -111,7 +111,7 @@ def constrained_mds(
     with threads(n_jobs):
         given = compared(dissimilarities)
         notes = list(given.notes)
-        design = design_of(data, formula, given.labels, None, notes)
+        design = design_of(data, formula, given.labels, None, notes, given.people)
         if design.conditions:
             raise InputError("holds a Condition, which a fit by stress cannot remove. Use dbRDA.", option="formula")
         basis, labels = design.bases([], design.terms)[1], design.variables.index
@@ -144,7 +144,8 @@ def constrained_mds(
         n_starts=n_starts,
         n_repeats=int((roots <= roots.min() + 3e-4).sum()),
         variables=design.as_given(design.variables),
-        settings={"formula": formula, "n_dims": n_dims, "level": level, "ties": ties, "seed": seed},
+        settings={"formula": formula, "n_dims": n_dims, "level": level, "ties": ties, "seed": seed}
+        | of_people(design.people),
         notes=(*notes, *free.notes),
     )
 

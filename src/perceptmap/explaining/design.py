@@ -7,10 +7,21 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, counted, quoted
+from ..base import FEWEST_PEOPLE, InputError, Note, counted, quoted
 from ..compute import Bools, Floats, Ints
 from ..data import Table, TableLike, canonical_order, coordinate_frame
-from ..data.metadata import categories, codes, column_named, is_categorical, matched, typed, usable
+from ..data.metadata import (
+    are_people,
+    categories,
+    codes,
+    column_named,
+    in_small_groups,
+    is_categorical,
+    matched,
+    typed,
+    usable,
+    without_small_groups,
+)
 from .formulas import Term, parse, term_name
 
 Metadata: TypeAlias = TableLike | pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable]
@@ -29,6 +40,7 @@ class Design:
     conditions: Sequence[Term]
     strata: Ints
     degrees: Mapping[Hashable, int]  # of the quantities that enter as polynomials
+    people: bool  # The objects are respondents.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -119,31 +131,60 @@ def by_object(given: Metadata, labels: pd.Index, option: str, notes: list[str], 
     return matched(table, labels, notes, gaps=gaps)
 
 
-def design_of(data: Metadata, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str]) -> Design:
-    """The design for some objects. Those with a gap in a variable of the model are left out, with a note."""
+def design_of(
+    data: Metadata, formula: str, labels: pd.Index, strata: Hashable | None, notes: list[str], people: bool
+) -> Design:
+    """The design for some objects. Those with a gap in a variable of the model are left out, with a note.
+
+    So are those in a group that is too small to report, if the objects are `people` or the metadata say so.
+    """
+    people = people or are_people(data)
     if not isinstance(strata, Hashable):
         raise InputError("must be the name of one column of the metadata.", option="strata")
     frame = offered = by_object(data, labels, "data", notes)
     if isinstance(formula, str) and formula.strip() == "." and frame.shape[1] > 1:
         offered = frame.drop(columns=[] if strata is None else [column_named(strata, frame, "strata")])
+        offered = without_small_groups(offered, (), notes) if people else offered
         offered = usable(typed(offered, (), notes), set(), notes)
     terms, conditions, factors, degrees = parse(formula, offered)
-    variables = typed(frame[[*dict.fromkeys(name for term in [*conditions, *terms] for name in term)]], factors, notes)
+    chosen = frame[[*dict.fromkeys(name for term in [*conditions, *terms] for name in term)]]
+    variables = typed(without_small_groups(chosen, factors, notes) if people else chosen, factors, notes)
     blocks: Ints = np.zeros(len(labels), np.intp)
     if strata is not None:
         blocks = codes(categories(frame[column_named(strata, frame, "strata")], notes))
     gaps = variables.isna().any(axis=1).to_numpy() | (blocks < 0)
     if gaps.any():
         lacking = quoted([*variables.columns[variables.isna().any()], *([strata] if (blocks < 0).any() else [])])
-        if (~gaps).sum() < 3:
+        if people:
+            variables, gaps = _among_large_groups(variables, gaps, lacking, notes)
+        elif (~gaps).sum() < 3:
             raise InputError(f"Fewer than three objects have a value for {lacking}. Fill the gaps, or leave it out.")
-        notes.append(Note(f"Left out {counted(gaps.sum(), 'object')} with a gap in {lacking}: {quoted(labels[gaps])}."))
+        else:
+            who = quoted(labels[gaps])
+            notes.append(Note(f"Left out {counted(gaps.sum(), 'object')} with a gap in {lacking}: {who}."))
     rows = canonical_order(labels)
     rows = rows[~gaps[rows]]
-    design = Design(variables.iloc[rows], rows, terms, conditions, blocks[rows], degrees)
+    design = Design(variables.iloc[rows], rows, terms, conditions, blocks[rows], degrees, people)
     _check(design, notes)
     notes[:] = dict.fromkeys(notes)
     return design
+
+
+def _among_large_groups(
+    variables: pd.DataFrame, gaps: Bools, lacking: str, notes: list[str]
+) -> tuple[pd.DataFrame, Bools]:
+    """The variables and the people to leave out, since leaving out some can make another group too small."""
+    gaps = gaps.copy()
+    while (small := in_small_groups(variables[~gaps]).any(axis=1).to_numpy()).any():
+        gaps[~gaps] = small
+    if gaps.all() or variables[~gaps].nunique().min() < 2:
+        raise InputError(
+            f"Too few people have a value for {lacking}: it takes two groups of {FEWEST_PEOPLE}. Join small groups, "
+            "or leave it out."
+        )
+    notes.append(Note(f"Left out {counted(gaps.sum(), 'object')} for gaps or small groups in {lacking}."))
+    variables = variables.mask(np.outer(gaps, np.ones(variables.shape[1], bool)))
+    return variables.apply(lambda c: c.cat.remove_unused_categories() if is_categorical(c) else c), gaps
 
 
 def _like_codes(column: pd.Series) -> bool:

@@ -13,7 +13,7 @@ from ..base.choices import Centre
 from ..compute import DEFAULT_SEED, Floats, Ints, threads
 from ..data import Dissimilarities, check_choice
 from ..data.dissimilarities import check_complete
-from ..data.metadata import categories, codes, column_named
+from ..data.metadata import are_people, categories, codes, column_named, without_small_groups
 from ..inference import holm
 from ..inference.strata import enough_for, permuted, share_as_large
 from .centres import to_centres
@@ -114,7 +114,9 @@ def dispersion_test(
         if group_by is None and frame.shape[1] > 1:
             raise InputError(f"must name the column of groups: one of {quoted(frame.columns, 30)}.", option="group_by")
         column = frame[frame.columns[0] if group_by is None else column_named(group_by, frame, "group_by")]
-        design = design_of(categories(column, notes), ".", data.labels, None, notes)
+        if people := are_people(data, groups):
+            column = without_small_groups(column.to_frame(), [column.name], notes).iloc[:, 0]
+        design = design_of(categories(column, notes), ".", data.labels, None, notes, people)
         found = spread_of(data, design, design.factors[0], centre, Shuffles(n_permutations, seed), notes)
     if found is None:
         raise InputError(f"Spread can be compared only between groups of {LEAST_SIZE} objects or more.")

@@ -1,17 +1,17 @@
 """Metadata on a finished map: groups with their centroids, fitted vectors and factors, and species scores."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Result
+from ..base import InputError, Result, of_people
 from ..base.choices import Outline
 from ..compute import DEFAULT_SEED
 from ..data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
-from ..data.metadata import codes, column_named, is_categorical, usable
+from ..data.metadata import are_people, codes, column_named, is_categorical, usable
 from ..factoring import CorrespondenceFit, fit_vectors
 from ..factoring.decomposition import check_amounts
 from ..inference import LEVEL, Regions, holm, hotelling_limit
@@ -112,14 +112,17 @@ def fit_metadata(
     points = getattr(fit, "coordinates", None)
     if not isinstance(fit, Result) or not isinstance(points, pd.DataFrame) or points.empty:
         raise InputError("Metadata need a result with a map of objects. For bare coordinates, use fit_vectors.")
-    notes = list(getattr(fit, "notes", ()))
+    notes, settings = list(getattr(fit, "notes", ())), getattr(fit, "settings", {})
+    people = bool(settings.get("people")) or are_people(metadata)
+    if people and settings and not settings.get("people"):
+        fit = replace(fit, settings=(settings := {**settings, "people": True}))  # type: ignore[type-var]
     weights = fit.rows["mass"] if isinstance(fit, CorrespondenceFit) else pd.Series(1.0, points.index)
     variables = pd.DataFrame(index=points.index)
     if metadata is not None:
         frame = by_object(metadata, points.index, "metadata", notes, gaps=True)
         group_by = None if group_by is None else column_named(group_by, frame, "group_by")
         named = [column_named(name, frame, "factors") for name in ([factors] if isinstance(factors, str) else factors)]
-        variables = usable(frame, {group_by, *named}, notes)
+        variables = usable(frame, {group_by, *named}, notes, people)
     elif species is None or group_by is not None:
         raise InputError("must be given.", option="metadata")
     kinds = np.array([is_categorical(column) for _, column in variables.items()], bool)
@@ -144,8 +147,9 @@ def fit_metadata(
         groups=groups,
         regions=tuple(centroids(points, column, weights) for _, column in groups.items()),
         species=placed,
-        settings={**getattr(fit, "settings", {}), "outline": outline, "n_permutations": n_permutations}
-        | {"permutation_seed": seed},
+        settings={**settings, "outline": outline, "n_permutations": n_permutations}
+        | {"permutation_seed": seed}
+        | of_people(people),
         notes=tuple(notes),
     )
 

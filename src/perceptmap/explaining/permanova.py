@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from ..base import Result
+from ..base import Result, of_people
 from ..base.choices import TermOrder
 from ..compute import DEFAULT_SEED, Floats, threads
 from ..data import Dissimilarities, check_choice, coordinate_frame
@@ -165,7 +165,7 @@ def permanova(
         given = compared(dissimilarities)
         check_complete(given)
         notes = list(given.notes)
-        design = design_of(data, formula, given.labels, strata, notes)
+        design = design_of(data, formula, given.labels, strata, notes, given.people)
         variation = MatrixVariation.of(given, design.rows)
         table = marginal = term_table(variation, design, by, Shuffles(n_permutations, seed), notes)
         if by == "terms" and len(design.terms) > 1:
@@ -174,7 +174,8 @@ def permanova(
         table=table,
         marginal_r2=marginal["r2"].iloc[-2 - len(design.terms) : -2],
         variables=design.as_given(design.variables),
-        settings={"formula": formula, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed},
+        settings={"formula": formula, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed}
+        | of_people(design.people),
         notes=tuple(notes),
     )
     vars(result)["_source"] = given, design

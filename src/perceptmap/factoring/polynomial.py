@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Result
+from ..base import InputError, Result, of_people
 from ..compute import DEFAULT_SEED, Floats, generator, run, threads
 from ..data import TableLike, as_table, canonical_order, check_count, coordinate_frame
 from .decomposition import constant_note, labelled_signs, principal_axes, varies
@@ -158,7 +158,8 @@ def polynomial_factors(
         components=coordinate_frame((y @ plane)[back], objects),
         curve=coordinate_frame(monomials(steps, chosen) @ surface.coefficients @ plane, pd.RangeIndex(len(steps))),
         settings={"n_dims": n_dims, "degree": chosen, "validated": degree is None, "standardize": standardize}
-        | {"transform": transform, "seed": seed},
+        | {"transform": transform, "seed": seed}
+        | of_people(data.people),
         notes=data.notes_unweighted + notes,
     )
 

@@ -97,7 +97,7 @@ def dissimilarities(
     if metric_name(metric) in matching.METRICS and (unknown := int(np.isnan(values).sum())):
         notes += (f"Pairs with no variable in common are missing ({unknown:,} of {len(values):,}).",)
     said = f"Objects were compared by the {metric_name(metric)} metric{f' with p = {p:g}' if p else ''}."
-    return Dissimilarities(values, prepared.labels.rename("object"), (*notes, said))
+    return Dissimilarities(values, prepared.labels.rename("object"), (*notes, said), data.people)
 
 
 def measure(

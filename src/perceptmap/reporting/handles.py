@@ -28,7 +28,9 @@ def handles_of(report: Report) -> Handles:
     tables = [table.frame for table in report.blocks(Coordinates) if table.rows == "attributes"]
     frames = [*([] if main.arrows is None else [main.arrows]), *tables, main.points.iloc[main.labelled()]]
     attributes = dict.fromkeys(str(label) for frame in frames for label in frame.index if str(label) not in objects)
-    return Handles(objects.tolist(), list(attributes), main.points.shape[1], n_segments(report))
+    return Handles(
+        [] if report.people else objects.tolist(), list(attributes), main.points.shape[1], n_segments(report)
+    )
 
 
 def n_segments(report: Report) -> int:

@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import singledispatch
-from typing import Any, Literal, TypeAlias, TypeVar, cast
+from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import pandas as pd
 
@@ -101,6 +101,20 @@ class Caveat(str):
     """A finding that warns against relying on the others. It stays first, whatever is highlighted."""
 
 
+class Naming(str):
+    """A finding or title that names objects. Where those are people, what is said `instead` stands in its place.
+
+    With nothing to say instead, the finding or figure is left out, and a table is on no slide.
+    """
+
+    instead: str
+
+    def __new__(cls, text: str, instead: str = "") -> Self:
+        naming = super().__new__(cls, text)
+        naming.instead = instead
+        return naming
+
+
 @dataclass(frozen=True, eq=False)
 class Report:
     """Findings in plain sentences, then sections, the first of which opens with the main figure.
@@ -117,6 +131,7 @@ class Report:
     nouns: Mapping[str, str] = field(default_factory=dict)  # what the data call a "judge" and an "object"
     subtitle: str = ""  # Once the user has given a title, ours stands under it.
     highlight: Hashable | None = None  # Its rows stand out in tables.
+    people: bool = False  # Its objects are respondents, and no slide holds their labels.
 
     def __post_init__(self) -> None:
         if isinstance(self.sections, Iterator):

@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import pandas as pd
 
 from ..base import as_note
 from ..plotting import Map
-from .model import Coordinates, Figure, Listing, Section
+from .model import Coordinates, Figure, Listing, Naming, Section
 
 
 def p_value(p: float) -> str:
@@ -32,7 +32,7 @@ def map_figures(
         own = name if first else f"{name}_{a + 1}{b + 1}"
         fields = more if first else more | {"gist": ()}
         figures.append(
-            Figure(own, retitle(view) if retitle else str(title), view, note * first, retitle=retitle, **fields)
+            Figure(own, retitle(view) if retitle else cast(str, title), view, note * first, retitle=retitle, **fields)
         )
     return figures
 
@@ -81,7 +81,8 @@ def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]
 
 def widest_gap(coordinates: pd.DataFrame) -> str:
     """A map's finding as a title, where nothing is known of its axes."""
-    return "The main contrast: {} against {}".format(*_extremes(coordinates.iloc[:, :2]))
+    contrast = "The main contrast: {} against {}".format(*_extremes(coordinates.iloc[:, :2]))
+    return Naming(contrast, "How the objects lie among each other")
 
 
 def _extremes(coordinates: pd.DataFrame) -> tuple[object, object]:

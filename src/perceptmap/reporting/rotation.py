@@ -72,7 +72,7 @@ def _direction(report: Report, main: Map, along: Hashable) -> tuple[Hashable, Fl
         *([] if main.arrows is None else [main.arrows]),
         *attributes,
         main.points.iloc[main.labelled()],
-        *objects,
+        *([] if report.people else objects),
         *(extra.points for extra in main.supplements if extra.style != "cloud"),
     ]
     vectors = pd.concat([source.set_axis(range(n_dims), axis=1) for source in sources])

@@ -10,6 +10,7 @@ from ..base import InputError, Result, counted
 from ..panel import PanelStudy, Tracking
 from ..plotting import Map
 from ..plotting.scene import region_reach
+from .anonymity import anonymous
 from .contents import describe
 from .handles import n_segments
 from .highlight import highlighted
@@ -43,6 +44,10 @@ def view(
     known, key = {} if memo is None else memo, ("described", *(labels or {}).items())
     known[key] = known.get(key) or describe(result)
     report = replace(known[key], notes=getattr(result, "notes", ()))
+    if getattr(result, "settings", {}).get("people"):
+        if highlight is not None:
+            raise InputError("would single out a respondent. Leave it out.", option="highlight")
+        report = anonymous(report)
     if along is not None:
         report = turned(report, along)
     if mirror:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Remedy, Result, quoted
+from ..base import InputError, Remedy, Result, of_people, quoted
 from ..base.choices import Constant
 from ..compute import Floats, Ints, check_pairs, patiently, threads
 from ..data import DissimilaritiesLike, TableLike, canonical_order, check_choice, check_count, coordinate_frame
@@ -146,7 +146,8 @@ def classical_mds(
         total=total,
         constant=added,
         mean_squares=means,
-        settings={"n_dims": n_dims, "constant": constant, "eigenvalues": "all" if whole else "leading"},
+        settings={"n_dims": n_dims, "constant": constant, "eigenvalues": "all" if whole else "leading"}
+        | of_people(data.people),
         notes=notes,
     )
 

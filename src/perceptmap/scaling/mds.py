@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..alignment import principal_rotation
-from ..base import InputError, Remedy, quoted
+from ..base import InputError, Remedy, of_people, quoted
 from ..base.choices import Level, Loss, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, check_pairs, generator, threads
 from ..data import (
@@ -133,7 +133,8 @@ def mds(
         sample=sample,
         sampled=_pairs(model, fit, np.minimum(first, second), np.maximum(first, second)),
         worst=_pairs(model, fit, *pair_of(fit.worst, len(data))),
-        settings={"n_dims": n_dims, "level": level, "ties": ties, "weights": weighting, "loss": loss, "seed": seed},
+        settings={"n_dims": n_dims, "level": level, "ties": ties, "weights": weighting, "loss": loss, "seed": seed}
+        | of_people(data.people),
         notes=notes,
     )
 

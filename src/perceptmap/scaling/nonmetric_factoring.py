@@ -72,9 +72,8 @@ def nonmetric_factoring(
         pairs = as_dissimilarities(data.frame) if distances else from_similarities(data.frame)
     else:
         pairs = _associations(data, by, association or ("correlation" if by == "variables" else "distance"))
-    return mds(
-        replace(pairs, notes=data.notes_unweighted + pairs.notes), n_dims, level="ordinal", seed=seed, n_jobs=n_jobs
-    )
+    pairs = replace(pairs, notes=data.notes_unweighted + pairs.notes, people=data.people and by == "objects")
+    return mds(pairs, n_dims, level="ordinal", seed=seed, n_jobs=n_jobs)
 
 
 def _associations(data: Table, by: Side, association: Coefficient) -> Dissimilarities:

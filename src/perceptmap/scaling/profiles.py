@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..alignment import principal_rotation
-from ..base import Note
+from ..base import Note, of_people
 from ..base.choices import Level, Ties
 from ..compute import DEFAULT_SEED, Floats, Ints, chunks, generator, run, threads
 from ..data import Dissimilarities, Table, TableLike, canonical_order, coordinate_frame
+from ..data.metadata import are_people
 from ..proximity import Measure, Scales, Weights, default_metric, measure
 from .least_squares.placement import place, targets, transformation
 from .mds import MdsFit, mds
@@ -85,7 +86,8 @@ def mds_from_profiles(
         options: dict[str, Any] = {"n_dims": n_dims, "level": level, "ties": ties, "seed": seed}
         fit = mds(_among(rows, slice(None)), **options) if len(rows) <= EXACT_UP_TO else _long(rows, options)
     notes = fit.notes + (table.notes_unweighted[len(table.notes) :] if isinstance(table, Table) else ())
-    return replace(fit, settings={**fit.settings, "metric": metric, "standardize": standardize}, notes=notes)
+    settings = {**fit.settings, "metric": metric, "standardize": standardize} | of_people(are_people(table))
+    return replace(fit, settings=settings, notes=notes)
 
 
 def _among(rows: Measure, objects: Ints | slice) -> Dissimilarities:

@@ -7,7 +7,7 @@ import numpy as np
 from ...base import counted, listed
 from ...plotting import Bars, Map
 from ...scaling.asymmetric import AsymmetricFit
-from ..model import Block, Figure, Listing, Report, Section, describe
+from ..model import Block, Figure, Listing, Naming, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, points_table
 
 _LONGEST = 0.3  # arrow, as a share of the map's radius
@@ -24,10 +24,12 @@ def _(fit: AsymmetricFit) -> Report:
         findings = [
             f"{fit.asymmetric_share:.1%} of the variation between pairs is asymmetric. The arrows show that part, and "
             "the map the rest.",
-            f"The others lean most toward {listed(fit.gains[fit.gains > 0].nlargest(3).index) or 'none'}, and away "
-            f"from {listed(fit.gains[fit.gains < 0].nsmallest(3).index) or 'none'}. One such ranking accounts for "
-            f"{fit.ranked_share:.0%} of the asymmetry, where noise would give about {2 / n:.0%}.",
-            f"The most one-sided pairs are {leans}.",
+            Naming(
+                f"The others lean most toward {listed(fit.gains[fit.gains > 0].nlargest(3).index) or 'none'}, and away "
+                f"from {listed(fit.gains[fit.gains < 0].nsmallest(3).index) or 'none'}. One such ranking accounts for "
+                f"{fit.ranked_share:.0%} of the asymmetry, where noise would give about {2 / n:.0%}."
+            ),
+            Naming(f"The most one-sided pairs are {leans}."),
         ]
     return Report("Asymmetric scaling", [*findings, *plain.findings], plain.footnote, _sections(fit, plain))
 
@@ -35,7 +37,9 @@ def _(fit: AsymmetricFit) -> Report:
 def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
     radius, longest = (np.linalg.norm(points, axis=1).max() for points in (fit.coordinates, fit.drift))
     drawing = Map(fit.coordinates, drift=fit.drift * (_LONGEST * radius / longest) if longest else None)
-    title = f"The others lean most toward {fit.gains.idxmax()}" if len(fit.pairs) else "Nothing drifts"
+    title = "Nothing drifts"
+    if len(fit.pairs):
+        title = Naming(f"The others lean most toward {fit.gains.idxmax()}", "How the objects lean")
     note = (
         "Objects that lie close are alike. An arrow shows the net flow through its object: toward those that it "
         "loses to or is mistaken for, and away from those that it gains from. Only the arrows' relative lengths count."
@@ -48,7 +52,7 @@ def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
         blocks: list[Block] = [
             Figure(
                 "gains",
-                f"{gains.index[0]} gains most, and {gains.index[-1]} loses most",
+                Naming(f"{gains.index[0]} gains most, and {gains.index[-1]} loses most"),
                 Bars(ends, "Mean lean toward it"),
             ),
             Listing("gains", "Gains", gains, shown=False),

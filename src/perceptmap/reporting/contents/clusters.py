@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from ...base import counted, listed
+from ...base import FEWEST_PEOPLE, counted, listed
 from ...clustering import ArnoldTest, Clustering
 from ...inference import LEVEL
 from ...plotting import Chart, Curve, Map, Tree
-from ..model import Block, Caveat, Figure, Listing, Report, Section, describe
+from ..model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value
 from .clusters_background import background_blocks, finding, who
 from .clusters_profiles import MOST_DESCRIBED, accuracy, profile_blocks, rule_blocks, traits
@@ -39,13 +40,13 @@ def _(fit: Clustering) -> Report:
     findings = [_headline(fit), *_portraits(fit), *(finding(fit.background) if fit.background else ())]
     findings += verdict(fit.validation)
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
-        findings.append(_choice(fit.scree, len(fit.clusters)))
-        if len(fit.clusters) == fit.scree.index[-1] > 2:
+        findings.append(_choice(fit.scree, _formed(fit)))
+        if _formed(fit) == fit.scree.index[-1] > 2:
             findings.insert(
                 0, Caveat("The best number of clusters is the most that were tried, so it may be no natural one.")
             )
     if left := int(fit.labels.isna().sum()):
-        findings.append(f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster.")
+        findings.append(_left_over(fit, left))
     if fit.test:
         findings.append(_tested(fit.test))
     if fit.new_members is not None:
@@ -57,6 +58,20 @@ def _(fit: Clustering) -> Report:
     base = f"Base: {counted(len(fit.labels), _noun(fit))}; {_space(fit)}."
     weighted = " Shares and means are weighted; counts are not." * bool(fit.settings.get("weighted"))
     return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit))
+
+
+def _formed(fit: Clustering) -> int:
+    """The number of clusters, with any that were too few people to describe."""
+    return len(fit.clusters) + cast(int, fit.settings.get("small_clusters", 0))
+
+
+def _left_over(fit: Clustering, left: int) -> str:
+    if _formed(fit) == len(fit.clusters):
+        return f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster."
+    return (
+        f"Of {_formed(fit)} clusters, {_formed(fit) - len(fit.clusters)} had fewer than {FEWEST_PEOPLE} people and so "
+        f"no description. That leaves {counted(left, _noun(fit))} without a cluster."
+    )
 
 
 def _space(fit: Clustering) -> str:
@@ -75,7 +90,8 @@ def _headline(fit: Clustering) -> str:
         if np.isnan(fit.validation.explained)
         else f", which account for {fit.validation.explained:.0%} of the {where}"
     )
-    return f"The {counted(len(fit.labels), _noun(fit))} were put in {counted(len(fit.clusters), 'cluster')}{share}."
+    placed = len(fit.labels) if _formed(fit) == len(fit.clusters) else int(fit.labels.count())
+    return f"The {counted(placed, _noun(fit))} were put in {counted(len(fit.clusters), 'cluster')}{share}."
 
 
 def _choice(scree: pd.DataFrame, chosen: int) -> str:
@@ -103,14 +119,16 @@ def _portraits(fit: Clustering) -> list[str]:
 def _portrait(fit: Clustering, k: int) -> str:
     size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
     if fit.description is None:
-        return f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}."
+        return Naming(f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
     example = f"; typical: {typical}" * _have_names(fit)
     told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}{example}) is {traits(fit.description, k)}."
     return told + (who(fit.background, k) if fit.background else "")
 
 
 def _have_names(fit: Clustering) -> bool:
-    """A respondent's number tells a reader nothing."""
+    """A number tells a reader nothing, and a respondent is not named."""
+    if fit.settings.get("people"):
+        return False
     return not all(re.fullmatch(r"\D{0,4}\d+", str(label)) for label in fit.clusters["typical"])
 
 
@@ -167,7 +185,9 @@ def _maps(fit: Clustering) -> list[Figure]:
         named=fit.clusters["typical"].head(_MOST_NAMED).tolist() if many else None,
         axis_titles=[*(f"Component {a} ({share:.0%})" for a, share in enumerate(shares, 1)), ""] if shares else None,
     )
-    note = "Near points are alike." + " Each cluster's most typical member is named." * many
+    note = "Near points are alike."
+    if many and not fit.settings.get("people"):
+        note += " Each cluster's most typical member is named."
     note += " Arrows point where a variable is high." * (drawing.arrows is not None)
     if shares and sum(shares[:2]) < 0.995:
         note += (
@@ -188,7 +208,7 @@ def _spread_out(correlations: pd.DataFrame) -> pd.DataFrame:
 
 
 def _tree(fit: Clustering, linkage: np.ndarray) -> Figure:
-    k, heights = len(fit.clusters), linkage[:, 2]
+    k, heights = _formed(fit), linkage[:, 2]
     cut = float(heights[-k:][:2].mean()) if 1 < k <= len(heights) else None
     drawing = Tree(linkage, [str(label) for label in fit.labels.index], "Distance at which clusters join", cut)
     note = f"The heights correlate {fit.cophenetic_correlation:.2f} with the distances (cophenetic correlation)."

@@ -10,7 +10,7 @@ from ...factoring import CorrespondenceFit
 from ...inference import LEVEL
 from ...plotting import Chart, Curve, Heatmap, Map
 from ...plotting.drawings import MOST_LABELS
-from ..model import Figure, Listing, Report, Section, describe
+from ..model import Figure, Listing, Naming, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value, points_table
 
 _CLEAR = 2.0  # A residual that chance seldom gives.
@@ -29,10 +29,12 @@ def _(fit: CorrespondenceFit) -> Report:
     findings += [_contrast(fit, axis) for axis in range(min(len(fit.explained), 3))] + _associations(fit)
     quality = pd.concat([fit.rows["quality"], fit.columns["quality"]])
     if len(poor := quality[quality < 0.5].sort_values(kind="stable")):
-        findings.append(f"The map shows less than half of what sets apart {listed(poor.index)}.")
+        findings.append(Naming(f"The map shows less than half of what sets apart {listed(poor.index)}."))
     extra = [*fit.rows.index[fit.rows["supplementary"]], *fit.columns.index[fit.columns["supplementary"]]]
-    footnote = [f"Base: {counted(len(fit.rows), 'row')} by {counted(len(fit.columns), 'column')}."]
-    footnote += [f"Supplementary: {listed(extra)}."] if extra else []
+    base = f"{fit.settings['base']:,}, in " if "base" in fit.settings else ""
+    footnote = [f"Base: {base}{counted(len(fit.rows), 'row')} by {counted(len(fit.columns), 'column')}."]
+    if extra:
+        footnote.append(f"Supplementary: {len(extra) if fit.settings.get('people') else listed(extra)}.")
     return Report("Correspondence analysis", findings, " ".join(footnote), _sections(fit))
 
 
@@ -45,7 +47,7 @@ def _sections(fit: CorrespondenceFit) -> Iterator[Section]:
         blocks: list[Figure | Listing] = [Listing("residuals", "Standardized residuals", table, shown=False)]
         if max(residuals.shape) <= _MOST_CELLS:
             row, column = divmod(int(residuals.to_numpy().argmax()), residuals.shape[1])
-            title = f"The strongest association is {residuals.index[row]} with {residuals.columns[column]}"
+            title = Naming(f"The strongest association is {residuals.index[row]} with {residuals.columns[column]}")
             marks = None if np.isnan(fit.p) else residuals.abs() > _CLEAR
             grid = Heatmap(residuals.T, "Standardized residual", None if marks is None else marks.T, centred=True)
             note = "From the table itself, not the map: how far each cell is above or below what its totals predict."
@@ -99,7 +101,7 @@ def _associations(fit: CorrespondenceFit) -> list[str]:
     least = _CLEAR if fit.p < LEVEL else fit.residuals.to_numpy().max() / 2
     rows = fit.residuals.loc[fit.residuals.max(axis=1).nlargest(6).index]
     return [
-        f"{name} stands out for {listed(row[row >= least].nlargest(3).index)}."
+        Naming(f"{name} stands out for {listed(row[row >= least].nlargest(3).index)}.")
         for name, row in rows.iterrows()
         if row.max() >= least
     ]

@@ -8,7 +8,7 @@ from ...base import counted, listed
 from ...inference import LEVEL
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.mds import MdsFit
-from ..model import Block, Coordinates, Figure, Listing, Report, Section, describe
+from ..model import Block, Coordinates, Figure, Listing, Naming, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, p_value, search_findings, widest_gap
 
 
@@ -21,9 +21,12 @@ def _(fit: MdsFit) -> Report:
             f"{a}–{b} (given {given:.4g}, expected {fitted:.4g})"
             for a, b, given, fitted in suspects.itertuples(index=False)
         )
-        findings.append(f"Gross errors distort this map: {cells}. Correct them, or use the robust fit.")
+        advice = "Correct them, or use the robust fit."
+        findings.append(
+            Naming(f"Gross errors distort this map: {cells}. {advice}", f"Gross errors distort this map. {advice}")
+        )
     elif fit.stress > 0.001 and n > 3:
-        findings.append(f"The map is least true to {listed(fit.stress_per_object.nlargest(3).index)}.")
+        findings.append(Naming(f"The map is least true to {listed(fit.stress_per_object.nlargest(3).index)}."))
     findings += search_findings(fit.converged, fit.n_starts, fit.n_repeats)
     if fit.vectors is not None:
         related = fit.vectors[~(fit.vectors["p"] > LEVEL)].dropna(subset="r2").nlargest(5, "r2").index
@@ -93,7 +96,7 @@ def _misfit(fit: MdsFit) -> Section:
         f"Stress-1 is {fit.stress:.4f}. As ALSCAL reports a fit, S-stress is {fit.diagnostics.sstress:.4f} and "
         f"RSQ {fit.rsq:.4f}.",
         Figure("shepard", f"Shepard diagram: stress-1 is {fit.stress:.3f}", shepard, _scope(fit), slide=False),
-        Figure("stress_per_object", "Where the stress lies", Bars(shares.head(15), "Share of stress (%)")),
+        Figure("stress_per_object", Naming("Where the stress lies"), Bars(shares.head(15), "Share of stress (%)")),
         Listing("stress_per_object", "Stress per object", shares, shown=False),
     ]
     if len(fit.suspects):
@@ -123,7 +126,9 @@ def _trust(fit: MdsFit) -> Section:
             text,
             Figure("scree", "Stress by number of dimensions", chart, note, slide=False),
             Figure(
-                "stability", "The least stable objects", Bars(shifts.head(15), "Typical move when another is left out")
+                "stability",
+                Naming("The least stable objects"),
+                Bars(shifts.head(15), "Typical move when another is left out"),
             ),
             Listing("scree", "Scree", scree.to_frame(), shown=False),
             Listing("stability", "Stability", shifts, shown=False),

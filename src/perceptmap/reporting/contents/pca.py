@@ -30,6 +30,8 @@ def _(fit: PcaFit) -> Report:
         findings.append(f"More components may be worth a look: at least {strong} hold more than an average variable.")
     base = counted(len(fit.loadings), "variable") if fit.coordinates.empty else counted(len(fit.coordinates), "object")
     rotation = f"{fit.settings['rotation']} rotation" if fit.settings["rotation"] else "not rotated"
+    if "base" in fit.variables:
+        base += f", and at least {fit.variables['base'].min():,} for each variable"
     footnote = f"Base: {base}; {fit.settings['matrix']} matrix; {rotation}."
     return Report("Principal components", findings, footnote, _sections(fit))
 
@@ -80,6 +82,8 @@ def _loadings(fit: PcaFit) -> list[Figure | Listing]:
         Listing("correlations", "Correlations with the components", fit.correlations, shown=False),
         Coordinates("score_weights", "Score weights", weights, shown=False, axes=list(fit.weights)),
     ]
+    if "base" in fit.variables:
+        blocks.append(Listing("bases", "How many answered", fit.variables[["base"]], formats="count", technical=True))
     if _oblique(fit):
         between, note = fit.component_correlations.rename_axis("component"), "Before any turning or mirroring."
         blocks.append(Listing("component_correlations", "Correlations between components", between, note))
@@ -131,6 +135,12 @@ def _method(fit: PcaFit) -> str:
     text = (
         f"Principal components were taken from the {fit.settings['matrix']} matrix, and {fit.settings['n_dims']} kept."
     )
+    if "base" in fit.variables:
+        turned = f" They were rotated by {fit.settings['rotation']}." if fit.settings["rotation"] else ""
+        return (
+            f"{text}{turned} The matrix was estimated by the EM algorithm (Dempster, Laird and Rubin 1977). Scores are "
+            "expectations given each object's answers, so those with few answers lie nearer the centre."
+        )
     if not fit.settings["rotation"]:
         return f"{text} The variance of each component's scores is its eigenvalue."
     kaiser = "with" if fit.settings["kaiser"] else "without"

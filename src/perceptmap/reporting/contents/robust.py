@@ -10,7 +10,7 @@ from ...base import counted, listed
 from ...plotting import Bars, Chart, Curve, Map
 from ...scaling.robust import RobustFit
 from ...scaling.robust.mixture import CLEAR_GAIN
-from ..model import Block, Caveat, Figure, Listing, Report, Section, describe
+from ..model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
 from ..parts import coordinates_table, map_figures, method_section, points_table
 
 _SHOWN = 25
@@ -43,9 +43,11 @@ def _findings(fit: RobustFit) -> Iterator[str]:
             if len(loose) and fit.gain > CLEAR_GAIN
             else "the judgements are too few, too noisy or too often wrong to single out one map"
         )
+        reason = "too few judgements are sound" if fit.settings.get("people") else reason
         yield Caveat(f"Do not rely on this map: {reason}. {remedy}.")
     elif len(loose):
-        yield f"Do not rely on the place of {listed(loose)}: too few sound judgements are left to fix it."
+        doubt = "Do not rely on the place of {}: too few sound judgements are left to fix it."
+        yield Naming(doubt.format(listed(loose)), doubt.format(counted(len(loose), "object")))
     if fit.n_outliers:
         worst = [
             f"{a} to {b} (given {_number(given)}, fitted {_number(fitted)})"
@@ -53,7 +55,7 @@ def _findings(fit: RobustFit) -> Iterator[str]:
         ]
         verb = "disagrees" if fit.n_outliers == 1 else "disagree"
         yield f"{fit.n_outliers:,} of {_judgements(fit):,} judgements ({share:.1%}) {verb} with the rest."
-        yield f"Check {'first ' * (fit.n_outliers > 3)}{listed(worst)}."
+        yield Naming(f"Check {'first ' * (fit.n_outliers > 3)}{listed(worst)}.")
     else:
         yield "No judgement looks wrong."
     yield f"{_comparison(fit)} (the two maps' distances correlate at {_agreement(fit):.2f})."
@@ -98,7 +100,7 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         title = f"The {_SHOWN} worst of {fit.n_outliers:,}" if fit.n_outliers > _SHOWN else "Worst first"
         note = "Fitted is what the other judgements imply. Probability is that of the given value being wrong."
         note += " All are in outliers.csv." * (_SHOWN < fit.n_outliers == len(fit.outliers))
-        yield Listing("worst_outliers", title, worst, note, slide=len(worst) <= 12)
+        yield Listing("worst_outliers", Naming(title), worst, note, slide=len(worst) <= 12)
     else:
         yield "Every judgement is within the noise of the rest."
     yield Listing("outliers", "Suspect judgements", fit.outliers, shown=False)
@@ -106,7 +108,7 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
     if fit.n_outliers > 3:
         leaders = listed(fit.objects.index[fit.objects["suspect"] == counts.iloc[0]], 3)
         bars = Bars(counts[counts > 0].to_frame(), "Suspect judgements")
-        yield Figure("outliers_by_object", f"Suspect judgements most often involve {leaders}", bars)
+        yield Figure("outliers_by_object", Naming(f"Suspect judgements most often involve {leaders}"), bars)
         yield _departures(fit.outliers, fit.n_outliers)
     yield Listing("objects", "Judgements by object", fit.objects.rename_axis("object"), shown=False)
 

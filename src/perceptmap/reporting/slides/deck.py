@@ -110,7 +110,7 @@ class _Deck:
         room, notes, drawing = self._above(footnote), [figure.note], figure.drawing
         box = room._replace(width=room.width * _share_of_the_width(figure, room))
         if isinstance(drawing, Map):
-            notes += add_map(slide, drawing, box, self.master.scale)
+            notes += add_map(slide, drawing, box, self.master.scale, anonymous=self.report.people)
         elif isinstance(drawing, Bars):
             notes += add_bars(slide, drawing, box, self.master.scale)
         elif isinstance(drawing, Chart):

@@ -47,14 +47,17 @@ def _captions(scene: Scene, box: Box, scale: float) -> list[str]:
     return scene.captions([0.77 * side / scale / 6 for side in box[2:]])  # A title wraps before it fills its axis.
 
 
-def add_map(slide: Any, drawing: Map, box: Box, scale: float, lines: Floats | None = None) -> list[str]:
+def add_map(
+    slide: Any, drawing: Map, box: Box, scale: float, lines: Floats | None = None, *, anonymous: bool = False
+) -> list[str]:
     """Add the chart. Returns what the reader must be told about it.
 
-    Maps that share a scale are given the same number of `lines` for their captions.
+    Maps that share a scale are given the same number of `lines` for their captions. The chart's sheet names every
+    point, unless they are to be `anonymous`.
     """
     drawing, thinned = _rivals_regions(drawing)
     scene, outer, zoom = scene_of(drawing).sampled(MOST_POINTS), np.array(box[2:], dtype=float), _ZOOM * scale
-    series = list(_series(drawing, scene))
+    series = list(_series(drawing, scene, anonymous))
     legend = [k for k, one in enumerate(series) if one.in_legend]
     legend = legend if len(legend) <= MOST_LEGEND_ENTRIES else []
     captions, lines = _captions(scene, box, scale), caption_lines(drawing, box, scale) if lines is None else lines
@@ -108,7 +111,7 @@ def _rivals_regions(drawing: Map) -> tuple[Map, str]:
     return replace(drawing, regions=regions), f"Only {drawing.highlight} and its nearest competitors have an ellipse."
 
 
-def _series(drawing: Map, scene: Scene) -> Iterator[_Series]:
+def _series(drawing: Map, scene: Scene, anonymous: bool) -> Iterator[_Series]:
     """Lines first, so that points lie on top. Labels of anything but objects belong to a series without markers."""
     for line in sorted(scene.lines, key=lambda line: line.kind != "region")[-_MOST_LINES:]:
         yield _Series(line.name, line, in_legend=line.in_legend)
@@ -116,7 +119,8 @@ def _series(drawing: Map, scene: Scene) -> Iterator[_Series]:
     for dots in scene.dots:
         own = [] if dots.rows is None else dots.rows.tolist()
         labels = [(position, rows[row]) for position, row in enumerate(own) if row in rows]
-        yield _Series(dots.name or "Objects", dots, drawing.points.index[own].tolist(), labels, bool(dots.name))
+        names = ["" if anonymous and row not in rows else label for row, label in zip(own, drawing.points.index[own])]
+        yield _Series(dots.name or "Objects", dots, names, labels, bool(dots.name))
     if others := [k for k, label in enumerate(scene.labels) if label.row is None]:
         anchors, texts = np.array([scene.labels[k].anchor for k in others]), [scene.labels[k].text for k in others]
         yield _Series("Labels", Dots("", anchors, np.zeros(len(others)), MUTED, ""), texts, [*enumerate(others)])

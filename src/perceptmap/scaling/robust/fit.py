@@ -8,7 +8,7 @@ import pandas as pd
 import scipy
 
 from ...alignment import best_rotation, principal_rotation
-from ...base import InputError, Remedy, Result
+from ...base import InputError, Remedy, Result, of_people
 from ...base.choices import RobustMethod
 from ...compute import DEFAULT_SEED, Floats, Ints, check_pairs, threads
 from ...data import DissimilaritiesLike, canonical_order, check_choice, check_count, coordinate_frame
@@ -158,7 +158,8 @@ def robust_mds(
         trusted=bool(fit.gain > 0 and not fit.pooled and objects["loose"].mean() <= 0.02),
         lacks_dimension=fit.lacks_dimension,
         converged=fit.converged,
-        settings={"n_dims": n_dims, "method": method, "weighted": weights is not None, "seed": seed},
+        settings={"n_dims": n_dims, "method": method, "weighted": weights is not None, "seed": seed}
+        | of_people(data.people),
         notes=notes,
     )
 
