@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import InputError, Note, Result, quoted
+from ..base import InputError, Note, Result, of_people, quoted
 from ..compute import Bools, Floats
 from ..data import TableLike, as_table, check_count, coordinate_frame, dimension_names
 from .decomposition import check_amounts, labelled_signs, principal_axes
+from .tabulation import crosstab_of
 
 _MOST_RESIDUALS = 100_000
 
@@ -90,7 +91,8 @@ def correspondence(
     Parameters
     ----------
     table : Table, DataFrame or array of shape (n_rows, n_columns)
-        Counts, percentages or other amounts.
+        Counts, percentages or other amounts. Or two categorical columns, perhaps with a third of counts, which are
+        crossed, with a Table's weights. Where its rows are people, a few whole numbers are categories too.
     n_dims : int, default=None
         By default two, or one if the table has no more.
     supplementary_rows, supplementary_columns : sequence of labels, default=()
@@ -113,6 +115,8 @@ def correspondence(
     [0.52, 0.42]
     """
     data = as_table(table)
+    crosstab = crosstab_of(data)
+    data = crosstab.table if crosstab else data
     check_count("n_dims", 2 if n_dims is None else n_dims, 1)
     extra_rows = _named(data.frame.index, supplementary_rows, "row")
     extra_columns = _named(data.frame.columns, supplementary_columns, "column")
@@ -160,7 +164,8 @@ def correspondence(
         column_labels, extra_columns, column_points, column_mass, column_inertia, *more_columns
     )
     freedom = (active.shape[0] - 1) * (active.shape[1] - 1)
-    whole = not data.percentages and np.array_equal(active, np.rint(active))
+    base = crosstab.base if crosstab else None
+    whole = bool(base) if crosstab else not data.percentages and np.array_equal(active, np.rint(active))
     if data.percentages:
         notes += (Note("The cells read as percentages, so there is no chi-squared test: it needs counts."),)
     return CorrespondenceFit(
@@ -176,7 +181,7 @@ def correspondence(
         chi_square=inertia * total,
         degrees_of_freedom=freedom,
         p=float(scipy.special.chdtrc(freedom, inertia * total)) if whole else np.nan,
-        settings={"n_dims": len(spread)},
+        settings={"n_dims": len(spread)} | ({"base": base} if base else {}) | of_people(data.people),
         notes=data.notes_unweighted + notes,
     )
 
