@@ -154,7 +154,7 @@ def test_the_cophenetic_correlation_of_a_sample():
         (TABLE, {"reduce": "components", "n_dims": 7}, "n_dims"),
         (np.array([1, 2, np.nan]), {}, "'1' and '2' is missing"),
         (np.array([1.0, 2, 2]), {"metric": "gower"}, "already"),
-        (np.array([[1, np.nan], [np.nan, 1], [2, 2], [3, 5]]), {}, "no variable in common"),
+        (pd.DataFrame([["a", None], [None, "a"], ["b", "b"], ["c", "a"]]), {}, "no variable in common"),
         (NOISE.T.corr(), {}, "similarit"),
         (np.arange(30_001)[:, None], {"method": "ward"}, "howard-harris or kmeans"),
     ],

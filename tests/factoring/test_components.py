@@ -110,7 +110,7 @@ def test_a_constant_variable_is_skipped_with_a_note():
         (P, {"n_dims": 0}, "n_dims"),
         (P, {"rotation": "quartimax"}, "rotation must be"),
         (P[:1], {}, "No variable differs"),
-        (P.where(P != 6), {}, "row 'F', column 'x'"),
+        (P.where(P != 6), {"transform": "shares"}, "row 'F', column 'x'"),
         (P.assign(colour="red"), {}, "no numbers in 'colour'"),
         (P.replace(6, "six"), {}, "'six' is not a finite number"),
     ],

@@ -153,7 +153,6 @@ APART = RANKS.mask(np.not_equal.outer(np.arange(40) < 20, np.arange(12) < 4))
         (RANKS // 3, {}, "prefer='high'"),
         (RANKS.where(RANKS <= 5), {}, "ranked only some"),
         (RANKS.T, {}, "Judges must be in rows"),
-        (RANKS.assign(unseen=np.nan), {}, "No judge compared 'unseen'"),
         (APART, {}, "No judge compared 'item 0'"),
         (RANKS[:2], {}, "needs 3 judges"),
         (RANKS.iloc[:, :2], {}, "at least 3 objects"),

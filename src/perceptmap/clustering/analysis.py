@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, listed
+from ..base import FEWEST_PEOPLE, InputError, listed, of_people
 from ..base.choices import By, ClusterMethod, Reduction
 from ..compute import DEFAULT_SEED, Ints, threads
 from ..data import Table, TableLike, check_choice, check_count, coordinate_frame
@@ -17,10 +17,11 @@ from .arnold import arnold_test
 from .counts import FIRST_SEARCH, LONGEST_SEARCH, search
 from .description import profiles_of
 from .discrimination import rule_of
-from .geometry import Clusterable, Geometry, read, settled, survey_weights, taking_part
+from .geometry import Clusterable, Geometry, comparable, read, settled, survey_weights, taking_part
 from .groups import Groups
 from .kmeans import by_size
 from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
+from .privacy import large_clusters
 from .result import Clustering, cluster_table
 from .space import LANDMARKS, Space
 from .stability import MEASURES, stability_measures
@@ -68,6 +69,7 @@ def cluster(
         By default the number whose silhouette, among the bulk of the objects, stands highest above chance.
     metric : str, default=None
         One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
+        Empty cells are estimated, as in `pca`, if some two rows have no variable in common.
     standardize : bool, default=None
         Give each variable standard deviation 1. By default this is done where the metric depends on units, unless
         all variables are ticks.
@@ -128,16 +130,22 @@ def cluster(
         check_count(name, value, least)
     check_count("max_clusters", FIRST_SEARCH if max_clusters is None else max_clusters, 2, LONGEST_SEARCH)
     check_count("sample_size", sample_size, 10, 10_000)
-    data, algorithm = taking_part(read(table)), Algorithm(method, n_starts)
-    beside = data.background.columns if isinstance(data, Table) and data.background is not None else ()
+    given, algorithm = taking_part(read(table)), Algorithm(method, n_starts)
+    beside = given.background.columns if isinstance(given, Table) and given.background is not None else ()
     own_scales = {name: scale for name, scale in (scales or {}).items() if name not in beside}
-    geometry = settled(data, Geometry(metric, False, seed, weights, own_scales, by, reduce, n_dims), standardize)
+    asked = Geometry(metric, False, seed, weights, own_scales, by, reduce, n_dims)
+    data, people = comparable(given, asked), given.people and by == "rows"
+    if test and data is not given:
+        raise InputError("needs every cell, since estimated ones would pass for structure.", option="test")
+    geometry = settled(data, asked, standardize)
     with threads(n_jobs):
         space, order = geometry.space(data)
         check_count("n_clusters", 1 if n_clusters is None else n_clusters, 1, min(len(space), MAX_CLUSTERS))
         tree = hierarchy(space, method) if method in LINKAGES else None
         rows = space.sample(sample_size)
         sample, scree, tested, stable = space.take(rows), None, None, np.full(len(MEASURES), np.nan)
+        if people and not (n_clusters or max_clusters) and len(space) < FEWEST_PEOPLE * FIRST_SEARCH:
+            max_clusters = max(len(space) // FEWEST_PEOPLE, 2)  # More could not all be described.
         if threshold is None and centres is None:
             partitions, scree, k = search(sample, rows, algorithm, tree, n_clusters, max_clusters)
             codes = partitions[k] if sample is space and k in partitions else _partition(space, algorithm, tree, k)
@@ -155,6 +163,7 @@ def cluster(
         else:
             codes = around_centres(space, method, n_clusters, threshold, centres)
         codes = by_size(codes, space.weights)
+        formed, codes = codes.max() + 1, large_clusters(codes) if people else codes
         judged = rows[codes[rows] >= 0]
         measured_on = {"metric": geometry.metric, "standardize": geometry.standardize, "n_judged": len(judged)}
         indices = indices_of(sample.take(np.flatnonzero(codes[rows] >= 0)), [codes[judged]])[0]
@@ -164,8 +173,9 @@ def cluster(
     back = order.argsort()
     index, clusters = space.measure.labels[back], cluster_table(space, codes)
     description = rule = correlations = None
-    if isinstance(data, Table) and by == "rows":
-        groups = Groups.of(data.frame, codes[back], clusters.index, scales, survey_weights(data))
+    if isinstance(data, Table) and isinstance(given, Table) and by == "rows":
+        answers = data if data is given else replace(data, frame=given.frame.loc[data.frame.index, data.frame.columns])
+        groups = Groups.of(answers, codes[back], clusters.index, scales)
         checked = (np.cumsum(codes[back] >= 0) - 1)[order[judged]]
         description, rule = profiles_of(groups, data.background, scales), rule_of(groups, checked)
         correlations = groups.correlations(checked, points[judged])
@@ -185,7 +195,9 @@ def cluster(
         "n_starts": algorithm.starts(len(space)) if method == "kmeans" else None,
         "sample_size": len(sample),
         "seed": seed,
-    }
+    } | of_people(people)
+    if formed > len(clusters):
+        settings["small_clusters"] = int(formed) - len(clusters)
     result = Clustering(
         labels=labels if codes.min() >= 0 else labels.astype("Int64").mask(labels == 0),
         clusters=clusters,

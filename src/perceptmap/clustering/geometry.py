@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..base import InputError, Note, counted, quoted
 from ..base.choices import By, Reduction
-from ..compute import Floats, Ints
+from ..compute import Bools, Floats, Ints, chunks
 from ..data import (
     Dissimilarities,
     Table,
@@ -24,6 +24,7 @@ from ..data import (
 from ..data.dissimilarities import check_complete, check_size
 from ..data.pairs import between
 from ..factoring.decomposition import varies
+from ..factoring.gaps import answered, completed
 from ..proximity import Measure, Scales, Weights, default_metric, measure, metric_name
 from ..scaling.mds import mds
 from .space import Space
@@ -119,13 +120,26 @@ def taking_part(data: Table | Dissimilarities) -> Table | Dissimilarities:
     """Without the rows whose survey weight is 0, or that are empty, as of people who were not asked."""
     if not isinstance(data, Table):
         return data
-    empty = data.frame.isna().all(axis=1).to_numpy()
-    weightless = ~empty & (False if data.weights is None else data.weights.to_numpy() == 0)
-    reasons = {"no answer at all": empty, "a survey weight of 0": weightless}
-    notes = [
-        Note(f"Left out, with {why}: {counted(int(rows.sum()), 'row')}.") for why, rows in reasons.items() if rows.any()
-    ]
-    return replace(data, frame=data.frame[~empty & ~weightless], notes=(*data.notes, *notes)) if notes else data
+    data = answered(data)
+    if data.weights is None or not (weightless := data.weights.to_numpy() == 0).any():
+        return data
+    note = Note(f"Left out, with a survey weight of 0: {counted(int(weightless.sum()), 'row')}.")
+    return replace(data, frame=data.frame[~weightless], notes=(*data.notes, note))
+
+
+def comparable(data: Table | Dissimilarities, asked: Geometry) -> Table | Dissimilarities:
+    """With the gaps among its quantities estimated, unless Gower's distance can compare every pair of rows."""
+    if not isinstance(data, Table) or not (given := data.frame.notna()).size > given.sum(axis=None):
+        return data
+    frame, metric = data.frame.infer_objects(), asked.metric and metric_name(asked.metric)
+    quantities = [name for name in frame.select_dtypes("number") if name not in (asked.scales or {})]
+    if metric not in (None, "gower", "euclidean") or given[quantities].all(axis=None):
+        return data
+    if metric != "euclidean" and asked.by == "rows" and _overlap(given.loc[:, frame.nunique() > 1].to_numpy()):
+        return data
+    filled = completed(answered(replace(data, frame=frame[quantities]))).table
+    whole = filled.frame.join(frame.drop(columns=quantities))
+    return replace(filled, frame=whole[frame.columns.intersection(whole.columns)])
 
 
 def settled(data: Table | Dissimilarities, asked: Geometry, standardize: bool | None) -> Geometry:
@@ -152,6 +166,12 @@ def survey_weights(data: Table | Dissimilarities) -> Floats | None:
     if not isinstance(data, Table) or data.weights is None or not np.ptp(weights := data.weights.to_numpy()):
         return None
     return weights / weights[weights > 0].mean()
+
+
+def _overlap(given: Bools) -> bool:
+    """Whether every two rows have a variable in common. Two that each have more than half do."""
+    sparse = np.unique(given[2 * given.sum(axis=1) <= given.shape[1]], axis=0).astype(np.float32)
+    return all((given[rows] @ sparse.T).all() for rows in chunks(len(given), 1000))
 
 
 def _are_ticks(frame: pd.DataFrame) -> bool:

@@ -15,6 +15,7 @@ from ..data.labels import check_labels, spelled_like
 from ..proximity import Scales
 from .geometry import survey_weights
 from .kmeans import cluster_means
+from .privacy import large_clusters, reportable
 
 Labels: TypeAlias = pd.Series | Mapping[Any, Any] | ArrayLike
 Levels: TypeAlias = Mapping[Hashable, tuple[str, ...] | None]  # by variable; None for a quantity
@@ -38,14 +39,15 @@ class Groups:
     residuals: Floats  # rows x features, about the group's mean; 0 where empty, or only rounding error
 
     @classmethod
-    def of(
-        cls, frame: pd.DataFrame, codes: Ints, names: pd.Index, scales: Scales | None, survey_weights: Floats | None
-    ) -> Self:
-        """From codes that count from 0, with -1 for no group."""
-        weights = (np.ones(len(codes)) if survey_weights is None else survey_weights)[codes >= 0]
+    def of(cls, table: Table, codes: Ints, names: pd.Index, scales: Scales | None) -> Self:
+        """From codes that count from 0, with -1 for no group. Of people, answers that too few share are left out."""
+        frame, weights = table.frame, survey_weights(table)
+        weights = (np.ones(len(codes)) if weights is None else weights)[codes >= 0]
         weights /= weights.mean()
         if codes.min() < 0:
             frame, codes = frame[codes >= 0], codes[codes >= 0]
+        if table.people:
+            frame = frame.apply(lambda c: reportable(c, codes, not _is_quantity(c, (scales or {}).get(c.name))))
         levels = {name: _levels(column, (scales or {}).get(name)) for name, column in frame.items()}
         values, features = coded(frame, levels)
         means, totals = cluster_means(values, codes, weights)
@@ -62,9 +64,12 @@ class Groups:
 
     @classmethod
     def labelled(cls, table: Table, labels: Labels, scales: Scales | None) -> Self:
-        """From a user's labels."""
-        weights = survey_weights(table)
-        return cls.of(table.frame, *matched(labels, table.frame.index, weights), scales, weights)
+        """From a user's labels. A group of too few people is left out."""
+        codes, names = matched(labels, table.frame.index, survey_weights(table))
+        if table.people:
+            large = large_clusters(codes)
+            codes, names = large, names[np.unique(codes[large >= 0])]
+        return cls.of(table, codes, names, scales)
 
     def overall(self) -> Floats:
         """The mean of each feature."""
@@ -120,10 +125,14 @@ def coded(frame: pd.DataFrame, levels: Levels) -> tuple[Floats, pd.Index]:
     return np.ascontiguousarray(np.hstack(blocks)), pd.Index(names, name="variable")
 
 
+def _is_quantity(column: pd.Series, scale: str | None) -> bool:
+    column = column.infer_objects()
+    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column) and scale != "nominal"
+
+
 def _levels(column: pd.Series, scale: str | None) -> tuple[str, ...] | None:
     """The commonest categories, each in its commonest spelling."""
-    column = column.infer_objects()
-    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column) and scale != "nominal":
+    if _is_quantity(column, scale) or not column.count():
         return None
     spellings: dict[str, str] = {}
     for cell, count in sorted(column.value_counts().items(), key=lambda item: (-item[1], str(item[0]))):

@@ -25,7 +25,8 @@ class Clustering(Result):
     Attributes
     ----------
     labels
-        Each object's cluster; missing for one that no centre reaches within a given threshold.
+        Each object's cluster; missing for one that no centre reaches within a given threshold, and for people
+        in a cluster of fewer than five.
     clusters
         Each cluster's size, share of the weight, most typical member and mean distance from the centroid (`radius`).
     coordinates, map_shares

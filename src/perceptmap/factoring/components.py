@@ -7,12 +7,13 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Result, quoted
+from ..base import InputError, Result, of_people, quoted
 from ..base.choices import Association, Rotation
 from ..compute import Floats
 from ..data import Table, TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
 from ..data.dissimilarities import labelled_square
 from .decomposition import ROUNDING, constant_note, is_association, labelled_signs, principal_axes
+from .gaps import answered, completed
 from .rotation import simple_structure
 from .transforms import transformed
 
@@ -32,7 +33,8 @@ class PcaFit(Result):
     eigenvalues : Series
         Of all components, kept or not, before rotation.
     variables : DataFrame
-        The `centre` and `scale` of each variable, and its `variance` after they were applied.
+        The `centre` and `scale` of each variable, and its `variance` after they were applied. If the table has
+        empty cells, also its `base`.
     component_correlations : DataFrame
         The identity, unless the rotation is oblique.
     extremes : Series or None
@@ -102,6 +104,7 @@ def pca(
     Parameters
     ----------
     table : Table, DataFrame or array of shape (n_objects, n_variables)
+        Empty cells are estimated by the EM algorithm, and rows with no answer are left out.
         Or a symmetric matrix of correlations or covariances, which gives loadings but no scores.
     n_dims : int, default=None
         The components to keep: by default two, or one if the table has no more.
@@ -137,16 +140,23 @@ def pca(
     check_choice("rotation", rotation, (None, *get_args(Rotation)))
     check_count("n_dims", 2 if n_dims is None else n_dims, 1)
     given, extremes = is_association(data.frame), None
+    data = data if given else answered(data)
     if transform:
         if given:
             raise InputError("applies to a table, but this is a symmetric matrix. Leave it out.", option="transform")
-        amounts, taken, said = transformed(data.frame, _numbers(data), transform)
+        amounts, taken, said = transformed(data.frame, _numbers(data, allow_missing=False), transform)
         extremes = pd.Series(taken, data.frame.columns.rename("variable"), name="extreme")
         data = replace(
             data, frame=pd.DataFrame(amounts, data.frame.index, data.frame.columns), notes=(*data.notes, *said)
         )
-    values, variables, notes = _root(data, matrix) if given else _prepared(data, matrix)
+    unexplained = bases = None
+    if not given and np.isnan(_numbers(data, allow_missing=True)).any():
+        data, unexplained, bases = completed(data)
+    values, variables, notes = _root(data, matrix) if given else _prepared(data, matrix, unexplained)
     weighted = values if given or data.weights is None else values * np.sqrt(_row_weights(data))[:, None]
+    if unexplained is not None and bases is not None:
+        kept, variables["base"] = data.frame.columns.isin(variables.index), bases
+        weighted = np.vstack([weighted, _rows_of(unexplained[np.ix_(kept, kept)], variables["scale"].to_numpy())])
     squares, weights = principal_axes(weighted, n_dims or 2)
     check_count("n_dims", n_dims or 1, 1, len(squares), " for this table")
     n_dims = weights.shape[1]
@@ -168,19 +178,23 @@ def pca(
         eigenvalues=pd.Series(eigenvalues, dimension_names(len(eigenvalues)), name="eigenvalue"),
         variables=variables,
         component_correlations=pd.DataFrame(np.linalg.inv(turn.T @ turn), names, names),
-        settings={"n_dims": n_dims, "matrix": matrix, "rotation": rotation, "kaiser": kaiser, "transform": transform},
+        settings={"n_dims": n_dims, "matrix": matrix, "rotation": rotation, "kaiser": kaiser, "transform": transform}
+        | of_people(data.people and not given),
         notes=data.notes + notes,
         extremes=extremes,
     )
 
 
-def _prepared(data: Table, matrix: Association) -> tuple[Floats, pd.DataFrame, tuple[str, ...]]:
+def _prepared(
+    data: Table, matrix: Association, unexplained: Floats | None
+) -> tuple[Floats, pd.DataFrame, tuple[str, ...]]:
     """The centred and scaled columns that vary, and what was done to each."""
-    values, by_row = _numbers(data), None if data.weights is None else _row_weights(data)
+    values, by_row = data.numbers(), None if data.weights is None else _row_weights(data)
     centre = np.zeros(values.shape[1]) if matrix == "cross-products" else np.average(values, 0, by_row)
     values = values - centre
     weighted = values if by_row is None else values * by_row[:, None]
-    variance = np.einsum("ij,ij->j", weighted, values) / _divisor(values, matrix)
+    squares = np.einsum("ij,ij->j", weighted, values) + (0 if unexplained is None else np.diagonal(unexplained))
+    variance = squares / _divisor(values, matrix)
     kept = np.sqrt(variance) > np.abs(centre) * max(ROUNDING, 1e-16 * len(values))
     notes = constant_note(data.frame.columns, kept)
     if notes:
@@ -193,15 +207,21 @@ def _prepared(data: Table, matrix: Association) -> tuple[Floats, pd.DataFrame, t
     return values, pd.DataFrame({"centre": centre, "scale": scale, "variance": variance}, labels), notes
 
 
+def _rows_of(products: Floats, scale: Floats) -> Floats:
+    """Rows that have these cross-products once their columns are scaled."""
+    values, vectors = np.linalg.eigh(products / np.outer(scale, scale))
+    return (vectors * np.sqrt(values.clip(0))).T
+
+
 def _row_weights(data: Table) -> Floats:
     """The survey weights, with mean 1."""
     weights = np.asarray(data.weights, dtype=float)
     return weights / weights.mean()
 
 
-def _numbers(data: Table) -> Floats:
+def _numbers(data: Table, allow_missing: bool) -> Floats:
     try:
-        return data.numbers()
+        return data.numbers(allow_missing=allow_missing)
     except InputError:
         words = [name for name, cells in data.frame.items() if pd.to_numeric(cells, errors="coerce").isna().all()]
         if not words:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...base import InputError, Note, Remedy, quoted
+from ...base import InputError, Note, Remedy, counted, quoted
 from ...base.choices import Prefer
 from ...compute import Bools, Floats, Ints
 from ...data import TableLike, as_table, canonical_order, check_choice, check_count, coordinate_frame
@@ -61,14 +61,19 @@ def as_preferences(table: TableLike, prefer: Prefer | None, n_dims: int) -> Pref
     data = as_table(table)
     check_choice("prefer", prefer, (None, *get_args(Prefer)))
     values, judges, objects = data.numbers(allow_missing=True), data.frame.index, data.frame.columns
+    notes, unasked = list(data.notes), data.frame.isna().all().to_numpy()
+    if unasked.any() and not unasked.all():
+        notes.append(Note(f"Skipped, because empty: {quoted(objects[unasked])}."))
+        values, objects = values[:, ~unasked], objects[~unasked]
     if len(objects) < 3:
         raise InputError("A preference map needs a row for each judge and a column for each of at least 3 objects.")
     check_count("n_dims", n_dims, 1, len(objects) - 1)
-    values, notes = _without_rounding_error(values), list(data.notes)
+    values = _without_rounding_error(values)
     few = (~np.isnan(values)).sum(axis=1) <= n_dims
     flat = ~few & (np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1))
     for aside, reason in ((few, f"fewer than {n_dims + 1} answers"), (flat, "the same answer for every object")):
-        notes += [Note(f"Set aside, with {reason}: {quoted(judges[aside])}.")] if aside.any() else []
+        who = counted(int(aside.sum()), "judge") if data.people else quoted(judges[aside])
+        notes += [Note(f"Set aside, with {reason}: {who}.")] if aside.any() else []
     values, judges = values[~few & ~flat], judges[~few & ~flat]
     if len(judges) <= n_dims:
         raise InputError(
