@@ -8,12 +8,11 @@ shows them.
 
 from .metadata import read_metadata
 from .plan import Plan
-from .readers import inspect, questions, read_dissimilarities, read_panel, read_similarities, read_table
+from .readers import inspect, read_dissimilarities, read_panel, read_similarities, read_table
 
 __all__ = [
     "Plan",
     "inspect",
-    "questions",
     "read_dissimilarities",
     "read_metadata",
     "read_panel",

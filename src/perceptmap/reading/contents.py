@@ -28,7 +28,11 @@ def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
 
     def command(analysis: str, options: dict[str, Any]) -> list[str]:
         taken = taken_by("panel" if analysis == "panel" else "table")
-        own = {name: value for name, value in (common | options).items() if name in taken or name not in OF_PANELS | OF_TABLES}
+        own = {
+            name: value
+            for name, value in (common | options).items()
+            if name in taken or name not in OF_PANELS | OF_TABLES
+        }
         return [analysis, file, *(word for option in own.items() for word in _arguments(*option))] if analysis else []
 
     rows = {
@@ -37,12 +41,36 @@ def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
     }
     titles = [heading.title for heading in reader.found.headings]
     if not rows and isinstance(data, Panel):
-        rows["panel"] = "The whole panel", data.kind, [], [*map(str, data.objects)], titles, len(data.judges), command("panel", {})
+        rows["panel"] = (
+            "The whole panel",
+            data.kind,
+            [],
+            [*map(str, data.objects)],
+            titles,
+            len(data.judges),
+            command("panel", {}),
+        )
     elif not rows and isinstance(data, Dissimilarities):
         direction = {"similarity": True} if reader.found.recipe.similarity else {}
-        rows["matrix"] = "The whole matrix", "matrix", [], [*map(str, data.labels)], titles, len(data), command("mds", {}) + [word for option in direction.items() for word in _arguments(*option)]
+        rows["matrix"] = (
+            "The whole matrix",
+            "matrix",
+            [],
+            [*map(str, data.labels)],
+            titles,
+            len(data),
+            command("mds", {}) + [word for option in direction.items() for word in _arguments(*option)],
+        )
     elif not rows and data is not None and not isinstance(data, pd.DataFrame):
-        rows["table"] = "The whole table", "table", [*map(str, data.frame)], [], titles, len(data.frame), command("ca", {})
+        rows["table"] = (
+            "The whole table",
+            "table",
+            [*map(str, data.frame)],
+            [],
+            titles,
+            len(data.frame),
+            command("ca", {}),
+        )
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="question", dtype=object), _FIELDS)
 
 
@@ -54,14 +82,20 @@ def worded_contents(questions: pd.DataFrame, chosen: list[str]) -> str:
         if len(attributes) == 1 and not objects and command[:1] != ["panel"]:
             single.setdefault(kind, []).append(textwrap.shorten(title, 60, placeholder="…"))
             continue
-        size = [counted(len(own), what) for own, what in ((objects, "object"), (attributes, "attribute" if objects else "item")) if own]
+        size = [
+            counted(len(own), what)
+            for own, what in ((objects, "object"), (attributes, "attribute" if objects else "item"))
+            if own
+        ]
         about = f"{kind.capitalize()}, {' by '.join(size)}, base {base:,}{' (read)' if name in chosen else ''}"
         shown = [textwrap.shorten(text, 40, placeholder="…") for text in objects or attributes]
         lines += [textwrap.fill(title, 100, initial_indent="- ", subsequent_indent="  ", max_lines=2, placeholder="…")]
         lines += [textwrap.fill(f"{about}: {listed(shown, 5)}.", 100, initial_indent="    ", subsequent_indent="    ")]
         lines += [f"    perceptmap {shlex.join(command)}"] if command else []
     for kind, titles in single.items():
-        lines.append(textwrap.fill(f"Single, {kind}: {'; '.join(titles)}", 100, initial_indent="- ", subsequent_indent="  "))
+        lines.append(
+            textwrap.fill(f"Single, {kind}: {'; '.join(titles)}", 100, initial_indent="- ", subsequent_indent="  ")
+        )
     if crossed := [command for command in questions["command"] if command[:1] == ["ca"] and single]:
         lines += ["- Any two categories can be crossed:", f"    perceptmap {shlex.join(crossed[0])}"]
     return "\n".join(["Questions", *lines]) if lines else ""

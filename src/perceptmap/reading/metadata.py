@@ -60,7 +60,14 @@ def read_metadata(
     >>> pm.read_metadata("examples/simulated_meadow_sites.csv").frame.loc["P02", "Land use"]
     'Mown'
     """
-    given = {"object": object, "where": where, "missing": missing, "sheet": sheet, "encoding": encoding, "decimal": decimal}
+    given = {
+        "object": object,
+        "where": where,
+        "missing": missing,
+        "sheet": sheet,
+        "encoding": encoding,
+        "decimal": decimal,
+    }
     names = {name: name for name in given}
     try:
         return offering(_read(source, Options.of(given)), names)
@@ -82,7 +89,11 @@ def _read(source: Source, options: Options) -> Table:
     people = bool(sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, usual.SOMEONE, among=label))
     columns = [column for column in free(sheet, columns) if sheet.levels(column.at)]
     placed = sheet.find(usual.POSTCODE)  # A site's postcode is nobody's.
-    private = [c for c in columns if (c.personal and (people or c.at not in placed)) or (people and c.type in ("text", "identifier"))]
+    private = [
+        c
+        for c in columns
+        if (c.personal and (people or c.at not in placed)) or (people and c.type in ("text", "identifier"))
+    ]
     if private:
         found.change(f"Left out {quoted(column.title for column in private)}: people's own words or details.")
     if not (columns := [column for column in columns if column not in private]):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, as_note, counted, listed, quoted
+from ..base import InputError, Note, as_note, listed, quoted
 from ..base.choices import Expected
 from ..base.messages import Spelling, in_python
 from ..base.offered import error_offering, offering
@@ -262,7 +262,11 @@ class Plan:
 
 
 def planned(
-    source: Source | np.ndarray, options: Options, expect: Expected | None, strict: bool, record: dict[str, Any] | None = None
+    source: Source | np.ndarray,
+    options: Options,
+    expect: Expected | None,
+    strict: bool,
+    record: dict[str, Any] | None = None,
 ) -> Plan:
     """The plan for a source: a new one, or the one of which there is a `record`."""
     if not record:
@@ -288,7 +292,9 @@ def _other_objects(panel: Panel, before: list[str]) -> list[Note]:
     now = [*map(str, panel.objects)]
     new, gone = ([name for name in own if name not in other] for own, other in ((now, before), (before, now)))
     notes = [Note(f"The objects now include {quoted(new)}, which the stored plan had not.")] if new and before else []
-    return notes + ([Note(f"The objects no longer include {quoted(gone)}, as they did in the stored plan.")] if gone else [])
+    return notes + (
+        [Note(f"The objects no longer include {quoted(gone)}, as they did in the stored plan.")] if gone else []
+    )
 
 
 def _facts(data: Data) -> list[str]:

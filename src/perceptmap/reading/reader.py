@@ -44,7 +44,9 @@ class Reader:
     Given the `stored` recipe of an earlier run, it follows that and chooses nothing, on the same `sheet`.
     """
 
-    def __init__(self, source: Source | np.ndarray, options: Options, stored: Recipe | None = None, sheet: str = "") -> None:
+    def __init__(
+        self, source: Source | np.ndarray, options: Options, stored: Recipe | None = None, sheet: str = ""
+    ) -> None:
         self.stored_sheet = sheet
         self.source, self.options, self.stored, self.found = source, options, stored, Findings(options)
         self.sheets: list[Cells] = []
@@ -155,7 +157,10 @@ class Reader:
             return pair_matrix(sheet)
 
     def _dissimilarities(self, unasked: bool = False) -> Dissimilarities:
-        square, name = self._square(), "" if isinstance(self.source, pd.DataFrame | np.ndarray | list) else Path(self.source).stem
+        square, name = (
+            self._square(),
+            "" if isinstance(self.source, pd.DataFrame | np.ndarray | list) else Path(self.source).stem,
+        )
         if self.stored and square.similarity is None:
             square = square._replace(similarity=self.stored.similarity)
         return dissimilarities_of(square, self.options, self.found, name, convert=unasked)
@@ -181,7 +186,9 @@ class Reader:
 
     def _sheet(self, cells: Cells, found: Findings) -> Sheet:
         others = [other for other in self.sheets if other is not cells]
-        return chosen_rows(find_header(cells, found, lambda names: codebook_for(names, others, self.source, found.options)))
+        return chosen_rows(
+            find_header(cells, found, lambda names: codebook_for(names, others, self.source, found.options))
+        )
 
     def _decide(self, sheet: Sheet, choose: Callable[[], Any]) -> None:
         """By the stored recipe if there is one that applies, and otherwise afresh."""
@@ -193,7 +200,11 @@ class Reader:
     def _one_sheet(self, read: Callable[[Cells, Findings], T], options: Options) -> T:
         """Read the sheet that holds the data: a platform's own export, the only one that can be read, or far the largest."""
         readable: list[tuple[T, Cells, Findings]] = []
-        for cells in sorted(self.sheets, key=lambda cells: -np.count_nonzero(cells.codes)) if len(self.sheets) > 1 else self.sheets:
+        for cells in (
+            sorted(self.sheets, key=lambda cells: -np.count_nonzero(cells.codes))
+            if len(self.sheets) > 1
+            else self.sheets
+        ):
             if readable and _is_aside(cells, *readable[0][1:]):
                 continue
             self.cells, self.found = cells, Findings(options)
@@ -205,7 +216,9 @@ class Reader:
             except InputError as error:
                 if not others:
                     raise
-                if not readable and (_has_numbers(cells) or self.found.export or not any(map(_has_numbers, self.sheets))):
+                if not readable and (
+                    _has_numbers(cells) or self.found.export or not any(map(_has_numbers, self.sheets))
+                ):
                     elsewhere = [] if error.remedies and not isinstance(error, UnrecognisedError) else others[:5]
                     remedies = *error.remedies, *(Remedy(f"To read '{name}'", sheet=name) for name in elsewhere)
                     text = error.text if error.option else f"Sheet '{cells.name}': {error.text}"
@@ -242,7 +255,9 @@ def _with_pair_header(cells: Cells) -> Cells:
     first = cells.line(0)
     if len(first) != 3 or not is_number(first[2]) or is_number(first[0]):
         return cells
-    headed = Cells.of(map(column_of, cells.texts[cells.codes].T), [["first", "second", "value"]], separator=cells.separator)
+    headed = Cells.of(
+        map(column_of, cells.texts[cells.codes].T), [["first", "second", "value"]], separator=cells.separator
+    )
     return replace(headed, rows=np.append(0, cells.rows))
 
 

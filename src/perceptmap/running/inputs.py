@@ -214,7 +214,9 @@ class SimilarityFile(DataFile):
     def plan(self, strict: bool = True, stored: Stored = None) -> "Plan":
         options = self.options("file", "dissimilarity")
         if self.dissimilarity:
-            return pm.inspect(self.file, expect="dissimilarities", strict=strict, plan=stored, similarity=False, **options)
+            return pm.inspect(
+                self.file, expect="dissimilarities", strict=strict, plan=stored, similarity=False, **options
+            )
         return pm.inspect(self.file, expect="similarities", strict=strict, plan=stored, **options)
 
 

@@ -141,7 +141,11 @@ def _value(text: str, coding: Coding) -> float:
 def _as_shares(block: Block, table: Floats, found: Findings) -> None:
     used = block.counts[0]
     bare = used[[("%" not in text) for text in block.cells.texts[used]] & ~np.isnan(table[used])]
-    if len(bare) and 0 <= table[bare].min() <= table[bare].max() <= 1 < np.nanmax(table[used]) / 5 and (table[bare] % 1).any():
+    if (
+        len(bare)
+        and 0 <= table[bare].min() <= table[bare].max() <= 1 < np.nanmax(table[used]) / 5
+        and (table[bare] % 1).any()
+    ):
         table[bare] = (100 * table[bare]).round(10)
         found.change("Among percentages, took fractions with no % sign as shares: 0.44 is 44%.")
     found.detail("Read percentages as their numbers, without significance letters, and a dash or * among them as 0.")
@@ -164,7 +168,11 @@ def _tell_missing(counts: dict[str, int], coding: Coding, typed: Floats, found: 
     if not shown:
         return
     found.missing.update(shown)
-    coded = coding.kind == "ratings" and not coding.span and set(shown) & set(coding.missing) - set(found.options.plus("missing"))
+    coded = (
+        coding.kind == "ratings"
+        and not coding.span
+        and set(shown) & set(coding.missing) - set(found.options.plus("missing"))
+    )
     keep = [Remedy("To keep the numbers", scale=f"{np.nanmin(typed):g} to {np.nanmax(typed):g}")] if coded else []
     found.change(f"Took {counted(shown.total(), 'answer')} as missing: {quoted(shown)}.", *keep)
 
@@ -206,7 +214,12 @@ def _apart(points: Floats, counts: Ints) -> np.ndarray:
     for top in (10, SHORT, 100):
         beyond, within = points > top, points[points <= top]
         filled = len(within) > 5 and within[-1] >= 0.7 * top and counts[~beyond].sum() >= 50
-        if filled and beyond.any() and points[beyond][0] > 2 * top and counts[beyond].sum() <= max(1, counts.sum() / 200):
+        if (
+            filled
+            and beyond.any()
+            and points[beyond][0] > 2 * top
+            and counts[beyond].sum() <= max(1, counts.sum() / 200)
+        ):
             return beyond
     if len(points) > 25 or (points % 1).any():
         return np.zeros(len(points), dtype=bool)

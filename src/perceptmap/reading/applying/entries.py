@@ -83,7 +83,9 @@ def _by_object(sheet: Sheet) -> Entries:
     judge, row = np.divmod(np.arange(len(judges) * len(sheet)), len(sheet))
     people, by_row = people_named(judge, judges, sheet.found), _side_by_side(judges)
     recipe.people_in_columns = people.labels is not judges
-    return Entries(sheet, people, objects, judge, thing[row], row, lambda *given: by_row(*given)[row * len(judges) + judge])
+    return Entries(
+        sheet, people, objects, judge, thing[row], row, lambda *given: by_row(*given)[row * len(judges) + judge]
+    )
 
 
 def _by_attribute(sheet: Sheet, people: People, objects: pd.Index, thing: Ints) -> Entries:

@@ -16,6 +16,7 @@ from ..sheets import Sheet
 from ..sheets.sheet import worded
 from ..values.privacy import are_codes, has_contacts, numbered
 
+
 def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tuple[Ints, pd.Index]:
     """The labels of a column in which every row needs one, and the number of each row's.
 
@@ -97,7 +98,9 @@ def shown_ids(sheet: Sheet, columns: list[int], labels: pd.Index) -> pd.Index:
     if columns[-1] == sheet.header.respondent and all(str(label).isdecimal() for label in labels[:1000]):
         return labels
     personal = bool(sheet.find(usual.PERSONAL, usual.POSTCODE, among=columns))
-    return shown_labels(labels, sheet.found, declared=bool(sheet.find(usual.RESPONDENT_ID, among=columns[-1:])), personal=personal)
+    return shown_labels(
+        labels, sheet.found, declared=bool(sheet.find(usual.RESPONDENT_ID, among=columns[-1:])), personal=personal
+    )
 
 
 def check_spelling(sheet: Sheet, column: int, of_row: Ints, labels: pd.Index, judge: Ints) -> None:

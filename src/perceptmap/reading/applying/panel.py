@@ -83,7 +83,9 @@ def _check(entries: Entries, kind: PanelKind, values: Floats) -> None:
     if kind == "coordinates" and (partial := np.isnan(values).any(axis=1) & ~np.isnan(values).all(axis=1)).any():
         cells = entries.spread(np.tile(np.arange(len(uses)), (len(entries.sheet), 1)), uses)
         entry = int(partial.argmax())
-        place = answer_block(entries.sheet, uses).place(entries.row[entry], cells[entry, np.isnan(values[entry]).argmax()])
+        place = answer_block(entries.sheet, uses).place(
+            entries.row[entry], cells[entry, np.isnan(values[entry]).argmax()]
+        )
         raise InputError(f"Part of a position is missing in {worded(place)}. Give all of it or none.", place=place)
     if kind == "checks" and (np.fmin.reduce(values, axis=None) < 0 or np.fmax.reduce(values, axis=None) > 1):
         block, ends = answer_block(entries.sheet, uses), (np.nanmin(values), np.nanmax(values))
@@ -166,7 +168,9 @@ def _of_matrices(entries: Entries, values: Floats, names: list[str]) -> Panel:
 def _of_distances(entries: Entries, values: Floats, seen: Bools) -> Panel:
     """Sheets and sortings cannot be averaged over replicates, but the distances within them can."""
     found, turns = entries.sheet.found, _turns(entries)
-    frame = pd.DataFrame({"judge": entries.judge, "object": entries.object, "turn": turns, "entry": range(len(values))})[seen]
+    frame = pd.DataFrame(
+        {"judge": entries.judge, "object": entries.object, "turn": turns, "entry": range(len(values))}
+    )[seen]
     if (twice := frame.duplicated(["judge", "object", "turn"])).any():
         uses = found.recipe.with_role("answer")
         place = answer_block(entries.sheet, uses).place(entries.row[frame["entry"][twice].iloc[0]], 0)
@@ -176,7 +180,9 @@ def _of_distances(entries: Entries, values: Floats, seen: Bools) -> Panel:
     gaps = np.linalg.norm(values[pairs["entry_x"]] - values[pairs["entry_y"]], axis=1)
     if found.recipe.kind == "sorting":
         gaps = np.sign(gaps)
-        found.change("Combined each judge's replicates as the share of sessions in which two objects were sorted apart.")
+        found.change(
+            "Combined each judge's replicates as the share of sessions in which two objects were sorted apart."
+        )
     else:
         found.change("Combined each judge's replicates as mean distances.")
     judge, a, b = (pairs[name].to_numpy() for name in ("judge", "object_x", "object_y"))
@@ -189,5 +195,7 @@ def _nouns(sheet: Sheet) -> dict[str, str]:
     if recipe.layout != "long":
         return {"judge": "respondent"} if sheet.header.platform else {}
     headings = {"judge": "".join(recipe.columns("judge")[-1:]), "object": recipe.columns("object")[0]}
-    nouns = {part: noun for part, own in usual.NOUNS.items() for noun in own if usual.key(headings[part]).startswith(noun)}
+    nouns = {
+        part: noun for part, own in usual.NOUNS.items() for noun in own if usual.key(headings[part]).startswith(noun)
+    }
     return nouns if recipe.columns("judge") or not sheet.header.platform else nouns | {"judge": "respondent"}

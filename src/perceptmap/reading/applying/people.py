@@ -77,7 +77,9 @@ def people_in_rows(sheet: Sheet) -> tuple[Sheet, People]:
         labels, typed = waves.index, typed[pairs // len(order)]
         if len(order) > 1:
             pooled = f", whose dates were pooled into {when.told}" if when.told else ""
-            found.change(f"Kept {len(order)} waves apart, by {quoted(recipe.columns('wave'))}{pooled}: {quoted(order)}.")
+            found.change(
+                f"Kept {len(order)} waves apart, by {quoted(recipe.columns('wave'))}{pooled}: {quoted(order)}."
+            )
     groups = groups_of(sheet, of_row, labels, persons)
     groups = groups if groups is None else groups.apply(_banded)
     return sheet, People(of_row, labels, typed, weights_of(sheet, of_row, labels), groups, waves)
@@ -89,7 +91,9 @@ def check_base(sheet: Sheet, people: int) -> None:
         judges = sheet.at(sheet.found.recipe.columns("judge"))
         everyone = len(sheet.unfiltered.counts_in(judges[-1])[0]) if judges else len(sheet.unfiltered.codes)
         if everyone >= FEWEST_PEOPLE:
-            raise InputError(f"leaves fewer than {FEWEST_PEOPLE} people, who could be recognised. Widen it.", option="where")
+            raise InputError(
+                f"leaves fewer than {FEWEST_PEOPLE} people, who could be recognised. Widen it.", option="where"
+            )
 
 
 def whose(sheet: Sheet, row: int, use: Use) -> tuple[str | None, str | None]:

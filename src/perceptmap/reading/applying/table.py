@@ -28,7 +28,13 @@ def build_table(sheet: Sheet) -> Table:
     if recipe.columns("judge"):
         panel = build_panel(sheet)
         frame = pd.DataFrame(panel.cube()[:, :, 0], panel.judges, panel.objects.rename(None))
-        return Table(frame, (*panel.notes, "Rearranged as a table of judges by objects."), panel.weights, panel.groups, people=True)
+        return Table(
+            frame,
+            (*panel.notes, "Rearranged as a table of judges by objects."),
+            panel.weights,
+            panel.groups,
+            people=True,
+        )
     table = _from_counts(sheet) if recipe.layout == "records" else _from_columns(sheet)
     rows, columns = (~dropped(labels, found) for labels in table.frame.axes)
     frame = table.frame if rows.all() and columns.all() else table.frame.loc[rows, columns]
@@ -48,7 +54,9 @@ def row_labels(sheet: Sheet, people: bool) -> pd.Index:
     if not label:
         if index is not None and pd.api.types.is_integer_dtype(index) and index.is_unique:
             return index if len(sheet) == len(index) else index[sheet.body.rows]
-        sheet.found.detail("No column holds labels, so the rows are numbered from 1.", Remedy("To name one", object=...))
+        sheet.found.detail(
+            "No column holds labels, so the rows are numbered from 1.", Remedy("To name one", object=...)
+        )
         everyone = sheet.unfiltered.rows
         return numbered(len(everyone))[np.searchsorted(everyone, sheet.body.rows)].rename("object")
     if len(label) == 1 and not sheet.body.codes[:, label[0]].all():
@@ -79,7 +87,9 @@ def variables(sheet: Sheet, uses: list[Use], people: bool) -> pd.DataFrame:
     fill_unticked(sheet, numeric, values)
     whole = (np.abs(values) < 2**53).all(axis=0) & (values == np.rint(values)).all(axis=0)
     parts = [
-        pd.DataFrame((values if own.all() else values[:, own]).astype(kind, copy=False), columns=places[own], copy=False)
+        pd.DataFrame(
+            (values if own.all() else values[:, own]).astype(kind, copy=False), columns=places[own], copy=False
+        )
         for own, kind in ((whole, np.int64), (~whole, float))
         if own.any()
     ]
@@ -175,7 +185,9 @@ def _from_counts(sheet: Sheet) -> Table:
     check_cells(len(labels), len(names))
     values = decoded(sheet, uses)[:, 0] if (uses := recipe.with_role("answer")) else np.ones(len(sheet))
     labels, cell = labels.rename(sheet.header.names[sites[0]] or "object"), row * len(names) + column
-    table, records = (np.bincount(cell, own, len(labels) * len(names)).reshape(len(labels), -1) for own in (values, None))
+    table, records = (
+        np.bincount(cell, own, len(labels) * len(names)).reshape(len(labels), -1) for own in (values, None)
+    )
     how = [] if records.all() else ["with 0 where there is none"]
     how += ["adding up repeats"] if records.max() > 1 else []
     what = f"Rearranged the records as a table of '{labels.name}' by '{sheet.titles[species]}'"

@@ -44,7 +44,9 @@ def choose_answers(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: 
     uses = _coded(sheet, _without(mapped, none), "answer", "ratings")
     assign_items(sheet, none, "none", "an answer, but no attribute")
     _coded(sheet, _without(about_right, mapped), "just-about-right", "best in the middle", beside=True)
-    scores = _coded(sheet, liking, "liking", "named as liking" if sheet.options.liking else "called liking", beside=True)
+    scores = _coded(
+        sheet, liking, "liking", "named as liking" if sheet.options.liking else "called liking", beside=True
+    )
     if liking:
         text = f"Took '{liking[0].attribute}' as liking, which does not shape the map."
         recipe.say(text, Remedy("If it is not", liking="none"))
@@ -58,14 +60,18 @@ def choose_answers(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: 
     choose_blanks(sheet, recipe.with_role("answer"), bool(recipe.with_role("none")))
 
 
-def with_named_items(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: list[Item]) -> tuple[list[Item], list[Item]]:
+def with_named_items(
+    sheet: Sheet, mapped: list[Item], beside: list[Item], spare: list[Item]
+) -> tuple[list[Item], list[Item]]:
     """What is mapped and what is beside it, after the options `attributes`, `keep` and `drop`."""
     found, every = sheet.found, by_attribute(list(dict.fromkeys(mapped + beside + spare)))
     titles = [own[0].column.title for own in every.values()]
     if asked := items(sheet.options.attributes, [*every, *titles]):
         hits = [own if (own := called(name, every)).any() else called(name, titles) for name in asked]
         if absent := [name for name, own in zip(asked, hits) if not own.any()]:
-            raise InputError(f"names no attribute {quoted(absent)}. There are {quoted(every, 30)}.", option="attributes")
+            raise InputError(
+                f"names no attribute {quoted(absent)}. There are {quoted(every, 30)}.", option="attributes"
+            )
         chosen = [item for name in dict.fromkeys(list(every)[own.argmax()] for own in hits) for item in every[name]]
         mapped, beside = chosen, _without(mapped + beside, chosen)
     elif sheet.options.keep:
@@ -127,7 +133,9 @@ def _choose_objects(sheet: Sheet, objects: list[str]) -> None:
     if options.ideal is None:
         ideal = [name for name in objects if usual.matches(usual.IDEAL, name) or _IDEAL_KIND.fullmatch(name)]
     else:
-        ideal = [name for name, hit in zip(objects, called(options.ideal, objects)) if hit and not is_none(options.ideal)]
+        ideal = [
+            name for name, hit in zip(objects, called(options.ideal, objects)) if hit and not is_none(options.ideal)
+        ]
         if not ideal and not is_none(options.ideal):
             raise InputError(f"names no object: '{options.ideal}'. There are {quoted(objects, 30)}.", option="ideal")
     if ideal:

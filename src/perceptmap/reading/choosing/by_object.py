@@ -25,7 +25,10 @@ _AXIS_AND_JUDGE = [
 def choose_by_object(sheet: Sheet, columns: list[Column]) -> bool:
     """If the headings name judges. In this layout an item's `object` is its judge."""
     options, recipe = sheet.options, sheet.found.recipe
-    named = sheet.all_named(options.object, "object") or [k for k in sheet.find(*usual.OBJECT) if sheet.levels(k) == len(sheet)][:1]
+    named = (
+        sheet.all_named(options.object, "object")
+        or [k for k in sheet.find(*usual.OBJECT) if sheet.levels(k) == len(sheet)][:1]
+    )
     forced = options.layout == "objects" or options.kind in ("sorting", "free-choice")
     certain, label = forced or bool(named), named or [0]
     respondents = options.judge or sheet.find(*usual.JUDGE, usual.PERSONAL, among=label)
@@ -62,7 +65,9 @@ def choose_by_object(sheet: Sheet, columns: list[Column]) -> bool:
     elif options.kind == "sorting" or (not options.kind and may_be_sorting and _are_groups(sheet, own, by_name)):
         begin("a column of groups")
         recipe.kind = "sorting"
-        assign_items(sheet, [Item(c, "group", judge) for c, judge in zip(own, judges)], "answer", "the groups of a sorting")
+        assign_items(
+            sheet, [Item(c, "group", judge) for c, judge in zip(own, judges)], "answer", "the groups of a sorting"
+        )
     elif forced or (certain and options.kind):
         begin("one column")
         items = [Item(column, "Liking", judge) for column, judge in zip(own, judges)]
@@ -95,7 +100,10 @@ def _profiles(columns: list[Column], certain: bool, likely: bool, asked: bool) -
             ragged = likely and len(judges) * len(names) > 2 * len(parts)
             if 2 <= len(judges) <= len(parts) / (1 if asked else 2) and (certain or by_name or ragged):
                 spelling: dict[str, str] = {}
-                return [Item(c, spelling.setdefault(usual.key(name), name), judge) for c, (judge, name) in zip(columns, parts)]
+                return [
+                    Item(c, spelling.setdefault(usual.key(name), name), judge)
+                    for c, (judge, name) in zip(columns, parts)
+                ]
     return []
 
 

@@ -42,12 +42,16 @@ def choose_codings(sheet: Sheet, uses: list[Use], columns: list[Column], *, besi
             groups[next(alike, str(k))].append(k)
         else:
             groups["numbers"].append(k)
-    if len(worded := [name for name in groups if name.isdigit()]) == 1 and _have_numbers(sheet, columns, groups[worded[0]]):
+    if len(worded := [name for name in groups if name.isdigit()]) == 1 and _have_numbers(
+        sheet, columns, groups[worded[0]]
+    ):
         groups[worded[0]] += groups.pop("numbers", [])  # Only the ends have labels, and some items reach neither.
     for name, own in groups.items():
         block = answer_block(sheet, [uses[k] for k in own])
         coding = _ticks(sheet, block, [columns[k] for k in own]) if name == "ticks" else None
-        sheet.found.recipe.coded([uses[k] for k in own], coding or _ratings(sheet, block, [columns[k] for k in own], beside))
+        sheet.found.recipe.coded(
+            [uses[k] for k in own], coding or _ratings(sheet, block, [columns[k] for k in own], beside)
+        )
 
 
 def missing_codes(points: Floats) -> list[str]:
@@ -112,7 +116,9 @@ def _ratings(sheet: Sheet, block: Block, columns: list[Column], beside: bool) ->
     bare, answers, missing = _contents(sheet, block)
     labels, span = given_scale(options)
     words = {key(text) for text, answer in answers.items() for text in (text, answer.word)}
-    if words & set(map(key, labels)) or (labels and not beside and (not answers or not any(map(str.isalpha, "".join(labels))))):
+    if words & set(map(key, labels)) or (
+        labels and not beside and (not answers or not any(map(str.isalpha, "".join(labels))))
+    ):
         points = {label: float(k) for k, label in enumerate(labels, 1)}
         codes = {spelled(number(label)): k for label, k in points.items() if not math.isnan(number(label))}
         worded = {label: k for label, k in points.items() if math.isnan(number(label))}
@@ -170,7 +176,11 @@ def _worded(sheet: Sheet, block: Block, columns: list[Column], answers: dict[str
     numbers = {answer.word: answer.number for answer in answers.values() if not math.isnan(answer.number)}
     numbered = all(not math.isnan(answer.number) for answer in answers.values())
     fits = scales.fits(words + _filtered_out(sheet, columns)) or scales.fits(words)
-    if len(words) + len(bare) == 2 and not (fits and not bare.size) and (ticks := _yes_and_no(sheet, words, numbers, bare)):
+    if (
+        len(words) + len(bare) == 2
+        and not (fits and not bare.size)
+        and (ticks := _yes_and_no(sheet, words, numbers, bare))
+    ):
         return ticks
     if numbered and (bare.size or not fits):
         return _by_number(numbers, bare, fits)
@@ -196,7 +206,9 @@ def _filtered_out(sheet: Sheet, columns: list[Column]) -> list[str]:
         return []
     texts = sheet.body.texts
     used = sheet.unfiltered.counts(sheet.unfiltered.codes[:, [column.at for column in columns]])[0]
-    return [answer.word for answer in real_answers(texts[used[~texts.plain[used]][:50]].tolist(), sheet.options).values()]
+    return [
+        answer.word for answer in real_answers(texts[used[~texts.plain[used]][:50]].tolist(), sheet.options).values()
+    ]
 
 
 def _yes_and_no(sheet: Sheet, words: list[str], numbers: dict[str, float], bare: Floats) -> Coding | None:
@@ -206,7 +218,10 @@ def _yes_and_no(sheet: Sheet, words: list[str], numbers: dict[str, float], bare:
         tick = scales.tick_of(words[0])
         return Coding("ticks", {words[0]: tick}, {spelled(bare[0]): 1 - tick}) if known and numbers else None
     if scales.are_all(words, scales.TICKS) or sum(map(denies, words)) == 1:
-        yes = {word: scales.tick_of(word) if scales.are_all(words, scales.TICKS) else float(not denies(word)) for word in words}
+        yes = {
+            word: scales.tick_of(word) if scales.are_all(words, scales.TICKS) else float(not denies(word))
+            for word in words
+        }
         return Coding("ticks", dict(sorted(yes.items(), key=lambda label: label[1])))
     if sorted(numbers.values()) == [0, 1]:
         return Coding("ticks", numbers)
@@ -249,7 +264,9 @@ def _unknown(sheet: Sheet, block: Block, answers: dict[str, Answer], bare: Float
     elif shown and len(common) + len(bare) > 2:
         order = [common[0], *map(spelled, bare), common[1]] if len(common) == 2 else _seriated(block, words, common)
         turned = [order[-1], *order[1:-1], order[0]] if len(common) == 2 else order[::-1]
-        remedies = [Remedy(f"If they rise from '{own[0]}' to '{own[-1]}' in this order", scale=own) for own in (order, turned)]
+        remedies = [
+            Remedy(f"If they rise from '{own[0]}' to '{own[-1]}' in this order", scale=own) for own in (order, turned)
+        ]
     if sheet.found.recipe.layout == "table":
         remedies.append(Remedy("If they are categories with no order", scale="none"))
     return block.error(used[np.isin(words, strays)], "is not a known answer.", *remedies, _ANY_ORDER, _NO_ANSWER)

@@ -75,7 +75,9 @@ def peak_in_the_middle(sheet: Sheet, uses: list[Use], liking: list[Use]) -> list
     pairs = {name: own for name, parts in stacked.items() if (own := np.hstack(parts)).size and not (own[0] % 1).any()}
     found: list[str] = []
     for low, high in _WITH_A_MIDDLE:
-        on_it = [name for name, own in pairs.items() if name not in found and low <= own[0].min() <= own[0].max() <= high]
+        on_it = [
+            name for name, own in pairs.items() if name not in found and low <= own[0].min() <= own[0].max() <= high
+        ]
         # One end may have gone unused, but then the answers are not those of a shorter scale.
         used = on_it and np.ptp(np.hstack([pairs[name][0] for name in on_it])) >= max(2, high - low - 1)
         if used and _peaks_at((low + high) / 2, [pairs[name] for name in on_it]):

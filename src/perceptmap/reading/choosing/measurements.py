@@ -92,7 +92,9 @@ def _far_codes(sheet: Sheet, column: Column) -> list[str]:
     codes = [spelled(code) for code in np.unique(values[coded]) if low >= 0 or low - code > high - low]
     for code in codes:
         keep = Remedy("If it is a value", keep=sheet.options.plus("keep", column.title))
-        sheet.found.recipe.say(f"{code} lies far from the other values of '{column.title}', and is taken as missing.", keep)
+        sheet.found.recipe.say(
+            f"{code} lies far from the other values of '{column.title}', and is taken as missing.", keep
+        )
     return codes
 
 

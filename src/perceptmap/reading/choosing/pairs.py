@@ -30,7 +30,9 @@ def choose_pair_list(sheet: Sheet, columns: list[Column], *, judged: bool) -> bo
     if not found or (judged and not (judges and sheet.levels(judges[-1]) < len(sheet))):
         return False
     if not judged and judges and len(labels := sheet.labels(judges[-1])[1]) > 1:
-        raise InputError(f"The file holds the pairs of {len(labels)} judges. Use perceptmap panel or indscal (read_panel).")
+        raise InputError(
+            f"The file holds the pairs of {len(labels)} judges. Use perceptmap panel or indscal (read_panel)."
+        )
     *ends, value = found
     column = next(column for column in columns if column.at == value)
     recipe.layout, recipe.kind = "pairs", "dissimilarities"
@@ -51,7 +53,9 @@ def choose_pair_list(sheet: Sheet, columns: list[Column], *, judged: bool) -> bo
 def choose_pairs_in_columns(sheet: Sheet, columns: list[Column]) -> bool:
     """If headings such as 'Acme - Bolt' name most of the pairs of some objects."""
     rated = [column for column in columns if column.is_answer]
-    parts = {c: own[-2:] for c in rated if len(own := re.split(r"\s[-–/]\s|\s(?i:vs?)\.?\s|_|-", c.wording.strip("]"))) > 1}
+    parts = {
+        c: own[-2:] for c in rated if len(own := re.split(r"\s[-–/]\s|\s(?i:vs?)\.?\s|_|-", c.wording.strip("]"))) > 1
+    }
     first = without_shared_wording([own[0] for own in parts.values()], sentences=False) if parts else {}
     items = [Item(column, b, first[a]) for column, (a, b) in parts.items() if first[a] != b]
     firsts, seconds = {item.object for item in items}, {item.attribute for item in items}
@@ -85,7 +89,9 @@ def _pair_columns(sheet: Sheet, among: list[int]) -> tuple[int, int, int] | None
         unlike = len(first & second) < max(1, len(first | second) / 3) or sheet.find(usual.OBJECT[0], among=rest)
         named = sheet.find(usual.DISSIMILARITY, usual.SIMILARITY, usual.VALUE, among=rest)
         # The variables of a table may be called a and b.
-        if (unlike and options.layout != "pairs") or (not named and is_number(first_row[a]) and len(sheet.titles[a]) < 2):
+        if (unlike and options.layout != "pairs") or (
+            not named and is_number(first_row[a]) and len(sheet.titles[a]) < 2
+        ):
             continue
         aside = sheet.find(usual.ORDER, usual.REPLICATE, usual.COMMENT, usual.WEIGHT, usual.OCCASION)
         values = sheet.all_named(options.attributes, "attributes") or named or [k for k in rest if k not in aside]

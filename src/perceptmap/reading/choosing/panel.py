@@ -56,13 +56,18 @@ def _no_panel(sheet: Sheet, columns: list[Column], questions: list[Question]) ->
             Remedy("If a row is an object and the columns are judges", layout="objects", kind=...),
         )
     rated = [question for question in batteries(questions) if question.type in ("ratings", "quantities", "liking")]
-    same_items = [question.name for question in batteries(questions) if question.attributes == batteries(questions)[0].attributes]
+    same_items = [
+        question.name for question in batteries(questions) if question.attributes == batteries(questions)[0].attributes
+    ]
     together = [Remedy("If these are about the same objects", question=same_items)] if len(same_items) > 1 else []
     return UnrecognisedError(
         "No question asks about several objects on several attributes. A battery goes to perceptmap pca, cluster or "
         "unfold, and perceptmap inspect lists them.",
         *together,
-        *(Remedy(f"If each person rated their own {described(q)}", object=q.columns[0]) for q in providers(questions)[:3]),
+        *(
+            Remedy(f"If each person rated their own {described(q)}", object=q.columns[0])
+            for q in providers(questions)[:3]
+        ),
         *(Remedy(f"If {described(q)} is the liking of its items", question=q.name) for q in rated[:2]),
         Remedy("If a row is one judge and object, to name their columns", judge=..., object=...),
     )

@@ -26,12 +26,16 @@ def choose_people(sheet: Sheet, columns: list[Column], judges: list[int], object
     options, recipe = sheet.options, sheet.found.recipe
     others = [column for column in free(sheet, columns) if column.at not in (*judges, *objects)]
     judge = combined(sheet, judges) if judges else np.arange(len(sheet))
-    replicates = [] if options.replicate is None or is_none(options.replicate) else [sheet.named(options.replicate, "replicate")]
+    replicates = (
+        [] if options.replicate is None or is_none(options.replicate) else [sheet.named(options.replicate, "replicate")]
+    )
     unit = combined(sheet, objects + replicates, judge)
     waves = _waves(sheet, [column for column in others if column.at not in replicates], judge, unit)
     unit = combined(sheet, waves, unit)
     at = [column.at for column in others if column.at not in waves + replicates]
-    for k in [k for k in sheet.find(usual.POPULATION, among=at) if options.judge is None and _parts(sheet, k, unit) >= 0.98][:1]:
+    for k in [
+        k for k in sheet.find(usual.POPULATION, among=at) if options.judge is None and _parts(sheet, k, unit) >= 0.98
+    ][:1]:
         judges, unit = [k, *judges], combined(sheet, [k], unit)
         remedy = Remedy("If they are the same people", replicate=sheet.titles[k])
         recipe.say(f"The ids start again in each '{sheet.titles[k]}', so those are different people.", remedy)
@@ -64,7 +68,9 @@ def choose_weight(sheet: Sheet, columns: list[Column], judge: Ints) -> None:
     columns = [column for column in columns if usual.key(column.title) not in wanted]
     if is_none(options.weight):
         named = sheet.find(usual.WEIGHT, among=[column.at for column in columns if column.type != "points"])
-        assign(sheet, [k for k in named if describes(sheet.body.codes[:, k], judge)], "unused", "weights are turned off")
+        assign(
+            sheet, [k for k in named if describes(sheet.body.codes[:, k], judge)], "unused", "weights are turned off"
+        )
     elif options.weight is not None:
         assign(sheet, [sheet.named(options.weight, "weight")], "weight", "named as the weight")
     elif sheet.header.weight in [column.at for column in columns]:
@@ -85,14 +91,24 @@ def _weights(sheet: Sheet, columns: list[Column], judge: Ints) -> tuple[list[str
     """The evident weights; and columns that have only the name of one, or only its mean."""
     named, evident, possible = set(sheet.find(usual.WEIGHT)), [], []
     for column in columns:
-        codes, fractional = sheet.body.codes[:, column.at], column.type == "quantity" and 0 < column.low < 1 < column.high
-        if column.labels or not (column.at in named or fractional) or not column.low >= 0 or not describes(codes, judge):
+        codes, fractional = (
+            sheet.body.codes[:, column.at],
+            column.type == "quantity" and 0 < column.low < 1 < column.high,
+        )
+        if (
+            column.labels
+            or not (column.at in named or fractional)
+            or not column.low >= 0
+            or not describes(codes, judge)
+        ):
             continue
         mean = np.nanmean(sheet.body.texts.numbers(per_unit(codes, judge)))
         plainly = usual.matches("(?:survey|sampling)?(?:weights?|wg?t|gewicht|poids)", column.title)
         if column.at in named and 0.5 <= mean <= 2 and (column.type == "quantity" or plainly):
             evident.append(column.title)
-        elif plainly or (column.type == "quantity" and " " not in column.title and (column.at in named or abs(mean - 1) < 0.02)):
+        elif plainly or (
+            column.type == "quantity" and " " not in column.title and (column.at in named or abs(mean - 1) < 0.02)
+        ):
             possible.append(column.title)
     return evident, possible
 
@@ -111,18 +127,28 @@ def _waves(sheet: Sheet, columns: list[Column], judge: Ints, unit: Ints) -> list
     few = [c for c in few if not c.personal and "?" not in c.wording and not sheet.find(usual.BACKGROUND, among=[c.at])]
     waves, periods = (sheet.find(name, among=[c.at for c in few]) for name in (usual.WAVE, usual.PERIOD))
     timed = [c.at for c in few if _labels_are(sheet, c, is_time) or (c.type == "date" and c.at in waves + periods)]
-    counted = [c.at for c in few if all(re.fullmatch(r"\D{0,12}\d+\D?", str(label)) for label in sheet.labels(c.at)[1])] if waves + periods else []
+    counted = (
+        [c.at for c in few if all(re.fullmatch(r"\D{0,12}\d+\D?", str(label)) for label in sheet.labels(c.at)[1])]
+        if waves + periods
+        else []
+    )
     evident, doubtful = [], []
     for k in dict.fromkeys(waves + periods + timed):
         parting = _parts(sheet, k, unit) >= (0.3 if k in waves else 0.98)
         if not parting and (changes(sheet.body.codes[:, k], judge) or (k in grouped and k not in waves)):
             continue
         certain = _labels_are(sheet, next(c for c in few if c.at == k), is_only_a_time)
-        if (k in waves and (parting or k in timed + counted)) or (k in periods and (parting or k in timed)):
+        if (
+            (k in waves and (parting or k in timed + counted))
+            or (k in periods and (parting or k in timed))
+            or (k in timed and certain and parting)
+        ):
             evident.append(k)
-        elif k in timed and certain and parting:
-            evident.append(k)
-        elif sheet.levels(k) > 1 and not parting and (certain or (k in periods and k in counted) or (k in timed and _in_blocks(sheet, k))):
+        elif (
+            sheet.levels(k) > 1
+            and not parting
+            and (certain or (k in periods and k in counted) or (k in timed and _in_blocks(sheet, k)))
+        ):
             doubtful.append(k)
     if evident and not (chosen := [k for k in evident if k in waves][:1]):
         chosen = _finest(sheet, evident + [k for k in doubtful if k in periods])
@@ -165,7 +191,11 @@ def _finest(sheet: Sheet, columns: list[int]) -> list[int]:
 
 
 def _warn_of_long_fieldwork(sheet: Sheet, columns: list[Column]) -> None:
-    dated = [c for c in columns if c.type == "date" and not c.personal and not usual.matches(".*(?:birth|born|geburt).*", c.wording)]
+    dated = [
+        c
+        for c in columns
+        if c.type == "date" and not c.personal and not usual.matches(".*(?:birth|born|geburt).*", c.wording)
+    ]
     for column in dated[:1]:
         day = days(sheet.body.texts[sheet.body.codes[:: max(len(sheet) // 300, 1), column.at]].tolist())
         if 120 < np.fmax.reduce(day) - np.fmin.reduce(day) < 3650 and len(sheet) >= 4 * FEWEST_PEOPLE:
@@ -187,7 +217,10 @@ def _check_no_other(sheet: Sheet, others: list[int], unit: Ints, judges: list[in
     recipe, sizes = sheet.found.recipe, np.bincount(unit)
     if not (repeated := np.count_nonzero(sizes > 1)):
         return
-    things, named = sheet.find(*usual.OBJECT[:2], among=others), sheet.find(usual.OCCASION, usual.POPULATION, among=others)
+    things, named = (
+        sheet.find(*usual.OBJECT[:2], among=others),
+        sheet.find(usual.OCCASION, usual.POPULATION, among=others),
+    )
     for k in dict.fromkeys([*things, *named, *others]):
         likely = (k in things and not sheet.body.texts.plain[sheet.body.codes[0, k]]) or (k in named and repeated >= 4)
         if not (likely or (repeated >= 8 and sheet.levels(k) <= sizes.max())) or _parts(sheet, k, unit) < 1:
@@ -196,14 +229,23 @@ def _check_no_other(sheet: Sheet, others: list[int], unit: Ints, judges: list[in
         own = [title for title in own if title not in recipe.columns("attribute")]
         remedies = [Remedy("If they are different objects", object=[*own, name])] if own else []
         if own and k in things:
-            remedies += [Remedy(f"If '{one}' alone names the objects", object=one, replicate="none") for one in (*own, name)]
+            remedies += [
+                Remedy(f"If '{one}' alone names the objects", object=one, replicate="none") for one in (*own, name)
+            ]
         else:
-            remedies.insert(0, Remedy("If they are different people with the same id", judge=[name, *(sheet.titles[k] for k in judges)]))
+            remedies.insert(
+                0,
+                Remedy(
+                    "If they are different people with the same id", judge=[name, *(sheet.titles[k] for k in judges)]
+                ),
+            )
             if not recipe.columns("wave"):
                 remedies.insert(0, Remedy("If they are the waves of a tracker", wave=name))
             if not recipe.columns("replicate"):
                 remedies.insert(0, Remedy("If those are replicates, to be averaged", replicate=name))
-        raise InputError(f"A judge has several rows{' for one object' if objects else ''}, which differ in '{name}'.", *remedies)
+        raise InputError(
+            f"A judge has several rows{' for one object' if objects else ''}, which differ in '{name}'.", *remedies
+        )
     if not objects:
         first, second = np.flatnonzero(unit == sizes.argmax())[:2]
         raise InputError(

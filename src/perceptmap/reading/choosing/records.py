@@ -18,10 +18,19 @@ def choose_records(sheet: Sheet, columns: list[Column]) -> bool:
     """If the names say that the rows are records, and the cells allow it."""
     options, first = sheet.options, len(row_number_columns(sheet))
     # A table of what is known of each sample may have columns of sites, species and subjects too.
-    labelled = not first and sheet.levels(0) == len(sheet) and not (sheet.numbers(0) % 1 > 0).any() and sheet.titles[0] != "id"
-    if is_none(options.object) or (labelled and not options.object and not sheet.find(usual.COUNT, usual.SPECIES, usual.FEATURE, among=[0]) and len(sheet.titles) > 3):
+    labelled = (
+        not first and sheet.levels(0) == len(sheet) and not (sheet.numbers(0) % 1 > 0).any() and sheet.titles[0] != "id"
+    )
+    if is_none(options.object) or (
+        labelled
+        and not options.object
+        and not sheet.find(usual.COUNT, usual.SPECIES, usual.FEATURE, among=[0])
+        and len(sheet.titles) > 3
+    ):
         return False
-    return _choose_counts(sheet, columns[first:]) or (not options.object and _choose_ratings(sheet, columns, bool(first)))
+    return _choose_counts(sheet, columns[first:]) or (
+        not options.object and _choose_ratings(sheet, columns, bool(first))
+    )
 
 
 def _choose_counts(sheet: Sheet, columns: list[Column]) -> bool:
@@ -32,17 +41,25 @@ def _choose_counts(sheet: Sheet, columns: list[Column]) -> bool:
     if not (species and sites) or species[0] in sites or len(columns) > 30:
         return False
     site, others = combined(sheet, sites), [column for column in columns if column.at not in sites + species]
-    varying = [c for c in others if changes(sheet.body.codes[:, c.at], site) and (c.is_rating or c.type == "tick" or cover_columns(sheet, [c]))]
+    varying = [
+        c
+        for c in others
+        if changes(sheet.body.codes[:, c.at], site) and (c.is_rating or c.type == "tick" or cover_columns(sheet, [c]))
+    ]
     named = sheet.all_named(options.attributes, "attributes") or sheet.find(usual.COUNT, usual.VALUE)
     once = combined(sheet, species, site).max() + 1 > 0.9 * len(sheet)
     counts = [column for column in others if column.at in named] or (varying if once else [])
-    if len(counts) > 1 and (options.attributes or not named) or (not counts and (varying or row_number_columns(sheet))):
+    if (len(counts) > 1 and (options.attributes or not named)) or (
+        not counts and (varying or row_number_columns(sheet))
+    ):
         return False
     recipe.layout = "records"
     assign(sheet, sites, "object", "names the rows")
     assign(sheet, species, "attribute", "names the columns")
     uses = assign_items(sheet, [Item(column, column.title) for column in counts[:1]], "answer", "holds the values")
-    recipe.coded(uses, Coding("cover" if cover_columns(sheet, counts[:1]) else "numbers", missing=options.plus("missing")))
+    recipe.coded(
+        uses, Coding("cover" if cover_columns(sheet, counts[:1]) else "numbers", missing=options.plus("missing"))
+    )
     choose_groups(sheet, columns, people=False)
     leave_the_rest(sheet, columns)
     return True

@@ -40,7 +40,9 @@ def choose_grid(sheet: Sheet, columns: list[Column], grids: list[Question]) -> b
     in_grid = {item.column.at for item in grid.items}
     others = [column for column in columns if column.at not in in_grid]
     choose_people(sheet, others, respondent_columns(sheet), [])
-    if options.kind == "coordinates" or (not options.kind and len(grid.attributes) <= 3 and all(map(usual.matches, usual.AXES, grid.attributes))):
+    if options.kind == "coordinates" or (
+        not options.kind and len(grid.attributes) <= 3 and all(map(usual.matches, usual.AXES, grid.attributes))
+    ):
         recipe.kind = "coordinates"
         recipe.coded(assign_items(sheet, grid.items, "answer", "positions on a sheet"), numbers_coding(sheet))
     else:
@@ -59,7 +61,9 @@ def choose_own_brand(sheet: Sheet, columns: list[Column], design: Design) -> Non
     if not design.judges and not sheet.header.survey:
         remedy = Remedy("If one does", judge=...)
         recipe.say("No column identifies the judges, so each row is taken as another person's.", remedy)
-    questions = [q for q in sheet.found.questions if q.items[0].column.is_answer and q.items[0].column.at not in design.objects]
+    questions = [
+        q for q in sheet.found.questions if q.items[0].column.is_answer and q.items[0].column.at not in design.objects
+    ]
     if options.question is not None:
         chosen = named_questions(sheet, questions)
     elif options.attributes:
@@ -88,7 +92,12 @@ def choose_liking_alone(sheet: Sheet, columns: list[Column], unasked: bool) -> b
         return False
     elif liked or (options.liking and not is_none(options.liking)):
         chosen = [clearly_largest(sheet, liked or rated)]
-    elif len(batteries(questions)) == 1 and sheet.find(usual.JUDGE[0]) and not sheet.header.platform and max(n.count(" ") for n in names) < 3:
+    elif (
+        len(batteries(questions)) == 1
+        and sheet.find(usual.JUDGE[0])
+        and not sheet.header.platform
+        and max(n.count(" ") for n in names) < 3
+    ):
         chosen = rated
     else:
         return False
@@ -113,10 +122,14 @@ def respondent_columns(sheet: Sheet) -> list[int]:
     declared = [] if sheet.header.respondent is None else [sheet.header.respondent]
     named = [k for k in sheet.find(*usual.JUDGE) if sheet.levels(k) > min(11, len(sheet) / 5)]
     for k in (declared or named or ([] if sheet.header.names[0] or sheet.header.survey else [0]))[:1]:
-        rounded = sheet.levels(k) < len(sheet) and any(text.endswith("0000") for text in sheet.texts(k, 5)) or any("E+" in text for text in sheet.texts(k, 5))
+        rounded = (sheet.levels(k) < len(sheet) and any(text.endswith("0000") for text in sheet.texts(k, 5))) or any(
+            "E+" in text for text in sheet.texts(k, 5)
+        )
         if sheet.body.codes[:, k].all() and not rounded:
             return [k]
-        sheet.found.recipe.say(f"Left out '{sheet.titles[k]}': some of its ids are empty, or were rounded by a spreadsheet.")
+        sheet.found.recipe.say(
+            f"Left out '{sheet.titles[k]}': some of its ids are empty, or were rounded by a spreadsheet."
+        )
     return []
 
 
@@ -155,7 +168,10 @@ def _check_each_cell_once(sheet: Sheet, grid: Question) -> None:
 def _about(sheet: Sheet, columns: list[Column], grid: Question) -> list[Item]:
     """The other questions that have a column for most of a grid's objects, such as liking or awareness."""
     names = "|".join(map(re.escape, sorted(grid.objects, key=len, reverse=True)))
-    mention, spelled = re.compile(rf"(?i)(?<![^\W_])(?:{names})(?![^\W_])"), {name.casefold(): name for name in grid.objects}
+    mention, spelled = (
+        re.compile(rf"(?i)(?<![^\W_])(?:{names})(?![^\W_])"),
+        {name.casefold(): name for name in grid.objects},
+    )
     questions: dict[str, dict[str, Column]] = defaultdict(dict)
     for column in [column for column in columns if column.is_answer]:
         text = wording_of(sheet, column)
@@ -163,7 +179,11 @@ def _about(sheet: Sheet, columns: list[Column], grid: Question) -> list[Item]:
             rest = mention.sub("", text).strip(" -–_:?[]›")
             label = rest or sheet.header.questions.get(column.at) or stem_of(sheet, column) or "Score"
             questions[label].setdefault(spelled[found[0].casefold()], column)
-    asked = {label: own for label, own in questions.items() if len(own) >= len(grid.objects) / 2 and label not in grid.attributes}
+    asked = {
+        label: own
+        for label, own in questions.items()
+        if len(own) >= len(grid.objects) / 2 and label not in grid.attributes
+    }
     return [Item(column, label, thing) for label, own in asked.items() for thing, column in own.items()]
 
 
@@ -179,7 +199,9 @@ def _warn_of_gaps(sheet: Sheet, grid: Question, others: list[Column]) -> None:
 def _ratings_in_a_row(sheet: Sheet, questions: list[Question]) -> list[Question]:
     """The longest run of questions on one scale. Ticks count only where there are no ratings."""
     several = [question for question in questions if len(question.items) > 1]
-    rated = [question for question in several if question.type in ("ratings", "quantities", "just-about-right", "ranks")]
+    rated = [
+        question for question in several if question.type in ("ratings", "quantities", "just-about-right", "ranks")
+    ]
     runs: list[Question] = []
     parts: dict[str, list[Question]] = {}
     for question in rated or several or [q for q in questions if q.items[0].column.is_rating]:

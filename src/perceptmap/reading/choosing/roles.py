@@ -21,7 +21,11 @@ def assign_items(sheet: Sheet, items: Iterable[Item], role: Role, reason: str) -
     uses = []
     for column, attribute, object in items:
         wording = sheet.header.wording[column.at]
-        uses.append(Use(column.title, role, reason, attribute, object, column.choice, "" if wording == column.title else wording))
+        uses.append(
+            Use(
+                column.title, role, reason, attribute, object, column.choice, "" if wording == column.title else wording
+            )
+        )
     sheet.found.recipe.uses += uses
     return uses
 

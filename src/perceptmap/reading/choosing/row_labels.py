@@ -54,7 +54,11 @@ def row_number_columns(sheet: Sheet) -> list[int]:
 def are_people(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
     """Whether the file says that the rows are respondents: by its platform, its weight, its ids or contact details."""
     header = sheet.header
-    if header.survey or header.weight is not None or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, usual.SOMEONE, among=label):
+    if (
+        header.survey
+        or header.weight is not None
+        or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, usual.SOMEONE, among=label)
+    ):
         return not row_number_columns(sheet) or header.survey or bool(sheet.find(usual.RESPONDENT_ID, among=label))
     if sheet.find(*_THINGS, among=label):
         return False
@@ -69,7 +73,9 @@ def choose_sides(sheet: Sheet, columns: list[Column], label: list[int], preferen
     titles = set(recipe.columns("answer"))
     numeric = [column for column in columns if column.title in titles and column.type in ("points", "quantity", "tick")]
     rows, names = sheet.texts(label[0], 50) if label else [], [column.title for column in numeric]
-    numbered = len(numeric) > len(sheet) and all(usual.matches(rf"{usual.NUMBERED_JUDGE}|x?\d+", name) for name in names)
+    numbered = len(numeric) > len(sheet) and all(
+        usual.matches(rf"{usual.NUMBERED_JUDGE}|x?\d+", name) for name in names
+    )
     if options.transpose is not None:
         recipe.transposed = options.transpose
     elif not recipe.people and _are_taxa(sheet, numeric, label):
@@ -86,10 +92,20 @@ def choose_sides(sheet: Sheet, columns: list[Column], label: list[int], preferen
         raise InputError("cannot be used with weights or groups, which are columns.", option="transpose")
     points = len(numeric) > 2 and np.mean([column.type == "points" and column.low >= 1 for column in numeric]) > 0.6
     if recipe.transposed:
-        recipe.people = preferences or (points and len(names) >= _CROWD and _ask_if_people(sheet, names[:50], "columns"))
+        recipe.people = preferences or (
+            points and len(names) >= _CROWD and _ask_if_people(sheet, names[:50], "columns")
+        )
     elif not recipe.people:
-        called, headed = bool(sheet.find(usual.NAME, usual.JUDGE[2], among=label)), bool(label and sheet.header.names[label[0]])
-        crowd = points and len(sheet) >= _CROWD and not sheet.find(*_THINGS, among=label) and (headed or are_full_names(rows))
+        called, headed = (
+            bool(sheet.find(usual.NAME, usual.JUDGE[2], among=label)),
+            bool(label and sheet.header.names[label[0]]),
+        )
+        crowd = (
+            points
+            and len(sheet) >= _CROWD
+            and not sheet.find(*_THINGS, among=label)
+            and (headed or are_full_names(rows))
+        )
         doubtful = (called and (points or are_full_names(rows))) or crowd
         recipe.people = preferences or (doubtful and _ask_if_people(sheet, rows, "rows"))
         if not recipe.people and points and len(names) > max(len(sheet), 4) and are_full_names(names):
@@ -121,10 +137,20 @@ def _evident(sheet: Sheet, columns: list[Column]) -> list[int]:
     if not first and not names[0]:
         return [0]
     called = sheet.find(*usual.OBJECT, *usual.JUDGE, usual.SOMEONE, usual.SITE, among=[first])
-    if called and not first and sheet.levels(0) > n / 2 and (n > 2 or not sheet.body.texts.plain[sheet.body.codes[:, 0]].all()):
+    if (
+        called
+        and not first
+        and sheet.levels(0) > n / 2
+        and (n > 2 or not sheet.body.texts.plain[sheet.body.codes[:, 0]].all())
+    ):
         return [0]  # A label that comes twice is asked about.
     worded = [c.at for c in unique if _is_label(sheet, c)]
-    named = sheet.find(usual.OBJECT[0], usual.FEATURE, *usual.JUDGE, among=[c.at for c in unique if not (sheet.numbers(c.at)[:50] % 1 > 0).any()])
+    named = sheet.find(
+        usual.OBJECT[0],
+        usual.FEATURE,
+        *usual.JUDGE,
+        among=[c.at for c in unique if not (sheet.numbers(c.at)[:50] % 1 > 0).any()],
+    )
     if first < len(names) - 1 and any(column.at == first for column in unique):
         by_name = usual.matches(usual.LABEL, names[first]) or re.search(r"(?i:[ _.]id)$|[a-z]I[dD]$", names[first])
         counting = n > 4 and not first and (np.diff(sheet.numbers(0)) == 1).all() and sheet.numbers(0)[0] in (0, 1)
@@ -137,10 +163,14 @@ def _is_label(sheet: Sheet, column: Column) -> bool:
     """Whether different texts are names, and not numbers, sentences or answers."""
     texts = sheet.texts(column.at, 200)
     worded = sum(not is_number(text) or bool(re.fullmatch(r"0\d+", text)) for text in texts) > len(texts) / 2
-    answers = column.type == "words" and any(sheet.texts(k, 3) and set(sheet.texts(k, 20)) & set(texts) for k in range(len(sheet.titles)) if k != column.at)
+    answers = column.type == "words" and any(
+        sheet.texts(k, 3) and set(sheet.texts(k, 20)) & set(texts) for k in range(len(sheet.titles)) if k != column.at
+    )
     brief = column.at == 0 or np.median([text.count(" ") for text in texts]) < 4
     unfit = sheet.find(usual.COMMENT, usual.POSTCODE, among=[column.at])
-    return worded and brief and not answers and not unfit and not sheet.body.texts.plain[sheet.body.codes[0, column.at]] or (worded and column.at == 0 and not answers and not unfit)
+    return (
+        worded and brief and not answers and not unfit and not sheet.body.texts.plain[sheet.body.codes[0, column.at]]
+    ) or (worded and column.at == 0 and not answers and not unfit)
 
 
 def _repeated(sheet: Sheet, columns: list[Column], label: list[int]) -> InputError:
@@ -152,7 +182,10 @@ def _repeated(sheet: Sheet, columns: list[Column], label: list[int]) -> InputErr
     what = f"the label '{sheet.body.texts[sheet.body.codes[rows[0], label[0]]]}'" if things else "the same label"
     return InputError(
         f"Rows {sheet.body.rows[rows[0]]} and {sheet.body.rows[rows[1]]} both have {what}. Give each its own.",
-        *(Remedy(f"If '{sheet.titles[k]}' tells them apart", object=[sheet.titles[i] for i in [*label, k]]) for k in apart),
+        *(
+            Remedy(f"If '{sheet.titles[k]}' tells them apart", object=[sheet.titles[i] for i in [*label, k]])
+            for k in apart
+        ),
         Remedy("To number the rows", object="none"),
         Remedy("For another column of labels", object=...),
         place=sheet.place(rows[1], label[0]),

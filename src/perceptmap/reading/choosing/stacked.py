@@ -85,7 +85,9 @@ def _choose_ratings(
     used = {use.column for use in recipe.uses}
     for reason in ("the same for every judge of an object", "an order or a session", "text, not ratings"):
         if left := [sheet.titles[k] for k, why in background.items() if why == reason and sheet.titles[k] not in used]:
-            keep = [] if reason.startswith("text") else [Remedy("To use as attributes", keep=options.plus("keep", *left))]
+            keep = (
+                [] if reason.startswith("text") else [Remedy("To use as attributes", keep=options.plus("keep", *left))]
+            )
             recipe.say(f"Left out {quoted(left)}: {reason}.", *keep)
 
 
@@ -105,7 +107,11 @@ def _check_one_test(sheet: Sheet, mapped: list[Item], objects: list[int], backgr
             raise InputError(
                 f"The file holds several tests: each '{sheet.titles[k]}' was asked other things.",
                 *(Remedy(f"For {name}", where={**where, sheet.titles[k]: str(name)}) for name in names[:8]),
-                *([Remedy("To map them together on what all were asked", attributes=common)] if len(common) > 1 else []),
+                *(
+                    [Remedy("To map them together on what all were asked", attributes=common)]
+                    if len(common) > 1
+                    else []
+                ),
             )
 
 
@@ -137,7 +143,9 @@ def numbers_coding(sheet: Sheet) -> Coding:
 def _choose_sheet_or_sorting(sheet: Sheet, columns: list[Column], design: Design) -> bool:
     """If the answers are positions on a sheet, or the groups of a sorting."""
     options, recipe = sheet.options, sheet.found.recipe
-    if options.kind not in (None, "coordinates", "sorting") or not (options.kind or sheet.find(usual.GROUP, *usual.AXES)):
+    if options.kind not in (None, "coordinates", "sorting") or not (
+        options.kind or sheet.find(usual.GROUP, *usual.AXES)
+    ):
         return False
     judge, named = combined(sheet, design.judges), sheet.all_named(options.attributes, "attributes")
     aside = sheet.find(usual.ORDER, usual.COMMENT, usual.REPLICATE, usual.WORDS, usual.LIKING, *usual.OBJECT)
@@ -151,7 +159,9 @@ def _choose_sheet_or_sorting(sheet: Sheet, columns: list[Column], design: Design
     if options.kind == "coordinates" or (not options.kind and len(axes) > 1 and not alike):
         recipe.kind, used = "coordinates", axes if len(axes) > 1 and not named else answers
         names = [column.title for column in used] if len(used) > 3 else "xyz"
-        recipe.coded(assign_items(sheet, map(Item, used, names), "answer", "positions on a sheet"), numbers_coding(sheet))
+        recipe.coded(
+            assign_items(sheet, map(Item, used, names), "answer", "positions on a sheet"), numbers_coding(sheet)
+        )
     elif (options.kind == "sorting" and varying) or (groups and not rated and len(answers) <= 3):
         recipe.kind, used = "sorting", (groups or answers or varying)[:1]
         assign_items(sheet, [Item(used[0], "group")], "answer", "the groups of a sorting")

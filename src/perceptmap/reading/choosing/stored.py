@@ -30,7 +30,11 @@ def follow(sheet: Sheet, stored: Recipe) -> bool:
         return False
     recipe, found = deepcopy(stored), sheet.found
     known = list(dict.fromkeys(use.column for use in recipe.uses))
-    now = {name: sheet.titles[hits.argmax()] for name in known if name not in sheet.titles and (hits := called(name, sheet.titles)).any()}
+    now = {
+        name: sheet.titles[hits.argmax()]
+        for name in known
+        if name not in sheet.titles and (hits := called(name, sheet.titles)).any()
+    }
     for use in recipe.uses:
         use.column = now.get(use.column, use.column)
     hide_new_columns(sheet, [use.column for use in recipe.uses])
@@ -39,10 +43,14 @@ def follow(sheet: Sheet, stored: Recipe) -> bool:
     absent = [use for use in recipe.uses if use.column not in sheet.titles]
     for use in [use for use in absent if use.role in ("judge", "object", "attribute", "weight", "wave", "replicate")]:
         without = [Remedy("To do without it", **{use.role: "none"})] if use.role not in ("object", "attribute") else []
-        raise InputError(f"The stored plan takes '{use.column}' as the {use.role}, but the file lacks it. {_AFRESH}", *without)
+        raise InputError(
+            f"The stored plan takes '{use.column}' as the {use.role}, but the file lacks it. {_AFRESH}", *without
+        )
     lost = [use for use in absent if use.role in ("answer", "liking", "just-about-right")]
     if 2 * sum(use.role == "answer" for use in lost) > len(recipe.with_role("answer")):
-        raise InputError(f"The file lacks most of the stored plan's answers: {quoted(use.column for use in lost)}. {_AFRESH}")
+        raise InputError(
+            f"The file lacks most of the stored plan's answers: {quoted(use.column for use in lost)}. {_AFRESH}"
+        )
     if lost:
         found.warn(f"The file lacks {quoted(dict.fromkeys(use.column for use in lost))}, which the stored plan reads.")
     found.recipe = replace(recipe, uses=[use for use in recipe.uses if use not in absent])
@@ -64,12 +72,16 @@ def hide_new_columns(sheet: Sheet, known: list[str]) -> None:
     """A column that the plan does not know joins no analysis, unless the user names it."""
     options, titles = sheet.options, set(known)
     named = [*options.plus("keep", *options.plus("attributes", *options.plus("groups"))), *(options.where or ())]
-    named += [name for name in (options.weight, options.wave, options.replicate, options.liking) if isinstance(name, str)]
+    named += [
+        name for name in (options.weight, options.wave, options.replicate, options.liking) if isinstance(name, str)
+    ]
     new = {k for k, title in enumerate(sheet.titles) if title not in titles} - {sheet.called(name) for name in named}
     sheet.found.hidden = new
     if names := [sheet.titles[k] for k in sorted(new)]:
         remedy = Remedy("To use what is new", keep=options.plus("keep", *names))
-        sheet.found.warn(f"The file has {quoted(names)}, which the stored plan does not know. That is not used.", remedy)
+        sheet.found.warn(
+            f"The file has {quoted(names)}, which the stored plan does not know. That is not used.", remedy
+        )
 
 
 def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Options]:
@@ -94,7 +106,12 @@ def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Opti
         told["attributes"] = answers
     if layout == "respondents":
         told["question"] = answers + roles.get("ideal", []) + roles.get("none", [])
-    totals = [name for why in plan.get("rows_left_out", {}) if why.startswith("totals or") for name in re.findall("'(.+?)'(?=[,) ])", why)]
+    totals = [
+        name
+        for why in plan.get("rows_left_out", {})
+        if why.startswith("totals or")
+        for name in re.findall("'(.+?)'(?=[,) ])", why)
+    ]
     codes = [code for code in plan.get("missing", {}) if re.fullmatch(r"-?\d+", code)]
     more = {"drop": options.plus("drop", *totals) or None, "missing": options.plus("missing", *codes) or None}
     options = replace(options, **{name: value for name, value in told.items() if getattr(options, name) is None} | more)
@@ -104,15 +121,21 @@ def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Opti
     if layout == "respondents" and options.grid_objects is None:
         yield from (replace(options, grid_objects=side) for side in ("blocks", "rows"))
     if layout == "table":
-        options = replace(options, keep_names=options.keep_names or not re.search("(?i)name", " ".join(roles.get("object", []))))
-        yield from (replace(options, transpose=turned) for turned in (False, True) if options.transpose in (None, turned))
+        options = replace(
+            options, keep_names=options.keep_names or not re.search("(?i)name", " ".join(roles.get("object", [])))
+        )
+        yield from (
+            replace(options, transpose=turned) for turned in (False, True) if options.transpose in (None, turned)
+        )
     if layout in ("matrix", "matrices", "pairs") and options.similarity is None:
         yield replace(options, similarity=False)
 
 
 def _tell_of_new_wording(sheet: Sheet) -> None:
     uses = [use for use in sheet.found.recipe.uses if use.wording]
-    changed = [use for use, k in zip(uses, sheet.at(use.column for use in uses)) if sheet.header.wording[k] != use.wording]
+    changed = [
+        use for use, k in zip(uses, sheet.at(use.column for use in uses)) if sheet.header.wording[k] != use.wording
+    ]
     if changed:
         names = quoted(dict.fromkeys(use.column for use in changed))
         sheet.found.warn(f"The wording of {names} differs from that in the stored plan. Check that the same was asked.")

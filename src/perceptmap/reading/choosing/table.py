@@ -82,7 +82,12 @@ def _choose_question(sheet: Sheet, columns: list[Column], surveyed: list[Questio
     spare = [item for q in questions for item in q.items if item.column not in own and item.column.is_answer]
     mapped, _ = with_named_items(sheet, mapped, [], [Item(c, c.wording if c.choice else c.title) for c, _, _ in spare])
     mapped = _named(sheet, mapped) if options.attributes or options.keep else mapped
-    single = {q.items[0].column for q in questions if len(q.items) == 1 and not (q.items[0].column.type == "words" or (q.type == "rating" and q.items[0].column.labels))}
+    single = {
+        q.items[0].column
+        for q in questions
+        if len(q.items) == 1
+        and not (q.items[0].column.type == "words" or (q.type == "rating" and q.items[0].column.labels))
+    }
     unordered = is_none(options.scale) or (len(mapped) == 2 and all(item.column in single for item in mapped))
     apart = [item for item in mapped if item.column in single or (unordered and item.column.labels)]
     apart = [item for item in apart if not any(i not in apart and same_answers(item.column, i.column) for i in mapped)]
@@ -93,7 +98,11 @@ def _choose_question(sheet: Sheet, columns: list[Column], surveyed: list[Questio
     choose_reversed(sheet, uses)
     choose_blanks(sheet, uses, declined=False)
     taken = {use.column for use in recipe.uses}
-    left = [c.title for c in free(sheet, columns) if c.title not in taken and c.is_answer and c.filled and c.at not in sheet.header.bookkeeping]
+    left = [
+        c.title
+        for c in free(sheet, columns)
+        if c.title not in taken and c.is_answer and c.filled and c.at not in sheet.header.bookkeeping
+    ]
     if left and len(surveyed) == 1 and not (options.question or options.attributes):
         keep = [Remedy("To use as variables", keep=options.plus("keep", *left))] if len(left) <= 6 else []
         groups = Remedy("To describe the rows by one", groups=...)
@@ -114,7 +123,9 @@ def _largest(sheet: Sheet, questions: list[Question]) -> Question:
 def _named(sheet: Sheet, answers: list[Item]) -> list[Item]:
     """Under their labels, less what all of those share. Without a platform, a heading stays as the user typed it."""
     columns = [item.column for item in answers]
-    if not columns or not (sheet.header.platform or any(c.wording != c.title for c in columns) or sheet.header.depth > 1):
+    if not columns or not (
+        sheet.header.platform or any(c.wording != c.title for c in columns) or sheet.header.depth > 1
+    ):
         return [Item(column, column.title) for column in columns]
     if all(item.object for item in answers):
         return [*map(Item, columns, distinct(f"{item.object}: {item.attribute}" for item in answers))]
@@ -128,7 +139,12 @@ def _choose_all(sheet: Sheet, columns: list[Column], label: list[int]) -> None:
         choose_weight(sheet, free(sheet, columns), np.arange(len(sheet)))
     taken = {use.column for use in recipe.uses}
     others = [c for c in columns if c.title not in taken and c.at not in sheet.header.bookkeeping]
-    private = [c for c in others if (c.personal and (recipe.people or c.type == "identifier")) or (recipe.people and c.type in ("text", "identifier", "date"))]
+    private = [
+        c
+        for c in others
+        if (c.personal and (recipe.people or c.type == "identifier"))
+        or (recipe.people and c.type in ("text", "identifier", "date"))
+    ]
     blank = [c for c in others if not sheet.levels(c.at)]
     variables = [column for column in others if column not in private + blank]
     totals = choose_totals(sheet, label, variables)
@@ -144,10 +160,17 @@ def _choose_all(sheet: Sheet, columns: list[Column], label: list[int]) -> None:
         recipe.say(f"Left out {quoted(hidden)}: people's own words or details.")
     uses, own = assign_items(sheet, mapped, "answer", "numbers"), [item.column for item in mapped]
     given = {usual.key(text) for text in items(options.scale)}
-    worded = [c.type == "words" and (all(same_answers(c, o) for o in own) or bool(given & {*map(usual.key, c.labels)})) for c in own]
+    worded = [
+        c.type == "words" and (all(same_answers(c, o) for o in own) or bool(given & {*map(usual.key, c.labels)}))
+        for c in own
+    ]
     ticks = all(column.type == "tick" for column in own) and any(c.labels or c.filled < len(sheet) for c in own)
     coded = options.yes is not None or (given and not any(c.labels for c in own))
-    rated = [k for k in range(len(own)) if (worded[k] or ticks or (coded and own[k].type != "category")) and not is_none(options.scale)]
+    rated = [
+        k
+        for k in range(len(own))
+        if (worded[k] or ticks or (coded and own[k].type != "category")) and not is_none(options.scale)
+    ]
     choose_codings(sheet, [uses[k] for k in rated], [own[k] for k in rated])
     choose_measurements(sheet, [(uses[k], own[k]) for k in range(len(own)) if k not in rated])
     choose_reversed(sheet, uses)

@@ -61,8 +61,12 @@ def _totals(names: list[str], lines: Floats) -> Bools:
     total = np.zeros(len(names), dtype=bool)
     hint = re.compile(r"(?i)net|total|su[mb]|gesamt|mean|average|all|base|size|\bn\b")
     hinted = {k: re.sub(r"\(.*\)", "", name) for k, name in enumerate(names) if hint.search(name)}
-    total[[k for k, plain in hinted.items() if _DECLARED.fullmatch(names[k]) or _DECLARED.fullmatch(usual.key(plain))]] = True
-    named = [k for k, plain in hinted.items() if usual.matches(f"{usual.TOTAL}|all|n|totalsample", plain) and not total[k]]
+    total[
+        [k for k, plain in hinted.items() if _DECLARED.fullmatch(names[k]) or _DECLARED.fullmatch(usual.key(plain))]
+    ] = True
+    named = [
+        k for k, plain in hinted.items() if usual.matches(f"{usual.TOTAL}|all|n|totalsample", plain) and not total[k]
+    ]
     inner = np.flatnonzero(~total & ~np.isin(np.arange(len(names)), named))
     for k in named if len(inner) > 1 else []:
         others = np.flatnonzero(~total & (np.arange(len(names)) != k))  # One of those may be a brand called Total.
@@ -92,7 +96,12 @@ def _given(line: Floats, others: Floats) -> tuple[Floats, Floats]:
 def _adds_up(line: Floats, others: Floats) -> bool:
     """Whether a line is the sum or the mean of the others, to rounding."""
     line, others = _given(line, others)
-    summed, mean, spread, step = np.nansum(others, axis=0), np.nanmean(others, axis=0), np.nanstd(others, axis=0), _rounding(line)
+    summed, mean, spread, step = (
+        np.nansum(others, axis=0),
+        np.nanmean(others, axis=0),
+        np.nanstd(others, axis=0),
+        _rounding(line),
+    )
     adds = np.abs(line - summed) <= np.minimum(step * np.sqrt(len(others)), 0.05 * np.abs(summed)) + 1e-9
     averages = np.abs(line - mean) <= np.minimum(0.51 * step, spread / 3) + 1e-9
     return bool(len(line) and (adds.mean() >= 0.8 or averages.all()))

@@ -11,12 +11,12 @@ from ...data import Dissimilarities
 from ...data.dissimilarities import check_symmetry, condensed
 from ...proximity import from_similarities
 from .. import vocabulary as usual
+from ..applying.labels import dropped, renamed, shown_labels
 from ..findings import Findings
 from ..options import Options
-from ..applying.labels import dropped, renamed, shown_labels
 from ..values.privacy import has_contacts
-from .square import Square
 from .direction import check_direction
+from .square import Square
 
 
 def dissimilarities_of(square: Square, options: Options, found: Findings, name: str, convert: bool) -> Dissimilarities:

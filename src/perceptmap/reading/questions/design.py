@@ -111,7 +111,11 @@ def _crosses(sheet: Sheet, a: int, b: int, worded: bool) -> bool:
 def _are_judges(sheet: Sheet, column: Column, objects: int) -> bool:
     """Whether a column crosses the objects, and is worded or has each judge's rows together."""
     together = np.count_nonzero(np.diff(sheet.body.codes[:, column.at])) < 4 * sheet.levels(column.at) < 3 * len(sheet)
-    if column.at == objects or column.type in ("tick", "words") or not (_is_worded(column) or column.at < 3 or together):
+    if (
+        column.at == objects
+        or column.type in ("tick", "words")
+        or not (_is_worded(column) or column.at < 3 or together)
+    ):
         return False
     return _crosses(sheet, objects, column.at, _is_worded(column) or (together and sheet.levels(column.at) > 11))
 

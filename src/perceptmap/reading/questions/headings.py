@@ -13,7 +13,14 @@ from ..vocabulary import key
 Crossing: TypeAlias = dict[int, tuple[str, str]]  # the block and the row that each column's heading names
 
 # Where a survey platform joins the parts of a heading, and where a person might.
-_JOINTS = (re.escape(BLOCK_MARK), r"\s*[\[［](?=.*[\]］]$)", r"\s[-–—]\s", r"(?<=[\]］])\s+(?![-–—])", r":\s+", r"\s*[(（](?=[^()]*[)）]$)")
+_JOINTS = (
+    re.escape(BLOCK_MARK),
+    r"\s*[\[［](?=.*[\]］]$)",
+    r"\s[-–—]\s",
+    r"(?<=[\]］])\s+(?![-–—])",
+    r":\s+",
+    r"\s*[(（](?=[^()]*[)）]$)",
+)
 _LOOSE_JOINTS = r"\s*[-–_.:/|]+\s*"
 _TRIM = " -–—_:/|?›"
 

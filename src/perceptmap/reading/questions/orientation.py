@@ -27,7 +27,9 @@ def block_first(sheet: Sheet, crossing: Crossing, columns: list[Column]) -> Cros
     questions = [re.sub(r"(?:_|(?<=\d)r)\d+$", "", own) for own in ids]
     sides = [[parts[side] for parts in crossing.values()] for side in (0, 1)]
     fixed = [len(set(zip(questions, side))) == len(set(questions)) for side in sides]
-    numbered = all(own not in (q, columns[k].wording, row) for k, own, q, row in zip(crossing, ids, questions, sides[1]))
+    numbered = all(
+        own not in (q, columns[k].wording, row) for k, own, q, row in zip(crossing, ids, questions, sides[1])
+    )
     return {k: (b, a) for k, (a, b) in crossing.items()} if fixed[1] and not fixed[0] and numbered else crossing
 
 

@@ -29,11 +29,15 @@ def stacked_questions(sheet: Sheet, columns: list[Column], design: Design) -> tu
     background = {} if pivot else _background(sheet, columns, judge, thing)
     columns = [column for column in columns if column.at not in background]
     columns = columns if pivot else with_listed_ticks(sheet, columns)
-    background |= {c.at: "personal" if c.personal else "text, not ratings" for c in columns if not _is_closed(c, columns)}
+    background |= {
+        c.at: "personal" if c.personal else "text, not ratings" for c in columns if not _is_closed(c, columns)
+    }
     columns = [column for column in columns if column.at not in background]
     liking = [column for column in columns if is_liking(Item(column, column.wording))]
     liking = liking if len(liking) <= max(3, len(columns) / 2) else []
-    about_right = [column for column in columns if is_just_about_right(Item(column, column.title)) and column not in liking]
+    about_right = [
+        column for column in columns if is_just_about_right(Item(column, column.title)) and column not in liking
+    ]
     groups = _by_scale(sheet, [column for column in columns if column not in liking + about_right])
     questions = [question_of(sheet, [column], "liking") for column in liking]
     questions += [question_of(sheet, about_right, "just-about-right")] if about_right else []
@@ -90,7 +94,9 @@ def _background(sheet: Sheet, columns: list[Column], judge: Ints, thing: Ints) -
 
 def _is_order(sheet: Sheet, column: Column, judge: Ints, turns: int, called_so: bool) -> bool:
     """Whether a column counts through each judge's rows, as ratings do not for long."""
-    counts = column.filled == len(sheet) and column.low in (0, 1) and column.high - column.low + 1 == sheet.levels(column.at)
+    counts = (
+        column.filled == len(sheet) and column.low in (0, 1) and column.high - column.low + 1 == sheet.levels(column.at)
+    )
     if not counts or not (called_so or (len(sheet) >= 20 and sheet.levels(column.at) >= 4)):
         return False
     codes = sheet.body.codes[:, column.at]
@@ -114,10 +120,16 @@ def _by_scale(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
     # Among ratings from 0, an attribute that is hardly present looks like a tick.
     from_zero = any(column.low == 0 for column in numeric) and len(numeric) >= max(2, len(ticks) / 4)
     faint = [column for column in ticks if not column.labels and (from_zero or (column.high > 1 and numeric))]
-    faint = [column for column in faint if len(_with_prefix(sheet, column, ticks)) < 3 or _with_prefix(sheet, column, numeric)]
+    faint = [
+        column
+        for column in faint
+        if len(_with_prefix(sheet, column, ticks)) < 3 or _with_prefix(sheet, column, numeric)
+    ]
     groups = [[column for column in ticks if column not in faint]]
     for column in [column for column in columns if column not in numeric + ticks]:
-        alike = [group for group in groups[1:] if same_answers(column, group[0]) or column.type == group[0].type == "words"]
+        alike = [
+            group for group in groups[1:] if same_answers(column, group[0]) or column.type == group[0].type == "words"
+        ]
         if alike:
             alike[0].append(column)
         else:
@@ -143,7 +155,9 @@ def _by_range(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
 
 
 def _top(columns: list[Column]) -> float:
-    return float(np.quantile([column.high for column in columns], 0.75, method="lower" if len(columns) > 3 else "higher"))
+    return float(
+        np.quantile([column.high for column in columns], 0.75, method="lower" if len(columns) > 3 else "higher")
+    )
 
 
 def _without_strays(columns: list[Column]) -> list[list[Column]]:

@@ -83,7 +83,9 @@ def _of_one_question(columns: list[Column]) -> list[list[Column]]:
 
     def belongs(column: Column) -> bool:
         unworded = not column.labels and not sample.labels and sample.type != "tick"
-        return column.type == "empty" or unworded or same_answers(column, sample) or column.labels <= sample.labels > set()
+        return (
+            column.type == "empty" or unworded or same_answers(column, sample) or column.labels <= sample.labels > set()
+        )
 
     return [[c for c in columns if belongs(c)], *([c] for c in columns if not belongs(c))]
 

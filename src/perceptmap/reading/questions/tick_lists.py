@@ -63,7 +63,9 @@ def _listed_words(cells: dict[int, list[str]]) -> dict[int, list[str]]:
     if not (mark := next((mark for mark in _MARKS if sum(mark in text for text in texts) > 1), "")):
         return {}
     lists = _rejoined({text: text.split(mark) for text in texts}, mark)
-    spelled = {key(choice): choice for choice, _ in Counter(c for own in lists.values() for c in own).most_common()[::-1]}
+    spelled = {
+        key(choice): choice for choice, _ in Counter(c for own in lists.values() for c in own).most_common()[::-1]
+    }
     combinations = Counter(key(choice) for own in lists.values() for choice in own)
     offered: dict[int, list[str]] = {}
     for k, own in cells.items():

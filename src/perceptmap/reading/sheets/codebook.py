@@ -46,7 +46,13 @@ class Codebook:
     def labelling(self, header: Header, body: Cells, found: Findings) -> tuple[Header, Cells]:
         """The header with the wording, and the cells with their labels."""
         keys = [key(name) for name in header.names]
-        header = replace(header, wording=[self.wording.get(k, text) if text == name else text for k, name, text in zip(keys, header.names, header.wording)])
+        header = replace(
+            header,
+            wording=[
+                self.wording.get(k, text) if text == name else text
+                for k, name, text in zip(keys, header.names, header.wording)
+            ],
+        )
         labelled = sum(name in self.wording or name in self.values for name in keys)
         found.detail(f"Took the labels of {counted(labelled, 'column')} from the codebook.")
         if not self.values.keys() & set(keys):
@@ -60,7 +66,9 @@ class Codebook:
         return replace(header, labelled=True), replace(body, codes=cells.codes, texts=cells.texts)
 
 
-def codebook_for(names: list[str], others: list[Cells], source: Source | np.ndarray, options: Options) -> Codebook | None:
+def codebook_for(
+    names: list[str], others: list[Cells], source: Source | np.ndarray, options: Options
+) -> Codebook | None:
     """The one in the file or on the sheet that the user named; or else on one of the workbook's `others`."""
     given = options.codebook
     if given is not None and not is_none(given):
@@ -71,9 +79,13 @@ def codebook_for(names: list[str], others: list[Cells], source: Source | np.ndar
         return None
     found = [book for cells in others if (book := Codebook.of(cells, names))]
     if given is not None and not found:
-        raise InputError("lists none of the file's columns. It needs their names, and beside each its label.", option="codebook")
+        raise InputError(
+            "lists none of the file's columns. It needs their names, and beside each its label.", option="codebook"
+        )
     wording = {name: text for book in found[::-1] for name, text in book.wording.items()}
-    return Codebook(wording, {name: own for book in found[::-1] for name, own in book.values.items()}) if found else None
+    return (
+        Codebook(wording, {name: own for book in found[::-1] for name, own in book.values.items()}) if found else None
+    )
 
 
 def _holds_wording(texts: list[str]) -> bool:

@@ -10,7 +10,6 @@ from ..values.words import is_blank
 from .block import Block
 
 
-
 def numerals(block: Block, options: Options) -> Floats:
     """The number that each of the sheet's texts in the block stands for, by code; NaN for the others."""
     used, table = block.counts[0], np.full(len(block.cells.texts), np.nan)

@@ -125,9 +125,16 @@ def _surveymonkey(header: Header, cells: Cells) -> Header | None:
     if not (header.depth == 2 and header.questions and not cells.line(1)[0] and matches(JUDGE[0], header.names[0])):
         return None
     typed = [k for k, text in enumerate(cells.line(1)) if re.search("Open-Ended Response|please specify", text)]
-    own = header.find(r"respondentid|collectorid|(?:start|end)date|(?:ip|email)address|(?:first|last)name|customdata\d*")
+    own = header.find(
+        r"respondentid|collectorid|(?:start|end)date|(?:ip|email)address|(?:first|last)name|customdata\d*"
+    )
     return replace(
-        header, platform="SurveyMonkey", survey=True, bookkeeping=frozenset(own), open_ended=frozenset(typed), respondent=0
+        header,
+        platform="SurveyMonkey",
+        survey=True,
+        bookkeeping=frozenset(own),
+        open_ended=frozenset(typed),
+        respondent=0,
     )
 
 
@@ -199,7 +206,10 @@ def _sequencing(header: Header, cells: Cells) -> Header | None:
 
 def _coded_wording(header: Header, cells: Cells) -> Header | None:
     """A code before the wording: 'Q5r2: ...' in Decipher, and 'Q5[SQ002]. ...' in LimeSurvey."""
-    if header.wording != header.names or sum(bool(re.match(r"\w+(?:\d[rc_]\d+|\])[:.] ", n.replace("[", ""))) for n in header.names) < 6:
+    if (
+        header.wording != header.names
+        or sum(bool(re.match(r"\w+(?:\d[rc_]\d+|\])[:.] ", n.replace("[", ""))) for n in header.names) < 6
+    ):
         return None
     parts = [re.fullmatch(r"([\w\[\]]+)[:.] (.+)", name) for name in header.names]
     return replace(
