@@ -116,7 +116,7 @@ class Recipe:
         """As lists and dictionaries, without what is empty. Columns that stand for people are not named."""
 
         def filled(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-            return {name: value for name, value in fields if value is not None and value not in ("", [], {})}
+            return {name: value for name, value in fields if value or not isinstance(value, str | list | dict | None)}
 
         plain = asdict(self, dict_factory=filled)
         if not self.names_its_columns:
