@@ -10,12 +10,4 @@ from .metadata import read_metadata
 from .plan import Plan
 from .readers import inspect, read_dissimilarities, read_panel, read_similarities, read_table
 
-__all__ = [
-    "Plan",
-    "inspect",
-    "read_dissimilarities",
-    "read_metadata",
-    "read_panel",
-    "read_similarities",
-    "read_table",
-]
+__all__ = ["Plan", "inspect", "read_dissimilarities", "read_metadata", "read_panel", "read_similarities", "read_table"]

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from ..base import InputError, Note, Remedy
 from ..base.choices import PanelKind
 from ..base.messages import Severity
@@ -116,7 +118,8 @@ class Recipe:
         """As lists and dictionaries, without what is empty. Columns that stand for people are not named."""
 
         def filled(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-            return {name: value for name, value in fields if value or not isinstance(value, str | list | dict | None)}
+            values = [(name, value.item() if isinstance(value, np.generic) else value) for name, value in fields]
+            return {name: value for name, value in values if value or not isinstance(value, str | list | dict | None)}
 
         plain = asdict(self, dict_factory=filled)
         if not self.names_its_columns:

@@ -37,7 +37,7 @@ JUDGE = (
 RESPONDENT_ID = f"(?:{_PERSON}|response|record|case){_ID}"
 NAMED_JUDGE = f"{_PERSON}(?:name|email)|email(?:address)?|(?:full|your)name"
 SOMEONE = _any("customer client patient student pupil employee member user interviewee kunde cliente") + "(?:name)?"
-OBJECT = (f"{_THING}(?:name|label)?", f"{_OTHER_THING}(?:name|label)?", f"(?:{_THING}|{_OTHER_THING}){_ID}|np|cp")
+OBJECT = (f"{_THING}(?:s|name|label)?", f"{_OTHER_THING}(?:name|label)?", f"(?:{_THING}|{_OTHER_THING}){_ID}|np|cp")
 REPLICATE = (
     _any(
         "replicate replication rep repetition repeat session seance sesion sessione "
@@ -45,7 +45,7 @@ REPLICATE = (
     )
     + f"{_ID}?|nr"
 )
-WAVE = f".*(?:wave|welle){_ID}?|(?:vague|ola|onda|golf){_ID}?"
+WAVE = "(?:survey|study|tracker|tracking|[a-z])?" + _any("wave welle vague ola onda") + f"{_ID}?"
 LIKING = (
     r".*liking.*|(?:q\d+)?(?:overall|global|general)?(?:hedonic|acceptance|acceptability|appreciation|gefallen)"
     r"(?:score|rating|overall|globale?)?(?:\d+(?:pt|points?|to\d+)(?:scale)?|19|17|010)?|gesamturteil|"

@@ -108,7 +108,7 @@ def _table(block: Block, coding: Coding, found: Findings) -> Floats:
     table[used[absent]] = np.nan
     lost = np.isnan(table[used])
     _tell_missing(dict(zip(texts[used[lost]], counts[lost].tolist())), coding, typed, found)
-    if coding.kind == "counts":
+    if coding.kind == "counts" and found.recipe.layout == "table":
         table[0] = 0
         found.change("The counts hold no 0, so empty cells were taken as 0. Write NA for what is missing.")
     return table
@@ -125,7 +125,7 @@ def _value(text: str, coding: Coding) -> float:
     exact = [point for label, point in coding.labels.items() if label.casefold() in (text.casefold(), word.casefold())]
     if known := exact or [point for label, point in coding.labels.items() if key(label) in names]:
         return known[0]
-    if coding.kind == "percentages" and text in _TOO_SMALL:
+    if (coding.kind == "percentages" and text in _TOO_SMALL) or (coding.kind == "marks" and text == "-"):
         return 0
     if is_no_answer(word):
         return math.nan

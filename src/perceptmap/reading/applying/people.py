@@ -141,7 +141,9 @@ def no_category(sheet: Sheet, column: int, labels: pd.Index, *, blanks: bool) ->
     if blanks:  # ND may be North Dakota.
         absent |= np.array([is_blank(text) and not re.fullmatch("[A-Z]{2}", text) for text in texts], dtype=bool)
     if "NA" in texts and not absent[at := texts.index("NA")] and not sheet.found.keep.among(["NA"])[0]:
-        if na_is_a_name(title, labels[~absent]):
+        na = sheet.body.codes[np.argmax(sheet.body.texts[sheet.body.codes[:, column]] == "NA"), column]
+        elsewhere = np.count_nonzero((sheet.body.codes == na).any(axis=0)) > 1
+        if na_is_a_name(title, labels[~absent]) and (blanks or not elsewhere):
             remedy = Remedy("If it is a gap", missing=options.plus("missing", "NA"))
             sheet.found.change(f"Took NA in '{title}' as a name.", remedy)
         else:

@@ -188,7 +188,9 @@ def _from_counts(sheet: Sheet) -> Table:
     table, records = (
         np.bincount(cell, own, len(labels) * len(names)).reshape(len(labels), -1) for own in (values, None)
     )
-    how = [] if records.all() else ["with 0 where there is none"]
+    if uses and recipe.codings[uses[0].coding or 0].kind == "numbers":  # A price that is not listed is not 0.
+        table[records == 0] = np.nan
+    how = ["with 0 where there is none"] if (table[records == 0] == 0).any() else []
     how += ["adding up repeats"] if records.max() > 1 else []
     what = f"Rearranged the records as a table of '{labels.name}' by '{sheet.titles[species]}'"
     sheet.found.change(", ".join([what, *how]) + ".")

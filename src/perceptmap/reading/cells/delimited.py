@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -71,7 +72,7 @@ def _unwrapped(text: bytes) -> bytes:
     return b"\n".join(map(b"\t".join, rows))
 
 
-def _split(text: bytes, separator: str) -> tuple[list[list[str]], list[Column]]:
+def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column]]:
     """The first rows as text, and the columns below them."""
     lines = text.split(b"\n")
     if separator == " ":
@@ -81,7 +82,7 @@ def _split(text: bytes, separator: str) -> tuple[list[list[str]], list[Column]]:
     check_cells(len(lines), width)
     stream = io.BytesIO(text + b"\n\n")
     rows = csv.reader(map(bytes.decode, stream), delimiter=separator, skipinitialspace=True)
-    head = list(itertools.islice(rows, _HEAD if len(text) > _SMALL else None))
+    head: list[list[Any]] = list(itertools.islice(rows, _HEAD if len(text) > _SMALL else None))
     if not text[stream.tell() :].strip():
         if stream.tell() == len(text) + 2 and head[-1]:  # The empty line at the end was taken into a cell.
             raise InputError(_UNCLOSED)
@@ -102,6 +103,10 @@ def _split(text: bytes, separator: str) -> tuple[list[list[str]], list[Column]]:
     )
     if not isinstance(frame.index, pd.RangeIndex):
         raise InputError(_UNCLOSED)
+    cells = [(row, k) for row in head[1:] for k in measured if k < len(row) and decimal in row[k]]
+    values = pd.to_numeric(np.array([row[k].replace(decimal, ".") for row, k in cells], object), errors="coerce")
+    for (row, k), value in zip(cells, values.tolist()):  # so that they equal their twins below
+        row[k] = row[k] if np.isnan(value) else value
     return head, [_column(column) for _, column in frame.items()]
 
 

@@ -38,4 +38,5 @@ def _detected(content: bytes) -> str:
     lines = b"\n".join(itertools.islice((line for line in content.splitlines() if not line.isascii()), 300))
     cells = dict.fromkeys(cell for cell in re.split(rb"[\n\t,;]", lines) if not cell.isascii())
     words = content if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else b" ".join(cells) + b" "
-    return chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"] or "cp1252"
+    found = chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"] or "cp1252"
+    return "cp1252" if words.decode(found, "replace") == words.decode("cp1252", "replace") else found  # the usual name

@@ -27,7 +27,9 @@ def choose_answers(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: 
     recipe = sheet.found.recipe
     mapped, beside = with_named_items(sheet, mapped, beside, spare)
     _choose_objects(sheet, objects)
-    liking, fellows = choose_liking(sheet, mapped, beside + (spare if sheet.options.liking else []))
+    liking, fellows = choose_liking(
+        sheet, mapped, beside + (_without(spare, mapped + beside) if sheet.options.liking else [])
+    )
     mapped = _without(mapped, liking + fellows)
     if liking and not mapped:  # Liking alone.
         name = liking[0].attribute if usual.matches(usual.LIKING, liking[0].attribute) else "Liking"

@@ -105,7 +105,7 @@ def _ticks(sheet: Sheet, block: Block, columns: list[Column]) -> Coding | None:
         labels = {word: scales.tick_of(word) for word in sorted(words, key=scales.tick_of)}
         if not bare.size or not any(answer.number in bare for answer in answers.values()):
             return Coding("ticks", labels, unticked, missing + absent)
-    marks = (len(set(sheet.texts(column.at)) - {"0", "-99", *missing, *absent}) for column in columns)
+    marks = (len(set(sheet.texts(column.at)) - {"0", "-", "-99", *missing, *absent}) for column in columns)
     if any(column.choice for column in columns) or max(marks) == 1:
         return Coding("marks", {}, unticked, missing + absent)
     return None
@@ -255,7 +255,9 @@ def _unknown(sheet: Sheet, block: Block, answers: dict[str, Answer], bare: Float
     common = sorted(set(words) - {""}, key=lambda word: (-counts[words == word].sum(), word))
     known = max(([w for w in common if scales.in_family(w, family)] for family in scales.families(common)), key=len)
     rests = [known, *([other for other in common if other != word] for word in common[::-1][:12]), common[:5]]
-    known = next((rest for rest in rests if 2 < len(rest) < len(common) and scales.fits(rest)), [])
+    known = next(
+        (rest for rest in rests if 2 < len(rest) + len(bare) and 1 < len(rest) < len(common) and scales.fits(rest)), []
+    )
     strays = [word for word in common if word not in known]
     shown = all(quotable(word) or counts[words == word].sum() >= 5 for word in strays) and len(strays) <= 12
     remedies = []

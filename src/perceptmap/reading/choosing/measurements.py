@@ -8,7 +8,7 @@ from ...base import Remedy
 from .. import vocabulary as usual
 from ..cells.texts import spelled
 from ..questions import Column
-from ..questions.profiles import real_answers
+from ..questions.profiles import SHORT, real_answers
 from ..recipe import Coding, CodingKind, Use
 from ..sheets import Sheet
 from ..sheets.block import quotable
@@ -99,7 +99,7 @@ def _far_codes(sheet: Sheet, column: Column) -> list[str]:
 
 
 def _are_counts_without_zeros(sheet: Sheet, columns: list[Column]) -> bool:
-    """Whole numbers with no 0 among them, of which 1 is the commonest or most species are rare, must have zeros somewhere."""
+    """Whether gaps among whole numbers with no 0 are too many or too uneven for lost values, as absences are."""
     if len(columns) < 3 or all(column.filled == len(sheet) for column in columns) or any(c.low < 1 for c in columns):
         return False
     codes = sheet.body.codes[:, [column.at for column in columns]]
@@ -108,7 +108,11 @@ def _are_counts_without_zeros(sheet: Sheet, columns: list[Column]) -> bool:
     if (values % 1 > 0).any() or empty.mean() < 0.2 or sheet.find(*usual.JUDGE):
         return False
     uneven = empty.mean(axis=0).var() > 2 * empty.mean() * (1 - empty.mean()) / len(sheet)
-    if values[counts.argmax()] == 1 or empty.mean() > 0.5 or (uneven and np.nanmin(values) == 1):
+    if (
+        (values[counts.argmax()] == 1 and not 1 < np.nanmax(values) <= SHORT)
+        or empty.mean() > 0.5
+        or (uneven and np.nanmin(values) == 1)
+    ):
         return True
     sheet.found.recipe.say("Took empty cells as missing. If they mean none, write 0 in them.", severity="warning")
     return False

@@ -1,9 +1,12 @@
 """Which layout a panel has: pairs, stacked rows, a row for each object, or a row for each respondent."""
 
-from ...base import Remedy
+from collections import defaultdict
+
+from ...base import Remedy, listed
 from .. import vocabulary as usual
 from ..options import UnrecognisedError
 from ..questions import Column, Question, find_design, profiles, survey_questions
+from ..questions.question import item_number, stem_of
 from ..questions.survey import batteries, providers
 from ..sheets import Sheet
 from .by_object import choose_by_object
@@ -32,7 +35,11 @@ def choose_panel(sheet: Sheet, *, unasked: bool = False) -> None:
         return
     questions = sheet.found.questions = survey_questions(sheet, columns)
     grids = [question for question in questions if question.type == "grid" and _is_evident(sheet, question, unasked)]
-    if not (options.object or options.layout == "long") and choose_grid(sheet, columns, grids):
+    if (
+        (grids or not design)
+        and not (options.object or options.layout == "long")
+        and choose_grid(sheet, columns, grids)
+    ):
         return
     if design:
         return choose_stacked(sheet, columns, design) if repeated else choose_own_brand(sheet, columns, design)
@@ -56,10 +63,15 @@ def _no_panel(sheet: Sheet, columns: list[Column], questions: list[Question]) ->
             Remedy("If a row is an object and the columns are judges", layout="objects", kind=...),
         )
     rated = [question for question in batteries(questions) if question.type in ("ratings", "quantities", "liking")]
-    same_items = [
-        question.name for question in batteries(questions) if question.attributes == batteries(questions)[0].attributes
-    ]
-    together = [Remedy("If these are about the same objects", question=same_items)] if len(same_items) > 1 else []
+    alike = defaultdict(list)
+    for question in rated:
+        items = [
+            item_number(column, stem_of(sheet, column)) if name == column.title else name
+            for column, name, _ in question.items
+        ]
+        alike[tuple(items)].append(question.name)
+    shared = [names for items, names in alike.items() if len(names) > 1 and all(items)]
+    together = [Remedy(f"If {listed(names)} are about the same objects", question=names) for names in shared[:2]]
     return UnrecognisedError(
         "No question asks about several objects on several attributes. A battery goes to perceptmap pca, cluster or "
         "unfold, and perceptmap inspect lists them.",

@@ -1,21 +1,16 @@
 """Whose row it is: replicates, waves, and people with the same id; and their weights and groups."""
 
-import re
-from collections.abc import Callable
-
 import numpy as np
 
-from ...base import FEWEST_PEOPLE, InputError, Remedy, quoted
+from ...base import InputError, Remedy, quoted
 from ...compute import Ints
 from .. import vocabulary as usual
 from ..options import is_none
 from ..questions import Column
-from ..questions.design import changes, combined, describes, per_unit, varies
+from ..questions.design import combined, describes, parts, per_unit
 from ..sheets import Sheet
-from ..values.times import days, is_only_a_time, is_time
 from .roles import assign, free
-
-_MOST_WAVES = 60
+from .waves import choose_waves
 
 
 def choose_people(sheet: Sheet, columns: list[Column], judges: list[int], objects: list[int]) -> None:
@@ -30,17 +25,21 @@ def choose_people(sheet: Sheet, columns: list[Column], judges: list[int], object
         [] if options.replicate is None or is_none(options.replicate) else [sheet.named(options.replicate, "replicate")]
     )
     unit = combined(sheet, objects + replicates, judge)
-    waves = _waves(sheet, [column for column in others if column.at not in replicates], judge, unit)
+    waves = choose_waves(sheet, [column for column in others if column.at not in replicates], judge, objects, unit)
     unit = combined(sheet, waves, unit)
     at = [column.at for column in others if column.at not in waves + replicates]
     for k in [
-        k for k in sheet.find(usual.POPULATION, among=at) if options.judge is None and _parts(sheet, k, unit) >= 0.98
+        k
+        for k in sheet.find(usual.POPULATION, among=at)
+        if options.judge is None and parts(sheet.body.codes[:, k], unit) >= 0.98
     ][:1]:
         judges, unit = [k, *judges], combined(sheet, [k], unit)
         remedy = Remedy("If they are the same people", replicate=sheet.titles[k])
         recipe.say(f"The ids start again in each '{sheet.titles[k]}', so those are different people.", remedy)
     if options.replicate is None:
-        replicates = [k for k in sheet.find(usual.REPLICATE, among=at) if _parts(sheet, k, unit) >= 0.5][:1]
+        replicates = [k for k in sheet.find(usual.REPLICATE, among=at) if parts(sheet.body.codes[:, k], unit) >= 0.5][
+            :1
+        ]
         unit = combined(sheet, replicates, unit)
     assign(sheet, judges, "judge", "names the judges")
     assign(sheet, waves, "wave", "tells when people answered")
@@ -113,105 +112,6 @@ def _weights(sheet: Sheet, columns: list[Column], judge: Ints) -> tuple[list[str
     return evident, possible
 
 
-def _waves(sheet: Sheet, columns: list[Column], judge: Ints, unit: Ints) -> list[int]:
-    """Those that the user named; or a column with the name of waves, if its cells could be so."""
-    options, recipe = sheet.options, sheet.found.recipe
-    if options.wave is not None and not is_none(options.wave):
-        named = sheet.all_named(options.wave, "wave")
-        for column in [column for column in columns if column.at in named and column.type != "date"]:
-            if column.personal or column.type == "text" or (sheet.levels(column.at) > 500 and not _are_dates(column)):
-                raise InputError(f"names '{column.title}', which holds no waves. Name another.", option="wave")
-        return [k for k in named if sheet.levels(k)]
-    grouped = sheet.all_named(options.groups, "groups")
-    few = [c for c in columns if c.filled == len(sheet) and sheet.levels(c.at) <= min(_MOST_WAVES, len(sheet) / 2)]
-    few = [c for c in few if not c.personal and "?" not in c.wording and not sheet.find(usual.BACKGROUND, among=[c.at])]
-    waves, periods = (sheet.find(name, among=[c.at for c in few]) for name in (usual.WAVE, usual.PERIOD))
-    timed = [c.at for c in few if _labels_are(sheet, c, is_time) or (c.type == "date" and c.at in waves + periods)]
-    counted = (
-        [c.at for c in few if all(re.fullmatch(r"\D{0,12}\d+\D?", str(label)) for label in sheet.labels(c.at)[1])]
-        if waves + periods
-        else []
-    )
-    evident, doubtful = [], []
-    for k in dict.fromkeys(waves + periods + timed):
-        parting = _parts(sheet, k, unit) >= (0.3 if k in waves else 0.98)
-        if not parting and (changes(sheet.body.codes[:, k], judge) or (k in grouped and k not in waves)):
-            continue
-        certain = _labels_are(sheet, next(c for c in few if c.at == k), is_only_a_time)
-        if (
-            (k in waves and (parting or k in timed + counted))
-            or (k in periods and (parting or k in timed))
-            or (k in timed and certain and parting)
-        ):
-            evident.append(k)
-        elif (
-            sheet.levels(k) > 1
-            and not parting
-            and (certain or (k in periods and k in counted) or (k in timed and _in_blocks(sheet, k)))
-        ):
-            doubtful.append(k)
-    if evident and not (chosen := [k for k in evident if k in waves][:1]):
-        chosen = _finest(sheet, evident + [k for k in doubtful if k in periods])
-    if is_none(options.wave):
-        recipe.pooled_waves = sheet.titles[chosen[0]] if evident else ""
-        return []
-    if evident:
-        if not set(chosen) & set(waves) and sheet.levels(chosen[0]) > 1:
-            names = quoted(sheet.titles[k] for k in chosen)
-            recipe.say(f"Took {names} as waves.", Remedy("If they are no waves", wave="none"))
-        return chosen
-    for k in doubtful:
-        raise InputError(
-            f"The people differ in '{sheet.titles[k]}', which may be a time: {quoted(sheet.labels(k)[1], 4)}.",
-            Remedy("If those are the waves of a tracker", wave=sheet.titles[k]),
-            Remedy("To pool them", wave="none"),
-        )
-    _warn_of_long_fieldwork(sheet, columns)
-    return []
-
-
-def _are_dates(column: Column) -> bool:
-    """As Excel counts them, or written as 20240301."""
-    return 30_000 < column.low <= column.high < 60_000 or 19_000_000 < column.low <= column.high < 21_000_000
-
-
-def _labels_are(sheet: Sheet, column: Column, test: Callable[[str], bool]) -> bool:
-    numeric = column.type in ("points", "tick") and not column.labels
-    return not numeric and all(test(text.split(" = ")[-1]) for text in sheet.texts(column.at))
-
-
-def _in_blocks(sheet: Sheet, column: int) -> bool:
-    return bool(np.count_nonzero(np.diff(sheet.body.codes[:, column])) < sheet.levels(column))
-
-
-def _finest(sheet: Sheet, columns: list[int]) -> list[int]:
-    """The fewest of some columns that tell all their waves apart: a year and a quarter, or else one of them."""
-    together = combined(sheet, columns).max() + 1
-    return [k for k in columns if sheet.levels(k) == together][:1] or sorted(columns)
-
-
-def _warn_of_long_fieldwork(sheet: Sheet, columns: list[Column]) -> None:
-    dated = [
-        c
-        for c in columns
-        if c.type == "date" and not c.personal and not usual.matches(".*(?:birth|born|geburt).*", c.wording)
-    ]
-    for column in dated[:1]:
-        day = days(sheet.body.texts[sheet.body.codes[:: max(len(sheet) // 300, 1), column.at]].tolist())
-        if 120 < np.fmax.reduce(day) - np.fmin.reduce(day) < 3650 and len(sheet) >= 4 * FEWEST_PEOPLE:
-            remedy = Remedy("If they are the waves of a tracker", wave=column.title)
-            text = f"The dates in '{column.title}' span over four months, which are pooled."
-            sheet.found.recipe.say(text, remedy, severity="warning")
-
-
-def _parts(sheet: Sheet, column: int, unit: Ints) -> float:
-    """The share of the units with several rows within which a column varies."""
-    if unit.max() + 1 == len(unit):
-        return 0.0
-    differing = np.bincount(unit, varies(sheet.body.codes[:, column], unit)) > 0
-    return float(differing[np.bincount(unit) > 1].mean())
-
-
 def _check_no_other(sheet: Sheet, others: list[int], unit: Ints, judges: list[int], objects: list[int]) -> None:
     """Refuse to average rows that a column of unknown meaning tells apart. An answer would not do so every time."""
     recipe, sizes = sheet.found.recipe, np.bincount(unit)
@@ -223,7 +123,10 @@ def _check_no_other(sheet: Sheet, others: list[int], unit: Ints, judges: list[in
     )
     for k in dict.fromkeys([*things, *named, *others]):
         likely = (k in things and not sheet.body.texts.plain[sheet.body.codes[0, k]]) or (k in named and repeated >= 4)
-        if not (likely or (repeated >= 8 and sheet.levels(k) <= sizes.max())) or _parts(sheet, k, unit) < 1:
+        if (
+            not (likely or (repeated >= 8 and sheet.levels(k) <= sizes.max()))
+            or parts(sheet.body.codes[:, k], unit) < 1
+        ):
             continue
         name, own = sheet.titles[k], [sheet.titles[k] for k in objects if recipe.layout == "long"]
         own = [title for title in own if title not in recipe.columns("attribute")]

@@ -9,7 +9,7 @@ from ..questions import Item, Question
 from ..sheets import Sheet
 from ..vocabulary import key
 
-_CLEARLY = 2  # times as many items as the next has
+_CLEARLY = 1.5  # times as many items as the next has
 
 
 def named_questions(sheet: Sheet, questions: list[Question]) -> list[Question]:

@@ -5,7 +5,7 @@ from .. import vocabulary as usual
 from ..options import is_none
 from ..questions import Column, Item, find_design
 from ..questions.design import changes, combined
-from ..recipe import Coding
+from ..recipe import Coding, CodingKind
 from ..sheets import Sheet
 from .measurements import cover_columns
 from .people import choose_groups
@@ -35,40 +35,71 @@ def choose_records(sheet: Sheet, columns: list[Column]) -> bool:
 
 def _choose_counts(sheet: Sheet, columns: list[Column]) -> bool:
     options, recipe = sheet.options, sheet.found.recipe
-    repeating = [column.at for column in columns if 1 < sheet.levels(column.at) < len(sheet)]
-    species = sheet.find(usual.SPECIES, usual.FEATURE, among=repeating)[:1]
-    sites = sheet.all_named(options.object, "object") or sheet.find(usual.SITE, among=repeating)[:1]
-    if not (species and sites) or species[0] in sites or len(columns) > 30:
+    if len(columns) > 30 or not (sides := _sides(sheet, columns)):
         return False
-    site, others = combined(sheet, sites), [column for column in columns if column.at not in sites + species]
+    *sites, species = sides
+    site, others = (
+        combined(sheet, sites),
+        [column for column in columns if column.at not in sides and sheet.levels(column.at) > 1],
+    )
+    numeric = [c for c in others if c.is_rating or c.type in ("tick", "identifier") or cover_columns(sheet, [c])]
     varying = [
-        c
-        for c in others
-        if changes(sheet.body.codes[:, c.at], site) and (c.is_rating or c.type == "tick" or cover_columns(sheet, [c]))
+        c for c in numeric if changes(sheet.body.codes[:, c.at], site) and (c.type != "identifier" or len(others) == 1)
     ]
-    named = sheet.all_named(options.attributes, "attributes") or sheet.find(usual.COUNT, usual.VALUE)
-    once = combined(sheet, species, site).max() + 1 > 0.9 * len(sheet)
+    named = sheet.all_named(options.attributes, "attributes") or sheet.find(usual.COUNT, usual.VALUE)[:1]
+    once = combined(sheet, [species], site).max() + 1 > 0.9 * len(sheet)
     counts = [column for column in others if column.at in named] or (varying if once else [])
-    if (len(counts) > 1 and (options.attributes or not named)) or (
-        not counts and (varying or row_number_columns(sheet))
-    ):
+    if len(counts) > 1 or (len(varying) > 1 and not once) or (not counts and (numeric or row_number_columns(sheet))):
         return False
     recipe.layout = "records"
     assign(sheet, sites, "object", "names the rows")
-    assign(sheet, species, "attribute", "names the columns")
-    uses = assign_items(sheet, [Item(column, column.title) for column in counts[:1]], "answer", "holds the values")
-    recipe.coded(
-        uses, Coding("cover" if cover_columns(sheet, counts[:1]) else "numbers", missing=options.plus("missing"))
-    )
+    assign(sheet, [species], "attribute", "names the columns")
+    uses = assign_items(sheet, [Item(column, column.title) for column in counts], "answer", "holds the values")
+    counted = sheet.find(usual.COUNT, usual.SPECIES, usual.FEATURE) or (counts and counts[0].low == 1)
+    kind: CodingKind = "cover" if cover_columns(sheet, counts) else "counts" if counted else "numbers"
+    recipe.coded(uses, Coding(kind, missing=options.plus("missing")))
     choose_groups(sheet, columns, people=False)
     leave_the_rest(sheet, columns)
     return True
 
 
+def _sides(sheet: Sheet, columns: list[Column]) -> list[int]:
+    """The columns of sites, and then that of species. Of two labels and a number, one sign is enough."""
+    repeating = [column.at for column in columns if 1 < sheet.levels(column.at) < len(sheet)]
+    species = sheet.find(usual.SPECIES, usual.FEATURE, among=repeating)[:1]
+    sites = sheet.all_named(sheet.options.object, "object") or sheet.find(usual.SITE, among=repeating)[:1]
+    if species and sites:
+        return [] if species[0] in sites else sites + species
+    labels = [
+        column.at for column in columns if column.at in repeating and not column.is_rating and column.type != "tick"
+    ]
+    labels = list(dict.fromkeys([*sites, *(k for k in labels if k not in species), *species]))
+    others = [column for column in columns if column.at not in labels and sheet.levels(column.at) > 1]
+    if (
+        len(others) != 1
+        or len(labels) != 2
+        or sheet.find(*usual.JUDGE)
+        or combined(sheet, labels).max() + 1 < len(sheet)
+    ):
+        return []
+    # Counts from 1, with pairs lacking, leave out their zeros.
+    sparse = others[0].low == 1 and len(sheet) < sheet.levels(labels[0]) * sheet.levels(labels[1])
+    if sheet.options.object or (not row_number_columns(sheet) and (species or sparse or sheet.find(usual.COUNT))):
+        return labels
+    rows, across = (sheet.titles[k] for k in labels)
+    remedy = Remedy(f"For a table of '{rows}' by '{across}'", object=rows)
+    sheet.found.recipe.say(
+        f"There is one row for each '{rows}' and '{across}', as records have.", remedy, severity="warning"
+    )
+    return []
+
+
 def _choose_ratings(sheet: Sheet, columns: list[Column], numbered: bool) -> bool:
-    """One rating for each judge and object. With row numbers before them, they must be called judges and products."""
+    """One rating for each judge and object. Beside other columns, they must be called products, brands or samples."""
     options, recipe = sheet.options, sheet.found.recipe
-    called = sheet.find(usual.JUDGE[0], usual.NAMED_JUDGE) and sheet.find(*usual.OBJECT[: 1 if numbered else 3])
+    called = sheet.find(usual.JUDGE[0], usual.NAMED_JUDGE) and sheet.find(
+        *usual.OBJECT[: 1 if numbered or len(columns) > 4 else 3]
+    )
     if not called or len(options.plus("attributes")) > 1:
         return False
     design = find_design(sheet, columns, by_name_only=True)

@@ -8,11 +8,13 @@ from .. import vocabulary as usual
 from ..options import is_none
 from ..questions import Column, Design, Item, Question
 from ..questions.grids import grid_of, wording_of
+from ..questions.orientation import like_statements
 from ..questions.profiles import same_answers
 from ..questions.question import question_of, stem_of
 from ..questions.survey import batteries
 from ..sheets import Sheet
 from .answers import choose_answers
+from .liking import by_attribute
 from .people import choose_people
 from .question import choose, clearly_largest, described, named_questions
 from .roles import assign, assign_items, free, leave_the_rest
@@ -47,7 +49,10 @@ def choose_grid(sheet: Sheet, columns: list[Column], grids: list[Question]) -> b
         recipe.coded(assign_items(sheet, grid.items, "answer", "positions on a sheet"), numbers_coding(sheet))
     else:
         asked = [item.column for question in questions for item in question.items if item.column.at not in in_grid]
-        choose_answers(sheet, grid.items, _about(sheet, free(sheet, asked), grid), [], grid.objects)
+        about = by_attribute(_about(sheet, free(sheet, asked), grid)).values()
+        objects = {name for name in grid.objects if not usual.matches(f"{usual.NONE_OF_THESE}|{usual.NONE}", name)}
+        beside = [item for own in about if objects <= {item.object for item in own} for item in own]
+        choose_answers(sheet, grid.items, beside, [item for own in about for item in own], grid.objects)
         _warn_of_gaps(sheet, grid, free(sheet, others))
     leave_the_rest(sheet, columns)
     return True
@@ -85,7 +90,6 @@ def choose_liking_alone(sheet: Sheet, columns: list[Column], unasked: bool) -> b
     options, recipe, questions = sheet.options, sheet.found.recipe, sheet.found.questions
     rated = [question for question in batteries(questions) if question.type in ("liking", "ratings", "quantities")]
     liked = [question for question in rated if question.type == "liking"]
-    names = [item.attribute for question in rated for item in question.items]
     if options.question is not None:
         chosen = named_questions(sheet, questions)
     elif unasked or not rated:
@@ -96,7 +100,7 @@ def choose_liking_alone(sheet: Sheet, columns: list[Column], unasked: bool) -> b
         len(batteries(questions)) == 1
         and sheet.find(usual.JUDGE[0])
         and not sheet.header.platform
-        and max(n.count(" ") for n in names) < 3
+        and _could_be_products(rated[0])
     ):
         chosen = rated
     else:
@@ -131,6 +135,11 @@ def respondent_columns(sheet: Sheet) -> list[int]:
             f"Left out '{sheet.titles[k]}': some of its ids are empty, or were rounded by a spreadsheet."
         )
     return []
+
+
+def _could_be_products(battery: Question) -> bool:
+    """Whether the items read as names, and are rated on nine points or more, as liking is."""
+    return like_statements(battery.attributes) < 0.3 and max(item.column.high for item in battery.items) >= 9
 
 
 def _oriented(sheet: Sheet, grid: Question) -> Question:

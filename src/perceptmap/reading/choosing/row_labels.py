@@ -11,6 +11,7 @@ from ..cells import is_number
 from ..options import is_none
 from ..questions import Column
 from ..questions.design import combined
+from ..questions.profiles import SHORT
 from ..sheets import Sheet
 from ..values.privacy import are_codes, are_full_names
 from .roles import assign
@@ -32,6 +33,11 @@ def choose_labels(sheet: Sheet, columns: list[Column]) -> list[int]:
         label = _evident(sheet, columns) if header.label is None else [header.label]
     if label and combined(sheet, label).max() + 1 < len(sheet) and sheet.body.codes[:, label].all():
         raise _repeated(sheet, columns, label)
+    if not label and options.object is None and sheet.find(*usual.JUDGE, among=[0]) and not header.survey:
+        remedy = Remedy("If it is no variable", drop=options.plus("drop", sheet.titles[0]))
+        sheet.found.recipe.say(
+            f"'{sheet.titles[0]}' repeats, so it does not label the rows.", remedy, severity="warning"
+        )
     assign(sheet, label, "object", "names the rows")
     assign(sheet, [k for k in row_number_columns(sheet) if k not in label], "unused", "row numbers")
     return label
@@ -106,7 +112,8 @@ def choose_sides(sheet: Sheet, columns: list[Column], label: list[int], preferen
             and not sheet.find(*_THINGS, among=label)
             and (headed or are_full_names(rows))
         )
-        doubtful = (called and (points or are_full_names(rows))) or crowd
+        rated = bool(numeric) and all(column.high <= SHORT for column in numeric)
+        doubtful = (called and (rated or are_full_names(rows))) or crowd
         recipe.people = preferences or (doubtful and _ask_if_people(sheet, rows, "rows"))
         if not recipe.people and points and len(names) > max(len(sheet), 4) and are_full_names(names):
             recipe.people_in_columns = _ask_if_people(sheet, names, "columns")
@@ -136,14 +143,16 @@ def _evident(sheet: Sheet, columns: list[Column]) -> list[int]:
     first = len(row_number_columns(sheet))
     if not first and not names[0]:
         return [0]
-    called = sheet.find(*usual.OBJECT, *usual.JUDGE, usual.SOMEONE, usual.SITE, among=[first])
+    called = sheet.find(usual.OBJECT[0], usual.JUDGE[0], usual.SITE, among=[first])
     if (
         called
         and not first
-        and sheet.levels(0) > n / 2
+        and sheet.levels(0) >= n / 2
         and (n > 2 or not sheet.body.texts.plain[sheet.body.codes[:, 0]].all())
     ):
         return [0]  # A label that comes twice is asked about.
+    if not first and sheet.find(*usual.JUDGE, usual.SOMEONE, among=[0]) and sheet.levels(0) > 0.95 * n:
+        return [0]
     worded = [c.at for c in unique if _is_label(sheet, c)]
     named = sheet.find(
         usual.OBJECT[0],
@@ -152,8 +161,10 @@ def _evident(sheet: Sheet, columns: list[Column]) -> list[int]:
         among=[c.at for c in unique if not (sheet.numbers(c.at)[:50] % 1 > 0).any()],
     )
     if first < len(names) - 1 and any(column.at == first for column in unique):
-        by_name = usual.matches(usual.LABEL, names[first]) or re.search(r"(?i:[ _.]id)$|[a-z]I[dD]$", names[first])
-        counting = n > 4 and not first and (np.diff(sheet.numbers(0)) == 1).all() and sheet.numbers(0)[0] in (0, 1)
+        by_name = usual.matches(f"{usual.LABEL}|{usual.SITE}|{usual.SOMEONE}", names[first]) or re.search(
+            r"(?i:[ _.]id)$|[a-z]I[dD]$", names[first]
+        )
+        counting = n > 4 and (np.diff(own := sheet.numbers(first)) == 1).all() and own[0] % 100 in (0, 1)
         if first in worded or by_name or counting:
             return [first]
     return [0] if first else (named or worded)[:1]

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ...base import InputError, Remedy, quoted
+from ...data.panel import check_size
 from .. import vocabulary as usual
 from ..cells import is_number
 from ..questions import Column, Design, Item, Question, stacked_questions
@@ -29,6 +30,7 @@ def choose_stacked(sheet: Sheet, columns: list[Column], design: Design) -> None:
             "The columns are moments in time, as in TCATA or TDS. Data over time are not supported: sum each "
             "attribute up over a period, and bring one value for each judge, object and attribute."
         )
+    check_size(sheet.levels(judges[-1]), sheet.levels(objects[0]), 1)
     pivot = attribute_columns(sheet) or ()
     assign(sheet, objects, "object", "names the objects")
     assign(sheet, pivot[:1], "attribute", "names the attributes")

@@ -12,13 +12,14 @@ from ..questions.survey import FEWEST_ITEMS, batteries
 from ..recipe import Coding, Use
 from ..sheets import Sheet
 from ..sheets.sheet import distinct
+from ..values.privacy import are_codes
 from .answers import choose_reversed, with_named_items
 from .coding import choose_codings
 from .measurements import choose_measurements
 from .people import choose_groups, choose_weight
 from .question import choose, clearly_largest, named_questions
 from .records import choose_records
-from .roles import assign_items, free, leave_the_rest
+from .roles import assign, assign_items, free, leave_the_rest
 from .row_labels import are_people, choose_labels, choose_sides, row_number_columns
 from .ticks import choose_blanks
 from .totals import choose_totals
@@ -31,8 +32,10 @@ def choose_table(sheet: Sheet, *, preferences: bool = False) -> None:
         return
     recipe.layout = "table"
     label = choose_labels(sheet, columns)
+    filters = [sheet.named(name, "where") for name in options.where or ()]
+    assign(sheet, [k for k in filters if sheet.levels(k) == 1 and k not in label], "filter", "named as a filter")
     people = are_people(sheet, columns, label)
-    numbered = not (people or row_number_columns(sheet)) and (not label or bool(sheet.find(*usual.JUDGE, among=label)))
+    numbered = not (people or row_number_columns(sheet)) and (not label or _are_ids(sheet, columns, label))
     choose_groups(sheet, columns, people=people or bool(sheet.find(*usual.JUDGE, among=label)))
     questions = []
     if people or options.question or preferences or (numbered and (label or _look_like_questions(sheet, columns))):
@@ -49,6 +52,14 @@ def choose_table(sheet: Sheet, *, preferences: bool = False) -> None:
     leave_the_rest(sheet, columns)
 
 
+def _are_ids(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
+    """Whether the labels are headed as ids are; or are many codes, beside what is mostly whole points."""
+    if sheet.find(*usual.JUDGE, among=label):
+        return True
+    points = sum(column.type == "points" and column.low >= 1 for column in columns) > len(columns) / 2
+    return points and len(sheet) >= 30 and not sheet.header.names[label[0]] and are_codes(sheet.labels(label[0])[1])
+
+
 def _look_like_questions(sheet: Sheet, columns: list[Column]) -> bool:
     told = [c for c in columns if c.type == "words" or c.wording.count(" ") > 3 or stem_of(sheet, c)]
     return len(told) >= FEWEST_ITEMS or sheet.header.labelled
@@ -58,7 +69,9 @@ def _is_surely_asked(sheet: Sheet, question: Question, has_ids: bool) -> bool:
     """Where nothing says that the rows are people, a battery must: measurements and counts may be alike by chance."""
     columns = [item.column for item in question.items]
     worded = any(column.type == "words" or column.wording.count(" ") > 3 for column in columns)
-    on_points = all(column.type == "points" and column.low >= 1 for column in columns)
+    on_points = (
+        all(column.type == "points" and column.low >= 1 for column in columns) and max(c.high for c in columns) > 3
+    )
     numbered = all(stem_of(sheet, column) for column in columns) and question.type != "quantities"
     return worded or numbered or sheet.header.labelled or (has_ids and on_points)
 
@@ -88,13 +101,18 @@ def _choose_question(sheet: Sheet, columns: list[Column], surveyed: list[Questio
         if len(q.items) == 1
         and not (q.items[0].column.type == "words" or (q.type == "rating" and q.items[0].column.labels))
     }
+    coded = {item.column for q in chosen if q.type == "choices" for item in q.items if not item.column.labels}
     unordered = is_none(options.scale) or (len(mapped) == 2 and all(item.column in single for item in mapped))
-    apart = [item for item in mapped if item.column in single or (unordered and item.column.labels)]
+    apart = [item for item in mapped if item.column in single | coded or (unordered and item.column.labels)]
     apart = [item for item in apart if not any(i not in apart and same_answers(item.column, i.column) for i in mapped)]
     uses = assign_items(sheet, mapped, "answer", "ratings")
     rated = [k for k, item in enumerate(mapped) if item not in apart]
     choose_codings(sheet, [uses[k] for k in rated], [mapped[k].column for k in rated])
-    choose_measurements(sheet, [(use, item.column) for use, item in zip(uses, mapped) if item in apart])
+    choose_measurements(
+        sheet, [(use, item.column) for use, item in zip(uses, mapped) if item in apart], as_answers=False
+    )
+    if coded:
+        recipe.coded([use for use, item in zip(uses, mapped) if item.column in coded], Coding("categories"))
     choose_reversed(sheet, uses)
     choose_blanks(sheet, uses, declined=False)
     taken = {use.column for use in recipe.uses}

@@ -78,8 +78,7 @@ def _totals(names: list[str], lines: Floats) -> Bools:
     for k in (len(names) - 2, len(names) - 1, 0) if len(names) > 3 else ():  # whatever it is called
         others = lines[~total & (np.arange(len(names)) != k) & (np.arange(len(names)) < (k or len(names))), :200]
         if len(others) >= 3 and len(np.unique(lines[k, :200])) >= 3:
-            sums = np.nansum(others, axis=0)
-            total[k] |= any(np.allclose(lines[k, :200], own, rtol=1e-6, atol=0) for own in (sums, sums / len(others)))
+            total[k] |= _adds_up_beyond_chance(lines[k, :200], others)
     return total
 
 
@@ -105,6 +104,26 @@ def _adds_up(line: Floats, others: Floats) -> bool:
     adds = np.abs(line - summed) <= np.minimum(step * np.sqrt(len(others)), 0.05 * np.abs(summed)) + 1e-9
     averages = np.abs(line - mean) <= np.minimum(0.51 * step, spread / 3) + 1e-9
     return bool(len(line) and (adds.mean() >= 0.8 or averages.all()))
+
+
+def _adds_up_beyond_chance(line: Floats, others: Floats) -> bool:
+    """Whether a line is the others' sum or mean to a rounding too fine for luck; or the count of those present."""
+    summed = np.nansum(others, axis=0)
+    if np.allclose(line, summed, rtol=1e-9, atol=0) or (
+        len(line) > 5 and np.array_equal(line, (others > 0).sum(axis=0))
+    ):
+        return True
+    if np.isnan(line).any() or np.isnan(others).any():
+        return False
+    slack = _rounding(others[:20]) * np.sqrt(len(others))
+    for exact, within, spread in (
+        (summed, slack, summed / 2),
+        (others.mean(axis=0), 0.51 * _rounding(line), others.std(axis=0)),
+    ):
+        luck = within / np.maximum(spread, within)  # Someone who always ticks the middle meets a coarse mean.
+        if (np.abs(line - exact) <= within).all() and np.median(luck) < 0.1 and np.log10(luck).sum() < -5:
+            return True
+    return False
 
 
 def _is_base(line: Floats, others: Floats, name: str) -> bool:

@@ -27,9 +27,11 @@ class Design(NamedTuple):
 def find_design(sheet: Sheet, columns: list[Column], *, by_name_only: bool = False) -> Design | None:
     """Two columns that cross. Their names tell which holds the judges; and if they do not, the more numerous does."""
     options = sheet.options
+    if by_name_only and sheet.find(usual.SPECIES, usual.FEATURE) and not sheet.find(usual.JUDGE[0]):
+        return None  # records of species
     objects = sheet.all_named(options.object, "object")
     judges = [] if is_none(options.judge) else sheet.all_named(options.judge, "judge")
-    things = [k for k in sheet.find(*usual.OBJECT) if k not in judges and _repeats(sheet, k)]
+    things = [k for k in sheet.find(*usual.OBJECT) if k not in judges and sheet.levels(k) > 1]
     people = sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE, usual.JUDGE[2])
     people = [k for k in people if k not in objects and 0 < sheet.levels(k) < len(sheet) and not is_none(options.judge)]
     for judge in [judges] if judges else [[k] for k in people]:
@@ -37,18 +39,21 @@ def find_design(sheet: Sheet, columns: list[Column], *, by_name_only: bool = Fal
             if (judges and objects) or changes(sheet.body.codes[:, thing[0]], combined(sheet, judge)):
                 return Design(judge, thing, evident=True)
     aside = {*sheet.find(*_NO_LABELS), *sheet.header.bookkeeping, *judges, *objects}
-    labels = [c for c in columns if c.at not in aside and c.filled == len(sheet) and _repeats(sheet, c.at)]
-    if known := objects or things[:1]:
+    labels = [c for c in columns if c.at not in aside and _repeats(sheet, c.at) and sheet.body.codes[:, c.at].all()]
+    if known := objects or [k for k in things if _repeats(sheet, k)][:1]:
         crossing = [] if is_none(options.judge) else [c.at for c in labels if _are_judges(sheet, c, known[0])]
         ids = [k for k in sheet.find(*usual.JUDGE) if sheet.levels(k) == len(sheet) and not is_none(options.judge)]
         # Where a table may be meant, a column of samples or treatments beside the rows' own labels makes no panel.
-        labelled = any(c.type == "identifier" and c.at not in ids for c in columns) or sheet.find(usual.SPECIES)
+        labelled = any(c.type == "identifier" and c.at not in ids for c in columns)
         if objects or not by_name_only or (sheet.find(usual.OBJECT[0], among=known) and not labelled):
             return Design(judges or crossing[:1] or ids[:1], known)
     for judge in (judges[-1:] or people)[:1]:
         if crossing := _object_columns(sheet, labels, judge):
             return Design(judges or [judge], crossing)
-    return None if sheet.header.survey or judges else _unnamed(sheet, labels, by_name_only)
+    named_rows = sheet.levels(0) == len(sheet) and not sheet.body.texts.plain[sheet.body.codes[0, 0]]
+    if sheet.header.survey or judges or named_rows:
+        return None
+    return _unnamed(sheet, labels, by_name_only) or (None if by_name_only else _objects_alone(sheet, columns))
 
 
 def combined(sheet: Sheet, columns: list[int], unit: Ints | None = None) -> Ints:
@@ -79,6 +84,14 @@ def changes(codes: Ints, unit: Ints) -> bool:
     return any(varies(codes[:rows], unit[:rows]).any() for rows in (200, None))
 
 
+def parts(codes: Ints, unit: Ints) -> float:
+    """The share of the units with several rows within which a column varies."""
+    if unit.max() + 1 == len(unit):
+        return 0.0
+    differing = np.bincount(unit, varies(codes, unit)) > 0
+    return float(differing[np.bincount(unit) > 1].mean())
+
+
 def describes(codes: Ints, unit: Ints) -> bool:
     """Whether a column is the same in all of a judge's rows, but for a few slips in one that tells judges apart."""
     if len(np.unique(unit[:200][varies(codes[:200], unit[:200])])) > 2:
@@ -97,15 +110,22 @@ def _is_worded(column: Column) -> bool:
     return column.type in ("category", "text")
 
 
-def _crosses(sheet: Sheet, a: int, b: int, worded: bool) -> bool:
-    """Whether two columns make a design: each pair of their values comes equally often. Ratings never do for long."""
+def _crosses(sheet: Sheet, a: int, b: int) -> bool:
+    """Whether two columns make a design: each pair of their values comes equally often, beyond what chance gives."""
     counts = np.bincount(combined(sheet, [a, b]))
     levels, usual_count = (sheet.levels(a), sheet.levels(b)), np.bincount(counts).argmax()
-    even = np.mean(counts == usual_count)
-    if worded:
-        return bool(len(counts) >= 1.5 * max(levels) and even >= 0.9 and usual_count <= 12)
-    complete = len(counts) >= max(12, 2 * max(levels), 0.5 * levels[0] * levels[1])
-    return bool(complete and even == 1 and usual_count <= 4)
+    if np.mean(counts == usual_count) < 0.9 or usual_count > 12 or len(counts) < 1.5 * max(levels):
+        return False
+    # How many pairs of rows agree in both columns, and how many would if the columns were unrelated.
+    first, second = (_agreeing(sheet.body.counts_in(k)[1]) for k in (a, b))
+    by_chance = first * second / _agreeing(np.array([len(sheet)]))
+    worded = not sheet.body.texts.plain[sheet.body.codes[0, b]] or not sheet.body.texts.plain[sheet.body.codes[0, a]]
+    complete = len(counts) == levels[0] * levels[1] and (worded or len(counts) >= 12)
+    return bool(complete or (len(counts) >= 12 and usual_count > 1) or _agreeing(counts) <= (by_chance - 5) / 10)
+
+
+def _agreeing(counts: Ints) -> float:
+    return float(counts @ (counts - 1) / 2)
 
 
 def _are_judges(sheet: Sheet, column: Column, objects: int) -> bool:
@@ -117,14 +137,14 @@ def _are_judges(sheet: Sheet, column: Column, objects: int) -> bool:
         or not (_is_worded(column) or column.at < 3 or together)
     ):
         return False
-    return _crosses(sheet, objects, column.at, _is_worded(column) or (together and sheet.levels(column.at) > 11))
+    return _crosses(sheet, objects, column.at)
 
 
 def _object_columns(sheet: Sheet, labels: list[Column], judge: int) -> list[int]:
     """The column that crosses the judges: the first in words, or else in numbers."""
     few = [c for c in labels if 2 <= sheet.levels(c.at) <= MAX_OBJECTS and c.at != judge and c.type != "tick"]
     ordered = sorted(few, key=lambda column: not _is_worded(column))
-    return next(([c.at] for c in ordered if _crosses(sheet, judge, c.at, _is_worded(c))), [])
+    return next(([c.at] for c in ordered if _crosses(sheet, judge, c.at)), [])
 
 
 def _unnamed(sheet: Sheet, labels: list[Column], by_name_only: bool) -> Design | None:
@@ -143,3 +163,11 @@ def _unnamed(sheet: Sheet, labels: list[Column], by_name_only: bool) -> Design |
             *(Remedy(f"If '{own}' holds them", judge=own, object=other) for own, other in ((a, b), (b, a))),
         )
     return None
+
+
+def _objects_alone(sheet: Sheet, columns: list[Column]) -> Design | None:
+    """Nothing but ratings, and one column of words that can only be what was rated."""
+    worded = [column.at for column in columns if not column.is_rating and column.type not in ("tick", "empty")]
+    if len(worded) != 1 or sheet.find(usual.BACKGROUND, *usual.JUDGE):
+        return None
+    return Design([], worded) if 3 <= sheet.levels(worded[0]) <= len(sheet) / 3 else None

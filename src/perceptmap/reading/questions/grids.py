@@ -9,7 +9,7 @@ from ..sheets import Sheet
 from .headings import Crossing, find_crossings, shared_wording, without_shared_wording
 from .orientation import block_first, rows_are_objects
 from .profiles import Column, same_answers
-from .question import Item, Question, named, stem_of
+from .question import Item, Question, item_number, named, stem_of
 
 _NUMBERING = re.compile(r"([A-Za-z]{1,3}\d+[a-z]?(?:[._]\d+)*)[.:)]?\s+(?:- )?(?=\S)")
 
@@ -30,7 +30,7 @@ def find_grids(sheet: Sheet, columns: list[Column]) -> list[Question]:
     rest = {k: _with_block(sheet, columns[k], wordings[k], stems[k]) for k in range(len(columns)) if k not in taken}
     across = find_crossings(rest, loose=False)
     taken = {k for crossing in across for k in crossing}
-    bare = {k: columns[k].title for k in rest if k not in taken and not columns[k].choice}
+    bare = {k: _with_joint(columns[k], stems[k]) for k in rest if k not in taken and not columns[k].choice}
     if not (crossings or across) or sheet.header.wording == sheet.header.names:
         across += find_crossings({k: text for k, text in bare.items() if _names_two_things(columns[k], stems[k])})
     crossings += [part for crossing in across for part in _related(crossing, columns, stems)]
@@ -41,7 +41,7 @@ def grid_of(sheet: Sheet, columns: list[Column], others: list[Column]) -> Questi
     """The grid that some columns make, which the user has said belong together."""
     stems = [stem_of(sheet, column) for column in columns]
     headings = {k: _with_block(sheet, c, wording_of(sheet, c), stems[k]) for k, c in enumerate(columns)}
-    for own in (headings, {k: column.title for k, column in enumerate(columns)}):
+    for own in (headings, {k: _with_joint(column, stems[k]) for k, column in enumerate(columns)}):
         if crossings := find_crossings(own):
             return _grid(sheet, block_first(sheet, crossings[0], columns), columns + others)
     return None
@@ -60,6 +60,12 @@ def _with_block(sheet: Sheet, column: Column, wording: str, stem: str) -> str:
         return wording
     block = sheet.header.questions.get(column.at) or stem
     return block + BLOCK_MARK + wording if block else wording
+
+
+def _with_joint(column: Column, stem: str) -> str:
+    """X5M1, X5r1 and X5_1 are all item 1 of X5."""
+    number = item_number(column, stem)
+    return f"{stem}_{number}" if number else column.title
 
 
 def _names_two_things(column: Column, stem: str) -> bool:

@@ -40,7 +40,7 @@ def rows_are_objects(sheet: Sheet, grid: Question, others: list[Column]) -> tupl
         return True, "each block has a scale of its own"
     if all(re.fullmatch(r"[^\W\d]{0,2}[\W_]*\d\w*", block) for block in blocks):  # Q10, Q11 and Q12 name nothing.
         return None, ""
-    lean = _like_statements(blocks) - _like_statements(rows)
+    lean = like_statements(blocks) - like_statements(rows)
     elsewhere = [column.wording for column in others if not re.search("(?i)importan|wichtig", column.wording)]
     text = "\n".join({*elsewhere, *(label for column in others for label in column.labels)})
     recurring = [_recurrence(side, text) for side in (blocks, rows)]
@@ -53,7 +53,7 @@ def rows_are_objects(sheet: Sheet, grid: Question, others: list[Column]) -> tupl
         return (None, "") if set_apart and lean < 0.3 else (True, "the question asks about them")
     if all(item.column.at in sheet.header.looped for item in grid.items) and lean < 0.3:
         return False, "the questions are repeated for each"
-    if lean >= 0.3 or _like_statements(blocks) > 0.5:
+    if lean >= 0.3 or like_statements(blocks) > 0.5:
         return None, ""
     return False, "the others read as statements" if lean <= -0.3 else ""
 
@@ -77,7 +77,7 @@ def _recurrence(labels: list[str], text: str) -> int:
     return sum(counts) if np.count_nonzero(counts) >= max(2, len(labels) / 2) else 0
 
 
-def _like_statements(labels: list[str]) -> float:
+def like_statements(labels: list[str]) -> float:
     """The share of the labels that hold a word of quality, or are a phrase in any language. Names seldom are."""
     texts = [label.replace("_", " ") for label in labels]
     return float(np.mean([bool(_QUALITY.search(t)) or _is_phrase(t.split()) for t in texts]))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -67,7 +68,7 @@ def profiles(sheet: Sheet) -> list[Column]:
         elif (k in comments or k in sheet.header.open_ended) and in_words and not column.numbered:
             column = replace(column, type="text")
         columns.append(column)
-    return [column for column in columns if column.at not in sheet.found.hidden]
+    return [column for column in _with_shared_labels(columns) if column.at not in sheet.found.hidden]
 
 
 def real_answers(texts: list[str], options: Options) -> dict[str, Answer]:
@@ -96,7 +97,7 @@ def same_answers(a: Column, b: Column) -> bool:
     if math.isnan(a.high) or math.isnan(b.high) or not (a.is_rating and b.is_rating):
         return False
     if "quantity" in (a.type, b.type):
-        return a.type == b.type and size_of(a.high) == size_of(b.high)
+        return a.type == b.type and size_of(a.high) == size_of(b.high) < 2
     shorter, longer = sorted((a, b), key=lambda column: column.high)
     return not ends_before(shorter.high, shorter.at_top, shorter.filled, longer.high)
 
@@ -108,7 +109,20 @@ def size_of(top: float) -> int:
 
 def ends_before(top: float, at_top: int, answers: int, other_top: float) -> bool:
     """Whether a scale really ends at `top`. Answers pile up at an end, and thin out towards one that goes unused."""
-    return other_top >= top + 2 and at_top >= max(2, answers / 20)
+    return other_top >= top + 2 and at_top >= max(2, min(answers / 20, 15))
+
+
+def _with_shared_labels(columns: list[Column]) -> list[Column]:
+    """Few people's answers on a scale may all differ, as free text does. But other columns have them too."""
+    uses = Counter(label for column in columns for label in column.labels)
+
+    def settled(column: Column) -> Column:
+        if column.type not in ("text", "identifier"):
+            return column
+        shared = 2 * sum(uses[label] > 2 for label in column.labels) > len(column.labels) > 2
+        return replace(column, type="category") if shared else replace(column, labels=frozenset())
+
+    return [*map(settled, columns)]
 
 
 def _profile(sheet: Sheet, column: Column, called_id: bool) -> Column:
@@ -134,11 +148,11 @@ def _profile(sheet: Sheet, column: Column, called_id: bool) -> Column:
         return replace(column, filled=in_words + in_numbers)
     given = {usual.key(label) for label in items(sheet.options.scale)}
     on_a_scale = few and bool(scales.fits(labels) or given & set(map(usual.key, labels)))
+    column = replace(column, labels=labels if few else frozenset(), numbered=numbered)
     if not (numbered or on_a_scale):
         column = replace(column, type=_open_type({text: uses[text] for text in answers}, int(worded.sum()), in_words))
         if column.type != "category":
             return column
-    column = replace(column, labels=labels if few else frozenset(), numbered=numbered)
     return replace(column, type=_closed_type(column, on_a_scale, len(used) - int(worded.sum()), len(sheet)))
 
 
@@ -148,8 +162,8 @@ def _closed_type(column: Column, on_a_scale: bool, bare_numbers: int, rows: int)
     marked = len(column.labels) == 1 and not bare_numbers and column.filled < rows
     if scales.are_all(column.labels, scales.TICKS) or (marked and usual.key(label) in usual.key(column.wording)):
         return "tick"
-    if column.numbered and bare_numbers > 1:
-        return "points"
+    if column.numbered and bare_numbers > 1:  # Only some of the numbers have a label, such as the two ends.
+        return "points" if column.type != "quantity" else "quantity"
     if on_a_scale:
         return "words"
     return "tick" if marked or (column.numbered and column.high == 1) else "category"

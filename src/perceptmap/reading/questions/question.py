@@ -28,7 +28,7 @@ class Item(NamedTuple):
     object: str = ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Question:
     """`name` is what the option `question` takes, and `wording` the question's label.
 
@@ -76,6 +76,12 @@ def stem_of(sheet: Sheet, column: Column) -> str:
     return ""
 
 
+def item_number(column: Column, stem: str) -> str:
+    """Its place in a numbered question, if its name is no more than the two numbers."""
+    found = re.fullmatch(rf"{re.escape(stem)}(?:_|[A-Za-z])(\d+)", column.title) if stem else None
+    return found[1] if found else ""
+
+
 def shared_label(wordings: list[str]) -> tuple[str, list[str]]:
     """The wording that punctuation sets before every item, and the items without it."""
     start = os.path.commonprefix(wordings) if len(set(wordings)) > 1 else ""  # noqa: RUF071
@@ -103,9 +109,10 @@ def named(sheet: Sheet, question: Question) -> Question:
     """With its base, and a short name: its number if it has one, or else its first words."""
     columns = [item.column for item in question.items]
     at = list(dict.fromkeys(column.at for column in columns))
-    declared = {sheet.header.questions.get(k) for k in at}
-    if len(declared) == 1 and sheet.body.origin == "SPSS":
-        question.wording = declared.pop() or question.wording
+    declared = {sheet.header.questions[k] for k in at if k in sheet.header.questions}
+    shared = os.path.commonprefix(list(declared)).strip(" :-") if sheet.body.origin == "SPSS" else ""  # noqa: RUF071
+    if shared in declared or " " in shared:  # A grid may be a set for each statement.
+        question.wording = shared
     stems = list(dict.fromkeys(stem_of(sheet, column) for column in columns))
     codes = stems if all(stems) and len(at) > 1 else [sheet.header.ids[k] for k in at[:1] + at[1:][-1:]]
     codes = codes if all(stems) or not codes[0].startswith("QID") else [sheet.titles[k] for k in at[:1] + at[1:][-1:]]

@@ -102,8 +102,14 @@ def _is_order(sheet: Sheet, column: Column, judge: Ints, turns: int, called_so: 
     codes = sheet.body.codes[:, column.at]
     if np.unique(judge[:200] * (codes.max() + 1) + codes[:200], return_counts=True)[1].max() > turns and not called_so:
         return False
-    often = np.bincount(combined(sheet, [column.at], judge))
-    return bool(often.max() <= turns or (called_so and often.min() == often.max()))
+    often = np.bincount(
+        judge * sheet.levels(column.at) + combined(sheet, [column.at]),
+        minlength=(judge.max() + 1) * sheet.levels(column.at),
+    )
+    often = often.reshape(judge.max() + 1, -1)
+    expected = np.outer(often.sum(axis=1), often.sum(axis=0)) / len(sheet)
+    chi_square, dof = ((often - expected) ** 2 / expected).sum(), (len(often) - 1) * (often.shape[1] - 1)
+    return bool(often.max() <= turns or (called_so and chi_square < dof / 2))  # far more even than chance
 
 
 def _is_closed(column: Column, columns: list[Column]) -> bool:
@@ -147,11 +153,17 @@ def _by_range(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
     for family in sorted(families.values(), key=lambda family: -_top(family)):
         top, answers = _top(family), sum(column.filled for column in family)
         at_top = sum(column.at_top for column in family if column.high == top)
-        if groups and not ends_before(top, at_top, answers, _top(groups[-1])):
-            groups[-1] = sorted(groups[-1] + family, key=columns.index)
+        # What has no number is no part of a numbered question.
+        alike = [group for group in groups if _is_numbered(sheet, group) == _is_numbered(sheet, family)]
+        if alike and not ends_before(top, at_top, answers, _top(alike[-1])):
+            alike[-1][:] = sorted(alike[-1] + family, key=columns.index)
         else:
             groups.append(family)
     return [part for group in groups for part in _without_strays(group)]
+
+
+def _is_numbered(sheet: Sheet, columns: list[Column]) -> bool:
+    return all(stem_of(sheet, column) for column in columns)
 
 
 def _top(columns: list[Column]) -> float:

@@ -11,7 +11,7 @@ from .. import vocabulary as usual
 from ..sheets import Sheet
 from ..values import scales
 from .grids import find_grids
-from .profiles import Column, same_answers
+from .profiles import MOST_LABELS, Column, same_answers
 from .question import Item, Question, is_liking, question_of, stem_of, with_distinct_names
 from .tick_lists import with_listed_ticks
 
@@ -100,11 +100,12 @@ def _runs(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
         # An item on which nobody used the top of the scale stands between others on which they did.
         between = len(run) > 1 and column.type == run[-1].type != "category" and columns[k + 1 : k + 2]
         joins = joins or bool(between and same_answers(run[-1], columns[k + 1]) and column.high < run[-1].high)
+        joins = joins and (_may_join(column) or len(column.labels) > 3)
         if joins and not _stands_alone(column, run, alone) and not _stands_alone(run[-1], [column], alone):
             run.append(column)
         else:
             runs.append([column])
-    return [part for run in runs for part in ([run] if len(run) >= 2 and run[0].type != "category" else _apart(run))]
+    return [part for run in runs for part in ([run] if len(run) >= FEWEST_ITEMS else [[column] for column in run])]
 
 
 def _stands_alone(column: Column, neighbours: list[Column], called_background: set[int]) -> bool:
@@ -113,8 +114,9 @@ def _stands_alone(column: Column, neighbours: list[Column], called_background: s
     return column.at in called_background and not (on_the_scale and column.high != 2)
 
 
-def _apart(run: list[Column]) -> list[list[Column]]:
-    return [run] if len(run) >= FEWEST_ITEMS else [[column] for column in run]
+def _may_join(column: Column) -> bool:
+    """Two questions that are each answered yes or no, or with one of the same few choices, are still two."""
+    return column.is_rating or (column.type == "tick" and not column.labels) or "?" not in column.wording
 
 
 def _question(sheet: Sheet, columns: list[Column], brands: set[str]) -> Question:
@@ -139,9 +141,10 @@ def type_of(sheet: Sheet, items: list[Item], wording: str = "", brands: set[str]
         return "just-about-right"
     if usual.matches(usual.LIKING, wording) or all(map(is_liking, items)):
         return "liking"
-    if kind == "quantity":
-        return "quantities"
     ordered = np.sort(sheet.body.texts.numbers(sheet.body.codes[:500, [column.at for column in columns]]))
+    if kind == "quantity":  # Codes of first, second and third mentions are few, and never come twice in a row.
+        codes = len(np.unique(ordered)) <= MOST_LABELS < len(ordered) and not (np.diff(ordered) == 0).any()
+        return "choices" if codes else "quantities"
     ordered = ordered[~np.isnan(ordered[:, min(2, len(columns) - 1)])]
     ranked = (ordered == np.arange(len(columns)) + 1) | np.isnan(ordered)
     return "ranks" if len(ordered) and ranked.all(axis=1).mean() > 0.9 else "ratings"
@@ -149,7 +152,7 @@ def type_of(sheet: Sheet, items: list[Item], wording: str = "", brands: set[str]
 
 def _suggest_analyses(questions: list[Question]) -> None:
     """The command that suits each question. A category is crossed with the next one."""
-    categories = [q for q in questions if q.type == "category"]
+    categories = [q for q in questions if q.type in ("category", "tick")]
     rated = [q for q in batteries(questions) if q.type == "ratings"]
     mapped = any(q.type == "grid" for q in questions)
     for question in questions:
@@ -158,7 +161,7 @@ def _suggest_analyses(questions: list[Question]) -> None:
             question.analysis = "panel"
         elif question.type == "category" and rated and not mapped and _names_providers(question):
             question.analysis, question.options = "panel", {"object": question.columns[0]}
-        elif question.type == "category" and len(categories) > 1:
+        elif question in categories and len(categories) > 1:
             other = categories[(categories.index(question) + 1) % len(categories)]
             question.analysis, question.options = "ca", {"question": [question.name, other.name]}
         elif question.type != "grid" and len(question.items) > 1:

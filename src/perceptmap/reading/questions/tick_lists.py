@@ -21,7 +21,9 @@ def with_listed_ticks(sheet: Sheet, columns: list[Column]) -> list[Column]:
     """With a column for each choice in place of one that lists them. Questions that open alike share their choices."""
     alike = defaultdict(list)
     for column in columns:
-        could_list = column.type in ("category", "text", "quantity", "points", "tick") and not column.personal
+        could_list = (
+            column.type in ("category", "text", "identifier", "quantity", "points", "tick") and not column.personal
+        )
         if could_list and not column.numbered and column.at not in sheet.header.open_ended:
             alike[" ".join(re.findall(r"[^\W\d]+", column.wording)[:2])].append(column)
     choices: dict[int, list[str]] = {}

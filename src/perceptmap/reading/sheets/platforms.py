@@ -45,7 +45,7 @@ class Header:
 def declared(header: Header, cells: Cells) -> Header:
     """The header with all that the program which wrote the file declares."""
     header = _spss(header, cells) if cells.origin == "SPSS" else header
-    for adapter in (_qualtrics, _surveymonkey, _limesurvey, _sosci, _forms, _sequencing, _coded_wording):
+    for adapter in (_qualtrics, _surveymonkey, _limesurvey, _sosci, _forms, _sequencing, _coded_wording, _trimmed):
         if own := adapter(header, cells):
             return replace(own, wording=[*map(_without_markup, own.wording)]) if own.survey else own
     return header
@@ -206,10 +206,8 @@ def _sequencing(header: Header, cells: Cells) -> Header | None:
 
 def _coded_wording(header: Header, cells: Cells) -> Header | None:
     """A code before the wording: 'Q5r2: ...' in Decipher, and 'Q5[SQ002]. ...' in LimeSurvey."""
-    if (
-        header.wording != header.names
-        or sum(bool(re.match(r"\w+(?:\d[rc_]\d+|\])[:.] ", n.replace("[", ""))) for n in header.names) < 6
-    ):
+    coded = [name for name in header.names if re.match(r"\w+(?:\d[rc_]\d+|\[\w+\])[:.] ", name)]
+    if header.wording != header.names or len(coded) < 6:
         return None
     parts = [re.fullmatch(r"([\w\[\]]+)[:.] (.+)", name) for name in header.names]
     return replace(
@@ -217,6 +215,20 @@ def _coded_wording(header: Header, cells: Cells) -> Header | None:
         wording=[found[2] if found else name for found, name in zip(parts, header.names)],
         ids=[found[1] if found else name for found, name in zip(parts, header.names)],
     )
+
+
+def _trimmed(header: Header, cells: Cells) -> Header | None:
+    """An export that has lost its platform's other columns, but has an id in each row and a status."""
+    ids, submitted, finished = header.find("|".join(JUDGE)), header.find("submitdate"), header.find("finished")
+    body = cells.part(slice(header.depth, None))
+    if not ids or not (finished or submitted) or len(body.counts_in(ids[0])[0]) < len(body.codes):
+        return None
+    own = frozenset(header.find("submitdate|lastpage|finished|progress"))
+    if submitted and header.find("lastpage"):
+        return replace(header, bookkeeping=own, unfinished=lambda body: body.codes[:, submitted[0]] == 0)
+    if finished and len(body.counts_in(finished[0])[0]) <= 2:
+        return replace(header, bookkeeping=own, unfinished=lambda body: _not_finished(header, body))
+    return None
 
 
 def _holding(body: Cells, column: int, pattern: str) -> Bools:

@@ -53,7 +53,7 @@ def are_codes(labels: pd.Index, declared: bool = False) -> bool:
     # The letters beside a number are one or two, or those of a site or a panel, which many share; not those of Tom1.
     stems = Counter(lines.translate(_NO_LETTERS).split("\n"))
     many = len(stems) <= max(1, min(3, len(texts) / 3)) or len(stems) <= len(texts) / (2 * FEWEST_PEOPLE)
-    short = all(re.fullmatch("[A-Z]{0,3}|[a-z]{1,2}", stem) or (many and n > 1) for stem, n in stems.items())
+    short = all(re.fullmatch("[A-Z]{0,3}[a-z]?|[a-z]{2}", stem) or (many and n > 1) for stem, n in stems.items())
     bare = re.findall(r"\n([^\d\n]+)(?=\n)", f"\n{lines}\n")
     return short and all(re.fullmatch(r"(?:[A-Z]\.?){1,3}|[a-z]", text) for text in bare)
 
