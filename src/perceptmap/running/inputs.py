@@ -23,6 +23,8 @@ Object = Annotated[Names, Field(description="The column of objects, or several t
 Attributes = Annotated[Names, Field(description="The attributes or variables to use, with commas between.")]
 Similarity = Annotated[bool | None, Field(description="What the values of pairs are.")]
 Symmetrize = Annotated[bool, Field(description="Average the two triangles of a matrix.")]
+Conditions = dict[str, str | bool | float | list[str | float]]
+ByMetadata = Annotated[Conditions, Field(description="Keep only the objects whose metadata pass, as in Use=hay.")]
 
 _SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "codebook", "encoding", "decimal"
 
@@ -57,10 +59,17 @@ class DataFile(Reading):
     """The decimal mark: . or ,"""
 
     def plan(self, strict: bool = True, stored: Stored = None) -> "Plan":
-        """How the file is read, or how the `stored` plan reads it. Unless `strict`, an error is the plan's `problem`."""
+        """How the file is read, or how a `stored` plan reads it. Unless `strict`, an error is the plan's `problem`."""
         given = self.options("file", "aware")
         options = {name: value for name, value in given.items() if name in AnyFile.model_fields}
         return pm.inspect(self.file, expect=self.expect, strict=strict, plan=stored, **options)
+
+    def columns(self) -> dict[Any, str]:
+        """The wording of each column that a filter could name. A matrix has none."""
+        plan = self.model_copy(update={"where": {}}).plan(strict=False)
+        if plan.problem and not plan.layout and plan.columns.empty:
+            raise plan.problem
+        return {} if plan.layout == "matrix" else plan.columns["wording"].to_dict()
 
     def read(self) -> Any:
         return self.plan().apply()
@@ -82,7 +91,7 @@ class RowsFile(DataFile):
     """A second file, or a sheet, with the labels of the columns and their codes."""
     keep: Names = None
     """Columns, rows or objects to use although they would be left out."""
-    where: dict[str, str | bool | float | list[str | float]] = {}
+    where: Conditions = {}
     """Keep only some rows, as in sex=Female, region=North,East, 'age=>=30' or date=2024-03."""
     weight: str | None = None
     """The column of survey weights, or 'none'."""
@@ -202,6 +211,12 @@ class MatrixFile(DataFile):
 
     similarity: Similarity = None
     symmetrize: Symmetrize = False
+
+
+class FilteredMatrixFile(MatrixFile):
+    """Dissimilarities of objects that may have metadata."""
+
+    where: ByMetadata = {}
 
 
 class SimilarityFile(DataFile):

@@ -19,7 +19,7 @@ ANALYSES = {
     "track": Analysis(inputs.WaveFiles, panels.Track),
     "compare": Analysis(inputs.SavedWaves, panels.Compare),
     "mds": Analysis(inputs.MatrixOrTableFile, scaling.Mds),
-    "robust": Analysis(inputs.MatrixFile, scaling.Robust),
+    "robust": Analysis(inputs.FilteredMatrixFile, scaling.Robust),
     "asymmetric": Analysis(scaling.DirectedFile, scaling.Asymmetric),
     "indscal": Analysis(inputs.PanelFile, panels.Indscal),
     "pca": Analysis(inputs.TableFile, tables.Pca),

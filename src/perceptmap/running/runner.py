@@ -141,6 +141,7 @@ def _prepare(
     from ..compute.progress import stop_on, watched
     from ..reporting import render, view
     from ..storage import check_folder, dumps, result_path, write_folder
+    from .filters import read_filtered
     from .scheduler import scheduled
     from .showing import check_viewing
 
@@ -173,13 +174,13 @@ def _prepare(
     with watched(tell), on_compiling(lambda: tell(COMPILING)), limited(n_jobs):
         if (result := fitted) is None:
             begin("Reading")
-            data, plan = study.reading.read_with_plan(study.plan)
+            data, plan, fitting = read_filtered(study)
             study = replace(study, plan=plan)
             if settings := _settings_file(study, folder, in_place):
                 kept = [name for name in kept if name not in settings]
             begin("Fitting")
             with scheduled(scheduler):
-                result = study.fitting.fit(data)
+                result = fitting.fit(data)
         known = {} if memo is None else memo
         stored = known["stored"] = {} if in_place else known.get("stored") or {"result.json": dumps(result)}
         begin("Writing the report")

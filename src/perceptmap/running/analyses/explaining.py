@@ -11,7 +11,7 @@ from ...base import InputError, Note, Remedy, Result, quoted
 from ...base.choices import DEFAULT_SEED, Alternative, Centre, Correlation, Level, Ordination, TermOrder
 from ..inputs import MatrixOrTableFile, read_beside
 from ..settings import Dims, Fitting, Seed
-from .metadata import MetadataSheet, Permutations, read_metadata
+from .metadata import MetadataSheet, Permutations, WithMetadata
 from .scaling import Standardize, Transform
 
 Metadata = Annotated[Path, Field(description="Groups and quantities, with a row for each object. Required.")]
@@ -52,7 +52,7 @@ def _rows_of(data: Any, first: Any) -> Any:
     return pm.Table(data.frame[kept], notes=(*data.notes, note)) if enough else data
 
 
-class Permanova(Fitting):
+class Permanova(WithMetadata):
     """Test whether groups, and other metadata, account for the differences between objects."""
 
     metadata: Metadata
@@ -68,13 +68,11 @@ class Permanova(Fitting):
 
     def fit(self, data: Any) -> Result:
         return pm.permanova(
-            _compared(data, self),
-            read_metadata(self.metadata, self.metadata_sheet),
-            **self.options("metadata", "metadata_sheet", *_ON_TABLES),
+            _compared(data, self), self.read_metadata(), **self.options("metadata", "metadata_sheet", *_ON_TABLES)
         )
 
 
-class Dispersion(Fitting):
+class Dispersion(WithMetadata):
     """Test whether some groups are more varied than others."""
 
     metadata: Metadata
@@ -91,7 +89,7 @@ class Dispersion(Fitting):
 
     def fit(self, data: Any) -> Result:
         options = self.options("metadata", "metadata_sheet", *_ON_TABLES)
-        return pm.dispersion_test(_compared(data, self), read_metadata(self.metadata, self.metadata_sheet), **options)
+        return pm.dispersion_test(_compared(data, self), self.read_metadata(), **options)
 
 
 class TwoFiles(MatrixOrTableFile):
@@ -104,7 +102,7 @@ class TwoFiles(MatrixOrTableFile):
         return MatrixOrTableFile(**self.options("second")).read(), read_beside(_matrix_or_table, self.second)
 
 
-class Mantel(Fitting):
+class Mantel(WithMetadata):
     """Test whether objects that differ in one matrix or table also differ in another."""
 
     control: Path | None = None
@@ -143,13 +141,13 @@ class Mantel(Fitting):
         b, strata = _compared(_rows_of(data[1], a), self, "second_"), None
         control = _rows_of(read_beside(_matrix_or_table, self.control), a) if self.control else None
         if self.metadata:
-            frame = matched(read_metadata(self.metadata, self.metadata_sheet), a.labels, [], gaps=True)
+            frame = matched(self.read_metadata(), a.labels, [], gaps=True)
             strata = frame[column_named(self.strata, frame, "strata")]
         options = {name: getattr(self, name) for name in ("method", "alternative", "n_permutations", "seed")}
         return pm.mantel(a, b, control, strata=strata, **options)
 
 
-class Constrained(Fitting):
+class Constrained(WithMetadata):
     """Map what the metadata account for, by dbRDA, RDA, CCA or constrained stress."""
 
     metadata: Metadata
@@ -177,7 +175,7 @@ class Constrained(Fitting):
         return self
 
     def fit(self, data: Any) -> Result:
-        metadata = read_metadata(self.metadata, self.metadata_sheet)
+        metadata = self.read_metadata()
         if self.method != "stress":
             return pm.constrained_ordination(data, metadata, **self.options("metadata", "metadata_sheet", "level"))
         options = {name: getattr(self, name) for name in ("formula", "n_dims", "level", "seed")}

@@ -9,7 +9,7 @@ import perceptmap as pm
 
 from ...base import InputError, Result
 from ...base.choices import DEFAULT_SEED, Outline
-from ..inputs import read_beside
+from ..inputs import Conditions, read_beside
 from ..settings import Fitting
 
 Permutations = Annotated[int, Field(description="Shuffles for each test.")]
@@ -18,12 +18,25 @@ MetadataSheet = Annotated[
 ]
 
 
-def read_metadata(path: Path, sheet: str | int | None = None) -> Any:
-    """What is known of the objects."""
-    return read_beside(pm.read_metadata, path, sheet=("metadata_sheet", sheet))
+class WithMetadata(Fitting):
+    """An analysis that has the options `metadata` and `metadata_sheet`."""
+
+    _where: Conditions = {}  # of the study's filter, those on the metadata
+
+    def filtered(self, where: Conditions) -> Self:
+        """The same analysis, with only those rows of its metadata that pass."""
+        copy = self.model_copy()
+        copy._where = where
+        return copy
+
+    def read_metadata(self) -> Any:
+        """What is known of the objects."""
+        options = self.options()
+        sheet, where = ("metadata_sheet", options["metadata_sheet"]), ("where", self._where)
+        return read_beside(pm.read_metadata, options["metadata"], sheet=sheet, where=where)
 
 
-class Mapping(Fitting):
+class Mapping(WithMetadata):
     """A map, on which metadata may be shown."""
 
     metadata: Path | None = None
@@ -62,7 +75,7 @@ class Mapping(Fitting):
     def fit(self, data: Any) -> Result:
         if not self.metadata and not self.species:
             return self.map(data)
-        metadata = read_metadata(self.metadata, self.metadata_sheet) if self.metadata else None
+        metadata = self.read_metadata() if self.metadata else None
         species = read_beside(pm.read_table, self.species) if self.species else self.amounts(data)
         options = {name: getattr(self, name) for name in ("group_by", "factors", "outline", "n_permutations")}
         return pm.fit_metadata(

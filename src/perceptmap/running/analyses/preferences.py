@@ -9,7 +9,7 @@ import perceptmap as pm
 
 from ...base import Result
 from ...base.choices import DEFAULT_SEED, By, Conditionality, Prefer, PreferenceModel, UnfoldingLevel
-from ..inputs import Attributes, Names, Object, read_beside
+from ..inputs import Attributes, Conditions, Names, Object, read_beside
 from ..settings import Dims, Fitting, Reading, Seed
 from .scaling import TiesRule
 
@@ -35,7 +35,7 @@ class ProfilesAndLiking(Reading):
     """The column of liking, where each row is a consumer and object."""
     weight: str | None = None
     """The liking file's column of survey weights, or 'none'."""
-    where: dict[str, str | bool | float | list[str | float]] = {}
+    where: Conditions = {}
     """Keep only some consumers, as in sex=Female or 'age=>=30'."""
     missing: Names = None
     """Labels or numbers that mean no score of liking."""

@@ -10,7 +10,7 @@ import perceptmap as pm
 
 from ...base import InputError, Note, Remedy, Result, quoted
 from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
-from ..inputs import DataFile, read_beside
+from ..inputs import ByMetadata, DataFile, read_beside
 from ..settings import Dims, Fitting, Seed
 from .metadata import Mapping
 
@@ -130,6 +130,11 @@ class Robust(Mapping):
 
 class DirectedFile(DataFile):
     """A square matrix, with both of its triangles."""
+
+    where: ByMetadata = {}
+
+    def columns(self) -> dict[Any, str]:
+        return {}
 
     def read(self) -> Any:
         table = read_beside(pm.read_table, self.file, **{n: (n, value) for n, value in self.options("file").items()})
