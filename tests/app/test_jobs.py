@@ -18,6 +18,7 @@ import perceptmap as pm
 from perceptmap.app.examples import EXAMPLES
 from perceptmap.running import ANALYSES
 from perceptmap.running.offers import offer, option
+from tests.app.surveys import survey
 from tests.reading import forms
 from tests.support import ROOT, D, assert_same, command, endless
 
@@ -74,8 +75,14 @@ class User:
         (entry := self.page.get_by_role("textbox", name=label, exact=True)).fill(value)
         entry.press("Enter")
 
-    def bring(self, file):
-        self.page.locator("input[type=file]").last.set_input_files(file)
+    def bring(self, file, label=None):
+        """To the screen's own button, or to that of the control with a `label`."""
+        within = self.page.locator(".field", has_text=label) if label else self.page
+        within.locator("input[type=file]").first.set_input_files(file)
+
+    def choose(self, question):
+        (radio := self.page.get_by_role("radio", name=question)).click()
+        expect(radio).to_be_checked()
 
     def sees(self, words, where=".screen"):
         expect(self.page.locator(where)).to_contain_text(words, use_inner_text=True)
@@ -192,6 +199,46 @@ def test_an_spss_file_is_weighted_filtered_and_fitted_again(tab, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     assert command(*shlex.split(user.page.locator("pre").first.inner_text())[1:]).exit_code == 0
     assert_same(pm.load("out"), got)
+
+
+def test_each_question_is_chosen_from_the_list_and_runs_with_no_typing(tab, tmp_path):
+    user = tab()
+    user.bring(file := survey(tmp_path, grid=False))
+    user.sees("Choose the question to analyse", ".message.question")
+    user.sees("base 80", ".questions >> nth=0")
+    expect(user.page.locator(".message.error")).to_have_count(0)
+    expect(user.page.get_by_role("radio", name="Region")).to_have_count(0)
+    user.choose("Shopping")
+    user.sees("5 variables", ".counts")
+    user.pick("Reverse", "Lists")
+    user.sees("Lists", ".notes")
+    user.choose("Cooking")
+    user.sees("4 variables", ".counts")
+    user.run()
+    assert_same(user.everything(tmp_path / "pca").coordinates, pm.pca(pm.read_table(file, question="Q3")).coordinates)
+    user.step("Check")
+    user.press("single questions")
+    user.choose("Region")
+    user.pick("Cross with", "Home")
+    user.sees("Home", ".facts")
+    user.run()
+    own = pm.correspondence(pm.read_table(file, question=["Region", "Home"]))
+    assert_same(user.everything(tmp_path / "ca").coordinates, own.coordinates)
+
+
+def test_a_codebook_is_added_as_a_second_file(tab, tmp_path):
+    ratings = pd.read_csv(RISKS)
+    codes = {name: f"Q{k}" for k, name in enumerate(ratings.columns[2:], 1)}
+    ratings.rename(columns=codes).to_csv(file := tmp_path / "codes.csv", index=False)
+    pd.DataFrame({"variable": codes.values(), "label": codes.keys()}).to_csv(book := tmp_path / "book.csv", index=False)
+    user = tab()
+    user.bring(file)
+    user.sees("Q1, Q2", ".facts")
+    user.bring(book, "Codebook")
+    user.sees("Dreaded, Fatal", ".facts")
+    user.run()
+    assert user.everything(tmp_path / "got").panel.data.columns.tolist() == list(codes)
+    assert "--codebook book.csv" in user.page.locator("pre").first.inner_text()
 
 
 def test_a_matrix_is_asked_about_and_a_wrong_option_loses_nothing(tab, tmp_path):

@@ -76,16 +76,6 @@ def test_each_analysis_keeps_its_options_and_none_ignores_how_the_file_was_read(
     )
 
 
-def test_choices_of_format_1_open(tmp_path):
-    folder = study_of(tmp_path)
-    (folder.path / "choices.json").write_text(
-        '{"format_version": 1, "file": "risks.csv", "holds": "panel", "analysis": "panel", "reading":'
-        ' {"drop": ["Heat"]}, "fitting": {"panel": {"n_dims": "3"}}, "viewing": {"highlight": "Noise"}}'
-    )
-    study = (draft := Draft(folder)).study()
-    assert (study.reading.drop, study.fitting.n_dims, draft.viewing()["highlight"]) == (["Heat"], 3, "Noise")
-
-
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
 def test_every_example_reads_as_the_kind_that_it_is_meant_for(tmp_path, example):
     draft = Draft(study_of(tmp_path, example.path, example.path.name))

@@ -9,9 +9,10 @@ from pydantic.fields import FieldInfo
 from ..base import InputError
 from ..base.choices import DATA_SUFFIXES
 from ..base.paths import from_home
+from ..reading.options import items
 from ..running import ANALYSES, Study, Viewing
 from ..running.inputs import AnyFile, DataFile
-from ..running.offers import Data, as_taken_by, offer
+from ..running.offers import KINDS, Data, as_taken_by, is_of_one_question, kind_read_by, offer
 from .shelf import Choices, Folder
 
 READING = [name for name in AnyFile.model_fields if name != "file"]  # These are chosen before the analysis is.
@@ -38,6 +39,23 @@ class Draft:
         """Say what kind of data the file holds. The analysis is again the usual one for that."""
         self.choices.holds, self.choices.analysis = holds, None
         self.folder.save(self.choices)
+
+    def read_question(self, analysis: str, options: dict[str, Any]) -> None:
+        """Turn to another question of the file, with the analysis that suits it and the options that read it."""
+        holds = kind_read_by(analysis) or "table"
+        self._leave_question()
+        kept = {
+            name: value for name, value in self.choices.reading.items() if name in KINDS[holds].reading.model_fields
+        }
+        self.choices.holds, self.choices.analysis, self.choices.reading = holds, analysis, kept | options
+        self.folder.save(self.choices)
+
+    def undo_reading(self) -> None:
+        """Read the file as if nothing had been said of it."""
+        if "question" in self.choices.reading:
+            self._leave_question()
+        self.choices.reading = {}
+        self.read_as(None)
 
     def use_file(self, file: str) -> None:
         """Take another of the study's files in place of its own, with every other choice as it is."""
@@ -86,7 +104,11 @@ class Draft:
         return (self._own_file() | self._part(name)).get(name)
 
     def set(self, **options: Any) -> None:
-        """Give options. None, or nothing, is the default."""
+        """Give options. None, or nothing, is the default. Other questions than before start afresh."""
+        if "question" in options:
+            before, now = set(items(self.get("question"))), set(items(options["question"]))
+            if before != now and before.isdisjoint(now):
+                self._leave_question()
         for name, value in options.items():
             part, field = self._part(name), self.fields().get(name)
             if value in (None, "", [], {}) or (field and value == field.default):
@@ -95,11 +117,12 @@ class Draft:
                 part[name] = value
         self.folder.save(self.choices)
 
-    def reading(self, kind: type[DataFile]) -> DataFile:
-        """How to read the file as one kind of data."""
-        if foreign := [name for name in self.choices.reading if name not in kind.model_fields]:
+    def reading(self, kind: type[DataFile], options: dict[str, Any] | None = None) -> DataFile:
+        """How to read the file as one kind of data: as was chosen, or with other `options`."""
+        options = self.choices.reading if options is None else options
+        if foreign := [name for name in options if name not in kind.model_fields]:
             raise InputError("does not apply to this kind of data.", option=foreign[0])
-        return kind.of(self._resolved({"file": self.choices.file, **self.choices.reading}, kind.model_fields))
+        return kind.of(self._resolved({"file": self.choices.file, **options}, kind.model_fields))
 
     def viewing(self) -> dict[str, Any]:
         """Every option of the view."""
@@ -110,6 +133,23 @@ class Draft:
         shared = as_taken_by(self.analysis, self.choices.reading) if self.reads_as_checked else {}
         options = self._own_file() | shared | self.choices.fitting.get(self.analysis, {})
         return Study.of(self.analysis, **self._resolved(options, self.taken()))
+
+    def planned(self) -> Study:
+        """The study with the plan of its last run, as long as the file and the options of reading are the same."""
+        study, last = self.study(), self.folder.last_run()
+        return study.with_plan_of(last) if last else study
+
+    def stored_plan(self) -> dict[str, Any] | None:
+        """The plan that a run would now follow."""
+        try:
+            return self.planned().plan
+        except InputError:
+            return None
+
+    def _leave_question(self) -> None:
+        for part in (self.choices.reading, self.choices.viewing, *self.choices.fitting.values()):
+            for name in [name for name in part if is_of_one_question(name)]:
+                del part[name]
 
     def _own_file(self) -> dict[str, Any]:
         """The study's file is the first that an analysis of data reads, unless the user says otherwise."""

@@ -1,7 +1,7 @@
 """How the study's file reads under the choices made so far, and what that lets each control offer."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -12,8 +12,10 @@ from ..base import InputError
 from ..reading import Plan
 from ..reporting.vocabulary import noun_in
 from ..running.inputs import AnyFile
-from ..running.offers import KINDS, Data, kind_of, kind_of_layout, option, usual
+from ..running.offers import KINDS, OF_THE_FILE, Data, kind_of, kind_of_layout, kind_read_by, offer, option, usual
+from ..running.settings import Stored
 from .draft import Draft
+from .questions import Question, question_read, questions_in
 from .threads import as_problem
 
 _MOST_VALUES = 60  # of a column, to be offered as a list
@@ -30,6 +32,9 @@ class Inspection:
     objects: list[str] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)
     nouns: Mapping[str, str] = field(default_factory=dict)  # what the report will call a judge and an object
+    questions: Sequence[Question] = ()
+    question: Question | None = None  # the one that is read
+    listed_with: Mapping[str, Any] = field(default_factory=dict)  # the choices on which the questions depend
 
     def names_for(self, name: str) -> list[str]:
         """The labels that an option can take."""
@@ -37,13 +42,16 @@ class Inspection:
         columns = plan.columns if plan else pd.DataFrame(columns=["role", "attribute"])
         single = columns.index[columns["attribute"] == ""].tolist()  # not the cells of a grid
         others = columns.index[(columns["attribute"] == "") & (columns["role"] != "answer")].tolist()
+        beside = columns[columns["role"].isin(["liking", "just-about-right"])]
+        scales = [attribute or str(name) for name, attribute in beside["attribute"].items()]
         return {
             "column": single,
             "object": self.objects,
             "attribute": self.attributes,
             "label": [*self.objects, *self.attributes],
             "name": [*self.objects, *self.attributes, *others],
-            "question": [question.name for question in plan.questions] if plan else [],
+            "question": [question.name for question in self.questions],
+            "scale": list(dict.fromkeys([*self.attributes, *scales])),
             "sheet": plan.sheets if plan else [],
         }.get(option(name).picks or "", [])
 
@@ -55,7 +63,7 @@ class Inspection:
     def found(self, name: str) -> list[str]:
         """The columns that the reader has given the role that an option would give."""
         roles = self.plan.columns["role"] if self.plan else pd.Series()
-        return roles.index[roles == name.removesuffix("s")].tolist()
+        return roles.index[roles == name.removesuffix("s").replace("_", "-")].tolist()
 
     def values(self, column: str) -> list[str]:
         """What a column holds, if that is a short list."""
@@ -64,25 +72,44 @@ class Inspection:
 
 
 def inspection(draft: Draft, before: Inspection | None) -> Inspection:
-    """Read the file. Nothing is raised."""
-    plan, holds = None, draft.choices.holds
+    """Read the file as a run would. Nothing is raised."""
+    known, choices = before or Inspection(None), draft.choices.model_copy(deep=True)
+    holds, stored = _kind_and_plan(draft)
+    plan, questions = None, known.questions
+    listed_with = {name: choices.reading.get(name) for name in (*OF_THE_FILE, "object")} | {"file": choices.file}
     try:
-        plan = _plan(draft, holds)
-        if not holds:  # Read again as an analysis will, which may ask about what a first look has guessed.
-            plan = _plan(draft, holds := kind_of(plan.apply()))
+        if not holds:
+            plan = draft.reading(AnyFile).plan(strict=False)
+        if listed_with != known.listed_with:
+            questions = [] if holds == "matrix" else questions_in(draft, plan)
+            known = replace(known, questions=questions, listed_with={} if holds == "matrix" else listed_with)
+        holds = holds or kind_of(plan and plan.apply())
+        # Again after a first look, since an analysis may ask about what that has guessed.
+        plan = draft.reading(KINDS[holds].reading).plan(strict=False, stored=stored)
         data = plan.apply()
-        nouns = {**noun_in(draft.choices.file.replace("_", " ")), **data.nouns} if isinstance(data, pm.Panel) else {}
-        return Inspection(plan, None, holds, usual(data), *_labels(data), nouns)
+        nouns = {**noun_in(choices.file.replace("_", " ")), **data.nouns} if isinstance(data, pm.Panel) else {}
+        objects, attributes = _labels(data)
+        found = replace(known, plan=plan, problem=None, holds=holds, usual=usual(data))
+        found = replace(found, objects=objects, attributes=attributes, nouns=nouns)
     except Exception as error:
-        known = before or Inspection(None)
         holds = holds or known.holds or kind_of_layout(plan.layout if plan else "")
-        return Inspection(
-            plan or known.plan, as_problem(error), holds, None, known.objects, known.attributes, known.nouns
-        )
+        found = replace(known, plan=plan or known.plan, problem=as_problem(error), holds=holds, usual=None)
+    question = question_read(questions, choices.reading, _chosen(plan, stored))
+    if question and question.analysis and found.usual and holds in offer(question.analysis).suits:
+        found = replace(found, usual=question.analysis)
+    return replace(found, question=question)
 
 
-def _plan(draft: Draft, holds: Data | None) -> Plan:
-    return draft.reading(KINDS[holds].reading if holds else AnyFile).plan(strict=False)
+def _kind_and_plan(draft: Draft) -> tuple[Data | None, Stored]:
+    """The kind of data, if that is settled; and the stored plan, if a run would read that kind by it."""
+    holds, stored = draft.choices.holds, draft.stored_plan()
+    planned = kind_read_by(draft.analysis, stored.get("layout", "")) if stored else None
+    return (planned, stored) if planned and holds in (None, planned) else (holds, None)
+
+
+def _chosen(plan: Plan | None, stored: Stored) -> list[str]:
+    """A reader that follows a plan chooses no question, but the plan names its own."""
+    return (plan.chosen if plan else []) or ([stored.get("question", "")] if stored else [])
 
 
 def _labels(data: Any) -> tuple[list[str], list[str]]:

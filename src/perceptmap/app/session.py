@@ -84,7 +84,9 @@ class Session:
     async def inspect(self) -> Inspection:
         """How the file reads under the present choices."""
         async with self._reading:
-            asked = self.draft.choices.model_dump(include={"file", "holds", "reading"})
+            asked = self.draft.choices.model_dump(include={"file", "holds", "analysis", "reading"})
+            if not self.draft.stored_plan():  # Then every analysis reads the file alike.
+                del asked["analysis"]
             if self.inspected is None or asked != self._read_with:
                 self.inspected = await asyncio.to_thread(inspection, self.draft, self.inspected)
                 self._read_with = asked
@@ -131,7 +133,7 @@ class Session:
         try:
             self.draft.choose(self.draft.analysis)
             choices = self.draft.choices.model_copy(deep=True)
-            plain = await on_thread(self._plain, self.draft.study().changed(**_PAGE_ALONE), job)
+            plain = await on_thread(self._plain, self.draft.planned().changed(**_PAGE_ALONE), job)
             async with self._showing:  # A view that is chosen from here on waits for the new result.
                 shown = await on_thread(self._refitted, plain)
                 if not job.cancel.is_set():
@@ -161,6 +163,8 @@ class Session:
     def _plain(self, study: Study, job: Job, fitted: Result | None = None) -> Shown:
         memo: dict[Any, Any] = {}
         prepared = prepare(study, self._nowhere, job.tell, job.cancel, fitted=fitted, memo=memo)
+        if study.plan:  # The file is the same, so the plan that was followed stays as it is.
+            prepared = prepared._replace(study=replace(prepared.study, plan=study.plan))
         return Shown(prepared, handles_of(prepared.report), memo)
 
     def _viewed(self, shown: Shown, options: dict[str, Any]) -> Shown:

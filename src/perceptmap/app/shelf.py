@@ -1,6 +1,7 @@
 """Studies on disk. Each has a folder with its `data`, its `report`, and the choices made so far."""
 
 import itertools
+import json
 import re
 import shutil
 import threading
@@ -12,10 +13,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pathvalidate import sanitize_filename
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..base import InputError
 from ..running.offers import Data
+from ..running.study import Study, options_from_version2
 
 _CHOICES = "choices.json"
 _lock = threading.RLock()  # Two tabs may write to one study.
@@ -25,7 +27,7 @@ _closed = threading.Event()
 class Choices(BaseModel):
     """What the user has said. Unlike a study.toml it may be incomplete or wrong, and it remembers every analysis."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
     file: str
     holds: Data | None = None  # None is whatever the reader finds.
     analysis: str | None = None  # None is the usual one.
@@ -60,6 +62,12 @@ class Folder:
         with _lock:  # For a moment, a report that is being replaced has none.
             return (self.report / "result.json").is_file()
 
+    def last_run(self) -> Study | None:
+        """The settings and the plan of its report, if it has them."""
+        with _lock, suppress(InputError):
+            return Study.load(self.report / "study.toml")
+        return None
+
     def files(self) -> list[str]:
         """The names of its files of data."""
         return sorted(path.name for path in self.data.glob("*") if path.is_file() and not path.is_symlink())
@@ -80,8 +88,8 @@ class Folder:
     def choices(self) -> Choices:
         """As they were last saved."""
         try:
-            return Choices.model_validate_json((self.path / _CHOICES).read_bytes())
-        except (OSError, ValidationError):
+            return Choices.model_validate(_up_to_date(json.loads((self.path / _CHOICES).read_bytes())))
+        except (OSError, ValueError):
             raise InputError(
                 f"The choices in {self.path} are damaged, or from a newer release. Its data and report are still there."
             ) from None
@@ -141,6 +149,15 @@ class Shelf:
             (folder := Folder(path)).data.mkdir()
         folder.save(Choices(file=(place := folder.place_for(file_name)).name))
         return folder, place
+
+
+def _up_to_date(stored: Any) -> Any:
+    """Choices of version 1 hold the options of reading as a study.toml of version 2 does."""
+    if not isinstance(stored, dict) or stored.get("format_version", 1) != 1:
+        return stored
+    if isinstance(reading := stored.get("reading"), dict):
+        options_from_version2(reading)
+    return stored | {"format_version": 2}
 
 
 def _first_free(named: Callable[[str], Path], create: Callable[[Path], None]) -> Path:

@@ -5,12 +5,13 @@ from typing import Any, Literal, NamedTuple
 import perceptmap as pm
 
 from ..base import InputError
-from .inputs import DataFile, MatrixFile, PanelFile, TableFile
+from .inputs import AnyFile, DataFile, MatrixFile, PanelFile, TableFile
 from .registry import ANALYSES
 
 Data = Literal["panel", "matrix", "table"]
 # What an option's values are chosen among. A `label` is an object or an attribute, and a `name` may be a column too.
-Picks = Literal["column", "object", "attribute", "label", "name", "question", "sheet", "result"]
+# A `scale` is an attribute, or a question of liking or just-about-right.
+Picks = Literal["column", "object", "attribute", "label", "name", "scale", "question", "sheet", "result"]
 
 
 class Kind(NamedTuple):
@@ -42,7 +43,11 @@ class Option(NamedTuple):
 
 _MOST_ON_A_MAP, _MOST_IN_A_CROSSTAB = 100, 30  # rows
 _HIGHEST_RATING = 10
-_OF_ROWS = "weight", "groups", "where", "drop", "scale", "missing"
+_OF_ROWS = "weight", "groups", "where", "drop", "scale", "reverse", "missing", "codebook"
+
+# The options of reading that hold for every question of a file.
+OF_THE_FILE = {"sheet", "encoding", "decimal", "codebook", "missing", "where", "unfinished", "keep_names"}
+OF_THE_FILE |= {"judge", "weight", "wave", "replicate", "groups"}
 
 KINDS: dict[Data, Kind] = {
     "panel": Kind("Each person's own answers", PanelFile, ("judge", "object", *_OF_ROWS, "swap")),
@@ -83,10 +88,14 @@ _OPTIONS = {
     "drop": Option("Leave out", False, "name", "Objects, attributes or columns.", "Nothing"),
     "scale": Option("Scale"),
     "missing": Option("No answer", hint="Labels or numbers that mean no answer, such as 99."),
-    "swap": Option("Swap objects and attributes", hint="If a survey's grids are the attributes."),
+    "swap": Option("Swap objects and attributes", hint="Yes if a grid was read the wrong way round."),
+    "grid_objects": Option("A grid's objects are its", hint="Its blocks of questions, or the rows within each."),
+    "reverse": Option("Reverse", False, "scale", "Scales whose lowest score is the best or the most.", "Nothing"),
+    "codebook": Option("Codebook", False, "sheet", "A second file, or a sheet, with labels for codes.", "Automatic"),
+    "keep_names": Option("Show names", hint="Whether labels that may be people's names are shown, or numbered."),
     "transpose": Option("Swap rows and columns", hint="If the objects are in the columns."),
     "similarity": Option("Large values mean alike", hint="Yes for similarities, no for distances."),
-    "question": Option("Question", picks="question", unset="The largest"),
+    "question": Option("Questions", False, "question", "Several, to read them together.", "The largest"),
     "attributes": Option("Attributes", False, "attribute", "Use only these.", "All"),
     "keep": Option("Keep", picks="name", unset="Nothing more"),
     "rename": Option("Rename", False, "label", "A new name for an object or attribute.", "Choose one"),
@@ -96,7 +105,7 @@ _OPTIONS = {
         "Liking", False, "column", "The column of overall liking, or a second file that holds it.", "Automatic"
     ),
     "ideal": Option("Ideal", False, "object", "The object that is each person's ideal.", "Automatic"),
-    "just_about_right": Option("Just-about-right scales", False, "attribute", "Their attributes.", "Automatic"),
+    "just_about_right": Option("Just-about-right scales", False, "scale", "Those whose middle is best.", "Automatic"),
     "aware": Option("Who knows each object", hint="The column or question that says so. Only their answers count."),
     "yes": Option("A tick is"),
     "unseen": Option("No tick means not seen"),
@@ -164,6 +173,22 @@ def as_taken_by(analysis: str, reading: dict[str, Any]) -> dict[str, Any]:
     if foreign := [name for name in taken if name not in fields]:
         raise InputError("does not apply to this analysis.", option=foreign[0])
     return taken
+
+
+def is_of_one_question(name: str) -> bool:
+    """Whether an option says something of one question's answers, objects or map, and so nothing of another's."""
+    if name in AnyFile.model_fields:
+        return name != "file" and name not in OF_THE_FILE
+    of_the_answers = "prefer", "liking_column", "mirror", "axis_names", "segment_names", "object_noun"
+    return name in of_the_answers or option(name).picks in ("object", "attribute", "label")
+
+
+def kind_read_by(analysis: str, layout: str = "") -> Data | None:
+    """What an analysis reads a file as. If it takes a matrix or a table, the file's layout tells which."""
+    suits = offer(analysis).suits
+    if "matrix" in suits and "table" in suits:
+        return "matrix" if layout in ("matrix", "pairs") else "table"
+    return suits[0] if suits else None
 
 
 def kind_of(data: object) -> Data:

@@ -1,24 +1,26 @@
 """Step 2: check how the file was read, and change that."""
 
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from textwrap import shorten
 from typing import cast
 
 from nicegui import ui
 
-from ...base import InputError, as_note, counted, listed
+from ...base import ChoiceError, InputError, Note, Remedy, as_note, counted, listed
 from ...reading import Plan
+from ...reading.options import items
 from ...reporting.vocabulary import Vocabulary
 from ...running.offers import KINDS, Data
 from ..draft import READING
 from ..inspection import Inspection
+from ..questions import Question
 from ..threads import on_thread
-from ..widgets.basic import box, button, card, dialog, fold, heading, link, named, radio_card, text, waiting
+from ..widgets.basic import box, button, card, dialog, fold, heading, link, named, text, waiting
 from ..widgets.form import LIST, Form
 from ..widgets.messages import message, messages
 from ..widgets.preview import preview, role_name
+from ..widgets.questions import QuestionList
 from ..widgets.uploads import upload
 from .frame import Visit
 
@@ -38,7 +40,7 @@ class _Checker:
                 upload(self.session.folder.place_for, self._use_file, "Use a corrected file")
         self._head()
         with box("stack plan") as self.plan:
-            self.top, self.questions, self.cells = box("stack"), box("stack"), box("stack")
+            self.top, self.questions, self.cells = box("stack"), QuestionList(self._read), box("stack")
         with self.top:
             waiting("Reading the file…")
         with box("two"):
@@ -48,8 +50,7 @@ class _Checker:
             link("Back", "/")
             self.anyway = link("Choose an analysis anyway", visit.address("choose")).set_visibility(False)
             self.onward = link("Continue", visit.address("choose"), "main", "check").set_visibility(False)
-        self.radios: dict[tuple[str, str, str], ui.element] = {}
-        self.holds: str | None = None  # the kind of data that the controls are for
+        self.made_for: tuple[Data | None, ...] = ()  # the kind of data that the controls are for, if there are any
 
     async def show(self) -> None:
         self.plan.props("aria-busy=true")
@@ -58,8 +59,11 @@ class _Checker:
             return
         plan, words = found.plan, Vocabulary(found.nouns, (), ())
         self.plan.props(remove="aria-busy")
+        choice = _choice_in_list(found)
         with self.top.clear():
-            if found.problem:
+            if choice:
+                self._ask(choice, found)
+            elif found.problem:
                 message(found.problem, self.form)
                 if found.problem.place:
                     text(
@@ -69,7 +73,7 @@ class _Checker:
             elif plan:
                 _counts(plan, words)
                 messages((note for note in map(as_note, plan.notes) if note.severity == "warning"), self.form)
-        self._questions(plan, words)
+        self.questions.show(found.questions, found.question, items(self.draft.get("question")))
         with self.cells.clear():
             if plan:
                 preview(plan, found.problem.place if found.problem else None, partial(self._column, plan))
@@ -77,7 +81,7 @@ class _Checker:
             if plan and not found.problem:
                 self._account(found, plan, words)
         self._controls(found)
-        self.anyway.set_visibility(bool(found.problem))
+        self.anyway.set_visibility(bool(found.problem) and not choice)
         self.onward.set_visibility(not found.problem)
         if found.problem:
             self.top.client.run_javascript("scrollTo(0, 0)")
@@ -91,33 +95,29 @@ class _Checker:
         self._head()
         await self.show()
 
-    def _questions(self, plan: Plan | None, words: Vocabulary) -> None:
-        """Made again only for other questions, so that the arrow keys can go through them."""
-        offered = {}
-        for each in plan.questions if plan and len(plan.questions) > 1 else ():
-            title = each.name + f": {each.wording}" * (each.wording not in ("", each.name))
-            about = f"{words(counted(len(each.objects), 'object'))}, {counted(len(each.attributes), 'attribute')}"
-            about += ": " + shorten(", ".join(each.attributes), 44, placeholder="…")
-            offered[each.name, title, about] = each.chosen
-        if offered.keys() != self.radios.keys():
-            self.radios = {}
-            self.questions.clear()
-        if offered and not self.radios:
-            with self.questions:
-                text(f"The file has {len(offered)} questions that can be mapped", tag="h2")
-                with named(box("questions"), "Question").props("role=radiogroup"):
-                    for name, title, about in offered:
-                        choose = partial(self.form.set, question=name)
-                        self.radios[name, title, about] = radio_card("question", title, about, False, choose)
-        for question, chosen in offered.items():
-            self.radios[question].props.set_bool("checked", chosen)
+    def _read(self, question: Question) -> Awaitable[None]:
+        assert question.analysis
+        try:
+            self.draft.read_question(question.analysis, question.options)
+        except InputError as error:  # It holds in this tab all the same.
+            ui.notify(error.text, type="negative")
+        self.made_for = ()
+        return self.show()
+
+    def _ask(self, choice: ChoiceError, found: Inspection) -> None:
+        """The list is the answer to this. What else the reader offers stands here."""
+        ask = "Choose the question to analyse. You can come back for the others."
+        message(ChoiceError(ask, *_not_listed(choice.remedies, found)), self.form)
 
     def _account(self, found: Inspection, plan: Plan, words: Vocabulary) -> None:
         with card("What was found"), box("facts", "dl"):
             for topic, fact in _facts(found, plan):
                 text(words(topic), tag="dt")
                 text(fact, tag="dd")
-        notes = [*map(as_note, plan.notes)]
+        notes = [
+            Note(note.text, *_not_listed(note.remedies, found), severity=note.severity, option=note.option)
+            for note in map(as_note, plan.notes)
+        ]
         changes, details = ([note for note in notes if note.severity == kind] for kind in ("change", "detail"))
         with card("What was done", "notes"):
             messages(changes, self.form)
@@ -129,8 +129,8 @@ class _Checker:
 
     def _controls(self, found: Inspection) -> None:
         """Made again only when the data have become another kind, which has other options."""
-        if not self.controls.default_slot.children or self.holds != found.holds:
-            self.holds, kind = found.holds, KINDS[found.holds or "panel"]
+        if self.made_for != (found.holds,):
+            self.made_for, kind = (found.holds,), KINDS[found.holds or "panel"]
             fields = kind.reading.model_fields if found.holds else READING
             others = [name for name in READING if name in fields or self.draft.get(name) is not None]
             with self.controls.clear(), card("Change how it is read"):
@@ -156,10 +156,10 @@ class _Checker:
                 LIST
             )
 
-    def _undo(self) -> Awaitable[None] | None:
-        self.draft.read_as(None)
-        self.holds = "nothing yet"
-        return self.form.set(**dict.fromkeys(self.draft.choices.reading))
+    def _undo(self) -> Awaitable[None]:
+        self.draft.undo_reading()
+        self.made_for = ()
+        return self.show()
 
     def _column(self, plan: Plan, name: str) -> None:
         """What a column is, why, and the roles that it can be given."""
@@ -188,6 +188,20 @@ class _Checker:
                 button("Keep it as it is", asking.close, "main").props("autofocus")
 
 
+def _choice_in_list(found: Inspection) -> ChoiceError | None:
+    """The problem, if choosing a question of the list settles it."""
+    if isinstance(choice := found.problem, ChoiceError) and _not_listed(choice.remedies, found) != [*choice.remedies]:
+        return choice
+    return None
+
+
+def _not_listed(remedies: Iterable[Remedy], found: Inspection) -> list[Remedy]:
+    """Those that do more than choose a question of the list."""
+    listed_choices = [{"question": question.name} for question in found.questions if question.analysis]
+    listed_choices += [question.options for question in found.questions if question.analysis]
+    return [remedy for remedy in remedies if remedy.options not in listed_choices]
+
+
 def _counts(plan: Plan, words: Vocabulary) -> None:
     counts = {counted(n, what.removesuffix("s")): n for what, n in plan.counts.items()}
     if n_out := len(plan.left_out):
@@ -205,7 +219,7 @@ def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
     source = [plan.export, f"sheet “{plan.sheet}”" * bool(plan.sheet), f"text in {plan.encoding}" * bool(plan.encoding)]
     if any(source):
         yield "File", (said := ", ".join(filter(None, source)))[0].upper() + said[1:]
-    yield from (("Question", each.wording or each.name) for each in plan.questions if each.chosen)
+    yield from (("Question", each.label) for each in found.questions if each.name in plan.chosen)
     yield "Objects", listed(found.objects, 20)
     if found.attributes:
         yield "Attributes", listed(found.attributes, 12)

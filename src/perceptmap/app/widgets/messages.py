@@ -7,7 +7,7 @@ from functools import partial
 
 from nicegui import ui
 
-from ...base import InputError, Note, Remedy
+from ...base import ChoiceError, InputError, Note, Remedy
 from ...running import ANALYSES
 from ...running.offers import offer, option
 from .basic import box, button, text
@@ -27,7 +27,8 @@ _COMMANDS = re.compile(rf"perceptmap ((?:(?:, | or )?\b(?:{_ANALYSIS})\b)+)(?: \
 def message(said: InputError | Note, form: Form, with_control: bool = False) -> None:
     """What happened, and what can be done about it there and then; if asked, `with_control` of the option at fault."""
     settled = [remedy for remedy in said.remedies if ... not in remedy.options.values()]
-    kind = "question" if said.severity == "error" and len(settled) > 1 else said.severity
+    asks = isinstance(said, ChoiceError) or (said.severity == "error" and len(settled) > 1)
+    kind = "question" if asks else said.severity
     with box(f"message {kind}").props("role=alert" if said.severity == "error" else ""):
         ui.icon(_ICONS[kind])
         with box("body"):

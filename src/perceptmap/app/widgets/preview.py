@@ -17,6 +17,8 @@ ROLES = {
     "attribute": "Names of attributes",
     "answer": "Answers",
     "liking": "Liking",
+    "just-about-right": "Just about right",
+    "words": "Own words",
     "ideal": "Ideal",
     "none": "None of these",
     "group": "Compare by",

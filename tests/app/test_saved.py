@@ -1,0 +1,74 @@
+"""Studies that a released app saved. Each folder of saved/1 is as it wrote it, less the report's pages and figures."""
+
+import asyncio
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import perceptmap as pm
+from perceptmap.app.session import Session
+from perceptmap.app.shelf import Folder
+from tests.app.test_studies import ran
+
+SAVED = Path(__file__).parent / "saved" / "1"
+
+
+def saved(tmp_path, name):
+    folder = Folder(shutil.copytree(SAVED / name, tmp_path / name))
+    (folder.report / "result.json").write_bytes(gzip.decompress((folder.report / "result.json.gz").read_bytes()))
+    return folder
+
+
+def points(result):
+    return getattr(result, "overall", result).coordinates
+
+
+def test_choices_of_version_1_are_brought_up_to_date(tmp_path):
+    folder = Folder(tmp_path)
+    same = {"file": "a.csv", "holds": "panel", "analysis": "panel"}
+    same |= {"fitting": {"panel": {"n_dims": "3"}}, "viewing": {"highlight": "Noise"}}
+    old = same | {"format_version": 1, "reading": {"drop": ["Heat"], "swap": True, "keep_names": False}}
+    (file := tmp_path / "choices.json").write_text(json.dumps(old))
+    folder.save(folder.choices())
+    new = same | {"format_version": 2, "reading": {"drop": ["Heat"], "grid_objects": "rows"}}
+    assert json.loads(file.read_text()) == new
+    file.write_text(json.dumps(new | {"reading": {"swap": True, "keep_names": False}}))
+    assert folder.choices().reading == {"swap": True, "keep_names": False}
+    file.write_text(json.dumps(new | {"format_version": 3}))
+    with pytest.raises(pm.InputError, match="newer release"):
+        folder.choices()
+
+
+@pytest.mark.parametrize(("name", "n_objects"), [("swapped", 3), ("total", 6)])
+def test_a_study_opens_and_repeats_its_reading_every_time(tmp_path, name, n_objects):
+    async def work():
+        session = Session(folder)
+        await session.reopen()
+        assert not session.outdated() and len((await session.inspect()).objects) == n_objects
+        assert await ran(session) is None
+        return points(session.shown.prepared.result)
+
+    before = points(pm.load((folder := saved(tmp_path, name)).report))
+    for _ in range(2):
+        pd.testing.assert_frame_equal(asyncio.run(work()), before, atol=1e-6)
+
+
+@pytest.mark.parametrize("change", ["option", "file"])
+def test_another_option_or_file_is_read_afresh(tmp_path, change):
+    """The release that saved this study took the brand .NET for a total."""
+
+    async def work():
+        session = Session(folder := saved(tmp_path, "total"))
+        assert ".NET" not in (await session.inspect()).objects
+        if change == "option":
+            session.draft.set(rename={"Ash": "Alder"})
+        else:
+            session.draft.use_file(shutil.copyfile(folder.file("net.csv"), folder.place_for("net.csv")).name)
+        assert ".NET" in (await session.inspect()).objects
+        assert await ran(session) is None and ".NET" in points(session.shown.prepared.result).index
+
+    asyncio.run(work())
