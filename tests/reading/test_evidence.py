@@ -10,6 +10,7 @@ import xlsxwriter
 from scipy.spatial.distance import pdist, squareform
 
 import perceptmap as pm
+from tests.reading.forms import remedies
 from tests.support import command
 
 BRANDS, TASTES = ["Nordia", "Kestrel", "Umbra", "Vela", "Orso"], ["sweet", "bitter", "fresh", "creamy"]
@@ -76,7 +77,9 @@ def test_names_of_one_length_and_dates_of_birth_are_no_codes(given, labels):
 
 def test_what_fewer_than_five_said_is_no_category(given):
     said = ["Nothing"] * 20 + ["too pricey"] * 18 + ["I have zq"] * 2
-    frame = pm.read_table(given(points(40, TASTES).assign(id=range(40), Q7=said, Imie=(FIRST * 3)[:40]))).frame
+    survey = given(points(40, TASTES).assign(id=range(40), Q7=said, Imie=(FIRST * 3)[:40]))
+    assert list(pm.read_table(survey).frame) == TASTES
+    frame = pm.read_table(survey, keep="Q7").frame
     assert list(frame) == [*TASTES, "Q7"] and set(frame["Q7"].dropna()) == {"Nothing", "too pricey"}
 
 
@@ -108,7 +111,7 @@ def test_a_site_does_not_make_a_code_a_name(given):
 @pytest.mark.parametrize("transpose", [None, True])
 def test_people_who_head_columns_are_numbered(given, headings, transpose):
     frame = points(5, headings, 9).set_axis(pd.Index(BRANDS, name="Drink"))
-    plan = pm.inspect(given(frame.reset_index()), expect="table", transpose=transpose)
+    plan = pm.inspect(given(frame.reset_index()), expect="table", transpose=transpose, keep_names=False)
     assert np.array_equal(plan.apply().frame, frame.T if transpose else frame)
     assert "zq" not in f"{plan} {plan.record()} {plan.apply().frame.to_csv()}".lower()
 
@@ -121,8 +124,8 @@ def test_attributes_in_capitals_are_no_people(given):
 @pytest.mark.parametrize(("heading", "labels"), [("Osoba", NAMES), ("Name", FIRST)])
 def test_many_rows_of_whole_points_under_names_are_people(given, heading, labels):
     frame = points(16, TASTES).set_axis(pd.Index(labels, name=heading)).reset_index()
-    assert list(pm.read_table(given(frame)).frame.index) == [str(k + 1) for k in range(16)]
-    assert list(pm.read_table(given(frame), keep_names=True).frame.index) == labels
+    numbered, shown = (list(plan.apply().frame.index) for plan in remedies(given(frame), expect="table"))
+    assert (numbered, shown) == ([str(k + 1) for k in range(16)], labels)
 
 
 def test_a_remark_that_two_made_is_no_variable(given):
@@ -136,10 +139,9 @@ def test_background_in_another_language_is_off_the_scale(given):
     assert list(pm.read_table(given(points(40, names).assign(**beside))).frame) == names
 
 
-def test_what_counts_nothing_is_no_species(given):
+def test_a_plain_table_keeps_what_counts_nothing(given):
     frame = counts().assign(Breite=np.linspace(51.1, 51.9, 8), Aufnahme=2021).reset_index()
-    assert list(pm.read_table(given(frame)).frame) == list(counts())
-    assert "Breite" in pm.read_table(given(frame), keep="Breite").frame
+    assert list(pm.read_table(given(frame)).frame) == [*counts(), "Breite", "Aufnahme"]
 
 
 @pytest.mark.parametrize("names", [["plotID", "scientificName", "individualCount"], ["Koeala", "Laji", "Yksilöt"]])

@@ -26,7 +26,7 @@ def points(rows, columns, top=7):
 def test_things_with_given_names_keep_them():
     means = (points(7, "abcd") + 0.25).set_axis(pd.Index(POTATOES, name="Potato"))
     assert list(pm.read_table(means).frame.index) == POTATOES
-    assert pm.read_table(means.rename_axis("Name")).frame.index[0] == "1"
+    assert [plan.apply().frame.index[0] for plan in remedies(means.rename_axis("Name"))] == ["1", POTATOES[0]]
     for frame in (points(40, POTATOES), points(15, POTATOES).set_axis(SITES), means.T.rename_axis("Attribute")):
         assert list(pm.read_table(frame).frame) == POTATOES
     glens = [f"Glen {letter}ory" for letter in "BCDFGHJKLMNPRSTV"]
@@ -57,7 +57,8 @@ def test_values_that_were_lost_at_random_are_no_zeros():
 def test_a_price_that_is_not_listed_is_not_zero():
     prices = pd.DataFrame(np.tile([2, 3, 5, 40, 200], (6, 1)), list("ABCDEF"), list("vwxyz"))
     records = prices.stack().rename_axis(["shop", "good"]).reset_index(name="price").drop([8, 19])
-    assert pm.read_table(records).frame.isna().sum().sum() == 2
+    assert pm.read_table(records).frame.shape == (28, 3)
+    assert pm.read_table(records, object="shop").frame.isna().sum().sum() == 2
 
 
 def test_counts_near_100_keep_their_test_and_percentages_have_none():
@@ -70,9 +71,11 @@ def test_a_rising_x_beside_y_is_a_coordinate():
     assert list(pm.read_table(points(12, "XYZ", 50).assign(X=np.arange(12) ** 2)).frame) == list("XYZ")
 
 
-def test_round_amounts_are_no_blinding_codes():
+def test_an_amount_among_ratings_is_another_question():
     frame = rated()
-    assert "Worth" in pm.read_panel(frame.assign(Worth=np.random.default_rng(0).integers(15, 90, 48) * 10)).data
+    frame = frame.assign(Worth=np.random.default_rng(0).integers(15, 90, 48) * 10)
+    assert "Worth" not in (panel := pm.read_panel(frame)).data and "and not 'Worth'" in " ".join(panel.notes)
+    assert "Worth" in pm.read_panel(frame, keep="Worth").data
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,7 @@ def test_cover_codes_are_ranked(file):
         pm.read_table(file("|".join(rows).replace("2m", "x")))
     records = pm.read_table(file("plot,species,cover|1,Poa,+|1,Acer,3|2,Poa,2b|2,Salix,r|3,Acer,1")).frame
     assert records.to_numpy().tolist() == [[2, 7, 0], [6, 0, 1], [0, 3, 0]]
-    assert pm.read_table(file("p,a,b,c|A,+,-,+|B,-,+,+|C,+,+,-")).frame.select_dtypes("number").empty
+    assert pm.read_table(file("p,a,b,c|A,+,-,+|B,-,+,+|C,+,+,-")).frame["a"].tolist() == [1, 0, 1]
 
 
 @pytest.mark.parametrize(("low", "high"), [(1, 3), (1, 5), (-2, 2), (0, 4), (1, 7), (-3, 3), (1, 9)])

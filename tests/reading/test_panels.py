@@ -89,8 +89,7 @@ def test_an_unknown_label_names_its_cell_and_a_scale_settles_it(file):
         read_panel(file(rows))
     german = ["gar nicht", "wenig", "teils, teils", "ziemlich", "völlig"]
     path = file([[dict(zip(WORDS, german)).get(c, c) for c in row] for row in forms.surveymonkey()])
-    with pytest.raises(InputError, match="use scale"):
-        read_panel(path)
+    assert_study(read_panel(path))  # Its words are a denial, a middle and two degrees.
     assert_study(read_panel(path, scale="|".join(german)))
 
 

@@ -111,16 +111,15 @@ PHONES = np.random.default_rng(0).integers(2e9, 9e9, N)
 @pytest.mark.parametrize("labels", [GIVEN, [f"{name.upper()}_{k:02}" for k, name in enumerate(GIVEN)], PHONES])
 def test_names_and_telephones_under_any_heading(heading, labels):
     frame = survey(STATEMENTS, N).assign(id=labels).rename(columns={"id": heading})
-    table = pm.read_table(frame)
+    plan = pm.inspect(frame, strict=False)
+    table = (plan.edit(**plan.problem.remedies[0].options) if plan.problem else plan).apply()
     assert list(table.frame) == STATEMENTS and all(int(label) <= N for label in table.frame.index)
     assert pm.read_panel(rated().assign(judge=np.repeat(labels, 4))).judges[0] == "1"
 
 
-def test_given_names_over_columns_are_numbered_but_designers_and_potatoes_stay():
-    assert list(pm.read_table(survey(GIVEN, 5).assign(id=[*"ABCDE"]).rename(columns={"id": "x"})).frame)[:2] == [
-        "1",
-        "2",
-    ]
+def test_people_over_columns_are_numbered_but_designers_and_potatoes_stay():
+    turned = survey(GIVEN, 5).assign(id=[*"ABCDE"]).rename(columns={"id": "x"})
+    assert list(pm.inspect(turned, expect="preferences", transpose=True).apply().frame.index)[:2] == ["1", "2"]
     designers = ["Hugo Boss", "Louis Vuitton", "Michael Kors", "Tom Ford"]
     assert list(pm.read_table(survey(designers)).frame) == designers
     assert list(pm.read_table(survey(designers).set_index("id").T.iloc[:, :3] + 0.25).frame.index) == designers

@@ -118,10 +118,10 @@ def test_what_excel_shows(tmp_path):
     assert re.search(r"error as missing: C4.*Hidden rows.*: 3", " ".join(table.notes))
 
 
-def test_a_weight_is_known_by_its_mean_of_one():
+def test_a_mean_of_one_without_a_weights_name_is_only_mentioned():
     weights = RNG.uniform(0.3, 2, 30)
     table = pm.read_table(survey([*"abcd"]).assign(fac=weights / weights.mean()))
-    assert (list(table.frame), round(table.weights.mean(), 9)) == ([*"abcd"], 1)
+    assert (list(table.frame), table.weights) == ([*"abcd"], None) and "weight='fac'" in " ".join(table.notes)
 
 
 @pytest.mark.parametrize("names", [["site", "species"], ["subject", "treatment"]])

@@ -18,7 +18,7 @@ def test_a_crosstab_loses_its_totals_but_not_a_brand_called_total(file):
 def test_labels_stay_as_typed_and_no_column_is_lost(file):
     frame = read_table(file("brand,a,a,bags|NA,1,2,None|None,NA,4,NA|007,5,6,One")).frame
     assert [list(frame.index), list(frame)] == [["NA", "None", "007"], ["a", "a (2)", "bags"]]
-    assert list(frame["bags"]) == ["None", "NA", "One"]
+    assert list(frame["bags"])[::2] == ["None", "One"] and frame["bags"].hasnans
     assert list(frame["a"].isna()) == [False, True, False]
 
 

@@ -38,7 +38,7 @@ def waves(source, **options):
     ],
 )
 def test_labels_show_waves_and_their_order(labels):
-    assert waves(tracker("x", labels[::-1])) == [(label, 12) for label in labels]
+    assert waves(tracker("Period" if "/" in labels[0] else "x", labels[::-1])) == [(label, 12) for label in labels]
 
 
 def test_months_with_no_year_may_pass_its_end():
@@ -75,7 +75,6 @@ def test_a_file_that_is_sorted_by_what_may_be_a_time_is_asked_about(name, labels
 def test_dates_in_no_order_are_asked_about():
     frame = dated(np.tile([0, 90, 182], 24))
     assert [plan.counts.get("waves") for plan in remedies(frame)] == [3, None]
-    assert len(waves(frame.rename(columns={"seen": "Interview date"}))) == 3
 
 
 def test_a_small_wave_is_left_out_of_long_files_and_pairs():
@@ -86,9 +85,15 @@ def test_a_small_wave_is_left_out_of_long_files_and_pairs():
     assert waves(pairs, similarity=False) == [("1", 12), ("2", 12)]
 
 
-def test_numbered_blocks_get_a_warning_and_places_none():
-    assert any("wave='x'" in note for note in pm.read_panel(tracker("x", [1, 2])).notes)
-    for frame in (tracker("x", ["Lyon", "Oslo"]), tracker("sex", [1, 2]), tracker("Year of birth", [2001, 2002])):
+def test_blocks_places_and_names_alone_make_no_waves():
+    named = tracker("Golf", ["Yes", "No"]), tracker("Quarter", ["Old Town", "Harbour"]), tracker("Microwave", [1, 2])
+    for frame in (
+        *named,
+        tracker("x", [1, 2]),
+        tracker("x", ["Lyon", "Oslo"]),
+        tracker("sex", [1, 2]),
+        tracker("Year of birth", [2001, 2002]),
+    ):
         assert waves(frame) is None and not any("wave" in note for note in pm.read_panel(frame).notes)
 
 
@@ -98,9 +103,10 @@ def test_a_vintage_is_no_wave():
 
 
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y %H:%M", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%Y"])
-def test_periods_of_fieldwork_are_found(form):
+def test_periods_of_fieldwork_are_asked_about(form):
     frame = dated(np.repeat([0, 90, 182], 24) + np.arange(72) % 12, form)
-    assert waves(frame) == waves(frame, wave="seen") == [("2024-01", 24), ("2024-04", 24), ("2024-07", 24)]
+    assert [plan.counts.get("waves") for plan in remedies(frame)] == [3, None]
+    assert waves(frame, wave="seen") == [("2024-01", 24), ("2024-04", 24), ("2024-07", 24)]
     assert waves(frame, wave="none") is None
 
 

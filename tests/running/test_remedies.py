@@ -33,7 +33,7 @@ def test_a_file_of_another_kind(tmp_path, name):
 
 
 def test_the_reading_options_are_not_offered_for_a_further_file(tmp_path):
-    (new := tmp_path / "new.csv").write_text("name,a,b\nx,1,2\nx,3,4\ny,5,6\n")
+    (new := tmp_path / "new.csv").write_text("brand,a,b\nx,1,2\nx,3,4\ny,5,6\n")
     text = said(tmp_path, "cluster", ROOT / "examples/simulated_drink_profiles.csv", "--assign", new)
     assert "new.csv: Rows 2 and 3" in text and "--" not in text
 

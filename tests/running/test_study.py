@@ -68,7 +68,7 @@ def test_an_edited_study_runs_in_its_own_folder_and_is_left_as_typed():
         ("n_dims = 2", "n_dims = ", "mistyped"),
         ('"mds"', '"msd"', "analysis must be one of"),
         ("[viewing]", "[view]", "must stand under"),
-        ("format_version = 2", "format_version = 3", "newer"),
+        ("format_version = 3", "format_version = 4", "newer"),
     ],
 )
 def test_a_mistyped_study_is_refused(old, new, message):

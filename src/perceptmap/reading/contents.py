@@ -13,7 +13,7 @@ from .options import OF_PANELS, OF_TABLES, items, taken_by
 from .reader import Data, Reader
 
 _FIELDS = ["label", "type", "items", "objects", "columns", "base", "command"]
-_OF_THE_FILE = "sheet", "encoding", "decimal", "codebook", "where", "unfinished", "weight", "missing", "judge", "wave"
+_OF_THE_FILE = "sheet", "encoding", "decimal", "codebook", "where", "unfinished", "weight", "missing", "judge", "wave", "transpose", "keep_names"
 
 
 def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
@@ -68,8 +68,7 @@ def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
             [*map(str, data.frame)],
             [],
             titles,
-            len(data.frame),
-            command("ca", {}),
+            len(data.frame), command("unfold" if data.people else "pca" if reader.found.recipe.layout == "table" else "ca", {}),
         )
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="question", dtype=object), _FIELDS)
 
@@ -105,7 +104,9 @@ def _arguments(option: str, value: Any) -> list[str]:
     flag = "-".join(["-", *option.split("_")])
     if isinstance(value, dict):
         return [word for name, own in value.items() for word in (flag, f"{name}={_joined(own)}")]
-    return [flag] if value is True else [flag, _joined(value)]
+    if isinstance(value, bool):
+        return [flag if value else "-".join(["-", "no", *option.split("_")])]
+    return [flag, _joined(value)]
 
 
 def _joined(value: Any) -> str:

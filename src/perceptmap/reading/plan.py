@@ -14,7 +14,7 @@ from ..base.messages import Spelling, in_python
 from ..base.offered import error_offering, offering
 from ..data import Dissimilarities, Panel, Table, check_choice
 from .cells import Source
-from .choosing.stored import options_of_version2, pinned
+from .choosing.stored import chosen_by, options_of_version2, pinned, totals_of_version2
 from .contents import contents, worded_contents
 from .findings import Scale
 from .options import Options, called, items, taken_by
@@ -274,11 +274,13 @@ def planned(
     elif record.get("format_version") == 2:
         plans = [Plan(Reader(source, own), expect, strict) for own in options_of_version2(record, options)]
         plan = min(plans, key=lambda plan: (plan.problem is not None, _unlike(plan.counts, record.get("counts", {}))))
+        plan._reader.found.recipe.left_out |= dict.fromkeys(totals_of_version2(record), "totals or bases")
     else:
         stored = Recipe.of(record)
         plan = Plan(Reader(source, pinned(options, stored), stored, record.get("sheet", "")), expect, strict)
         if isinstance(panel := plan._data, Panel):
             plan._data = replace(panel, notes=(*panel.notes, *_other_objects(panel, record.get("objects", []))))
+    plan._reader.found.recipe.chosen_by = chosen_by(options)
     if strict and plan.problem:
         raise plan.problem
     return plan

@@ -22,7 +22,7 @@ from .cells import Cells, Source, is_number, load
 from .cells.coded import column_of
 from .choosing import choose_panel, choose_table
 from .choosing.pairs import choose_pair_list
-from .choosing.stored import chosen_by, follow
+from .choosing.stored import follow
 from .findings import Findings
 from .matrices.single import dissimilarities_of, similarities_of
 from .matrices.square import Square, is_matrix, read_square
@@ -195,7 +195,6 @@ class Reader:
         self.followed = self.stored is not None and follow(sheet, self.stored)
         if not self.followed:
             choose()
-            sheet.found.recipe.chosen_by = chosen_by(sheet.options)
 
     def _one_sheet(self, read: Callable[[Cells, Findings], T], options: Options) -> T:
         """Read the sheet that holds the data: a platform's own export, the only one that can be read, or far the largest."""

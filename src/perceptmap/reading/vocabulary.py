@@ -47,7 +47,7 @@ REPLICATE = (
 )
 WAVE = "(?:survey|study|tracker|tracking|[a-z])?" + _any("wave welle vague ola onda") + f"{_ID}?"
 LIKING = (
-    r".*liking.*|(?:q\d+)?(?:overall|global|general)?(?:hedonic|acceptance|acceptability|appreciation|gefallen)"
+    r".*(?<!dis)liking.*|(?:q\d+)?(?:overall|global|general)?(?:hedonic|acceptance|acceptability|appreciation|gefallen)"
     r"(?:score|rating|overall|globale?)?(?:\d+(?:pt|points?|to\d+)(?:scale)?|19|17|010)?|gesamturteil|"
     "oal|agrado(?:general)?|gradimento|like|overall(?:like|opinion)|(?:q\\d+)?(?:overall)?howmuchdoyoulike.*"
 )

@@ -170,7 +170,7 @@ def _tell_missing(counts: dict[str, int], coding: Coding, typed: Floats, found: 
     found.missing.update(shown)
     coded = (
         coding.kind == "ratings"
-        and not coding.span
+        and not (coding.span or coding.labels)
         and set(shown) & set(coding.missing) - set(found.options.plus("missing"))
     )
     keep = [Remedy("To keep the numbers", scale=f"{np.nanmin(typed):g} to {np.nanmax(typed):g}")] if coded else []

@@ -122,6 +122,7 @@ def _from_columns(sheet: Sheet) -> Table:
     percentages = 2 * kinds.count("percentages") > len(kinds) or (not people and _are_shares(frame))
     if recipe.transposed:
         frame = _transposed(sheet, frame)
+        found.scales[:] = [scale._replace(attributes=[*map(str, frame.columns)]) for scale in found.scales]
         frame = frame.set_axis(shown_labels(frame.index, found).rename("object")) if recipe.people else frame
         return Table(frame, percentages=percentages, people=recipe.people)
     if recipe.people_in_columns:

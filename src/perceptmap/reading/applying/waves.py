@@ -75,7 +75,7 @@ def _too_small(wave: Ints, judge: Ints) -> Bools:
     return (sizes < FEWEST_PEOPLE) & (sizes.max() >= 2 * FEWEST_PEOPLE)
 
 
-def _starts_after_pauses(day: Floats) -> Floats:
+def starts_after_pauses(day: Floats) -> Floats:
     """The first day of each period of fieldwork. Steady fieldwork would not pause for so long by chance."""
     distinct = np.unique(day)
     gaps = np.diff(distinct)
@@ -86,7 +86,7 @@ def _starts_after_pauses(day: Floats) -> Floats:
 def _periods(day: Floats) -> tuple[pd.Categorical, str]:
     """Periods of fieldwork, if there are pauses; or else the shortest unit of the calendar that gives few waves."""
     dates = pd.to_datetime(day, unit="D")
-    starts = _starts_after_pauses(day)
+    starts = starts_after_pauses(day)
     if 1 < len(starts) <= _MOST:
         begun = pd.to_datetime(starts, unit="D")
         names = begun.strftime("%Y-%m" if begun.to_period("M").is_unique else "%Y-%m-%d")

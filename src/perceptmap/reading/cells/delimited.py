@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from ...base import InputError
-from .coded import Cells, Column, check_cells
+from .coded import Cells, Column, check_cells, column_of
 from .encoding import as_utf8
 from .texts import is_number
 
 _SEPARATORS = "\t;,|"
 _ONE_CELL = re.compile(r'[^\t;,|"]*|[-+]?[\d.,]+%?')
+_POINT = re.compile(r"-?[1-9]?\d")
 _SMALL = 50_000  # bytes that the csv module splits in less time than pandas takes to start
 _HEAD = 24  # rows of a larger file that are kept as text: its titles and header, and a sample of its data
 _UNCLOSED = "The file cannot be split into cells. Look for an unclosed quotation mark, or save it again as CSV."
@@ -93,7 +94,7 @@ def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column]]:
         stream,
         sep=r"\s+" if separator == " " else separator,
         names=range(width),
-        dtype={k: "category" for k in range(width) if k not in measured},
+        dtype={k: object for k in range(width) if k not in measured},
         decimal=decimal,
         skipinitialspace=True,
         skip_blank_lines=False,
@@ -110,24 +111,26 @@ def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column]]:
     return head, [_column(column) for _, column in frame.items()]
 
 
-def _measured(rows: list[list[str]], separator: str) -> tuple[str, set[int]]:
+def _measured(rows: list[list[Any]], separator: str) -> tuple[str, set[int]]:
     """The decimal mark, and the columns that pandas may read as numbers. Labels such as 007 must stay as typed."""
     columns = [set(cells) - {""} for cells in itertools.zip_longest(*rows, fillvalue="")]
+    points = {k for k, cells in enumerate(columns) if k > 1 and cells and all(map(_POINT.fullmatch, cells))}
     for mark in ".,":
         numeral = re.compile(rf"-?(?:0|[1-9]\d{{0,6}})(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?")
         either = re.compile(rf"-?[1-9]\d{{0,2}}[{mark}]\d{{3}}|-?\d+")  # 1.234 may hold thousands.
         measured = {
             k
             for k, cells in enumerate(columns)
-            if k and len(cells) > len(rows) / 2 and all(map(numeral.fullmatch, cells))
+            if k and all(map(numeral.fullmatch, cells)) and (mark in "".join(cells) or len(columns) > 200)
             if separator == "," or not all(map(either.fullmatch, cells))
         }
         if measured:
-            return mark, measured
-    return ".", set()
+            return mark, measured | (points if separator == "," else set())
+    return ".", points if separator == "," else set()
 
 
 def _column(column: pd.Series) -> Column:
-    if isinstance(own := column.array, pd.Categorical):
-        return own.codes.astype(np.intp), np.asarray(own.categories, dtype=object)
+    """Finding the twin of each of a large matrix's decimals would take longer than all the rest."""
+    if column.dtype.kind != "f" or column.iloc[:200].duplicated().any():
+        return column_of(column.to_numpy())
     return np.where(column.isna(), -1, np.arange(len(column))), column.fillna(0).to_numpy()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...base import InputError, Remedy, quoted
+from ...base.choices import DATA_SUFFIXES
 from ..options import Options, called, items
 from ..questions.profiles import real_answers
 from ..recipe import Recipe
@@ -21,6 +22,8 @@ _AFRESH = "To read the file afresh, delete the [plan] from study.toml."
 def chosen_by(options: Options) -> dict[str, str]:
     """The options that a recipe depends on, as text."""
     given = {name: value for name, value in options.given().items() if name not in _NOT_CHOOSING}
+    if not isinstance(liking := given.get("liking"), str | None) or str(liking).lower().endswith(DATA_SUFFIXES):
+        given["liking"] = "none"  # It comes in a file of its own.
     return {name: "|".join(items(value)) for name, value in given.items()}
 
 
@@ -106,14 +109,8 @@ def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Opti
         told["attributes"] = answers
     if layout == "respondents":
         told["question"] = answers + roles.get("ideal", []) + roles.get("none", [])
-    totals = [
-        name
-        for why in plan.get("rows_left_out", {})
-        if why.startswith("totals or")
-        for name in re.findall("'(.+?)'(?=[,) ])", why)
-    ]
     codes = [code for code in plan.get("missing", {}) if re.fullmatch(r"-?\d+", code)]
-    more = {"drop": options.plus("drop", *totals) or None, "missing": options.plus("missing", *codes) or None}
+    more = {"drop": options.plus("drop", *totals_of_version2(plan)) or None, "missing": options.plus("missing", *codes) or None}
     options = replace(options, **{name: value for name, value in told.items() if getattr(options, name) is None} | more)
     if layout == "respondents":
         options = replace(options, question=told["question"])
@@ -129,6 +126,12 @@ def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Opti
         )
     if layout in ("matrix", "matrices", "pairs") and options.similarity is None:
         yield replace(options, similarity=False)
+
+
+def totals_of_version2(plan: dict[str, Any]) -> list[str]:
+    """The labels of the rows that were left out as totals, which its reasons quote."""
+    reasons = [why for why in plan.get("rows_left_out", {}) if why.startswith("totals or")]
+    return [name for why in reasons for name in re.findall("'(.+?)'(?=[,) ])", why)]
 
 
 def _tell_of_new_wording(sheet: Sheet) -> None:

@@ -8,7 +8,7 @@ from ..options import is_none, items
 from ..questions import Column, Item, Question, profiles, survey_questions
 from ..questions.profiles import same_answers
 from ..questions.question import question_of, stem_of
-from ..questions.survey import FEWEST_ITEMS, batteries
+from ..questions.survey import batteries
 from ..recipe import Coding, Use
 from ..sheets import Sheet
 from ..sheets.sheet import distinct
@@ -38,7 +38,7 @@ def choose_table(sheet: Sheet, *, preferences: bool = False) -> None:
     numbered = not (people or row_number_columns(sheet)) and (not label or _are_ids(sheet, columns, label))
     choose_groups(sheet, columns, people=people or bool(sheet.find(*usual.JUDGE, among=label)))
     questions = []
-    if people or options.question or preferences or (numbered and (label or _look_like_questions(sheet, columns))):
+    if people or options.question or numbered:
         unlabelled = [column for column in columns if column.at not in label + row_number_columns(sheet)]
         questions = survey_questions(sheet, unlabelled)
     surveyed = [q for q in batteries(questions) if people or _is_surely_asked(sheet, q, bool(label))]
@@ -49,6 +49,8 @@ def choose_table(sheet: Sheet, *, preferences: bool = False) -> None:
         recipe.people = people
         _choose_all(sheet, columns, label)
     choose_sides(sheet, columns, label, preferences)
+    if recipe.people_in_columns or recipe.transposed:  # The items are then those of the data, and not the headings.
+        sheet.found.questions = []
     leave_the_rest(sheet, columns)
 
 
@@ -60,11 +62,6 @@ def _are_ids(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
     return points and len(sheet) >= 30 and not sheet.header.names[label[0]] and are_codes(sheet.labels(label[0])[1])
 
 
-def _look_like_questions(sheet: Sheet, columns: list[Column]) -> bool:
-    told = [c for c in columns if c.type == "words" or c.wording.count(" ") > 3 or stem_of(sheet, c)]
-    return len(told) >= FEWEST_ITEMS or sheet.header.labelled
-
-
 def _is_surely_asked(sheet: Sheet, question: Question, has_ids: bool) -> bool:
     """Where nothing says that the rows are people, a battery must: measurements and counts may be alike by chance."""
     columns = [item.column for item in question.items]
@@ -73,7 +70,8 @@ def _is_surely_asked(sheet: Sheet, question: Question, has_ids: bool) -> bool:
         all(column.type == "points" and column.low >= 1 for column in columns) and max(c.high for c in columns) > 3
     )
     numbered = all(stem_of(sheet, column) for column in columns) and question.type != "quantities"
-    return worded or numbered or sheet.header.labelled or (has_ids and on_points)
+    main = len(columns) >= max(5, len(sheet.titles) / 2) and len(sheet) >= 30 and not sheet.find(*usual.JUDGE)
+    return worded or numbered or sheet.header.labelled or (on_points and (has_ids or main))
 
 
 def _choose_question(sheet: Sheet, columns: list[Column], surveyed: list[Question], preferences: bool) -> None:

@@ -8,7 +8,7 @@ from ..cells import BLOCK_MARK
 from ..sheets import Sheet
 from .headings import Crossing, find_crossings, shared_wording, without_shared_wording
 from .orientation import block_first, rows_are_objects
-from .profiles import Column, same_answers
+from .profiles import Column, same_answers, size_of
 from .question import Item, Question, item_number, named, stem_of
 
 _NUMBERING = re.compile(r"([A-Za-z]{1,3}\d+[a-z]?(?:[._]\d+)*)[.:)]?\s+(?:- )?(?=\S)")
@@ -59,6 +59,7 @@ def _with_block(sheet: Sheet, column: Column, wording: str, stem: str) -> str:
     if not sheet.header.labelled or column.wording == column.title or re.search(r"\s[-–—›]\s|:\s|\[", wording):
         return wording
     block = sheet.header.questions.get(column.at) or stem
+    block = block[number.end() :] if (number := _NUMBERING.match(block)) else block
     return block + BLOCK_MARK + wording if block else wording
 
 
@@ -80,7 +81,7 @@ def _related(crossing: Crossing, columns: list[Column], stems: list[str]) -> lis
         blocks[block].append(k)
     numbered = all(stems[k] for k in crossing) and len({stems[k] for k in crossing}) > 1
     if numbered and all(columns[k].wording == columns[k].title and " " not in columns[k].title for k in crossing):
-        groups = [group for group in _numbered_alike(blocks, crossing) if len(group) > 2]
+        groups = [group for group in _numbered_alike(blocks, crossing, columns) if len(group) > 2]
     else:
         sentences = numbered or any(len(block.split()) > 3 for block in blocks)
         groups = _answered_alike(blocks, columns) if sentences else [list(blocks)]
@@ -90,12 +91,13 @@ def _related(crossing: Crossing, columns: list[Column], stems: list[str]) -> lis
     return [{k: cut for k, cut in crossing.items() if cut[0] in group} for group in groups if len(group) > 1]
 
 
-def _numbered_alike(blocks: dict[str, list[int]], crossing: Crossing) -> list[list[str]]:
+def _numbered_alike(blocks: dict[str, list[int]], crossing: Crossing, columns: list[Column]) -> list[list[str]]:
     """Every question numbers its items from 1. So without labels they must be neighbours, with just the same items."""
     groups: list[list[str]] = []
     for block, own in blocks.items():
         last = blocks[groups[-1][-1]] if groups else []
-        if len(own) > 2 and [crossing[k][1] for k in last] == [crossing[k][1] for k in own] and own[0] <= last[-1] + 2:
+        same_items = len(own) > 2 and [crossing[k][1] for k in last] == [crossing[k][1] for k in own]
+        if same_items and own[0] <= last[-1] + 2 and size_of(columns[own[0]].high) == size_of(columns[last[0]].high):
             groups[-1].append(block)
         else:
             groups.append([block])
