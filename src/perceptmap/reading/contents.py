@@ -13,7 +13,20 @@ from .options import OF_PANELS, OF_TABLES, items, taken_by
 from .reader import Data, Reader
 
 _FIELDS = ["label", "type", "items", "objects", "columns", "base", "command"]
-_OF_THE_FILE = "sheet", "encoding", "decimal", "codebook", "where", "unfinished", "weight", "missing", "judge", "wave", "transpose", "keep_names"
+_OF_THE_FILE = (
+    "sheet",
+    "encoding",
+    "decimal",
+    "codebook",
+    "where",
+    "unfinished",
+    "weight",
+    "missing",
+    "judge",
+    "wave",
+    "transpose",
+    "keep_names",
+)
 
 
 def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
@@ -68,7 +81,8 @@ def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
             [*map(str, data.frame)],
             [],
             titles,
-            len(data.frame), command("unfold" if data.people else "pca" if reader.found.recipe.layout == "table" else "ca", {}),
+            len(data.frame),
+            command("unfold" if data.people else "pca" if reader.found.recipe.layout == "table" else "ca", {}),
         )
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="question", dtype=object), _FIELDS)
 

@@ -79,7 +79,8 @@ class Reader:
 
     def _whatever_it_holds(self) -> Data:
         given, why_not = set(self.options.given()), []
-        if self.sheets and not given & (OF_MATRICES | OF_TABLES) - OF_PANELS:
+        tabled = self.stored is not None and self.stored.layout in ("table", "records", "matrix")
+        if self.sheets and not tabled and not given & (OF_MATRICES | OF_TABLES) - OF_PANELS:
             try:
                 return self._panel(unasked=not given & OF_PANELS - OF_TABLES)
             except UnrecognisedError as error:
@@ -115,7 +116,7 @@ class Reader:
                 text = "The file holds one matrix, and no judges. Map it with perceptmap mds (read_dissimilarities)."
                 raise UnrecognisedError(text)
             sheet = self._sheet(cells, found)
-            self._decide(sheet, lambda: choose_panel(sheet, unasked=unasked))
+            self._decide(sheet, lambda: choose_panel(sheet, unasked=unasked), "long", "respondents", "pairs")
             return build_panel(sheet)
 
         self.found = Findings(options)
@@ -128,7 +129,7 @@ class Reader:
     def _table(self, preferences: bool = False) -> Table:
         def read(cells: Cells, found: Findings) -> Table:
             sheet = without_letters(self._sheet(cells, found))
-            self._decide(sheet, lambda: choose_table(sheet, preferences=preferences))
+            self._decide(sheet, lambda: choose_table(sheet, preferences=preferences), "table", "records")
             return build_table(sheet)
 
         return self._one_sheet(read, self.options)
@@ -151,7 +152,7 @@ class Reader:
             if len(cells.columns) > 30 or (self.stored and self.stored.layout not in ("pairs", "matrix")):
                 raise
             sheet = self._sheet(_with_pair_header(cells), found)
-            self._decide(sheet, lambda: choose_pair_list(sheet, profiles(sheet), judged=False))
+            self._decide(sheet, lambda: choose_pair_list(sheet, profiles(sheet), judged=False), "pairs")
             if found.recipe.layout != "pairs":
                 raise
             return pair_matrix(sheet)
@@ -190,9 +191,9 @@ class Reader:
             find_header(cells, found, lambda names: codebook_for(names, others, self.source, found.options))
         )
 
-    def _decide(self, sheet: Sheet, choose: Callable[[], Any]) -> None:
-        """By the stored recipe if there is one that applies, and otherwise afresh."""
-        self.followed = self.stored is not None and follow(sheet, self.stored)
+    def _decide(self, sheet: Sheet, choose: Callable[[], Any], *layouts: str) -> None:
+        """By the stored recipe if there is one for these `layouts` that applies, and otherwise afresh."""
+        self.followed = self.stored is not None and self.stored.layout in layouts and follow(sheet, self.stored)
         if not self.followed:
             choose()
 

@@ -45,17 +45,30 @@ class Cells:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, columns: Iterable[Column], head: Sequence[list[str]] = (), first_row: int = 1, **known: Any) -> Self:
-        """From columns of any type, below some rows of text; without empty rows and columns."""
-        body = list(columns)
-        width, height = max([len(body), *map(len, head)]), len(body[0][0]) if body else 0
+    def of(
+        cls,
+        columns: Iterable[Column | None],
+        head: Sequence[list[Any]] = (),
+        first_row: int = 1,
+        numbers: Floats | None = None,
+        **known: Any,
+    ) -> Self:
+        """From columns of any type, below some rows of text; without empty rows and columns.
+
+        The columns that are None come together, as the rows of `numbers`.
+        """
+        body, numbers = list(columns), np.zeros((0, 0)) if numbers is None else numbers
+        coded = {k: column for k, column in enumerate(body) if column is not None}
+        width, height = max([len(body), *map(len, head)]), max([numbers.shape[1], *(len(c[0]) for c in coded.values())])
         top = np.full((len(head), width), "", dtype=object)
         for row, line in zip(top, head):
             row[: len(line)] = line
-        texts, (of_head, *lookups) = _pooled([top.ravel(), *(values for _, values in body)])
+        texts, (of_head, *lookups), of_numbers = _pooled([top.ravel(), *(own for _, own in coded.values())], numbers)
         codes = np.zeros((len(head) + height, width), np.int32, order="F")
         codes[: len(head)] = of_head.reshape(top.shape)
-        for k, ((places, _), lookup) in enumerate(zip(body, lookups)):
+        if numbers.size:
+            codes.T[[k for k, column in enumerate(body) if column is None], len(head) :] = of_numbers
+        for (k, (places, _)), lookup in zip(coded.items(), lookups):
             np.append(lookup, 0).astype(np.int32).take(places, out=codes[len(head) :, k], mode="wrap")
         return cls(codes, texts, np.arange(len(codes)) + first_row, np.arange(width) + 1, **known).trimmed()
 
@@ -114,23 +127,29 @@ def check_bytes(size: int) -> None:
         raise InputError(f"The file holds {size:,} bytes, past the limit of {MAX_BYTES:,}. Save a part of it.")
 
 
-def _pooled(parts: list[Any]) -> tuple[Texts, list[Ints]]:
-    """One list of texts for arrays of any type, and the codes of each array's values. "7" is the number 7."""
+def _pooled(parts: list[Any], matrix: Floats) -> tuple[Texts, list[Ints], Ints]:
+    """One list of texts for arrays of any type and a matrix of numbers, and the codes of each. "7" is the number 7."""
     own = [_numbers(values) for values in parts]
     others = [str(cell) for values, numbers in zip(parts, own) for cell in values[np.isnan(numbers)].tolist()]
     places, typed = pd.factorize(np.array(others, dtype=object))
     words = cleaned(typed.tolist())
     whole = np.array([float(word) if _WHOLE.fullmatch(word) else np.nan for word in words])
     of_word, distinct = pd.factorize(np.array(["", *itertools.compress(words, np.isnan(whole))], dtype=object))
-    numbers = np.concatenate(own)
-    worded = np.isnan(numbers)
+    numbers = np.concatenate([*own, matrix.ravel()])
+    worded = np.flatnonzero(np.isnan(numbers[: len(numbers) - matrix.size]))
     numbers[worded] = whole[places]
-    of_number, values = pd.factorize(numbers)
+    if len(matrix) > 200:  # Finding the twin of each of a large matrix's decimals would take longer than all the rest.
+        codes, pooled = np.arange(len(numbers)), ~(numbers > np.floor(numbers))
+        codes[pooled], values = pd.factorize(numbers[pooled])
+        codes[~pooled], values = len(values) + np.arange((~pooled).sum()), np.append(values, numbers[~pooled])
+    else:
+        codes, values = pd.factorize(numbers, size_hint=64)
     word_codes = np.zeros(len(words), dtype=np.intp)
     word_codes[np.isnan(whole)] = np.where(of_word[1:] > 0, of_word[1:] + len(values), 0)
-    codes = of_number + 1
+    codes += 1
     codes[worded] += word_codes[places]
-    return Texts(values, distinct[1:].tolist()), np.split(codes, np.cumsum([*map(len, parts)])[:-1])
+    *lookups, of_matrix = np.split(codes, np.cumsum([*map(len, parts)]))
+    return Texts(values, distinct[1:].tolist()), lookups, of_matrix.reshape(matrix.shape)
 
 
 def _numbers(values: Any) -> Floats:

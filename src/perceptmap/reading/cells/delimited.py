@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import math
 import re
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ...base import InputError
+from ...compute import Floats
 from .coded import Cells, Column, check_cells, column_of
 from .encoding import as_utf8
 from .texts import is_number
@@ -18,7 +20,7 @@ _SEPARATORS = "\t;,|"
 _ONE_CELL = re.compile(r'[^\t;,|"]*|[-+]?[\d.,]+%?')
 _POINT = re.compile(r"-?[1-9]?\d")
 _SMALL = 50_000  # bytes that the csv module splits in less time than pandas takes to start
-_HEAD = 24  # rows of a larger file that are kept as text: its titles and header, and a sample of its data
+_HEAD = 16  # rows of a larger file that are kept as text: its titles and header, and a sample of its data
 _UNCLOSED = "The file cannot be split into cells. Look for an unclosed quotation mark, or save it again as CSV."
 
 
@@ -37,10 +39,10 @@ def read_delimited(content: bytes, encoding: str | None) -> Cells:
     if separator == " ":
         text = re.sub(b"(?m) +$", b"", text)
     try:
-        head, body = _split(text, separator)
+        head, body, numbers = _split(text, separator)
     except (csv.Error, pd.errors.ParserError):
         raise InputError(_UNCLOSED) from None
-    return Cells.of(body, head, separator=separator, encoding=encoding, notes=notes)
+    return Cells.of(body, head, numbers=numbers, separator=separator, encoding=encoding, notes=notes)
 
 
 def _separator(start: str) -> str:
@@ -73,8 +75,8 @@ def _unwrapped(text: bytes) -> bytes:
     return b"\n".join(map(b"\t".join, rows))
 
 
-def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column]]:
-    """The first rows as text, and the columns below them."""
+def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column | None], Floats | None]:
+    """The first rows as text, and the columns below them. Those of numbers come as one matrix."""
     lines = text.split(b"\n")
     if separator == " ":
         width = max(len(line.split()) for line in lines)
@@ -84,31 +86,40 @@ def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column]]:
     stream = io.BytesIO(text + b"\n\n")
     rows = csv.reader(map(bytes.decode, stream), delimiter=separator, skipinitialspace=True)
     head: list[list[Any]] = list(itertools.islice(rows, _HEAD if len(text) > _SMALL else None))
-    if not text[stream.tell() :].strip():
+    if not re.compile(rb"\S").search(text, stream.tell()):
         if stream.tell() == len(text) + 2 and head[-1]:  # The empty line at the end was taken into a cell.
             raise InputError(_UNCLOSED)
-        return head, []
+        return head, [], None
     width = max(width, *map(len, head))
     decimal, measured = _measured(head[_HEAD // 2 :], separator)
+    as_typed = [k for k in range(width) if k not in measured]
+    # Any dtype makes pandas wrap every column by itself, which is slower than converting a few.
+    typed: Any = (
+        {"converters": dict.fromkeys(as_typed, str)}
+        if 50 * len(as_typed) < width
+        else {"dtype": dict.fromkeys(as_typed, object)}
+    )
     frame = pd.read_csv(
         stream,
         sep=r"\s+" if separator == " " else separator,
         names=range(width),
-        dtype={k: object for k in range(width) if k not in measured},
         decimal=decimal,
         skipinitialspace=True,
         skip_blank_lines=False,
         keep_default_na=False,
         na_values=[""],
         low_memory=False,
+        **typed,
     )
     if not isinstance(frame.index, pd.RangeIndex):
         raise InputError(_UNCLOSED)
     cells = [(row, k) for row in head[1:] for k in measured if k < len(row) and decimal in row[k]]
     values = pd.to_numeric(np.array([row[k].replace(decimal, ".") for row, k in cells], object), errors="coerce")
     for (row, k), value in zip(cells, values.tolist()):  # so that they equal their twins below
-        row[k] = row[k] if np.isnan(value) else value
-    return head, [_column(column) for _, column in frame.items()]
+        row[k] = row[k] if math.isnan(value) else value
+    numeric = np.array([dtype.kind in "fi" for dtype in frame.dtypes])
+    body = [None if own else column_of(frame[k].to_numpy()) for k, own in enumerate(numeric)]
+    return head, body, frame.loc[:, numeric].to_numpy(float).T
 
 
 def _measured(rows: list[list[Any]], separator: str) -> tuple[str, set[int]]:
@@ -127,10 +138,3 @@ def _measured(rows: list[list[Any]], separator: str) -> tuple[str, set[int]]:
         if measured:
             return mark, measured | (points if separator == "," else set())
     return ".", points if separator == "," else set()
-
-
-def _column(column: pd.Series) -> Column:
-    """Finding the twin of each of a large matrix's decimals would take longer than all the rest."""
-    if column.dtype.kind != "f" or column.iloc[:200].duplicated().any():
-        return column_of(column.to_numpy())
-    return np.where(column.isna(), -1, np.arange(len(column))), column.fillna(0).to_numpy()

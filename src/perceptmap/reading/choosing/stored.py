@@ -110,7 +110,10 @@ def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Opti
     if layout == "respondents":
         told["question"] = answers + roles.get("ideal", []) + roles.get("none", [])
     codes = [code for code in plan.get("missing", {}) if re.fullmatch(r"-?\d+", code)]
-    more = {"drop": options.plus("drop", *totals_of_version2(plan)) or None, "missing": options.plus("missing", *codes) or None}
+    more = {
+        "drop": options.plus("drop", *totals_of_version2(plan)) or None,
+        "missing": options.plus("missing", *codes) or None,
+    }
     options = replace(options, **{name: value for name, value in told.items() if getattr(options, name) is None} | more)
     if layout == "respondents":
         options = replace(options, question=told["question"])
