@@ -59,7 +59,7 @@ def test_a_point_that_nobody_used_joins_the_stored_scale_and_an_unknown_word_is_
     frame = survey([*"abc"]).set_index("id").map(lambda k: WORDS[k - 1])
     plan = pm.inspect(frame.replace(WORDS[0], WORDS[1]))
     assert plan.apply(frame).frame.min().min() == 1
-    with pytest.raises(pm.InputError, match="'Meh' .* is not on the scale"):
+    with pytest.raises(pm.InputError, match=r"'Meh' .* is not on the scale"):
         plan.apply(frame.replace(WORDS[2], "Meh"))
 
 

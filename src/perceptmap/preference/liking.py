@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Remedy, counted, quoted
+from ..base import ChoiceError, InputError, Note, Remedy, counted, quoted
 from ..base.choices import Prefer
 from ..compute import Floats, Ints
 from ..data import Panel, Table, TableLike, as_table, canonical_order, match_labels
@@ -33,7 +33,10 @@ class Scores:
 def read_liking(source: Any, column: str | None = None, **options: Any) -> Table | Panel:
     """A panel, if the file is one and holds liking; otherwise a table. `options` are those that both readers take."""
     if column is not None:
-        return read_panel(source, liking=column, **options)
+        try:
+            return read_panel(source, liking=column, **options)
+        except ChoiceError:  # among the file's other questions, of which none is needed
+            return read_panel(source, question=column, **options)
     panel = None
     with suppress(InputError):  # If the file is damaged, the other reader says so too.
         if _liking_of(panel := read_panel(source, **options)) is not None:

@@ -8,9 +8,11 @@ from typing import Any
 import pandas as pd
 
 from ..base import counted, listed
-from ..data import Dissimilarities, Panel
-from .options import OF_PANELS, OF_TABLES, items, taken_by
+from ..data import Dissimilarities, Panel, Table
+from .options import items, taken_by
+from .questions import Question
 from .reader import Data, Reader
+from .vocabulary import NONE_OF_THESE, matches
 
 _FIELDS = ["label", "type", "items", "objects", "columns", "base", "command"]
 _OF_THE_FILE = (
@@ -31,60 +33,48 @@ _OF_THE_FILE = (
 
 def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
     """A row for each question. A matrix, a sorting or a napping is one."""
-    source, given = reader.source, reader.options.given()
-    file = os.fspath(source) if isinstance(source, str | os.PathLike) else "FILE"
-    common = {name: given[name] for name in _OF_THE_FILE if name in given}
-    if len(reader.sheets) > 1 and reader.cells and reader.found.recipe.layout != "matrices":
-        common["sheet"] = reader.cells.name
-    if reader.found.recipe.layout == "long" and "object" in given:
-        common["object"] = given["object"]
-
-    def command(analysis: str, options: dict[str, Any]) -> list[str]:
-        taken = taken_by("panel" if analysis == "panel" else "table")
-        own = {
-            name: value
-            for name, value in (common | options).items()
-            if name in taken or name not in OF_PANELS | OF_TABLES
-        }
-        return [analysis, file, *(word for option in own.items() for word in _arguments(*option))] if analysis else []
-
     rows = {
-        q.name: (q.wording, q.type, q.attributes, q.objects, q.columns, q.base, command(q.analysis, q.options))
+        q.name: (
+            q.wording,
+            q.type,
+            q.attributes,
+            _mapped(q),
+            q.columns,
+            q.base,
+            _command(reader, q.analysis, q.options),
+        )
         for q in reader.found.questions
     }
-    titles = [heading.title for heading in reader.found.headings]
+    recipe, titles = reader.found.recipe, [heading.title for heading in reader.found.headings]
     if not rows and isinstance(data, Panel):
-        rows["panel"] = (
-            "The whole panel",
-            data.kind,
-            [],
-            [*map(str, data.objects)],
-            titles,
-            len(data.judges),
-            command("panel", {}),
-        )
+        command = _command(reader, "panel", {})
+        rows["panel"] = "The whole panel", data.kind, [], [*map(str, data.objects)], titles, len(data.judges), command
     elif not rows and isinstance(data, Dissimilarities):
-        direction = {"similarity": True} if reader.found.recipe.similarity else {}
-        rows["matrix"] = (
-            "The whole matrix",
-            "matrix",
-            [],
-            [*map(str, data.labels)],
-            titles,
-            len(data),
-            command("mds", {}) + [word for option in direction.items() for word in _arguments(*option)],
-        )
-    elif not rows and data is not None and not isinstance(data, pd.DataFrame):
-        rows["table"] = (
-            "The whole table",
-            "table",
-            [*map(str, data.frame)],
-            [],
-            titles,
-            len(data.frame),
-            command("unfold" if data.people else "pca" if reader.found.recipe.layout == "table" else "ca", {}),
-        )
+        command = _command(reader, "mds", {"similarity": True} if recipe.similarity else {})
+        rows["matrix"] = "The whole matrix", "matrix", [], [*map(str, data.labels)], titles, len(data), command
+    elif not rows and isinstance(data, Table):
+        command = _command(reader, "unfold" if data.people else "mds", {})
+        rows["table"] = "The whole table", "table", [*map(str, data.frame)], [], titles, len(data.frame), command
     return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="question", dtype=object), _FIELDS)
+
+
+def _mapped(question: Question) -> list[str]:
+    return [name for name in question.objects if not matches(NONE_OF_THESE, name)]
+
+
+def _command(reader: Reader, analysis: str, options: dict[str, Any]) -> list[str]:
+    """With the user's options that are about the whole file, so far as the analysis takes them."""
+    if not analysis:
+        return []
+    source, given, layout = reader.source, reader.options.given(), reader.found.recipe.layout
+    taken = taken_by("panel" if analysis == "panel" else "table")
+    common = {name: given[name] for name in _OF_THE_FILE if name in given and name in taken}
+    if len(reader.sheets) > 1 and reader.cells and layout != "matrices":
+        common["sheet"] = reader.cells.name
+    if layout == "long" and analysis == "panel" and "object" in given:
+        common["object"] = given["object"]
+    file = os.fspath(source) if isinstance(source, str | os.PathLike) else "FILE"
+    return [analysis, file, *(word for option in (common | options).items() for word in _arguments(*option))]
 
 
 def worded_contents(questions: pd.DataFrame, chosen: list[str]) -> str:

@@ -198,7 +198,7 @@ class Reader:
             choose()
 
     def _one_sheet(self, read: Callable[[Cells, Findings], T], options: Options) -> T:
-        """Read the sheet that holds the data: a platform's own export, the only one that can be read, or far the largest."""
+        """Read the sheet that holds the data: a platform's export, the only readable one, or far the largest."""
         readable: list[tuple[T, Cells, Findings]] = []
         for cells in (
             sorted(self.sheets, key=lambda cells: -np.count_nonzero(cells.codes))

@@ -43,7 +43,7 @@ def entries_of(sheet: Sheet) -> Entries:
     recipe = sheet.found.recipe
     if recipe.layout == "objects":
         return _by_object(sheet)
-    sheet = without_total_rows(sheet, sheet.at(recipe.columns("judge") or recipe.columns("object")) or [0])
+    sheet = without_total_rows(sheet, sheet.at(recipe.columns("judge")[-1:] + recipe.columns("object")))
     sheet, people = people_in_rows(sheet)
     if recipe.layout == "respondents":
         objects = pd.Index([use.object for use in recipe.with_role("answer")]).unique()

@@ -109,7 +109,7 @@ def check_spelling(sheet: Sheet, column: int, of_row: Ints, labels: pd.Index, ju
     if not (counts == 1).any():
         return
     spoken_for = sheet.found.keep.among(labels) | sheet.found.drop.among(labels) | sheet.found.rename.among(labels)
-    for k in np.flatnonzero((counts == 1) & ~spoken_for):
+    for k in np.flatnonzero((counts == 1) & ~spoken_for).tolist():
         row, typed = int(np.argmax(of_row == k)), str(labels[k])
         lacking = np.setdiff1d(np.flatnonzero(counts >= FEWEST_PEOPLE), of_row[judge == judge[row]])
         for meant in get_close_matches(typed, [str(label) for label in labels[lacking]], 1, 0.7):

@@ -105,7 +105,7 @@ def _chosen_objects(entries: Entries) -> tuple[Entries, Bools]:
     if not wanted.any():
         raise InputError("leaves no answers.", option="drop")
     if found.recipe.layout != "respondents":
-        for k in np.flatnonzero(unwanted):
+        for k in np.flatnonzero(unwanted).tolist():
             reason = found.recipe.left_out.get(str(objects[k]), "dropped on request")
             found.rows |= dict.fromkeys(entries.sheet.body.rows[entries.row[entries.object == k]].tolist(), reason)
     merged, names = pd.factorize(renamed(objects, found))

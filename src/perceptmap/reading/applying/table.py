@@ -103,15 +103,14 @@ def _from_columns(sheet: Sheet) -> Table:
     label, uses = sheet.at(recipe.columns("object")), recipe.with_role("answer")
     people = recipe.people and not recipe.transposed
     if people:
-        sheet = without_total_rows(sheet, label or [0])
-    if len(label) == 1:
-        names = sheet.body.texts[sheet.body.codes[:, label[0]]] if recipe.left_out else []
-        for reason in dict.fromkeys(recipe.left_out.values()):
-            rows = np.isin(names, [name for name, why in recipe.left_out.items() if why == reason])
-            found.rows |= dict.fromkeys(sheet.body.rows[rows].tolist(), reason)
-            sheet, names = replace(sheet, body=sheet.body.part(~rows)), np.asarray(names)[~rows]
-        if not recipe.question:
-            sheet = sheet.without(~sheet.body.codes[:, sheet.at(use.column for use in uses)].any(axis=1), "no values")
+        sheet = without_total_rows(sheet, label)
+    if len(label) == 1 and recipe.left_out:
+        reasons = [recipe.left_out.get(name) for name in sheet.body.texts[sheet.body.codes[:, label[0]]]]
+        found.rows |= {row: why for row, why in zip(sheet.body.rows.tolist(), reasons) if why}
+        sheet = replace(sheet, body=sheet.body.part(np.array([why is None for why in reasons])))
+    if label and not recipe.question:  # A row with nothing but a label is a heading.
+        cells = sheet.body.codes[:, sheet.at(use.column for use in uses)]
+        sheet = sheet.without(np.count_nonzero(cells, axis=1) == 0, "no values")
     frame = variables(sheet, uses, people)
     if recipe.question and not (answered := frame.notna().any(axis=1).to_numpy()).all():
         sheet, frame = sheet.without(~answered, "no answer to the question"), frame[answered]

@@ -138,6 +138,7 @@ def _pooled(parts: list[Any], matrix: Floats) -> tuple[Texts, list[Ints], Ints]:
     numbers = np.concatenate([*own, matrix.ravel()])
     worded = np.flatnonzero(np.isnan(numbers[: len(numbers) - matrix.size]))
     numbers[worded] = whole[places]
+    codes: Any
     if len(matrix) > 200:  # Finding the twin of each of a large matrix's decimals would take longer than all the rest.
         codes, pooled = np.arange(len(numbers)), ~(numbers > np.floor(numbers))
         codes[pooled], values = pd.factorize(numbers[pooled])

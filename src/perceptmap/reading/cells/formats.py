@@ -8,7 +8,7 @@ import zlib
 from dataclasses import replace
 from os import PathLike
 from pathlib import PurePosixPath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,9 +26,10 @@ Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 _BRING = "Bring the answers themselves, as a CSV, Excel or SPSS file."
 _BIOM = "Bring its counts as text: convert it to TSV with biom convert."
+_PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)|BM....\0\0"
 # How other files start, what they are, and what to bring instead.
 _NO_DATA = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)|BM....\0\0": f"a picture. {_BRING}",
+    _PICTURE: f"a picture. {_BRING}",
     rb"%PDF-": f"a PDF document. {_BRING}",
     rb"\x89HDF": f"in HDF5, as a BIOM table is. {_BIOM}",
     rb"\s*\{.*Biological Observation Matrix": f"a BIOM table. {_BIOM}",
@@ -135,5 +136,5 @@ def _from_frame(frame: pd.DataFrame) -> Cells:
     integers = frozenset(k for k, column in enumerate(columns, 1) if column.dtype.kind in "iu")
     categories = {k: c.dtype for k, c in enumerate(columns, 1) if isinstance(c.dtype, pd.CategoricalDtype)}
     categories |= {k: pd.CategoricalDtype([False, True]) for k, c in enumerate(columns, 1) if c.dtype == bool}
-    own = {"integers": integers, "categories": categories, "index": frame.index}
+    own: dict[str, Any] = {"integers": integers, "categories": categories, "index": frame.index}
     return Cells.of(map(column_of, columns), [names], first_row=-1, origin="DataFrame", **own)

@@ -12,6 +12,7 @@ from .coded import BLOCK_MARK, Cells, Column, check_cells, column_of
 from .texts import spelled
 
 USER_MISSING = "user-missing"
+_EPOCH = np.datetime64("1582-10-14")  # from which SPSS counts seconds
 _POINT = re.compile(r"[-+]?(?:0|[1-9]\d*)(?:\.\d+)?")
 
 
@@ -23,7 +24,11 @@ def read_spss(content: bytes, encoding: str | None) -> Cells:
         _, meta = pyreadstat.read_sav(io.BytesIO(content), metadataonly=True, encoding=encoding, output_format="dict")
         check_cells(meta.number_rows or 0, meta.number_columns)
         data, meta = pyreadstat.read_sav(
-            io.BytesIO(content), user_missing=True, encoding=encoding, output_format="dict"
+            io.BytesIO(content),
+            user_missing=True,
+            encoding=encoding,
+            output_format="dict",
+            disable_datetime_conversion=True,
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error):
@@ -58,9 +63,10 @@ def _values(cells: Any, meta: Any, name: str) -> Column:
 def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Column:
     labels, ranges = meta.variable_value_labels.get(name, {}), meta.missing_ranges.get(name, [])
     places, own = column
-    if not (labels or ranges) and counted is None:
+    dated = re.match("[AEJS]?DATE|YMDHMS|MOYR|QYR|WKYR", meta.original_variable_types.get(name) or "")
+    if not (labels or ranges or dated) and counted is None:
         return column
-    valid = [value for value in own.tolist() if not any(_is_within(value, span) for span in ranges)]
+    valid = [value for value in own.tolist() if not any(span["lo"] <= value <= span["hi"] for span in ranges)]
     if (
         counted is None
         and 1 in labels
@@ -68,8 +74,13 @@ def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Co
         and _is_own_label(labels, meta.column_names_to_labels[name])
     ):
         counted = 1
-    if counted is not None and len(set(valid) - {counted}) <= 1:
-        texts: dict[Any, Any] = {value: float(value == counted) for value in valid}
+    if dated:
+        times = _EPOCH + np.array(valid).astype("timedelta64[s]")
+        texts: dict[Any, Any] = {
+            v: str(time).replace("T", " ").removesuffix(" 00:00:00") for v, time in zip(valid, times)
+        }
+    elif counted is not None and len(set(valid) - {counted}) <= 1:
+        texts = {value: float(value == counted) for value in valid}
     elif own.dtype.kind == "f" and sum(bool(_POINT.fullmatch(label)) for label in labels.values()) >= max(
         2, len(labels) - 3
     ):
@@ -77,11 +88,6 @@ def _labelled(column: Column, meta: Any, name: str, counted: float | None) -> Co
     else:
         texts = {v: f"{spelled(v) if isinstance(v, float) else v} = {labels[v]}" if v in labels else v for v in valid}
     return places, np.array([texts.get(value, USER_MISSING) for value in own.tolist()], dtype=object)
-
-
-def _is_within(value: Any, span: dict[str, Any]) -> bool:
-    """Whether a value is user-missing. The ends of a range of dates may be given as numbers."""
-    return all(type(end) is type(value) for end in span.values()) and span["lo"] <= value <= span["hi"]
 
 
 def _as_shown(labels: dict[float, str], valid: list[float]) -> dict[float, Any]:

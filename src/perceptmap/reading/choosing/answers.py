@@ -23,7 +23,7 @@ _NOTHING = f"{usual.NONE_OF_THESE}|{usual.NONE}"
 
 
 def choose_answers(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: list[Item], objects: list[str]) -> None:
-    """`mapped` is the chosen question, and `beside` the others about the same `objects`. `spare` enter only if named."""
+    """`mapped` is the chosen question, and `beside` others about the same `objects`. `spare` enter only if named."""
     recipe = sheet.found.recipe
     mapped, beside = with_named_items(sheet, mapped, beside, spare)
     _choose_objects(sheet, objects)

@@ -33,10 +33,11 @@ def choose_by_object(sheet: Sheet, columns: list[Column]) -> bool:
     certain, label = forced or bool(named), named or [0]
     respondents = options.judge or sheet.find(*usual.JUDGE, usual.PERSONAL, among=label)
     headed = [column for column in columns if column.at not in label and column.wording]
-    if (respondents and options.layout != "objects") or len(headed) < 2 or len(sheet) < 3:
+    sentences = np.median([column.wording.count(" ") for column in headed] or [0]) > 5
+    if ((respondents or sentences) and options.layout != "objects") or len(headed) < 2 or len(sheet) < 3:
         return False
     # With nothing to say that the rows are objects, they must be few and have names, and the cells be no counts.
-    few = len(sheet) <= MAX_OBJECTS and not is_number(sheet.body.line(0)[label[0]])
+    few = sheet.levels(label[0]) == len(sheet) <= MAX_OBJECTS and not is_number(sheet.body.line(0)[label[0]])
     likely = certain or (few and not any(column.high > 150 for column in headed))
     coded = [column for column in headed if usual.matches(usual.NUMBERED_JUDGE, column.wording)]
     by_name = len(coded) >= 0.8 * len(headed) and not forced

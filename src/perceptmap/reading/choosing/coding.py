@@ -26,7 +26,7 @@ _NO_ANSWER = Remedy("To name those that mean no answer", missing=...)
 
 
 def choose_codings(sheet: Sheet, uses: list[Use], columns: list[Column], *, beside: bool = False) -> None:
-    """A coding for each set of columns on one scale. Options that give a scale in numbers are not for those `beside`."""
+    """A coding for each set of columns on one scale. A scale given in numbers is not for those `beside`."""
     by_attribute: dict[str, list[int]] = defaultdict(list)
     for k, use in enumerate(uses):
         by_attribute[use.attribute].append(k)
@@ -125,9 +125,12 @@ def _ratings(sheet: Sheet, block: Block, columns: list[Column], beside: bool) ->
         absent = [spelled(value) for value in bare if value in MISSING_CODES and spelled(value) not in codes]
         return Coding("ratings", worded, codes, missing + absent, [1, len(labels)])
     if options.yes is not None and not beside and _names_a_tick(str(options.yes), bare, answers):
-        yes = spelled(number(str(options.yes))) if not math.isnan(number(str(options.yes))) else str(options.yes)
-        ticked: tuple[dict[str, float], ...] = ({yes: 1.0}, {}) if math.isnan(number(yes)) else ({}, {yes: 1.0})
-        return Coding("ticks", *ticked, missing + missing_codes(bare), others=0)
+        ticks, yes = Coding("ticks", missing=missing + missing_codes(bare), others=0), number(str(options.yes))
+        if math.isnan(yes):
+            ticks.labels = {str(options.yes): 1}
+        else:
+            ticks.codes = {spelled(yes): 1}
+        return ticks
     span = [] if beside else span
     outside = bare[(bare < span[0]) | (bare > span[1])] if span else bare[:0]
     numbers = np.union1d(bare, [answer.number for answer in answers.values() if not math.isnan(answer.number)])
@@ -249,14 +252,14 @@ def _by_number(numbers: dict[str, float], bare: Floats, fits: list[tuple[int, di
 
 
 def _unknown(sheet: Sheet, block: Block, answers: dict[str, Answer], bare: Floats) -> InputError:
-    """Ask what some words mean. Where most are on a known scale, the others may be no answer; or an order is offered."""
+    """Ask what some words mean. Beside a known scale they may be no answer; otherwise an order is offered."""
     used, counts = block.counts
     words = np.array([answers[text].word if text in answers else "" for text in sheet.body.texts[used]], dtype=object)
     common = sorted(set(words) - {""}, key=lambda word: (-counts[words == word].sum(), word))
     known = max(([w for w in common if scales.in_family(w, family)] for family in scales.families(common)), key=len)
     rests = [known, *([other for other in common if other != word] for word in common[::-1][:12]), common[:5]]
     known = next(
-        (rest for rest in rests if 2 < len(rest) + len(bare) and 1 < len(rest) < len(common) and scales.fits(rest)), []
+        (rest for rest in rests if len(rest) + len(bare) > 2 and 1 < len(rest) < len(common) and scales.fits(rest)), []
     )
     strays = [word for word in common if word not in known]
     shown = all(quotable(word) or counts[words == word].sum() >= 5 for word in strays) and len(strays) <= 12

@@ -11,7 +11,7 @@ from .. import vocabulary as usual
 from ..applying.answers import tried
 from ..options import called, is_none, items
 from ..questions import Item
-from ..questions.question import is_liking
+from ..questions.question import likings
 from ..recipe import Use
 from ..sheets import Sheet
 from .question import has_number
@@ -36,15 +36,19 @@ def choose_liking(sheet: Sheet, mapped: list[Item], beside: list[Item]) -> tuple
     wanted = {*map(usual.key, items(options.attributes, attributes))} if len(describing) > 1 else set()
     names = [name for name, kept in zip(attributes, sheet.found.keep.among(attributes)) if not kept]
     names = [name for name in names if usual.key(name) not in wanted]
-    fellows = [name for name in names if any(map(is_liking, attributes[name]))]
-    fellows = fellows if len(describing) < 4 or len({*fellows} & {*describing}) <= len(describing) * 0.6 else []
+    fellows = [name for name in by_attribute(likings(mapped + beside)) if name in names]
     verdicts = [name for name in names if usual.matches(usual.VERDICT, name) and attributes[name][0].column.is_rating]
     if options.liking is not None:
         name = _named(sheet, attributes)
     elif candidates := fellows or [name for name in verdicts if name not in describing and "overall" in name.lower()]:
         overall = [name for name in candidates if usual.matches(usual.VERDICT, name)] or candidates
+        overall = [name for name in candidates if [name] == list(describing)] or overall
         if len(overall) > 1:
-            raise _which(sheet, {name: attributes[name] for name in overall})
+            which = _which(sheet, {name: attributes[name] for name in overall})
+            if options.question is None or set(overall) & set(describing):
+                raise which
+            recipe.say(f"{which.text} None is used.", *which.remedies[:-1], severity="warning")
+            return [], []
         name = overall[0]
     else:
         for name in verdicts[:1] if len(verdicts) == 1 and len(attributes) > 1 and not options.attributes else []:
@@ -113,12 +117,12 @@ def _opposes(sheet: Sheet, liking: list[Item], fellows: list[list[Item]]) -> boo
     """Whether a liking correlates negatively with most of its fellows, by more than three standard errors."""
 
     def scores(own: list[Item]) -> pd.Series:
-        return pd.DataFrame({item.object: sheet.numbers(item.column.at) for item in own}).unstack()
+        return pd.concat({item.object: pd.Series(sheet.numbers(item.column.at)) for item in own})
 
     first, against = scores(liking), []
     for fellow in fellows:
         both = pd.concat([first, scores(fellow)], axis=1).dropna().rank()
-        against.append(both.corr().iat[0, 1] * np.sqrt(len(both)) < -3)  # type: ignore[operator]
+        against.append(both.corr().to_numpy()[0, 1] * np.sqrt(len(both)) < -3)
     return sum(against) > len(against) / 2
 
 

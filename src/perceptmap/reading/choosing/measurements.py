@@ -42,8 +42,8 @@ def choose_measurements(sheet: Sheet, pairs: list[tuple[Use, Column]], *, as_ans
         codes = (shared or _far_codes(sheet, column)) if kinds[column] == "numbers" else []
         alike.setdefault((kinds[column], tuple(codes)), []).append(use)
         use.reason = kinds[column]
-    for (kind, codes), uses in alike.items():
-        recipe.coded(uses, Coding(kind, missing=[*missing, *codes]))
+    for (kind, absent), uses in alike.items():
+        recipe.coded(uses, Coding(kind, missing=[*missing, *absent]))
 
 
 def cover_columns(sheet: Sheet, columns: list[Column]) -> list[Column]:
@@ -74,8 +74,9 @@ def _kind(sheet: Sheet, column: Column) -> CodingKind:
             return "numbers"  # and refused, with its place
         place = sheet.place(int(np.argmax(texts[sheet.body.codes[:, column.at]] == words[0])), column.at)
         shown = quotable(words[0]) and not sheet.found.recipe.people
+        what = repr(words[0]) if shown else "text"
         sheet.found.recipe.say(
-            f"'{column.title}' is read as categories, since row {place.row} holds {repr(words[0]) if shown else 'text'}.",
+            f"'{column.title}' is read as categories, since row {place.row} holds {what}.",
             Remedy("If that means no answer", missing=sheet.options.plus("missing", words[0]) if shown else ...),
             severity="warning",
         )

@@ -64,10 +64,10 @@ def choose_pairs_in_columns(sheet: Sheet, columns: list[Column]) -> bool:
         return False
     if sheet.options.similarity is None:
         raise InputError("The columns name pairs of objects, and nothing tells which way their values run.", *EITHER)
-    recipe, own = sheet.found.recipe, [item.column for item in items]
+    recipe, paired = sheet.found.recipe, [item.column for item in items]
     recipe.layout, recipe.kind, recipe.similarity = "respondents", "dissimilarities", sheet.options.similarity
-    choose_people(sheet, [column for column in columns if column not in own], respondent_columns(sheet), [])
-    choose_codings(sheet, assign_items(sheet, items, "answer", "the value for a pair"), own)
+    choose_people(sheet, [column for column in columns if column not in paired], respondent_columns(sheet), [])
+    choose_codings(sheet, assign_items(sheet, items, "answer", "the value for a pair"), paired)
     leave_the_rest(sheet, columns)
     return True
 

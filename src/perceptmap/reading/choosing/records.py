@@ -109,9 +109,9 @@ def _choose_ratings(sheet: Sheet, columns: list[Column], numbered: bool) -> bool
     names = list(dict.fromkeys(use.attribute for use in recipe.with_role("answer")))
     if recipe.kind not in ("ratings", "checks") or len(names) > 1:
         names = [use.attribute for use in recipe.with_role("liking")] + names
+        sides = quoted(sheet.titles[k] for k in design.judges + design.objects)
         raise InputError(
-            f"The file is a panel: it has a row for each {quoted(sheet.titles[k] for k in design.judges + design.objects)}. "
-            "Use perceptmap panel (read_panel).",
+            f"The file is a panel: it has a row for each {sides}. Use perceptmap panel (read_panel).",
             *(Remedy(f"For a table of judges by objects on '{name}'", attributes=name) for name in names[:3]),
             Remedy("To read its rows as they stand", object="none"),
         )

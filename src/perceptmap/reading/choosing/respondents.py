@@ -201,7 +201,8 @@ def _warn_of_gaps(sheet: Sheet, grid: Question, others: list[Column]) -> None:
     at = {item.column.at for item in grid.items}
     amid = [c for c in others if min(at) < c.at < max(at) and c.is_answer and same_answers(c, grid.items[0].column)]
     if amid:
-        text = f"{quoted((c.title for c in amid), 3)} stand amid the grid, but their headings do not fit it. They are not used."
+        names = quoted((column.title for column in amid), 3)
+        text = f"{names} stand amid the grid, but their headings do not fit it. They are not used."
         sheet.found.recipe.say(text, severity="warning")
 
 

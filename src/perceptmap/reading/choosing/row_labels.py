@@ -74,49 +74,47 @@ def are_people(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
 
 
 def choose_sides(sheet: Sheet, columns: list[Column], label: list[int], preferences: bool) -> None:
-    """Whether the table is turned, and whether one of its sides is people. A name only prompts the question."""
-    options, recipe = sheet.options, sheet.found.recipe
-    titles = set(recipe.columns("answer"))
+    """Whether the table is turned, and whether one of its sides is people."""
+    recipe, titles = sheet.found.recipe, set(sheet.found.recipe.columns("answer"))
     numeric = [column for column in columns if column.title in titles and column.type in ("points", "quantity", "tick")]
+    recipe.transposed = _is_turned(sheet, numeric, label, preferences)
+    if recipe.transposed and (recipe.columns("weight") or recipe.columns("group")):
+        raise InputError("cannot be used with weights or groups, which are columns.", option="transpose")
     rows, names = sheet.texts(label[0], 50) if label else [], [column.title for column in numeric]
-    numbered = len(numeric) > len(sheet) and all(
-        usual.matches(rf"{usual.NUMBERED_JUDGE}|x?\d+", name) for name in names
-    )
-    if options.transpose is not None:
-        recipe.transposed = options.transpose
-    elif not recipe.people and _are_taxa(sheet, numeric, label):
-        recipe.transposed = True
+    # Things have means and counts. People give whole points.
+    rated = len(numeric) > 2 and sum(c.type == "points" and c.low >= 1 for c in numeric) > 0.6 * len(numeric)
+    if recipe.transposed:
+        recipe.people = preferences or (rated and len(names) >= _CROWD and _ask_if_people(sheet, names[:50], "columns"))
+        return
+    if recipe.people or preferences:
+        recipe.people = True
+    elif sheet.find(usual.NAME, usual.JUDGE[2], among=label):
+        on_a_scale = bool(numeric) and all(column.high <= SHORT for column in numeric)
+        recipe.people = (on_a_scale or are_full_names(rows)) and _ask_if_people(sheet, rows, "rows")
+    elif rated and label and len(sheet) >= _CROWD and not sheet.find(*_THINGS, among=label):
+        headed = bool(sheet.header.names[label[0]])
+        recipe.people = (headed or are_full_names(rows)) and _ask_if_people(sheet, rows, "rows")
+    if not recipe.people and rated and len(names) > max(len(sheet), 4) and are_full_names(names):
+        recipe.people_in_columns = _ask_if_people(sheet, names, "columns")
+
+
+def _is_turned(sheet: Sheet, numeric: list[Column], label: list[int], preferences: bool) -> bool:
+    """Whether the objects are in the columns. Names that speak of people there only prompt the question."""
+    recipe = sheet.found.recipe
+    if sheet.options.transpose is not None or recipe.people:
+        return bool(sheet.options.transpose)
+    if _are_taxa(sheet, numeric, label):
         text = "The rows are taxa, so the table was turned to have a row for each sample."
         recipe.say(text, Remedy("To keep it as it is", transpose=False))
-    elif preferences and not recipe.people and (numbered or sheet.find(*usual.OBJECT, among=label)):
+        return True
+    judges = all(usual.matches(rf"{usual.NUMBERED_JUDGE}|x?\d+", column.title) for column in numeric)
+    if preferences and label and ((judges and len(numeric) > len(sheet)) or sheet.find(*usual.OBJECT, among=label)):
         raise InputError(
-            f"The rows are {quoted(rows, 3)}, which look like objects and not like people.",
+            f"The rows are {quoted(sheet.texts(label[0]), 3)}, which look like objects and not like people.",
             Remedy("If each column is a person", transpose=True),
             Remedy("If each row is", transpose=False),
         )
-    if recipe.transposed and (recipe.columns("weight") or recipe.columns("group")):
-        raise InputError("cannot be used with weights or groups, which are columns.", option="transpose")
-    points = len(numeric) > 2 and np.mean([column.type == "points" and column.low >= 1 for column in numeric]) > 0.6
-    if recipe.transposed:
-        recipe.people = preferences or (
-            points and len(names) >= _CROWD and _ask_if_people(sheet, names[:50], "columns")
-        )
-    elif not recipe.people:
-        called, headed = (
-            bool(sheet.find(usual.NAME, usual.JUDGE[2], among=label)),
-            bool(label and sheet.header.names[label[0]]),
-        )
-        crowd = (
-            points
-            and len(sheet) >= _CROWD
-            and not sheet.find(*_THINGS, among=label)
-            and (headed or are_full_names(rows))
-        )
-        rated = bool(numeric) and all(column.high <= SHORT for column in numeric)
-        doubtful = (called and (rated or are_full_names(rows))) or crowd
-        recipe.people = preferences or (doubtful and _ask_if_people(sheet, rows, "rows"))
-        if not recipe.people and points and len(names) > max(len(sheet), 4) and are_full_names(names):
-            recipe.people_in_columns = _ask_if_people(sheet, names, "columns")
+    return False
 
 
 def _ask_if_people(sheet: Sheet, labels: list[str], side: str) -> bool:
@@ -134,54 +132,40 @@ def _ask_if_people(sheet: Sheet, labels: list[str], side: str) -> bool:
 
 def _evident(sheet: Sheet, columns: list[Column]) -> list[int]:
     n, index, names = len(sheet), sheet.body.index, sheet.header.names
-    unique = [c for c in columns if sheet.levels(c.at) == n and c.type != "date"]
+    unique = [column for column in columns if sheet.levels(column.at) == n and column.type != "date"]
     if sheet.header.survey:
         ids = [sheet.header.respondent, *sheet.find(usual.JUDGE[1], *usual.JUDGE)]
-        return [k for k in ids if k in [column.at for column in unique] and k is not None][:1]
+        return [column.at for k in ids for column in unique if column.at == k][:1]
     if index is not None and (any(index.names) or not pd.api.types.is_integer_dtype(index)):
         return list(range(index.nlevels))
     first = len(row_number_columns(sheet))
-    if not first and not names[0]:
+    # A label that comes twice is then asked about.
+    called = sheet.find(usual.OBJECT[0], usual.JUDGE[0], usual.SITE, among=[0]) and sheet.levels(0) >= max(n / 2, 2)
+    nearly_ids = sheet.find(*usual.JUDGE, usual.SOMEONE, among=[0]) and sheet.levels(0) > 0.95 * n
+    if not first and (not names[0] or called or nearly_ids):
         return [0]
-    called = sheet.find(usual.OBJECT[0], usual.JUDGE[0], usual.SITE, among=[first])
-    if (
-        called
-        and not first
-        and sheet.levels(0) >= n / 2
-        and (n > 2 or not sheet.body.texts.plain[sheet.body.codes[:, 0]].all())
-    ):
-        return [0]  # A label that comes twice is asked about.
-    if not first and sheet.find(*usual.JUDGE, usual.SOMEONE, among=[0]) and sheet.levels(0) > 0.95 * n:
-        return [0]
-    worded = [c.at for c in unique if _is_label(sheet, c)]
-    named = sheet.find(
-        usual.OBJECT[0],
-        usual.FEATURE,
-        *usual.JUDGE,
-        among=[c.at for c in unique if not (sheet.numbers(c.at)[:50] % 1 > 0).any()],
-    )
+    worded = [column.at for column in unique if _is_label(sheet, column)]
     if first < len(names) - 1 and any(column.at == first for column in unique):
-        by_name = usual.matches(f"{usual.LABEL}|{usual.SITE}|{usual.SOMEONE}", names[first]) or re.search(
-            r"(?i:[ _.]id)$|[a-z]I[dD]$", names[first]
-        )
-        counting = n > 4 and (np.diff(own := sheet.numbers(first)) == 1).all() and own[0] % 100 in (0, 1)
-        if first in worded or by_name or counting:
+        by_name = usual.matches(f"{usual.LABEL}|{usual.SITE}|{usual.SOMEONE}", names[first])
+        values = sheet.numbers(first)
+        counting = n > 4 and (np.diff(values) == 1).all() and values[0] % 100 in (0, 1)
+        if first in worded or by_name or counting or re.search(r"(?i:[ _.]id)$|[a-z]I[dD]$", names[first]):
             return [first]
-    return [0] if first else (named or worded)[:1]
+    whole = [column.at for column in unique if not (sheet.numbers(column.at)[:50] % 1 > 0).any()]
+    return [0] if first else (sheet.find(usual.OBJECT[0], usual.FEATURE, *usual.JUDGE, among=whole) or worded)[:1]
 
 
 def _is_label(sheet: Sheet, column: Column) -> bool:
-    """Whether different texts are names, and not numbers, sentences or answers."""
+    """Whether different texts are names, and not numbers, sentences or the answers that other columns have too."""
     texts = sheet.texts(column.at, 200)
-    worded = sum(not is_number(text) or bool(re.fullmatch(r"0\d+", text)) for text in texts) > len(texts) / 2
-    answers = column.type == "words" and any(
-        sheet.texts(k, 3) and set(sheet.texts(k, 20)) & set(texts) for k in range(len(sheet.titles)) if k != column.at
-    )
-    brief = column.at == 0 or np.median([text.count(" ") for text in texts]) < 4
-    unfit = sheet.find(usual.COMMENT, usual.POSTCODE, among=[column.at])
-    return (
-        worded and brief and not answers and not unfit and not sheet.body.texts.plain[sheet.body.codes[0, column.at]]
-    ) or (worded and column.at == 0 and not answers and not unfit)
+    if sum(not is_number(text) or bool(re.fullmatch(r"0\d+", text)) for text in texts) <= len(texts) / 2:
+        return False
+    others = (sheet.texts(k, 20) for k in range(len(sheet.titles)) if k != column.at)
+    if sheet.find(usual.COMMENT, usual.POSTCODE, among=[column.at]) or (
+        column.labels and any({*texts} & {*own} for own in others)
+    ):
+        return False
+    return column.at == 0 or (np.isnan(column.high) and np.median([text.count(" ") for text in texts]) < 4)
 
 
 def _repeated(sheet: Sheet, columns: list[Column], label: list[int]) -> InputError:

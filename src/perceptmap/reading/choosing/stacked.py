@@ -82,7 +82,7 @@ def _choose_ratings(
     beside = [item for question in questions for item in question.items if item not in mapped]
     if not options.attributes:
         _check_one_test(sheet, mapped, design.objects, background)
-    labels = sheet.labels(design.objects[0])[1] if len(design.objects) == 1 else []
+    labels = sheet.labels(design.objects[0])[1].tolist() if len(design.objects) == 1 else []
     choose_answers(sheet, mapped, beside, spare, [*map(str, labels)])
     used = {use.column for use in recipe.uses}
     for reason in ("the same for every judge of an object", "an order or a session", "text, not ratings"):
@@ -104,7 +104,7 @@ def _check_one_test(sheet: Sheet, mapped: list[Item], objects: list[int], backgr
         test, names = sheet.labels(k)
         asked = np.array([answered[test == own].any(axis=0) for own in range(len(names))])
         if len(names) <= combined(sheet, objects).max() / 2 and np.mean(asked.any(axis=0) & ~asked.all(axis=0)) > 0.5:
-            where, partial = sheet.options.where or {}, [i for i, own in zip(gapped, asked.all(axis=0)) if not own]
+            where, partial = sheet.options.where or {}, [i for i, own in zip(gapped, asked.T.tolist()) if not all(own)]
             common = [item.attribute for item in mapped if item not in partial]
             raise InputError(
                 f"The file holds several tests: each '{sheet.titles[k]}' was asked other things.",

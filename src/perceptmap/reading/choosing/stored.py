@@ -110,7 +110,7 @@ def options_of_version2(plan: dict[str, Any], options: Options) -> Iterator[Opti
     if layout == "respondents":
         told["question"] = answers + roles.get("ideal", []) + roles.get("none", [])
     codes = [code for code in plan.get("missing", {}) if re.fullmatch(r"-?\d+", code)]
-    more = {
+    more: dict[str, Any] = {
         "drop": options.plus("drop", *totals_of_version2(plan)) or None,
         "missing": options.plus("missing", *codes) or None,
     }

@@ -76,9 +76,9 @@ def _totals(names: list[str], lines: Floats) -> Bools:
     for k in [k for k in hinted if _NET.fullmatch(names[k]) and not total[k]]:  # It covers at least two others.
         total[k] = (lines[k] >= lines[~total]).all(axis=1).sum() > 2
     for k in (len(names) - 2, len(names) - 1, 0) if len(names) > 3 else ():  # whatever it is called
-        others = lines[~total & (np.arange(len(names)) != k) & (np.arange(len(names)) < (k or len(names))), :200]
-        if len(others) >= 3 and len(np.unique(lines[k, :200])) >= 3:
-            total[k] |= _adds_up_beyond_chance(lines[k, :200], others)
+        rest = lines[~total & (np.arange(len(names)) != k) & (np.arange(len(names)) < (k or len(names))), :200]
+        if len(rest) >= 3 and len(np.unique(lines[k, :200])) >= 3:
+            total[k] |= _adds_up_beyond_chance(lines[k, :200], rest)
     return total
 
 

@@ -12,12 +12,14 @@ from ..findings import Findings
 from ..options import Options, UnrecognisedError
 from ..values.privacy import numbered
 from .judged import proximity_panel
-from .square import Square, read_square
+from .square import Square, is_matrix, read_square
 
 
 def read_stack(sheets: list[Cells], options: Options, found: Findings) -> Panel | None:
     """The panel, if there are two matrices or more."""
     blocks = [(cells.name, cells) for cells in sheets] if len(sheets) > 1 else _blocks(sheets[0])
+    if len(sheets) > 1 and not is_matrix(max(sheets, key=lambda cells: cells.codes.size), options):
+        return None
     squares: list[tuple[str, Square]] = []
     others = []
     for name, block in blocks if len(blocks) > 1 else []:

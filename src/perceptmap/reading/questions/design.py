@@ -45,11 +45,12 @@ def find_design(sheet: Sheet, columns: list[Column], *, by_name_only: bool = Fal
         ids = [k for k in sheet.find(*usual.JUDGE) if sheet.levels(k) == len(sheet) and not is_none(options.judge)]
         # Where a table may be meant, a column of samples or treatments beside the rows' own labels makes no panel.
         labelled = any(c.type == "identifier" and c.at not in ids for c in columns)
+        if by_name_only and not _repeats(sheet, known[-1]) and len(known) == 1:
+            return None
         if objects or not by_name_only or (sheet.find(usual.OBJECT[0], among=known) and not labelled):
             return Design(judges or crossing[:1] or ids[:1], known)
-    for judge in (judges[-1:] or people)[:1]:
-        if crossing := _object_columns(sheet, labels, judge):
-            return Design(judges or [judge], crossing)
+    if (judges or people) and (crossing := _object_columns(sheet, labels, (judges or people[:1])[-1])):
+        return Design(judges or people[:1], crossing)
     named_rows = sheet.levels(0) == len(sheet) and not sheet.body.texts.plain[sheet.body.codes[0, 0]]
     if sheet.header.survey or judges or named_rows:
         return None

@@ -18,7 +18,7 @@ def find_grids(sheet: Sheet, columns: list[Column]) -> list[Question]:
     """A numbered question may be a grid by itself. Several make one only if they ask the same of each block."""
     stems = [stem_of(sheet, column) for column in columns]
     wordings = [wording_of(sheet, column) for column in columns]
-    numbered = defaultdict(dict)
+    numbered: dict[str, dict[int, str]] = defaultdict(dict)
     for k, stem in enumerate(stems):
         numbered[stem][k] = wordings[k]
     crossings = []

@@ -147,7 +147,9 @@ def _profile(sheet: Sheet, column: Column, called_id: bool) -> Column:
         column = _of_numbers(sheet, column, numbers[~worded], counts[~worded], called_id)
         return replace(column, filled=in_words + in_numbers)
     given = {usual.key(label) for label in items(sheet.options.scale)}
-    on_a_scale = few and bool(scales.fits(labels) or given & set(map(usual.key, labels)))
+    common = {answer.word for text, answer in answers.items() if uses[text] > in_words / 25}  # less a few strays
+    known = scales.fits(labels) or (len(common) > 2 and scales.fits(common))
+    on_a_scale = few and bool(known or given & set(map(usual.key, labels)))
     column = replace(column, labels=labels if few else frozenset(), numbered=numbered)
     if not (numbered or on_a_scale):
         column = replace(column, type=_open_type({text: uses[text] for text in answers}, int(worded.sum()), in_words))

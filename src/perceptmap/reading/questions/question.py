@@ -141,5 +141,15 @@ def is_liking(item: Item) -> bool:
     return item.column.is_rating and (hedonic or usual.matches(usual.LIKING, item.attribute))
 
 
+def likings(items: list[Item]) -> list[Item]:
+    """Those that are liking. Where most attributes are rated for liking, only the overall one is."""
+    found, attributes = [item for item in items if is_liking(item)], {item.attribute for item in items}
+    named = [item for item in found if usual.matches(usual.LIKING, item.attribute)]
+    for own, most in ((found, 1), (named, 3)):
+        if len({item.attribute for item in own}) <= max(most, len(attributes) / 2):
+            return own
+    return [item for item in found if usual.matches(usual.VERDICT, item.attribute)]
+
+
 def _is_short(columns: list[Column]) -> bool:
     return len(columns) == 1 and len(columns[0].title) <= 30

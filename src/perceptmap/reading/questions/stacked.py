@@ -13,7 +13,7 @@ from ..sheets import Sheet
 from ..values import scales
 from .design import Design, changes, combined, describes
 from .profiles import Column, ends_before, same_answers, size_of
-from .question import Item, Question, is_liking, question_of, stem_of, with_distinct_names
+from .question import Item, Question, likings, question_of, stem_of, with_distinct_names
 from .survey import type_of
 from .tick_lists import with_listed_ticks
 
@@ -33,8 +33,7 @@ def stacked_questions(sheet: Sheet, columns: list[Column], design: Design) -> tu
         c.at: "personal" if c.personal else "text, not ratings" for c in columns if not _is_closed(c, columns)
     }
     columns = [column for column in columns if column.at not in background]
-    liking = [column for column in columns if is_liking(Item(column, column.wording))]
-    liking = liking if len(liking) <= max(3, len(columns) / 2) else []
+    liking = [item.column for item in likings([Item(column, column.wording) for column in columns])]
     about_right = [
         column for column in columns if is_just_about_right(Item(column, column.title)) and column not in liking
     ]
@@ -45,7 +44,7 @@ def stacked_questions(sheet: Sheet, columns: list[Column], design: Design) -> tu
     objects = [str(label) for label in sheet.labels(design.objects[0])[1]]
     for question in questions:
         answered = sheet.body.codes[:, [item.column.at for item in question.items]].any(axis=1)
-        question.base, question.objects = np.count_nonzero(np.bincount(judge, answered)), objects
+        question.base, question.objects = int(np.count_nonzero(np.bincount(judge, answered))), objects
         question.name = _prefix(question) or question.name
     questions = with_distinct_names(questions)
     for question in questions:

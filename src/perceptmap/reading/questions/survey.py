@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from ...base import FEWEST_PEOPLE
 from .. import vocabulary as usual
 from ..sheets import Sheet
 from ..values import scales
@@ -16,7 +17,7 @@ from .question import Item, Question, is_liking, question_of, stem_of, with_dist
 from .tick_lists import with_listed_ticks
 
 FEWEST_ITEMS = 3  # of a battery that is worth a map
-_ANALYSES = {"ratings": "pca", "quantities": "pca", "ticks": "cluster", "choices": "cluster", "ranks": "unfold"}
+_ANALYSES = {"ratings": "pca", "quantities": "pca", "ticks": "cluster", "ranks": "unfold"}
 _SINGLE = {"points": "rating", "words": "rating"}
 _BEFORE_ITEM = re.compile(r"(.{6,}?)(?: › |\s*[\[［].*[\]］]$|\s[-–—]\s|: |[?？]\s*[(（./]|/)")
 
@@ -26,7 +27,8 @@ def survey_questions(sheet: Sheet, columns: list[Column]) -> list[Question]:
     aside = sheet.header.bookkeeping | sheet.header.open_ended | {sheet.header.weight}
     columns = with_listed_ticks(sheet, [column for column in columns if column.at not in sheet.header.bookkeeping])
     closed = [column for column in columns if column.is_answer and column.at not in aside]
-    grids = find_grids(sheet, closed)
+    # Hours and minutes on weekdays and weekends cross too.
+    grids = [g for g in find_grids(sheet, closed) if len(g.items) > 4 or 2 * len(g.items) > len(closed)]
     crossed = {item.column for grid in grids for item in grid.items}
     groups = _groups(sheet, [column for column in closed if column not in crossed])
     brands = {usual.key(name) for grid in grids for name in grid.objects}
@@ -35,7 +37,7 @@ def survey_questions(sheet: Sheet, columns: list[Column]) -> list[Question]:
     others = [column for column in columns if column not in asked and column.type != "empty"]
     questions += [question_of(sheet, [c], "personal" if c.personal else _SINGLE.get(c.type, c.type)) for c in others]
     questions = with_distinct_names(grids + questions)
-    _suggest_analyses(questions)
+    _suggest_analyses(sheet, questions)
     return questions
 
 
@@ -143,27 +145,47 @@ def type_of(sheet: Sheet, items: list[Item], wording: str = "", brands: set[str]
         return "liking"
     ordered = np.sort(sheet.body.texts.numbers(sheet.body.codes[:500, [column.at for column in columns]]))
     if kind == "quantity":  # Codes of first, second and third mentions are few, and never come twice in a row.
-        codes = len(np.unique(ordered)) <= MOST_LABELS < len(ordered) and not (np.diff(ordered) == 0).any()
+        codes = 2 < len(np.unique(ordered)) <= MOST_LABELS < len(ordered) and not (np.diff(ordered) == 0).any()
         return "choices" if codes else "quantities"
     ordered = ordered[~np.isnan(ordered[:, min(2, len(columns) - 1)])]
     ranked = (ordered == np.arange(len(columns)) + 1) | np.isnan(ordered)
     return "ranks" if len(ordered) and ranked.all(axis=1).mean() > 0.9 else "ratings"
 
 
-def _suggest_analyses(questions: list[Question]) -> None:
-    """The command that suits each question. A category is crossed with the next one."""
-    categories = [q for q in questions if q.type in ("category", "tick")]
-    rated = [q for q in batteries(questions) if q.type == "ratings"]
-    mapped = any(q.type == "grid" for q in questions)
+def _suggest_analyses(sheet: Sheet, questions: list[Question]) -> None:
+    """The command that suits each question, if its answers are enough for one."""
+    categories = [
+        question
+        for question in questions
+        if question.type in ("category", "tick") and _crosses(sheet, question, question)
+    ]
+    own_brand = any(q.type == "ratings" for q in batteries(questions)) and not any(q.type == "grid" for q in questions)
     for question in questions:
         question.options = {"question": question.name}
-        if question.type == "liking" and len(question.items) >= FEWEST_ITEMS:
+        codes = sheet.body.codes[:, [item.column.at for item in question.items]]
+        if question.type == "grid":
+            question.analysis = "panel" if len(question.objects) >= FEWEST_ITEMS else ""
+        elif question.type == "liking" and len(question.items) >= FEWEST_ITEMS:
             question.analysis = "panel"
-        elif question.type == "category" and rated and not mapped and _names_providers(question):
+        elif question.type == "category" and own_brand and _names_providers(question):
             question.analysis, question.options = "panel", {"object": question.columns[0]}
-        elif question in categories and len(categories) > 1:
-            other = categories[(categories.index(question) + 1) % len(categories)]
-            question.analysis, question.options = "ca", {"question": [question.name, other.name]}
-        elif question.type != "grid" and len(question.items) > 1:
+        elif question in categories:
+            at = categories.index(question)
+            if other := next((q for q in categories[at + 1 :] + categories[:at] if _crosses(sheet, question, q)), None):
+                question.analysis, question.options = "ca", {"question": [question.name, other.name]}
+        elif question.type == "choices":  # People who answered different items cannot be compared.
+            complete = (codes.all(axis=1) == codes.any(axis=1)).mean() > 0.9
+            question.analysis, question.options["scale"] = "cluster" if complete else "", "none"
+        elif (
+            len(question.items) > 1
+            and question.base >= 2 * FEWEST_PEOPLE
+            and (codes[codes.any(axis=1)] != codes.max(axis=0)).any()
+        ):
             question.analysis = _ANALYSES.get(question.type, "pca")
-            question.options |= {"scale": "none"} if question.type == "choices" else {}
+
+
+def _crosses(sheet: Sheet, a: Question, b: Question) -> bool:
+    """Whether two single questions each have two answers that enough of those who answered both gave."""
+    codes = sheet.body.codes[:5000, [a.items[0].column.at, b.items[0].column.at]]
+    counts = (np.unique(own, return_counts=True)[1] for own in codes[codes.all(axis=1)].T)
+    return all(np.count_nonzero(own >= 2 * FEWEST_PEOPLE) > 1 for own in counts)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -101,6 +102,6 @@ def _value_labels(rows: list[list[str]], at: int) -> dict[str, dict[str, str]]:
     for row in rows:
         variable, rest = key(row[at]) if row[at] else variable, row[at + 1 :]
         pairs = [pair for text in rest if _LISTED_VALUE.match(text) for pair in _LISTED_VALUE.findall(text)]
-        beside = [(a, b) for a, b in zip(rest, rest[1:]) if re.fullmatch(r"-?\d+", a) and b and not is_number(b)]
+        beside = [(a, b) for a, b in pairwise(rest) if re.fullmatch(r"-?\d+", a) and b and not is_number(b)]
         values.setdefault(variable, {}).update(pairs or beside[-1:])
     return {variable: labels for variable, labels in values.items() if len(labels) > 1}

@@ -43,11 +43,12 @@ def chosen_rows(sheet: Sheet) -> Sheet:
 
 def without_total_rows(sheet: Sheet, labels: list[int]) -> Sheet:
     """Without the rows that a spreadsheet's user added below records. Such a row has no other label than Total."""
-    called = np.logical_or.reduce([sheet.holds(k, _TOTAL) for k in labels])
-    if not called.any():
+    if not labels:  # The first column may say so, unless "Average" is an answer there.
+        labels = [] if sheet.titles[0] in sheet.found.recipe.columns("answer") else [0]
+    called = [sheet.holds(k, _TOTAL) for k in labels]
+    if not np.any(called):
         return sheet
-    unlabelled = [sheet.holds(k, _TOTAL) | (sheet.body.codes[:, k] == 0) for k in labels[:1]]
-    return sheet.without(called & unlabelled[0], "totals")
+    return sheet.without(np.any(called, axis=0) & (called[0] | (sheet.body.codes[:, labels[0]] == 0)), "totals")
 
 
 def _real_responses(sheet: Sheet) -> Sheet:
@@ -71,9 +72,11 @@ def _passing(sheet: Sheet, column: int, wanted: list[str]) -> Bools:
     texts = sheet.body.texts[used].tolist()
     parts = [text.split(" = ", 1) if sheet.header.labelled else [text] for text in texts]
     labels, codes = [part[-1] for part in parts], [part[0] for part in parts]
-    dated = np.mean([is_date(text) for text in texts[:50]] or [0]) > 0.5
+    dated = 2 * sum(map(is_date, texts[:50])) > len(texts[:50])
     values = days(texts) if dated else np.array([number(code) for code in codes])
-    named, lower, upper = [], [], []
+    named: list[Bools] = []
+    lower: list[tuple[float, Bools]] = []
+    upper: list[tuple[float, Bools]] = []
     for value in wanted:
         sign, limit = re.fullmatch(r"([<>]=?|) ?(.*)", value).groups()  # type: ignore[union-attr]
         ends = _period(limit) if dated else np.full(2, number(limit))

@@ -1,6 +1,7 @@
 """Cluster analyses."""
 
 import csv
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ class Cluster(Fitting):
             data,
             scales=dict.fromkeys(self.nominal, "nominal"),
             centres=self.centres or None,
-            new_members=read_beside(pm.read_table, self.assign) if self.assign else None,
+            new_members=read_beside(partial(pm.read_table, keep_names=False), self.assign) if self.assign else None,
             **self.options("nominal", "centres", "assign"),
         )
 
