@@ -222,3 +222,30 @@ def test_a_large_file_is_read_as_a_small_one_is(tmp_path, separator, decimal):
     frame.to_csv(path := tmp_path / "a.csv", sep=separator, decimal=decimal)
     expected = frame.assign(kind=frame["kind"].str.replace("\n", " "))
     pd.testing.assert_frame_equal(pm.read_table(path).frame, expected, check_names=False)
+
+
+def test_those_who_named_no_brand_are_left_out():
+    frame = survey(TRAITS, N).assign(brand=[*BRANDS, None, "Don't know"] * 10)
+    assert pm.inspect(frame).counts == {"judges": 40, "objects": 4, "attributes": 3}
+
+
+@pytest.mark.parametrize("first", [{}, {"Nummer": range(1, N + 1)}, {"id": [1, *range(1, N)]}])
+def test_a_questionnaire_needs_no_platform_to_be_known(first):
+    rng = np.random.default_rng(0)
+    items = {f"Item {k}": rng.integers(1, 8, N) for k in range(1, 7)}
+    frame = pd.DataFrame(first | {"Kurs": rng.integers(1, 3, N), "Lehrer": rng.integers(100, 140, N)} | items)
+    assert list(pm.read_table(frame).frame) == list(items)
+
+
+def test_answers_without_a_header_are_neither_names_nor_variables(file):
+    rows = [
+        [f"2024-03-01 10:{k:02}:00", k % 5 + 1, k * k % 5 + 1, k * 3 % 5 + 1, f"I was off work with flu {k}"]
+        for k in range(30)
+    ]
+    plan = pm.inspect(file(rows))
+    assert plan.counts == {"rows": 30, "variables": 3} and "flu" not in f"{plan}{plan.record()}"
+
+
+def test_sentences_are_no_variable_of_any_table():
+    frame = pd.DataFrame({"a": np.linspace(0, 9, 20), "b": np.linspace(5, 7, 20) ** 2})
+    assert list(pm.read_table(frame.assign(c=[f"I was off work with flu {k}" for k in range(20)])).frame) == ["a", "b"]

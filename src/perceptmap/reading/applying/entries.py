@@ -13,6 +13,7 @@ from ..questions.design import combined
 from ..recipe import Use
 from ..sheets import Sheet
 from ..sheets.rows import without_total_rows
+from ..values.words import answer_of, is_no_answer
 from .labels import check_spelling, joined_labels, required_labels
 from .people import People, people_in_rows, people_named
 
@@ -44,6 +45,8 @@ def entries_of(sheet: Sheet) -> Entries:
     if recipe.layout == "objects":
         return _by_object(sheet)
     sheet = without_total_rows(sheet, sheet.at(recipe.columns("judge")[-1:] + recipe.columns("object")))
+    if recipe.layout != "respondents":
+        sheet = _with_an_object(sheet)
     sheet, people = people_in_rows(sheet)
     if recipe.layout == "respondents":
         objects = pd.Index([use.object for use in recipe.with_role("answer")]).unique()
@@ -58,6 +61,21 @@ def entries_of(sheet: Sheet) -> Entries:
     if recipe.columns("attribute"):
         return _by_attribute(sheet, people, objects, thing)
     return Entries(sheet, people, objects, people.of_row, thing, np.arange(len(sheet)), lambda values, _: values)
+
+
+def _with_an_object(sheet: Sheet) -> Sheet:
+    """Where each person rates their own brand, some may have named none."""
+    recipe = sheet.found.recipe
+    judges, named = sheet.at(recipe.columns("judge")), sheet.at(recipe.columns("object"))[0]
+    if judges and sheet.levels(judges[-1]) < len(sheet):
+        return sheet
+    used = sheet.body.counts_in(named)[0]
+    if 2 * sheet.body.counts_in(named)[1].sum() < len(sheet) and sheet.body.counts_in(named)[1].max() == 1:
+        return sheet  # Each label stands once, above its rows.
+    unknown = [
+        code for code, text in zip(used, sheet.body.texts[used]) if text != "NA" and is_no_answer(answer_of(text).word)
+    ]
+    return sheet.without(np.isin(sheet.body.codes[:, named], [0, *unknown]), f"no answer to '{sheet.titles[named]}'")
 
 
 def _side_by_side(blocks: pd.Index) -> Callable[[Any, list[Use]], Any]:

@@ -11,7 +11,7 @@ import pandas as pd
 from ...compute import Bools, Floats, Ints
 
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)?%?")
-_NUMERAL = re.compile(r"[-+−–(.,$€£¥%< ]*\d[-+\d.,'’ eE)%$€£¥]*|\d[\d.,]* ?%[A-Za-z*↑↓▲▼ ]+")
+_NUMERAL = re.compile(r"[-+−–(.,$€£¥%< ]*\d[-+\d.,．，'’ eE)%$€£¥]*|\d[\d.,]* ?%[A-Za-z*↑↓▲▼ ]+")
 _GROUPED = {  # Digits in threes, by the decimal mark.
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+(?:[{mark}]\d+)?") for mark, group in (".,", ",.")
 }

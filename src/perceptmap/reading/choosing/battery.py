@@ -14,7 +14,7 @@ from .answers import choose_reversed, with_named_items
 from .coding import choose_codings
 from .measurements import choose_measurements
 from .people import choose_weight
-from .question import choose, clearly_largest, named_questions
+from .question import choose, clearly_largest, described, named_questions
 from .roles import assign_items, free
 from .ticks import choose_blanks
 
@@ -38,7 +38,7 @@ def choose_battery(sheet: Sheet, columns: list[Column], batteries: list[Question
     mapped = [*map(Item, (item.column for item in mapped), distinct(item.attribute for item in mapped))]
     _choose_codings(sheet, mapped)
     if len(batteries) == 1 and not (options.question or options.attributes):
-        _tell_of_the_background(sheet, len(mapped), free(sheet, columns))
+        _tell_of_the_background(sheet, described(chosen[0]), len(mapped), free(sheet, columns))
 
 
 def _largest(sheet: Sheet, batteries: list[Question], preferences: bool) -> Question:
@@ -83,9 +83,9 @@ def _choose_codings(sheet: Sheet, mapped: list[Item]) -> None:
     choose_blanks(sheet, uses, declined=False)
 
 
-def _tell_of_the_background(sheet: Sheet, items: int, columns: list[Column]) -> None:
+def _tell_of_the_background(sheet: Sheet, question: str, items: int, columns: list[Column]) -> None:
     left = [c.title for c in columns if c.is_answer and c.filled and c.at not in sheet.header.bookkeeping]
     if left:
         keep = [Remedy("To use as variables", keep=sheet.options.plus("keep", *left))] if len(left) <= 6 else []
-        text = f"Read {items} items on one scale. The rest is background: {quoted(left)}."
+        text = f"Read the {items} items of {question}. The rest is background: {quoted(left)}."
         sheet.found.recipe.say(text, *keep, Remedy("To describe the rows by one", groups=...))

@@ -16,7 +16,7 @@ from ..values.cover import cover_rank, is_cover_mark
 from ..values.words import MISSING_CODES
 from .coding import missing_codes
 
-_FAULT = re.compile(r"#[A-Z/0]+[!?]")  # a spreadsheet's
+_FAULT = re.compile(r"#[A-Z/0]+[!?]|[-+]?(?i:inf(?:inity)?)")  # a spreadsheet's, or a division by 0
 
 
 def choose_measurements(sheet: Sheet, pairs: list[tuple[Use, Column]], *, as_answers: bool = True) -> None:

@@ -1,9 +1,10 @@
 """Which question is read: the one that the user named, or the only one, or the clearly largest."""
 
 import re
+from dataclasses import replace
 from textwrap import shorten
 
-from ...base import ChoiceError, InputError, Remedy, counted, quoted
+from ...base import ChoiceError, InputError, Remedy, counted, listed, quoted
 from ..options import called, items
 from ..questions import Item, Question
 from ..sheets import Sheet
@@ -25,7 +26,11 @@ def named_questions(sheet: Sheet, questions: list[Question]) -> list[Question]:
             raise InputError(f"'{name}' could mean several questions.", *offers(meant))
         before = found[meant[0].name].items if meant[0].name in found else []
         found[meant[0].name] = meant[0].of(list(dict.fromkeys(before + meant[0].items)))
-    return list(found.values())
+    sizes = {question.name: len(question.items) for question in questions}
+    return [
+        q if len(q.items) == sizes[q.name] else replace(q, wording=f"{listed(q.attributes, 3)}, of {q.wording}")
+        for q in found.values()
+    ]
 
 
 def clearly_largest(sheet: Sheet, questions: list[Question], *more: Remedy) -> Question:
@@ -48,8 +53,8 @@ def choose(sheet: Sheet, questions: list[Question]) -> None:
     """Enter the choice in the recipe, and in the list of questions."""
     names = [question.name for question in questions]
     sheet.found.recipe.question = ", ".join(names)
-    for listed in sheet.found.questions:
-        listed.chosen = listed.name in names
+    for question in sheet.found.questions:
+        question.chosen = question.name in names
     if sheet.options.question is not None:
         sheet.found.recipe.say(f"Read {' and '.join(map(described, questions[:6]))}.")
 

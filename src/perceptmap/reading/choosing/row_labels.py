@@ -33,7 +33,12 @@ def choose_labels(sheet: Sheet, columns: list[Column]) -> list[int]:
         label = _evident(sheet, columns) if header.label is None else [header.label]
     if label and combined(sheet, label).max() + 1 < len(sheet) and sheet.body.codes[:, label].all():
         raise _repeated(sheet, columns, label)
-    if not label and options.object is None and sheet.find(*usual.JUDGE, among=[0]) and not header.survey:
+    if not label and repeated_ids(sheet):
+        assign(sheet, [0], "unused", "ids, of which some repeat")
+        sheet.found.recipe.say(
+            f"Some ids in '{sheet.titles[0]}' come twice. Each row is taken as another's.", severity="warning"
+        )
+    elif not label and options.object is None and sheet.find(*usual.JUDGE, among=[0]) and not header.survey:
         remedy = Remedy("If it is no variable", drop=options.plus("drop", sheet.titles[0]))
         sheet.found.recipe.say(
             f"'{sheet.titles[0]}' repeats, so it does not label the rows.", remedy, severity="warning"
@@ -57,6 +62,13 @@ def row_number_columns(sheet: Sheet) -> list[int]:
     return found
 
 
+def repeated_ids(sheet: Sheet) -> list[int]:
+    """The first column, if it holds ids of which a few come twice, or are empty."""
+    return (
+        sheet.find(*usual.JUDGE, usual.SOMEONE, among=[0]) if 0.95 * len(sheet) < sheet.levels(0) < len(sheet) else []
+    )
+
+
 def are_people(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
     """Whether the file says that the rows are respondents: by its platform, its weight, its ids or contact details."""
     header = sheet.header
@@ -69,6 +81,7 @@ def are_people(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
     if sheet.find(*_THINGS, among=label):
         return False
     ids = [k for k in sheet.find(usual.RESPONDENT_ID) if sheet.levels(k) == len(sheet)]
+    ids += sheet.find(usual.JUDGE[0], among=repeated_ids(sheet))
     contacts = [c for c in columns if c.personal and not sheet.find(usual.POSTCODE, "add?ress?e?", among=[c.at])]
     return bool(ids or contacts or sheet.find(usual.TIMESTAMP, among=[c.at for c in columns if c.type == "date"]))
 
@@ -141,8 +154,9 @@ def _evident(sheet: Sheet, columns: list[Column]) -> list[int]:
     first = len(row_number_columns(sheet))
     # A label that comes twice is then asked about.
     called = sheet.find(usual.OBJECT[0], usual.JUDGE[0], usual.SITE, among=[0]) and sheet.levels(0) >= max(n / 2, 2)
-    nearly_ids = sheet.find(*usual.JUDGE, usual.SOMEONE, among=[0]) and sheet.levels(0) > 0.95 * n
-    if not first and (not names[0] or called or nearly_ids):
+    if repeated_ids(sheet):
+        return []
+    if not first and (not names[0] or called):
         return [0]
     worded = [column.at for column in unique if _is_label(sheet, column)]
     if first < len(names) - 1 and any(column.at == first for column in unique):

@@ -25,7 +25,12 @@ def choose_waves(sheet: Sheet, columns: list[Column], judge: Ints, objects: list
     if options.wave is not None and not is_none(options.wave):
         return _named(sheet, columns)
     columns = [
-        c for c in columns if not c.personal and "?" not in c.wording and not sheet.find(*_OF_PEOPLE, among=[c.at])
+        c
+        for c in columns
+        if not c.personal
+        and "?" not in c.wording
+        and c.wording.count(" ") < 4
+        and not sheet.find(*_OF_PEOPLE, among=[c.at])
     ]
     few = [c for c in columns if sheet.levels(c.at) <= min(_MOST_WAVES, len(sheet) / 2) and 2 * c.filled > len(sheet)]
     verdicts = {column.at: _are_waves(sheet, column, judge, objects, unit) for column in few}

@@ -27,7 +27,7 @@ def choose_whole_table(sheet: Sheet, columns: list[Column], label: list[int]) ->
     others = [
         c for c in columns if c.title not in taken and c.at not in sheet.header.bookkeeping and sheet.levels(c.at)
     ]
-    private = [column for column in others if _is_private(column, recipe.people)]
+    private = [column for column in others if _is_private(sheet, column)]
     totals = choose_totals(sheet, label, [column for column in others if column not in private])
     names = distinct(column.wording if sheet.header.platform and column.wording else column.title for column in others)
     every, aside = [*map(Item, others, names)], {*private, *totals}
@@ -51,8 +51,13 @@ def choose_whole_table(sheet: Sheet, columns: list[Column], label: list[int]) ->
     ]
 
 
-def _is_private(column: Column, people: bool) -> bool:
-    return not column.is_answer if people else column.personal and column.type == "identifier"
+def _is_private(sheet: Sheet, column: Column) -> bool:
+    """Contact details and sentences are no variables in any table. Among people, nor are names and dates."""
+    if sheet.found.recipe.people:
+        return not column.is_answer
+    if column.type == "text":
+        return np.mean([text.count(" ") > 3 for text in sheet.texts(column.at, 100)]).item() > 0.25
+    return column.personal and column.type == "identifier"
 
 
 def _on_a_scale(sheet: Sheet, columns: list[Column]) -> set[Column]:

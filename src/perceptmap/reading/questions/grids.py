@@ -31,6 +31,8 @@ def find_grids(sheet: Sheet, columns: list[Column]) -> list[Question]:
     across = find_crossings(rest, loose=False)
     taken = {k for crossing in across for k in crossing}
     bare = {k: _with_joint(columns[k], stems[k]) for k in rest if k not in taken and not columns[k].choice}
+    if sheet.header.survey and sheet.header.depth > 2:  # Where every question is declared, the rest is embedded data.
+        bare = {k: name for k, name in bare.items() if columns[k].at in sheet.header.questions}
     if not (crossings or across) or sheet.header.wording == sheet.header.names:
         across += find_crossings({k: text for k, text in bare.items() if _names_two_things(columns[k], stems[k])})
     crossings += [part for crossing in across for part in _related(crossing, columns, stems)]

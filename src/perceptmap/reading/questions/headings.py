@@ -21,7 +21,7 @@ _JOINTS = (
     r":\s+",
     r"\s*[(（](?=[^()]*[)）]$)",
 )
-_LOOSE_JOINTS = r"\s*[-–_.:/|]+\s*"
+_LOOSE_JOINTS = r"\s*[-–_.:/|]+\s*", r"[\s_]+", r"(?<=[a-z])(?=[A-Z])"
 _TRIM = " -–—_:/|?›"
 
 
@@ -37,7 +37,7 @@ def find_crossings(headings: dict[int, str], *, loose: bool = True) -> list[Cros
         headings = {k: text for k, text in headings.items() if not any(k in crossing for crossing in best)}
     if found or not loose:
         return sorted(found, key=len, reverse=True)
-    return _crossings(headings, _LOOSE_JOINTS, loose=True) or _crossings(headings, r"[\s_]+", loose=True)
+    return next(filter(None, (_crossings(headings, joint, loose=True) for joint in _LOOSE_JOINTS)), [])
 
 
 def shared_wording(names: list[str]) -> str:

@@ -118,6 +118,8 @@ def named(sheet: Sheet, question: Question) -> Question:
     codes = codes if all(stems) or not codes[0].startswith("QID") else [sheet.titles[k] for k in at[:1] + at[1:][-1:]]
     words = " ".join(re.findall(r"[^\s,;|]+", question.wording or columns[0].wording or columns[0].title)[:8])[:60]
     coded = all(re.fullmatch(r"[^\s,;|]{1,30}", code) for code in codes) and (all(stems) or not question.wording)
+    if not question.wording and len(at) > 1 and max(len(columns[0].title), len(columns[-1].title)) < 15:
+        words = f"{columns[0].title} to {columns[-1].title}".replace(",", "")
     question.name = "-".join(codes[:1] + codes[1:][-1:]) if coded else columns[0].title if _is_short(columns) else words
     if not question.wording:
         sides = [question.objects, question.attributes] if question.objects else [question.attributes]

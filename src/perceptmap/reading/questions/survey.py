@@ -12,7 +12,7 @@ from .. import vocabulary as usual
 from ..sheets import Sheet
 from ..values import scales
 from .grids import find_grids
-from .profiles import MOST_LABELS, Column, same_answers
+from .profiles import MOST_LABELS, Column, same_answers, size_of
 from .question import Item, Question, is_liking, question_of, stem_of, with_distinct_names
 from .tick_lists import with_listed_ticks
 
@@ -49,7 +49,12 @@ def batteries(questions: list[Question]) -> list[Question]:
 def providers(questions: list[Question]) -> list[Question]:
     """The questions that could tell which brand each person went on to rate, the likeliest first."""
     first = min((q.items[0].column.at for q in batteries(questions)[:1]), default=0)
-    single = [q for q in questions if q.type == "category" and not usual.matches(usual.BACKGROUND, q.wording)]
+    most = max(question.base for question in batteries(questions)[:1] or questions)
+    single = [
+        q
+        for q in questions
+        if q.type == "category" and q.base > most / 2 and not usual.matches(usual.BACKGROUND, q.wording)
+    ]
     return sorted(single, key=lambda q: (not _names_providers(q), abs(q.items[0].column.at - first)))
 
 
@@ -85,11 +90,14 @@ def _of_one_question(columns: list[Column]) -> list[list[Column]]:
 
     def belongs(column: Column) -> bool:
         unworded = not column.labels and not sample.labels and sample.type != "tick"
+        unworded = unworded and abs(size_of(column.high) - size_of(sample.high)) < 2  # as the time taken over each is
         return (
             column.type == "empty" or unworded or same_answers(column, sample) or column.labels <= sample.labels > set()
         )
 
-    return [[c for c in columns if belongs(c)], *([c] for c in columns if not belongs(c))]
+    rest = [column for column in columns if not belongs(column)]
+    others = _of_one_question(rest) if FEWEST_ITEMS <= len(rest) < len(columns) else [[column] for column in rest]
+    return [group for group in ([column for column in columns if belongs(column)], *others) if group]
 
 
 def _runs(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:

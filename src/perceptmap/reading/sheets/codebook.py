@@ -76,7 +76,7 @@ def codebook_for(
         on_a_sheet = isinstance(given, str) and not given.lower().endswith(DATA_SUFFIXES)
         books = load(source, Options(sheet=given)) if on_a_sheet else load(given, Options())
         others = books if isinstance(books, list) else []
-    elif given is not None:
+    elif given is not None or 2 * sum(" " in name for name in names) > len(names):  # Those are labels already.
         return None
     found = [book for cells in others if (book := Codebook.of(cells, names))]
     if given is not None and not found:

@@ -10,6 +10,7 @@ from ...base import InputError, Place, counted
 from ..cells import BLOCK_MARK, Cells, is_number
 from ..findings import Findings
 from ..values.privacy import numbered
+from ..values.times import is_date
 from ..vocabulary import LABEL, matches
 from .codebook import Codebook
 from .platforms import Header, declared
@@ -93,8 +94,11 @@ def _without_title(cells: Cells, found: Findings) -> Cells:
     count, width = filled.sum(axis=1), int(filled.sum(axis=1).max())
     reach = filled.shape[1] - filled[:, ::-1].argmax(axis=1) - left
     apart = np.diff(cells.rows[: len(filled) + 1], append=0)[: len(filled)] > 1
-    top = 0
-    for row in range(len(filled) - 1):
+    counted_off = (
+        width > 3 and cells.line(0) == [*numbered(len(cells.columns))] and not any(map(is_number, cells.line(1)))
+    )
+    top = 1 if counted_off and sum(map(bool, cells.line(1))) > 1 else 0  # A row that numbers the columns is a title.
+    for row in range(top, len(filled) - 1):
         opens_blocks = count[row] > 2 and not apart[row] and (not filled[row + 1, left] or reach[row] > count[row])
         short = count[row] == 1 or reach[row] <= max(2, width / 2) or (apart[row] and reach[row] < count[row + 1] - 1)
         lacks_corner = width == 2 and not filled[row, : left + 1].any()
@@ -110,9 +114,10 @@ def _without_title(cells: Cells, found: Findings) -> Cells:
 def _header(cells: Cells, found: Findings) -> Header:
     """One row of names; or two, of which the second holds the items of each question, its wording, or units."""
     first, second, third = map(cells.line, range(3))
-    if not cells.origin and all(map(is_number, first)):
-        found.change("The first row holds numbers, so it was read as data and the columns are numbered.")
-        return Header(names := numbered(len(first)).tolist(), names, names, depth=0)
+    stamped = ":" in first[0] and is_date(first[0]) and is_date(second[0])  # the time at which someone answered
+    if not cells.origin and (stamped or all(map(is_number, first))):
+        found.change("The first row holds no names, so it was read as data and the columns are numbered.")
+        return Header(names := numbered(len(first)).tolist(), names, names, depth=0, survey=stamped)
     if cells.origin:  # pandas' stand-ins for empty headings
         first = [re.sub(r"^Unnamed: \d+$", "", name) for name in first]
     typed = frozenset(k for k, number in enumerate(cells.columns.tolist()) if number in cells.categories)
