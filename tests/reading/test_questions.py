@@ -249,3 +249,21 @@ def test_answers_without_a_header_are_neither_names_nor_variables(file):
 def test_sentences_are_no_variable_of_any_table():
     frame = pd.DataFrame({"a": np.linspace(0, 9, 20), "b": np.linspace(5, 7, 20) ** 2})
     assert list(pm.read_table(frame.assign(c=[f"I was off work with flu {k}" for k in range(20)])).frame) == ["a", "b"]
+
+
+def test_grids_that_are_named_in_different_ways_are_all_listed():
+    rng = np.random.default_rng(0)
+    joined = [f"{brand}{trait}" for brand in BRANDS for trait in ("Taste", "Colour", "Smell")]
+    dotted = [f"{when}.{why}" for when in ("then", "now") for why in ("price", "habit")]
+    frame = pd.DataFrame(rng.integers(1, 8, (N, 16)), columns=joined + dotted)
+    assert list(pm.read_panel(frame).objects) == BRANDS
+
+
+def test_a_few_imputed_answers_leave_a_battery_what_it_is():
+    rng, items = np.random.default_rng(0), [f"Item {k}" for k in range(1, 7)]
+    frame = pd.DataFrame(rng.integers(1, 11, (300, 6)).astype(float), columns=items)
+    frame.iloc[7] = frame.mean()
+    frame.insert(0, "Teacher", rng.integers(200, 450, 300))
+    table = pm.read_table(frame)
+    assert list(table.frame.columns) == items
+    np.testing.assert_allclose(table.frame.to_numpy(), frame[items].to_numpy())

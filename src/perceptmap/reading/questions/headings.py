@@ -37,7 +37,10 @@ def find_crossings(headings: dict[int, str], *, loose: bool = True) -> list[Cros
         headings = {k: text for k, text in headings.items() if not any(k in crossing for crossing in best)}
     if found or not loose:
         return sorted(found, key=len, reverse=True)
-    return next(filter(None, (_crossings(headings, joint, loose=True) for joint in _LOOSE_JOINTS)), [])
+    for joint in _LOOSE_JOINTS:  # One file may name its grids in several ways.
+        found += _crossings(headings, joint, loose=True)
+        headings = {k: text for k, text in headings.items() if not any(k in crossing for crossing in found)}
+    return sorted(found, key=len, reverse=True)
 
 
 def shared_wording(names: list[str]) -> str:
@@ -94,12 +97,14 @@ def _crossings(headings: dict[int, str], joint: str, *, loose: bool) -> list[Cro
         recurring = {
             k: [(a, b) for a, b in own if min(blocks[_fold(a)], rows[_fold(b)]) > 1] for k, own in recurring.items()
         }
-    # A platform puts the row last. In a loose heading, the cut that explains the most columns wins.
-    chosen = {
-        k: max(own[::-1], key=lambda cut: blocks[_fold(cut[0])] * rows[_fold(cut[1])] if loose else 0)
-        for k, own in recurring.items()
-        if own
-    }
+
+    def explained(cut: tuple[str, str]) -> tuple[int, int]:
+        """How many columns a cut explains; and among equals, how few names it needs for them."""
+        sides = blocks[_fold(cut[0])], rows[_fold(cut[1])]
+        return sides[0] * sides[1], -sum(sides)
+
+    # A platform puts the row last.
+    chosen = {k: max(own[::-1], key=explained) if loose else own[-1] for k, own in recurring.items() if own}
     known = {_fold(block) for block, _ in chosen.values()}
     chosen = {k: cut for k, own in cuts.items() for cut in own if _fold(cut[0]) in known and cut[1]} | chosen
     return sorted(_with_the_same_rows(chosen), key=len, reverse=True)

@@ -191,12 +191,13 @@ def _of_numbers(sheet: Sheet, column: Column, values: Floats, counts: Ints, call
     plausible = _plausible(values, counts, sheet.options)
     low, high = float(values[plausible].min()), float(values[plausible].max())
     whole = bool((values == np.rint(values)).all())
-    kind: Type = "points" if whole and -SHORT <= low <= high <= SHORT else "quantity"
+    rated = whole or counts[values % 1 > 0].sum() < counts.sum() / 100  # A few gaps may have been filled with a mean.
+    kind: Type = "points" if rated and -SHORT <= low <= high <= SHORT else "quantity"
     # Amounts vary in length or are round, unlike telephone numbers; and the numbers of a counter lie close together.
     dialled = whole and LONG <= low > high / 12 and np.mean(values % 10 == 0) < 0.5 and len(values) == filled >= 8
     if dialled or (whole and len(values) == filled > SHORT and (called_id or high - low + 1 == filled)):
         kind, column = "identifier", replace(column, personal=bool(dialled and low < 0.9 * high and not called_id))
-    elif kind == "points" and ((low >= 0 and high <= 1) or (len(values) == 1 and filled < len(sheet))):
+    elif whole and kind == "points" and ((low >= 0 and high <= 1) or (len(values) == 1 and filled < len(sheet))):
         kind = "tick"
     return replace(column, type=kind, filled=filled, low=low, high=high, at_top=int(counts[values == high].sum()))
 
