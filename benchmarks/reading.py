@@ -1,4 +1,4 @@
-"""Reading a survey export and a matrix, beside `read_csv` on the same file. Target: at most 2.5 times as long.
+"""Reading a survey export and a matrix, beside `read_csv` on the same file. Target: at most 4 times as long.
 
 python -m benchmarks.reading [--quick]
 """

@@ -267,3 +267,59 @@ def test_a_few_imputed_answers_leave_a_battery_what_it_is():
     table = pm.read_table(frame)
     assert list(table.frame.columns) == items
     np.testing.assert_allclose(table.frame.to_numpy(), frame[items].to_numpy())
+
+
+def points(columns, top=5, rows=N):
+    return pd.DataFrame(np.random.default_rng(0).integers(1, top + 1, (rows, len(columns))), columns=columns)
+
+
+def test_typed_names_that_start_with_the_attribute_are_asked_about_and_keep_a_product_whole():
+    products = [f"{voice}_{kind}_{k}" for voice in ("low", "high") for kind in ("real", "made") for k in "xy"]
+    frame = points([f"{trait}_{product}" for product in products for trait in ("Pace", "Pitch", "Tone")])
+    with pytest.raises(pm.InputError, match="Either side"):
+        pm.read_panel(frame)
+    assert list(pm.read_panel(frame, swap=True).objects) == products
+
+
+def test_two_lists_are_no_grid_for_being_numbered():
+    frame = points([f"Music_{k}" for k in range(1, 9)] + [f"Leisure_{k}" for k in range(1, 6)])
+    assert "grid" not in pm.questions(frame.assign(respondent=range(N)))["type"].tolist()
+
+
+def test_an_open_question_parts_two_batteries():
+    frame = points(["Algebra", "Logic", "Networks", "SQL", "Java", "Python", "Docker", "Linux", "Git"])
+    frame.insert(3, "Anything else", [f"I would like to say that {k} things are fine" for k in range(N)])
+    assert list(pm.read_table(frame.assign(respondent=range(N))).frame) == list(frame)[4:]
+
+
+def test_a_long_list_of_boxes_is_not_taken_for_the_main_question():
+    boxes, rated = points([f"Q1_{k}" for k in range(1, 21)], 2) - 1, points([f"Q2_{k}" for k in range(1, 6)])
+    with pytest.raises(pm.InputError, match="several questions") as asked:
+        pm.read_table(pd.concat([boxes, rated], axis=1))
+    assert [remedy.options for remedy in asked.value.remedies][:2] == [{"question": "Q2"}, {"question": "Q1"}]
+
+
+def test_a_slip_among_ticks_is_marked_and_loses_no_attribute():
+    frame = points(["sour", "amber", "dense", "clear"], 2, 300) - 1
+    frame.loc[17, "dense"] = 10
+    frame = frame.assign(judge=np.repeat(np.arange(75), 4), product=BRANDS * 75)
+    with pytest.raises(pm.InputError, match=r"'10'.*'dense'"):
+        pm.read_panel(frame)
+    assert list(pm.read_panel(frame, missing=10).data) == ["sour", "amber", "dense", "clear"]
+
+
+def test_a_name_that_is_a_numbered_question_is_a_respondents():
+    frame = points([f"3、({author})" for author in ("甲", "乙", "丙", "丁")], rows=20)
+    frame.insert(0, "2、学号", np.arange(20) * 37 + 190_001)
+    frame.insert(0, "1、你的姓名", [f"名{chr(0x4E00 + 50 * k)}" for k in range(20)])
+    table = pm.read_table(frame).frame
+    assert table.shape == (20, 4)
+    assert not set(table.index) & set(frame.iloc[:, 0])
+
+
+def test_limesurvey_timings_start_at_the_total_time():
+    items = [f"How good is it? [{item}]" for item in ("Price", "Range", "Delivery time")]
+    frame = points([*items, "Total time", "Question time: Q1"])
+    own = {"Response ID": range(N), "Date submitted": "2024-01-05 10:00:00", "Last page": 2, "Start language": "en"}
+    table = pm.read_table(pd.concat([pd.DataFrame(own), frame], axis=1))
+    assert list(table.frame) == ["Price", "Range", "Delivery time"]

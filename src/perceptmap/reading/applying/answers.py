@@ -229,6 +229,7 @@ def _apart(points: Floats, counts: Ints) -> np.ndarray:
     distance = np.maximum(points - high, low - points)
     well_used = np.where(points > high, core[-1], core[0]) >= 5
     wrong = ~main & ((distance > 3 * len(core)) | (well_used & ((distance > 2) | ((points == 9) & (counts >= 5)))))
-    ticks = len(points) == 3 and points[1] <= 2 and points[2] in (7, 8, 9) and core.min() >= 10  # yes, no and a code
+    ticks = len(core) == 2 and high <= 2 and core.min() >= 10  # yes, no, and a code or a slip
+    ticks = ticks and (counts[~main].sum() <= core.sum() / 200 or (len(points) == 3 and points[2] in (7, 8, 9)))
     few = (~main).sum() <= 2 or counts[~main].sum() < 0.02 * core.sum()
     return wrong & ((ticks or 3 <= len(core) <= 11) and few)

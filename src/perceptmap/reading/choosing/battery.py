@@ -5,7 +5,7 @@ import numpy as np
 from ...base import InputError, Remedy, quoted
 from ..options import is_none
 from ..questions import Column, Item, Question
-from ..questions.profiles import same_answers
+from ..questions.profiles import SHORT, same_answers
 from ..questions.question import question_of
 from ..recipe import Coding
 from ..sheets import Sheet
@@ -14,7 +14,7 @@ from .answers import choose_reversed, with_named_items
 from .coding import choose_codings
 from .measurements import choose_measurements
 from .people import choose_weight
-from .question import choose, clearly_largest, described, named_questions
+from .question import choose, clearly_largest, described, named_questions, several
 from .roles import assign_items, free
 from .ticks import choose_blanks
 
@@ -42,12 +42,20 @@ def choose_battery(sheet: Sheet, columns: list[Column], batteries: list[Question
 
 
 def _largest(sheet: Sheet, batteries: list[Question], preferences: bool) -> Question:
-    ordered = [question for question in batteries if question.type != "choices"]
+    ordered = [question for question in batteries if question.type != "choices" or _may_be_a_scale(question)]
     suited = [question for question in ordered if not (preferences and question.type in ("ticks", "grid"))]
     first, *_ = candidates = suited or ordered or batteries
     alike = [q.name for q in candidates if q.type != "ticks" and same_answers(q.items[0].column, first.items[0].column)]
     together = [Remedy(f"For all {len(alike)} on the scale of the first", question=alike)] if len(alike) > 1 else []
+    rated = [question for question in candidates if question.type != "ticks"]
+    if first.type == "ticks" and rated:  # A list of boxes is longer than a battery, and need not matter more.
+        raise several([*rated, *(question for question in candidates if question.type == "ticks")])
     return clearly_largest(sheet, candidates, *together)
+
+
+def _may_be_a_scale(question: Question) -> bool:
+    """Words that all its items share may be a scale in a language that is not known here."""
+    return 2 < len(frozenset().union(*(item.column.labels for item in question.items))) <= SHORT
 
 
 def _labelled(sheet: Sheet, items: list[Item]) -> list[Item]:

@@ -266,7 +266,7 @@ def _unknown(sheet: Sheet, block: Block, answers: dict[str, Answer], bare: Float
     remedies = []
     if shown and known:
         remedies = [Remedy(f"If {quoted(strays)} means no answer", missing=sheet.options.plus("missing", *strays))]
-    elif shown and len(common) + len(bare) > 2:
+    if shown and len(common) + len(bare) > 2 and (len(strays) > 1 or not known):
         order = [common[0], *map(spelled, bare), common[1]] if len(common) == 2 else _seriated(block, words, common)
         turned = [order[-1], *order[1:-1], order[0]] if len(common) == 2 else order[::-1]
         remedies = [

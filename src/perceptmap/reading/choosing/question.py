@@ -10,6 +10,7 @@ from ..questions import Item, Question
 from ..sheets import Sheet
 from ..vocabulary import key
 
+_OFFERED = 10
 _CLEARLY = 1.5  # times as many items as the next has
 
 
@@ -42,11 +43,17 @@ def clearly_largest(sheet: Sheet, questions: list[Question], *more: Remedy) -> Q
 
     first, *others = sorted(questions, key=rank, reverse=True)
     if others and rank(first)[0] == rank(others[0])[0] and len(first.items) < _CLEARLY * len(others[0].items):
-        raise ChoiceError("The file holds several questions that could be analysed.", *offers([first, *others]), *more)
+        raise several([first, *others], *more)
     if others:
         text = f"Read the largest question, {described(first)}, and not {quoted(other.name for other in others)}."
         sheet.found.recipe.say(text, *offers(others[:2]), Remedy("For another", question=...))
     return first
+
+
+def several(questions: list[Question], *more: Remedy) -> ChoiceError:
+    """Ask which is meant."""
+    listed = [Remedy("For another that perceptmap inspect lists", question=...)] if len(questions) > _OFFERED else []
+    return ChoiceError("The file holds several questions that could be analysed.", *offers(questions), *more, *listed)
 
 
 def choose(sheet: Sheet, questions: list[Question]) -> None:
@@ -63,7 +70,7 @@ def offers(questions: list[Question]) -> list[Remedy]:
     """A remedy for each of the first few."""
     return [
         Remedy(f"For {_short(question.wording)} ({counted(len(question.items), 'item')})", question=question.name)
-        for question in questions[:8]
+        for question in questions[:_OFFERED]
     ]
 
 
@@ -94,6 +101,5 @@ def _meant(sheet: Sheet, questions: list[Question], name: str) -> list[Question]
         lambda item: key(name) in key(item.column.wording),
     ):
         if parts := [q.of(own) for q in questions if (own := [item for item in q.items if is_meant(item)])]:
-            several = [part for part in parts if len(part.items) > 1]
-            return several or parts
+            return [part for part in parts if len(part.items) > 1] or parts
     return [question for question in questions if key(name) in key(question.wording)]

@@ -48,8 +48,8 @@ def _may_be_people(sheet: Sheet, columns: list[Column], label: list[int]) -> boo
     """Whether the rows have no names: no labels, or ids, or many codes beside what is mostly points on a scale."""
     if row_number_columns(sheet):  # R and pandas number the rows of any table, so the answers must show it.
         return sum(_is_worded(column) or bool(stem_of(sheet, column)) for column in columns) > len(columns) / 3
-    if not label or sheet.find(*usual.JUDGE, among=label):
-        return True
+    if not label or sheet.find(*usual.JUDGE, among=label) or stem_of(sheet, columns[label[0]]):
+        return True  # A label that is itself a numbered question was typed by the respondent.
     if len(sheet) < _MANY or sheet.find(*usual.OBJECT, usual.SITE, among=label):
         return False
     rated = sum(_is_on_a_scale(column) or _is_worded(column) for column in columns) > len(columns) / 2

@@ -73,7 +73,8 @@ def _with_joint(column: Column, stem: str) -> str:
 
 def _names_two_things(column: Column, stem: str) -> bool:
     """Whether a name may be cut loosely, as Acme_modern is. A sentence is not, nor a code that has a label."""
-    return column.title.count(" ") < 5 and not (stem and column.wording != column.title)
+    coded = bool(stem) or column.title[-1:].isdigit()
+    return column.title.count(" ") < 5 and not (coded and column.wording != column.title)
 
 
 def _related(crossing: Crossing, columns: list[Column], stems: list[str]) -> list[Crossing]:
@@ -87,6 +88,8 @@ def _related(crossing: Crossing, columns: list[Column], stems: list[str]) -> lis
     else:
         sentences = numbered or any(len(block.split()) > 3 for block in blocks)
         groups = _answered_alike(blocks, columns) if sentences else [list(blocks)]
+        if all(row.isdigit() for _, row in crossing.values()):  # Any two lists have a first and a second item.
+            groups = [group for group in _answered_alike(blocks, columns) if len({len(blocks[b]) for b in group}) == 1]
         groups = [part for group in groups for part in _worded_alike(group)]
         # Two questions about the same brands are two questions, and N_RED beside S_RED is a product.
         groups = [g for g in groups if len(g) > 2 or (_share_wording(g) if sentences else min(map(len, g)) > 1)]
@@ -143,5 +146,6 @@ def _grid(sheet: Sheet, crossing: Crossing, columns: list[Column]) -> Question:
     items = [Item(columns[k], rows[row], blocks[block]) for k, (block, row) in crossing.items()]
     grid = Question("", shared_wording(list(blocks)), "grid", [], analysis="panel").of(items)
     others = [column for k, column in enumerate(columns) if k not in crossing]
-    grid.rows_are_objects, grid.why = rows_are_objects(sheet, grid, others)
+    typed = all(not stem_of(sheet, columns[k]) and " " not in columns[k].wording for k in crossing)
+    grid.rows_are_objects, grid.why = rows_are_objects(sheet, grid, others, typed)
     return named(sheet, grid.swapped() if grid.rows_are_objects else grid)

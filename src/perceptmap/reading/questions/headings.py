@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from ..cells import BLOCK_MARK
@@ -98,13 +98,13 @@ def _crossings(headings: dict[int, str], joint: str, *, loose: bool) -> list[Cro
             k: [(a, b) for a, b in own if min(blocks[_fold(a)], rows[_fold(b)]) > 1] for k, own in recurring.items()
         }
 
-    def explained(cut: tuple[str, str]) -> tuple[int, int]:
-        """How many columns a cut explains; and among equals, how few names it needs for them."""
-        sides = blocks[_fold(cut[0])], rows[_fold(cut[1])]
-        return sides[0] * sides[1], -sum(sides)
+    def explained(k: int, cut: tuple[str, str]) -> tuple[int, int]:
+        """How many columns a cut explains. Among equals, a name stays whole that the neighbours have too."""
+        beside = {side for other in (k - 1, k + 1) for near in cuts.get(other, []) for side in near}
+        return blocks[_fold(cut[0])] * rows[_fold(cut[1])], max(len(side) * (side in beside) for side in cut)
 
     # A platform puts the row last.
-    chosen = {k: max(own[::-1], key=explained) if loose else own[-1] for k, own in recurring.items() if own}
+    chosen = {k: max(own[::-1], key=partial(explained, k)) if loose else own[-1] for k, own in recurring.items() if own}
     known = {_fold(block) for block, _ in chosen.values()}
     chosen = {k: cut for k, own in cuts.items() for cut in own if _fold(cut[0]) in known and cut[1]} | chosen
     return sorted(_with_the_same_rows(chosen), key=len, reverse=True)

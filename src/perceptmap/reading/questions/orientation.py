@@ -1,9 +1,11 @@
 """Which side of a grid holds the objects: brands or statements."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
+from .. import vocabulary as usual
 from ..sheets import Sheet
 from .headings import Crossing
 from .profiles import Column
@@ -16,7 +18,7 @@ _ASKS_FOR_BRANDS = re.compile(
 )
 _QUALITY = re.compile(
     r"(?i)\b(?:modern|cheap|fun|safe|young|classic|good|great|value|quality|price|trust|easy|fast|fresh|sweet|bitter|sour|"
-    r"salty|premium|healthy|tasty|taste|trendy|friendly|cool|strong|natural|clean|service|is|has|are|for|my|"
+    r"salty|premium|healthy|tasty|taste|texture|aroma|trendy|friendly|cool|strong|natural|clean|service|is|has|are|for|my|"
     r"\w{3,}(?:able|ible|ive|ful|ous|ish|ent|ness|ity|lich|ig))\b"
 )
 
@@ -33,14 +35,22 @@ def block_first(sheet: Sheet, crossing: Crossing, columns: list[Column]) -> Cros
     return {k: (b, a) for k, (a, b) in crossing.items()} if fixed[1] and not fixed[0] and numbered else crossing
 
 
-def rows_are_objects(sheet: Sheet, grid: Question, others: list[Column]) -> tuple[bool | None, str]:
-    """The answer and its evidence, for a grid whose blocks stand as the objects. None if the user must say."""
+def rows_are_objects(sheet: Sheet, grid: Question, others: list[Column], typed: bool) -> tuple[bool | None, str]:
+    """The answer and its evidence, for a grid whose blocks stand as the objects. None if the user must say.
+
+    Platforms repeat a block for each object. Names that someone `typed` have no such order: Acme_taste, or taste_Acme.
+    """
     blocks, rows = grid.objects, grid.attributes
     if _has_own_scales(grid) and not _has_own_scales(grid.swapped()):
         return True, "each block has a scale of its own"
     if all(re.fullmatch(r"[^\W\d]{0,2}[\W_]*\d\w*", block) for block in blocks):  # Q10, Q11 and Q12 name nothing.
         return None, ""
     lean = like_statements(blocks) - like_statements(rows)
+    # An object's questions mostly stand together.
+    scattered = sum(a.object != b.object for a, b in pairwise(grid.items)) > len(grid.items) / 2
+    qualities = 2 * sum(bool(_QUALITY.search(row.replace("_", " "))) for row in rows) > len(rows)
+    if typed and (lean > 0 or (scattered and not qualities)):
+        return None, ""
     elsewhere = [column.wording for column in others if not re.search("(?i)importan|wichtig", column.wording)]
     text = "\n".join({*elsewhere, *(label for column in others for label in column.labels)})
     recurring = [_recurrence(side, text) for side in (blocks, rows)]
@@ -53,9 +63,16 @@ def rows_are_objects(sheet: Sheet, grid: Question, others: list[Column]) -> tupl
         return (None, "") if set_apart and lean < 0.3 else (True, "the question asks about them")
     if all(item.column.at in sheet.header.looped for item in grid.items) and lean < 0.3:
         return False, "the questions are repeated for each"
-    if lean >= 0.3 or like_statements(blocks) > 0.5:
+    if lean >= 0.3 or like_statements(blocks) > 0.5 or (typed and lean == 0 and not _named_as_objects(blocks, rows)):
         return None, ""
     return False, "the others read as statements" if lean <= -0.3 else ""
+
+
+def _named_as_objects(blocks: list[str], rows: list[str]) -> bool:
+    """Whether the blocks are called brands, or alone have capitals as names do; or the rows only number the items."""
+    called = any(usual.matches(rf"(?:{'|'.join(usual.OBJECT)}).*", block) for block in blocks)
+    proper = all(block[:1].isupper() for block in blocks) and all(row[:1].islower() for row in rows)
+    return called or proper or all(re.fullmatch(r"[^\W\d]*\d{1,2}", row) for row in rows)
 
 
 def _has_own_scales(grid: Question) -> bool:

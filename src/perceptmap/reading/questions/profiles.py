@@ -207,6 +207,9 @@ def _plausible(values: Floats, counts: Ints, options: Options) -> np.ndarray:
     kept = np.ones(len(values), dtype=bool)
     if options.missing is not None:
         kept = ~np.isin([f"{value:g}" for value in values], items(options.missing))
+    boxes = np.isin(values, (0, 1))
+    if boxes.sum() == 2 and counts[~boxes].sum() <= counts.sum() / 200 and (values[~boxes] > 7).all():
+        return boxes
     if values.max() <= SHORT and values.min() >= -3:
         return kept if kept.any() else ~kept
     uncoded = kept & ~np.isin(values, _FAR_CODES)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -115,7 +115,18 @@ def _runs(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
             run.append(column)
         else:
             runs.append([column])
+    runs = [part for run in runs for part in _sections(sheet, run)]
     return [part for run in runs for part in ([run] if len(run) >= FEWEST_ITEMS else [[column] for column in run])]
+
+
+def _sections(sheet: Sheet, run: list[Column]) -> list[list[Column]]:
+    """Another question parts two stretches of items. A comment after each item does not."""
+    parts = [run[:1]]
+    for before, column in pairwise(run):
+        if any(sheet.levels(k) and k not in sheet.header.bookkeeping for k in range(before.at + 1, column.at)):
+            parts.append([])
+        parts[-1].append(column)
+    return parts if min(map(len, parts)) >= FEWEST_ITEMS else [run]
 
 
 def _stands_alone(column: Column, neighbours: list[Column], called_background: set[int]) -> bool:

@@ -147,12 +147,14 @@ def _limesurvey(header: Header, cells: Cells) -> Header | None:
     if not (spoken and all(map(is_number, [*ids, *filter(None, pages)])) and all(map(is_date, filter(None, dates)))):
         return None
     header = _coded_wording(header, cells) or header
-    own = header.find("seed|token|(?:start)?date(?:stamp|started|lastaction)?|ipaddr(?:ess)?|refurl|.*time\\d*")
+    own = header.find("seed|token|(?:start)?date(?:stamp|started|lastaction)?|ipaddr(?:ess)?|refurl")
+    total = header.find("interviewtime|totaltime|gesamtzeit|t(?:iempo|empo|emps)totale?|dureetotale|totaletijd")
+    timings = range(min(total, default=len(header.names)), len(header.names))
     return replace(
         header,
         platform="LimeSurvey",
         survey=True,
-        bookkeeping=frozenset([0, 1, 2, 3, *(k for k in own if k < 10 or "time" in header.names[k].lower())]),
+        bookkeeping=frozenset([0, 1, 2, 3, *(k for k in own if k < 10), *timings]),
         open_ended=frozenset(k for k, name in enumerate(header.names) if re.search(r"(?i)(?:\[other|comment)]", name)),
         respondent=0,
         unfinished=lambda body: (body.codes[:, 1] == 0) & body.codes[:, 1].any(),

@@ -11,8 +11,8 @@ _BLANK = {"na", "nan", "null", "nd", "missing", "usermissing", ".", "-", "--", "
 _NO_ANSWER = re.compile(
     "i?(?:dont|donot)know.*|dk(?:na)?|notsure|unsure|i?(?:cant|cannot)(?:say|rate|judge|tell)|noopinion|noanswer|"
     "notapplicable|na(?:notapplicable|dontknow)|doesnotapply|prefernotto(?:say|answer)|refused|skipped|notasked|"
-    "notanswered|(?:have|had)?(?:never|not|havent)(?:used|tried).*|noexperience.*|neverheardof.*|(?:not|un)familiar.*|(?:ich)?weiss(?:es|ich)?nicht.*|keineangabe|(?:je)?nesai[st]pas|"
-    "ka|not(?:collected|provided)|nsp|sansopinion|nol?o?se|nosabe.*|nsnc|nonso|naosei|weet(?:ik)?niet|vetej|vetikke|niewiem|"
+    "notanswered|(?:have|had)?(?:never|not|havent)(?:used|tried).*|(?:ihave)?noexperience.*|neverheardof.*|(?:not|un)familiar.*|(?:ich)?weiss(?:es|ich)?nicht.*|keineangabe|(?:je)?nesai[st]pas|"
+    "ka|not(?:collected|provided)|nsp|sansopinion|nol?o?se|nosabe.*|nsnc|noresponde|nocontesta|nonso|nonl?[oa]?conosco|naosei|weet(?:ik)?niet|vetej|vetikke|niewiem|"
     "naoseaplica|noaplica|sansreponse|keineantwort|nonapplicable|trudnopowiedziec|затрудняюсьответить|不知道|不适用|跳过|空"
 )
 _DENIAL = re.compile(
