@@ -113,10 +113,11 @@ def _split(text: bytes, separator: str) -> tuple[list[list[Any]], list[Column | 
     )
     if not isinstance(frame.index, pd.RangeIndex):
         raise InputError(_UNCLOSED)
-    cells = [(row, k) for row in head[1:] for k in measured if k < len(row) and decimal in row[k]]
-    values = pd.to_numeric(np.array([row[k].replace(decimal, ".") for row, k in cells], object), errors="coerce")
-    for (row, k), value in zip(cells, values.tolist()):  # so that they equal their twins below
-        row[k] = row[k] if math.isnan(value) else value
+    for row in head[1:]:  # Its numbers must equal their twins below.
+        places = [k for k in measured if k < len(row) and decimal in row[k]]
+        values = pd.to_numeric(np.array([row[k].replace(decimal, ".") for k in places], object), errors="coerce")
+        for k, value in zip(places, values.tolist()):
+            row[k] = row[k] if math.isnan(value) else value
     numeric = np.array([dtype.kind in "fi" for dtype in frame.dtypes])
     body = [None if own else column_of(frame[k].to_numpy()) for k, own in enumerate(numeric)]
     return head, body, frame.loc[:, numeric].to_numpy(float).T
