@@ -158,6 +158,10 @@ def test_a_codebook_gives_labels(file):
         ["Zdecydowanie się nie zgadzam", "Raczej się nie zgadzam", "Raczej się zgadzam", "Zdecydowanie się zgadzam"],
         ["Muy insatisfecho", "Insatisfecho", "Neutral", "Satisfecho", "Muy satisfecho"],
         ["非常不同意", "不同意", "一般", "同意", "非常同意"],
+        ["nigdy", "bardzo rzadko", "rzadko", "czasami", "często", "bardzo często", "zawsze"],
+        ["Bajo", "Medio", "Alto"],
+        ["Not important", "Less important", "Neutral", "Somewhat important", "Very important"],
+        ["Jamais / Never", "Peu / Rarely", "De temps en temps / Sometimes", "Beaucoup / Often", "Sans cesse / Always"],
     ],
 )
 def test_scales_in_other_languages(labels):
@@ -323,3 +327,23 @@ def test_limesurvey_timings_start_at_the_total_time():
     own = {"Response ID": range(N), "Date submitted": "2024-01-05 10:00:00", "Last page": 2, "Start language": "en"}
     table = pm.read_table(pd.concat([pd.DataFrame(own), frame], axis=1))
     assert list(table.frame) == ["Price", "Range", "Delivery time"]
+
+
+def test_means_and_counts_below_a_survey_are_no_respondents(file):
+    frame = points([f"How important is feature {k} to you?" for k in range(5)], 3)
+    rows = [["", *frame], *(["", *row] for row in frame.to_numpy()), ["Average", *frame.mean()]]
+    rows += [[f"Number of {k}", *(frame == k).sum()] for k in (1, 2, 3)]
+    np.testing.assert_array_equal(pm.read_table(file(rows)).frame, frame)
+
+
+def test_the_separator_is_what_stands_between_quoted_cells(tmp_path):
+    wording = "Rate it | Бағалаңыз | Оцените\n" * 400
+    frame = points([f"{wording}[{trait}]" for trait in TRAITS])
+    frame.to_csv(path := tmp_path / "form.csv", index=False, quoting=1)
+    np.testing.assert_array_equal(pm.read_table(path).frame, frame)
+
+
+def test_a_question_that_is_asked_twice_is_two(file):
+    items = [f"How fair is the system? [{trait}]" for trait in TRAITS]
+    found = pm.questions(file([["Respondent", *items, *items], *points(range(6)).reset_index().to_numpy()]))
+    assert found["items"].map(len).tolist() == [3, 3]

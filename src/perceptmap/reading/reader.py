@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, Remedy, quoted
+from ..base import ChoiceError, InputError, Note, Remedy, quoted
 from ..base.choices import Expected
 from ..base.paths import from_home
 from ..data import Dissimilarities, Panel, Table
@@ -220,7 +220,9 @@ class Reader:
                     _has_numbers(cells) or self.found.export or not any(map(_has_numbers, self.sheets))
                 ):
                     elsewhere = [] if error.remedies and not isinstance(error, UnrecognisedError) else others[:5]
-                    remedies = *error.remedies, *(Remedy(f"To read '{name}'", sheet=name) for name in elsewhere)
+                    here = {"sheet": cells.name} if isinstance(error, ChoiceError) else {}  # Others have questions too.
+                    remedies = [Remedy(remedy.case, **remedy.options, **here) for remedy in error.remedies]
+                    remedies += (Remedy(f"To read '{name}'", sheet=name) for name in elsewhere)
                     text = error.text if error.option else f"Sheet '{cells.name}': {error.text}"
                     raise type(error)(text, *remedies, option=error.option, place=error.place) from None
         if len(readable) != 1:

@@ -46,7 +46,10 @@ def read_delimited(content: bytes, encoding: str | None) -> Cells:
 
 
 def _separator(start: str) -> str:
-    """The right separator parts every line alike, or else leaves the most pieces that hold no other."""
+    """The right one stands between quoted cells, parts every line alike, or leaves the most pieces with no other."""
+
+    if quoted := re.match(rf'"(?:[^"]|"")*"([{_SEPARATORS}])"', start):
+        return quoted[1]
 
     def pieces(mark: str) -> tuple[bool, int]:
         lines = csv.reader(io.StringIO(start), delimiter=mark, skipinitialspace=True)

@@ -156,7 +156,7 @@ def _evident(sheet: Sheet, columns: list[Column]) -> list[int]:
     called = sheet.find(usual.OBJECT[0], usual.JUDGE[0], usual.SITE, among=[0]) and sheet.levels(0) >= max(n / 2, 2)
     if repeated_ids(sheet):
         return []
-    if not first and (not names[0] or called):
+    if not first and (not names[0] or called) and sheet.levels(0):
         return [0]
     worded = [column.at for column in unique if _is_label(sheet, column)]
     if first < len(names) - 1 and any(column.at == first for column in unique):

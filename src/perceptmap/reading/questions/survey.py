@@ -69,7 +69,7 @@ def _groups(sheet: Sheet, columns: list[Column]) -> list[list[Column]]:
         own = list(alike)
         answered = [column for column in own if column.type != "empty"]
         if stem and len(own) > 1 and answered:
-            groups += _runs(sheet, singles) + _of_one_question(own)
+            groups += _runs(sheet, singles) + [group for once in _each_time(own) for group in _of_one_question(once)]
             singles = []
         else:
             singles += answered
@@ -82,6 +82,13 @@ def _question_key(sheet: Sheet, column: Column) -> str:
         return column.title
     before = _BEFORE_ITEM.match(column.wording)
     return sheet.header.questions.get(column.at) or stem_of(sheet, column) or (before[1] if before else "")
+
+
+def _each_time(columns: list[Column]) -> list[list[Column]]:
+    """Where its items start again, a question was asked a second time."""
+    starts = [k for k, column in enumerate(columns) if column.wording == columns[0].wording]
+    times = [columns[start:end] for start, end in pairwise([*starts, len(columns)])]
+    return times if min(map(len, times)) >= FEWEST_ITEMS else [columns]
 
 
 def _of_one_question(columns: list[Column]) -> list[list[Column]]:

@@ -11,7 +11,7 @@ from ..cells import BLOCK_MARK, Cells, is_number
 from ..findings import Findings
 from ..values.privacy import numbered
 from ..values.times import is_date
-from ..vocabulary import LABEL, matches
+from ..vocabulary import LABEL, TOTAL, matches
 from .codebook import Codebook
 from .platforms import Header, declared
 from .sheet import Sheet
@@ -36,7 +36,7 @@ def find_header(cells: Cells, found: Findings, codebook_for: Callable[[list[str]
     sheet = _without_repeats(Sheet.of(body, header, found), cells.codes[: header.depth])
     if header.names[0].startswith("#") or header.platform == "QIIME 2":
         return sheet.without(sheet.holds(0, r"#(?!\d).*"), "comments")
-    return sheet
+    return _without_summaries(sheet)
 
 
 def without_footnotes(cells: Cells, found: Findings) -> Cells:
@@ -51,6 +51,15 @@ def without_footnotes(cells: Cells, found: Findings) -> Cells:
             found.detail(f"Left out {counted(len(cells.codes) - row, 'line')} of text below the data.")
             return cells.part(slice(row))
     return cells
+
+
+def _without_summaries(sheet: Sheet) -> Sheet:
+    """Without the means and counts below a survey, which alone have a label in the first column."""
+    labelled = sheet.body.codes[:, 0] > 0
+    first = int(labelled.argmax())
+    if first < 0.8 * len(sheet) or not any(matches(TOTAL, text) for text in sheet.texts(0)):
+        return sheet
+    return sheet.without(np.arange(len(sheet)) >= first, "summaries below the data")
 
 
 def _without_repeats(sheet: Sheet, header_rows: np.ndarray) -> Sheet:

@@ -64,7 +64,8 @@ def _bipolar(low: str, high: str, ladders: Iterable[str] = _DEGREES) -> Family:
 
 def _unipolar(word: str) -> Family:
     ladders = (_graded(word, ladder) for ladder in _AMOUNTS)
-    return tuple((f"{lowest}|not(?:{word})atall", *others) for lowest, *others in ladders)
+    low, high = _graded(word, "notatall|not less|notvery|notso|slightly"), _graded(word, "somewhat|fairly|_ very")
+    return (*((f"{lowest}|not(?:{word})atall", *others) for lowest, *others in ladders), (*low, "neutral", *high))
 
 
 def _listed(*scales: str) -> Family:
@@ -97,6 +98,16 @@ LIKING = _bipolar(
     ],
 )
 _WILL = "(?:will|would)?"
+# In German, French, Spanish, Portuguese, Italian, Dutch and Polish.
+_VERY = "(?:sehr|tres|muy|muito|molto|zeer|heel|bardzo)"
+_NEVER = "nie(?:mals)?|jamais|nunca|mai|nooit|nigdy"
+_RARELY = "selten|rarement|raramente|raravez|casinunca|zelden|rzadko"
+_SOMETIMES = "manchmal|gelegentlich|parfois|a[sl]?ve[cz]es|avolte|soms|czasami"
+_OFTEN = "oft|haufig|souvent|amenudo|fre[cq]uentemente|casisiempre|spesso|vaak|czesto"
+_ALWAYS = "immer|toujours|si?empre|altijd|zawsze"
+_LOW = "niedrig|gering|faible|baj[oa]|baix[oa]|bass[oa]|laag|nisk[ia]"
+_MEDIUM = "mittel|moyen(?:ne)?|medi[oa]|moderad[oa]|gemiddeld|sredni[a]?"
+_HIGH = "hoch|eleve|alt[oa]|hoog|wysok[ia]"
 _STOCK = (
     _bipolar("disagree", "agree", _OF_AGREEMENT),
     _bipolar("oppose", "(?:support|favou?r)", _OF_AGREEMENT),
@@ -108,6 +119,7 @@ _STOCK = (
         "good|aboveaverage verygood|excellent",
         "poor fair good verygood excellent",
         "verypoor|terrible poor fair good verygood excellent",
+        "verypoor|verybad poor|bad good verygood excellent",
     ),
     _listed(
         "never rarely|seldom sometimes|occasionally often|usually|frequently always|veryoften",
@@ -132,11 +144,10 @@ _STOCK = (
     _listed("farshortof.* shortof.* (?:equals|meets)exp.* exceeds.* farexceeds.*"),
     _listed("hate(?:it)? dislike(?:it)? neutral|neither.* like(?:it)? love(?:it)?"),
     _listed(
-        "nie(?:mals)?|jamais|nunca|mai|nooit|nigdy selten|rarement|raramente|raravez|casinunca|zelden|rzadko "
-        "manchmal|gelegentlich|parfois|a[sl]?ve[cz]es|avolte|soms|czasami "
-        "oft|haufig|souvent|amenudo|fre[cq]uentemente|casisiempre|spesso|vaak|czesto "
-        "immer|sehroft|toujours|si?empre|altijd|zawsze"
+        f"{_NEVER} {_RARELY} {_SOMETIMES} {_OFTEN} {_ALWAYS}|{_VERY}(?:{_OFTEN})",
+        f"{_NEVER} {_VERY}(?:{_RARELY}) {_RARELY} {_SOMETIMES} {_OFTEN} {_VERY}(?:{_OFTEN}) {_ALWAYS}",
     ),
+    _listed(f"{_LOW} {_MEDIUM} {_HIGH}", f"{_VERY}(?:{_LOW}) {_LOW} {_MEDIUM} {_HIGH} {_VERY}(?:{_HIGH})"),
     _listed("none|absent slight|weak|mild moderate strong verystrong|extreme"),
     _listed(
         "verylow(?:quality)? low(?:quality)? medium|moderate|average|neitherhighnorlow(?:quality)? "
@@ -202,7 +213,19 @@ def _fits(labels: frozenset[str]) -> list[tuple[int, dict[str, int]]]:
                 found.append((len(scale), points))
     if not found and (graded := graded_scale(labels)):
         found.append((max(graded.values()), graded))
+    if not found:
+        found = _fits_in_one_language(labels)
     return sorted(found, key=lambda fit: (-len(set(fit[1].values())), fit[0]))
+
+
+def _fits_in_one_language(labels: frozenset[str]) -> list[tuple[int, dict[str, int]]]:
+    """Of labels that each give several languages, as 'Bon / Good' does."""
+    parts = {label: re.split(r"\s*[|/]\s*", label) for label in labels}
+    languages = min(map(len, parts.values()), default=0)
+    for k in range(languages if languages > 1 else 0):
+        if own := fits(words[k] for words in parts.values()):
+            return [(size, {label: points[words[k]] for label, words in parts.items()}) for size, points in own]
+    return []
 
 
 def _position(word: str, scale: tuple[str, ...]) -> int:

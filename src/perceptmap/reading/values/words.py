@@ -64,7 +64,8 @@ def is_blank(text: str) -> bool:
 
 def is_no_answer(text: str) -> bool:
     """Whether a text is blank, or a way of saying "Don't know"."""
-    return is_blank(text) or "N/A" in text or _NO_ANSWER.fullmatch(key(text)) is not None
+    languages = re.split(r"\s[|/]|[|/]\s", text)
+    return is_blank(text) or "N/A" in text or any(_NO_ANSWER.fullmatch(key(part)) for part in [text, *languages])
 
 
 def denies(text: str) -> bool:
