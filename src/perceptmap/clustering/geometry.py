@@ -129,7 +129,7 @@ def taking_part(data: Table | Dissimilarities) -> Table | Dissimilarities:
 
 def comparable(data: Table | Dissimilarities, asked: Geometry) -> Table | Dissimilarities:
     """With the gaps among its quantities estimated, unless Gower's distance can compare every pair of rows."""
-    if not isinstance(data, Table) or not (given := data.frame.notna()).size > given.sum(axis=None):
+    if not isinstance(data, Table) or (given := data.frame.notna()).all(axis=None):
         return data
     frame, metric = data.frame.infer_objects(), asked.metric and metric_name(asked.metric)
     quantities = [name for name in frame.select_dtypes("number") if name not in (asked.scales or {})]
