@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 import perceptmap as pm
-from perceptmap.alignment import best_rotation
+from perceptmap.methods.procrustes import best_rotation
 from perceptmap.simulation.panels import Population
 
 from .harness import DATA, QUICK, show

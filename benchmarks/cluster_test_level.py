@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptmap.clustering import cluster
+from perceptmap.methods.clustering import cluster
 
 from .harness import QUICK, show
 

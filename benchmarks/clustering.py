@@ -6,9 +6,9 @@ import scipy
 from sklearn.cluster import KMeans
 
 from perceptmap import Table
-from perceptmap.clustering import adclus, cluster
-from perceptmap.clustering.kmeans import kmeans
-from tests.clustering.planted import overlapping
+from perceptmap.methods.clustering import adclus, cluster
+from perceptmap.methods.clustering.kmeans import kmeans
+from tests.methods.clustering.planted import overlapping
 
 from .harness import DATA, QUICK, show, timed
 

@@ -11,9 +11,10 @@ import prince
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist
 
-from perceptmap.factoring import correspondence, pca
-from perceptmap.proximity import dissimilarities
-from perceptmap.scaling.unfolding import unfold
+from perceptmap.methods.correspondence.analysis import correspondence
+from perceptmap.methods.liking.unfolding import unfold
+from perceptmap.methods.pca.analysis import pca
+from perceptmap.methods.proximity import dissimilarities
 
 from .harness import QUICK, in_r, show, timed
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 import perceptmap as pm
 from benchmarks.harness import QUICK, show, timed
-from perceptmap.plotting import Map
-from perceptmap.plotting.render import to_files
 from perceptmap.reporting import view
 from perceptmap.reporting.model import Figure
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.plotting.render import to_files
 
 
 def rows():

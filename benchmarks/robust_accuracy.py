@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 from perceptmap.compute import generator, threads
-from perceptmap.scaling.robust import robust_mds
+from perceptmap.methods.mds.robust import robust_mds
 from perceptmap.simulation.contamination import LAYOUTS, Contamination, layout_points, recovery
 from perceptmap.simulation.robust_study import recoveries
 

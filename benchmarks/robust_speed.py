@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import MDS
 
-from perceptmap.scaling.robust import robust_mds, robust_points
+from perceptmap.methods.mds.robust import robust_mds, robust_points
 from perceptmap.simulation.contamination import Contamination, layout_points, recovery
 
 from .harness import QUICK, show, timed

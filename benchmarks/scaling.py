@@ -19,7 +19,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn import manifold
 
 import perceptmap as pm
-from perceptmap.scaling.engine.pair_kernels import stress_pass
+from perceptmap.methods.mds.engine.pair_kernels import stress_pass
 
 from .harness import IMPORTS, QUICK, in_r, peak_memory, show, timed
 from .matrices import KINDS, clusters, matrix, stress

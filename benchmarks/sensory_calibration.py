@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from perceptmap.data import Panel
-from perceptmap.sensory import read_answers, taste_segments
+from perceptmap.methods.liking.tastes import taste_segments
+from perceptmap.methods.panel.sensory_results import read_answers
 
 from .harness import QUICK, show
 

@@ -1,25 +1,33 @@
-from .alignment import gpa, procrustes
 from .base import InputError
 from .base.progress import Cancelled
-from .clustering import adclus, cluster, describe_clusters, discriminant, validate_clusters
 from .data import Dissimilarities, Panel, Table
-from .explaining import constrained_mds, constrained_ordination, dispersion_test, fit_metadata, mantel, permanova
-from .factoring import correspondence, fit_vectors, pca, polynomial_factors
-from .panel import analyze_panel, compare, track
-from .preference import preference_map
-from .proximity import dissimilarities, from_similarities
+from .methods.clustering import adclus, cluster, describe_clusters, discriminant, validate_clusters
+from .methods.correspondence.analysis import correspondence
+from .methods.liking.prefmap import preference_map
+from .methods.liking.unfolding import unfold, vector_model
+from .methods.mantel.analysis import mantel
+from .methods.mds.analysis import mds
+from .methods.mds.asymmetric import asymmetric_mds
+from .methods.mds.classical import classical_mds
+from .methods.mds.indscal import indscal
+from .methods.mds.nonmetric_factoring import nonmetric_factoring
+from .methods.mds.profiles import mds_from_profiles
+from .methods.mds.robust import robust_mds
+from .methods.ordination.constrained import constrained_ordination
+from .methods.ordination.constrained_stress import constrained_mds
+from .methods.ordination.envfit import fit_metadata
+from .methods.panel import analyze_panel, compare, track
+from .methods.pca.analysis import pca
+from .methods.pca.polynomial import polynomial_factors
+from .methods.permanova.analysis import permanova
+from .methods.permanova.dispersion import dispersion_test
+from .methods.procrustes import gpa, procrustes
+from .methods.proximity import dissimilarities, from_similarities
+from .methods.sensory.awareness import among_aware
+from .methods.statistics.property_fitting import fit_vectors
 from .reading import Plan, inspect, read_dissimilarities, read_metadata, read_panel, read_similarities, read_table
 from .reading.readers import questions
 from .running import Study, run
-from .scaling.asymmetric import asymmetric_mds
-from .scaling.classical import classical_mds
-from .scaling.indscal import indscal
-from .scaling.mds import mds
-from .scaling.nonmetric_factoring import nonmetric_factoring
-from .scaling.profiles import mds_from_profiles
-from .scaling.robust import robust_mds
-from .scaling.unfolding import unfold, vector_model
-from .sensory import among_aware
 from .storage import load
 
 __all__ = [

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from .base.choices import Constant, Level, Ties
 from .compute import DEFAULT_SEED, Floats
-from .scaling.classical import classical_mds
-from .scaling.mds import mds
+from .methods.mds.analysis import mds
+from .methods.mds.classical import classical_mds
 
 
 class _Scaler(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

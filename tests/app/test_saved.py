@@ -11,7 +11,7 @@ import pytest
 
 import perceptmap as pm
 from perceptmap.app.session import Session
-from perceptmap.app.shelf import Folder
+from perceptmap.app.study_store import Folder
 from tests.app.test_studies import ran
 
 SAVED = Path(__file__).parent / "saved" / "1"

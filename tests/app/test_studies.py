@@ -10,7 +10,7 @@ from perceptmap.app.draft import Draft
 from perceptmap.app.examples import EXAMPLES
 from perceptmap.app.inspection import inspection
 from perceptmap.app.session import Session
-from perceptmap.app.shelf import Shelf
+from perceptmap.app.study_store import Shelf
 from perceptmap.app.widgets.messages import _worded
 from perceptmap.running.offers import usual
 from tests.support import ROOT, D, assert_same

@@ -15,7 +15,7 @@ from scipy.spatial.distance import pdist
 import perceptmap as pm
 from perceptmap.compute import checkpoint, long_calls, memory, patiently
 from perceptmap.compute.progress import stop_on
-from perceptmap.scaling.robust import runs
+from perceptmap.methods.mds.robust import runs
 from tests.support import assert_same
 
 X = np.random.default_rng(0).normal(size=(40, 5))

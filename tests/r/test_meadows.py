@@ -9,7 +9,7 @@ from pytest import approx
 from scipy.spatial.distance import pdist
 
 import perceptmap as pm
-from tests.explaining.meadows import BRAY, PLANTS, SITES
+from tests.methods.ordination.meadows import BRAY, PLANTS, SITES
 
 R = json.loads(Path(__file__).with_name("meadows.json").read_text())
 FOUR = "Slope + Nitrogen + Land use + Moisture"

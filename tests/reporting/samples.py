@@ -7,10 +7,10 @@ import pandas as pd
 
 import perceptmap as pm
 from perceptmap.base import Result
-from perceptmap.plotting import Bars, Chart, Curve, Heatmap, Map, Supplement, Surface, Tree
 from perceptmap.reporting import render, view
 from perceptmap.reporting.model import Coordinates, Evidence, Figure, Listing, Report, Section, describe
 from perceptmap.reporting.parts import coordinates_table, map_figures, points_table
+from perceptmap.reporting.plotting import Bars, Chart, Curve, Heatmap, Map, Supplement, Surface, Tree
 from perceptmap.running import Viewing
 from perceptmap.storage import write_folder
 from tests.support import P

@@ -14,9 +14,9 @@ import pytest
 from pptx.dml.color import RGBColor
 
 from perceptmap import InputError
-from perceptmap.plotting import Bars, Map
 from perceptmap.reporting import view, workbook
 from perceptmap.reporting.model import Figure, Listing, Report, Section
+from perceptmap.reporting.plotting import Bars, Map
 from perceptmap.reporting.slides import to_pptx
 from perceptmap.reporting.workbook import to_xlsx
 from tests.reporting.samples import AWKWARD, Sample, cloud, collisions

@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 
 import perceptmap as pm
-from perceptmap.factoring import correspondence, pca
+from perceptmap.methods.correspondence.analysis import correspondence
+from perceptmap.methods.liking.unfolding import unfold, vector_model
+from perceptmap.methods.mds.nonmetric_factoring import nonmetric_factoring
+from perceptmap.methods.pca.analysis import pca
 from perceptmap.reporting import view
 from perceptmap.reporting.contents import describe
 from perceptmap.reporting.model import Listing
-from perceptmap.scaling.nonmetric_factoring import nonmetric_factoring
-from perceptmap.scaling.unfolding import unfold, vector_model
 from tests.support import ROOT, assert_same, command
 
 PROFILES, IMAGE, RANKS = (ROOT / "examples" / f"simulated_drink_{name}.csv" for name in ("profiles", "image", "ranks"))

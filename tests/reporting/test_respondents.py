@@ -10,9 +10,9 @@ import pytest
 from pytest import approx
 
 import perceptmap as pm
-from perceptmap.plotting import Tree
 from perceptmap.reporting import view
 from perceptmap.reporting.model import Figure
+from perceptmap.reporting.plotting import Tree
 from perceptmap.reporting.slides import to_pptx
 from perceptmap.storage import dumps
 

@@ -9,12 +9,12 @@ import pptx
 import pytest
 
 import perceptmap as pm
-from perceptmap.plotting import Map
-from perceptmap.plotting.arrows import axis_ends
 from perceptmap.reporting import summary, view
 from perceptmap.reporting.columns import columns_of
 from perceptmap.reporting.model import Figure, Listing
 from perceptmap.reporting.phrases import attributes_named, objects_named
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.plotting.arrows import axis_ends
 from perceptmap.reporting.slides import to_pptx
 from tests.reporting.samples import frame, tracker
 

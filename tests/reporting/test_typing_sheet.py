@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import perceptmap as pm
-from tests.clustering.planted import blobs
+from tests.methods.clustering.planted import blobs
 
 RNG = np.random.default_rng(0)
 NUMBERS = blobs()[0] * [1, 1e4, 1e-3, 1, 1, 1] + 50

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
 from perceptmap import InputError
-from perceptmap.plotting import Map
-from perceptmap.plotting.scene import scene_of
 from perceptmap.reporting import view
 from perceptmap.reporting.highlight import highlighted
 from perceptmap.reporting.model import Caveat, Figure, Listing, Report, Section
 from perceptmap.reporting.parts import coordinates_table, map_figures
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.plotting.scene import scene_of
 from perceptmap.reporting.rotation import mirrored, turned
 from perceptmap.reporting.viewing import with_shared_extent
 from perceptmap.reporting.vocabulary import Vocabulary

@@ -6,14 +6,15 @@ from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
 
-from ..base import InputError
-from ..base.choices import DATA_SUFFIXES
-from ..base.paths import from_home
-from ..reading.options import items
-from ..running import ANALYSES, Study, Viewing
-from ..running.inputs import AnyFile, DataFile
-from ..running.offers import KINDS, Data, as_taken_by, is_of_one_question, kind_read_by, offer
-from .shelf import Choices, Folder
+from perceptmap.base import InputError
+from perceptmap.base.choices import DATA_SUFFIXES
+from perceptmap.base.paths import from_home
+from perceptmap.reading.options import items
+from perceptmap.running import ANALYSES, Study, Viewing
+from perceptmap.running.inputs import AnyFile, DataFile
+from perceptmap.running.offers import KINDS, Data, as_taken_by, is_of_one_question, kind_read_by, offer
+
+from .study_store import Choices, Folder
 
 READING = [name for name in AnyFile.model_fields if name != "file"]  # These are chosen before the analysis is.
 

@@ -7,13 +7,23 @@ from typing import Any
 import pandas as pd
 
 import perceptmap as pm
+from perceptmap.base import InputError
+from perceptmap.reading import Plan
+from perceptmap.reporting.vocabulary import noun_in
+from perceptmap.running.inputs import AnyFile
+from perceptmap.running.offers import (
+    KINDS,
+    OF_THE_FILE,
+    Data,
+    kind_of,
+    kind_of_layout,
+    kind_read_by,
+    offer,
+    option,
+    usual,
+)
+from perceptmap.running.settings import Stored
 
-from ..base import InputError
-from ..reading import Plan
-from ..reporting.vocabulary import noun_in
-from ..running.inputs import AnyFile
-from ..running.offers import KINDS, OF_THE_FILE, Data, kind_of, kind_of_layout, kind_read_by, offer, option, usual
-from ..running.settings import Stored
 from .draft import Draft
 from .questions import Question, question_read, questions_in
 from .threads import as_problem

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..reading import Plan
-from ..reading.options import items
-from ..running.inputs import AnyFile
-from ..running.offers import OF_THE_FILE
+from perceptmap.reading import Plan
+from perceptmap.reading.options import items
+from perceptmap.running.inputs import AnyFile
+from perceptmap.running.offers import OF_THE_FILE
+
 from .draft import READING, Draft
 
 _WHOLE = "table", "matrix", "panel"  # what the reader lists for a file that is no survey

@@ -13,13 +13,13 @@ from fastapi import FastAPI
 from nicegui import ui
 
 import perceptmap
+from perceptmap.base import InputError
+from perceptmap.reading.cells.coded import MAX_BYTES
 
-from ..base import InputError
-from ..reading.cells.coded import MAX_BYTES
-from .desk import CommandLine, Desk
 from .guard import Guard
 from .screens import LOGO, add_pages
-from .shelf import Shelf
+from .session_registry import CommandLine, Desk
+from .study_store import Shelf
 from .warming import warm_up
 
 

@@ -8,17 +8,17 @@ from threading import Event
 from typing import Any
 
 import perceptmap as pm
+from perceptmap.base import InputError, Note, Result
+from perceptmap.base.progress import COMPILING, Cancelled, Progress
+from perceptmap.reporting.handles import Handles, handles_of
+from perceptmap.running import Study, Viewing
+from perceptmap.running.offers import suited
+from perceptmap.running.runner import Prepared, prepare
+from perceptmap.storage import write_folder
 
-from ..base import InputError, Note, Result
-from ..base.progress import COMPILING, Cancelled, Progress
-from ..reporting.handles import Handles, handles_of
-from ..running import Study, Viewing
-from ..running.offers import suited
-from ..running.runner import Prepared, prepare
-from ..storage import write_folder
 from .draft import Draft
 from .inspection import Inspection, inspection
-from .shelf import Choices, Folder
+from .study_store import Choices, Folder
 from .threads import on_thread
 
 _FILES = Viewing().of_files()

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ..base import InputError
-from ..base.messages import OUT_OF_MEMORY
+from perceptmap.base import InputError
+from perceptmap.base.messages import OUT_OF_MEMORY
 
 T = TypeVar("T")
 

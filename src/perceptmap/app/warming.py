@@ -3,10 +3,11 @@
 import time
 from collections.abc import Iterator
 
-from ..running import Study
-from ..running.runner import prepare
-from .desk import Desk
+from perceptmap.running import Study
+from perceptmap.running.runner import prepare
+
 from .examples import EXAMPLES, simulated
+from .session_registry import Desk
 
 
 def warm_up(desk: Desk) -> None:

@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
-from ..base import ChoiceError, InputError, counted, listed
-from ..running import ANALYSES, Settings, Study, Viewing, run
-from ..running.inputs import AnyFile
+from perceptmap.base import ChoiceError, InputError, counted, listed
+from perceptmap.running import ANALYSES, Settings, Study, Viewing, run
+from perceptmap.running.inputs import AnyFile
+
 from .flags import Flag, command_line, given, parameters, spell
 from .terminal import ProgressBar, guarded
 
@@ -104,7 +105,7 @@ def _serve(**values: Any) -> None:
     serving = _Serving.of(given(values))
     if not find_spec("nicegui") or not find_spec("pathvalidate"):
         raise InputError('The app is an extra. Install it: pip install ".[app]".')
-    from ..app import serve
+    from perceptmap.app import serve
 
     serve(**serving.options(), command_line=command_line)
 
@@ -118,7 +119,7 @@ def _finish(study: Study, running: _Running) -> None:
         click.echo("NUMBA_DISABLE_JIT is set, so this run may take hundreds of times as long.", err=True)
     with closing(ProgressBar()) as bar:
         outcome = run(study, bar, **running.options())
-    from ..reporting import summary
+    from perceptmap.reporting import summary
 
     reports = [str(file) for file in outcome.files if file.stem == "report"]
     click.echo(f"{summary(outcome.report, spell)}\n\nReport: {', '.join(reports)}")

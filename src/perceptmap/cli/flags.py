@@ -8,9 +8,9 @@ from typing import Any, get_args, get_origin
 import click
 from pydantic.fields import FieldInfo
 
-from ..base import InputError
-from ..running import ANALYSES
-from ..running.settings import Settings, choices
+from perceptmap.base import InputError
+from perceptmap.running import ANALYSES
+from perceptmap.running.settings import Settings, choices
 
 # Every setting is `--its-name`. These have a shorter spelling too, which comes first.
 _SHORT = {

@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from ..base import InputError
-from ..base.messages import OUT_OF_MEMORY
-from ..base.progress import COMPILING, Progress
+from perceptmap.base import InputError
+from perceptmap.base.messages import OUT_OF_MEMORY
+from perceptmap.base.progress import COMPILING, Progress
+
 from .flags import spell
 
 _PATIENCE = 0.5  # seconds of one piece of work before a bar appears

@@ -1,6 +1,7 @@
 """How numerical work runs: compiled kernels, seeds, threads and progress."""
 
-from ..base.choices import DEFAULT_SEED
+from perceptmap.base.choices import DEFAULT_SEED
+
 from .arrays import Bools, Floats, Ints, Seeds, read_only
 from .jit import kernel, loop
 from .long_calls import in_slices, patiently

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..base import InputError, Remedy
+from perceptmap.base import InputError, Remedy
 
 _SMALL = 200_000_000  # Fewer bytes are not worth asking about.
 _SPARE = 200_000_000  # For the compiler, threads and the report.

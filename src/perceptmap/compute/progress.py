@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from threading import Event
 from typing import TypeVar
 
-from ..base.progress import Cancelled, Progress
+from perceptmap.base.progress import Cancelled, Progress
 
 T = TypeVar("T")
 

@@ -6,8 +6,9 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Place
-from ..compute import Floats
+from perceptmap.base import InputError, Place
+from perceptmap.compute import Floats
+
 from .labels import check_labels, spelled_like
 
 

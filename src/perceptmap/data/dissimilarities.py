@@ -8,8 +8,9 @@ import pandas as pd
 import scipy
 from numpy.typing import ArrayLike
 
-from ..base import InputError, Place, Record, Remedy, quoted
-from ..compute import Floats, check_pairs, chunks, read_only, run
+from perceptmap.base import InputError, Place, Record, Remedy, quoted
+from perceptmap.compute import Floats, check_pairs, chunks, read_only, run
+
 from .checks import numbers
 from .labels import check_labels, labelled_sides, with_flat_labels
 from .matrix_kernels import condense

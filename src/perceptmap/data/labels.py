@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, quoted
-from ..compute import Floats, Ints
+from perceptmap.base import InputError, quoted
+from perceptmap.compute import Floats, Ints
 
 
 def dimension_names(n_dims: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..compute import Floats, Ints, loop
+from perceptmap.compute import Floats, Ints, loop
 
 _TILE = 64
 

@@ -9,8 +9,9 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..base import FEWEST_PEOPLE, InputError, Note, Place, as_note, counted, quoted
-from ..compute import Ints
+from perceptmap.base import FEWEST_PEOPLE, InputError, Note, Place, as_note, counted, quoted
+from perceptmap.compute import Ints
+
 from .dissimilarities import Dissimilarities
 from .labels import has_no_labels, match_labels, na_is_a_name
 from .pairs import among

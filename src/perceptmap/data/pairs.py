@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import scipy
 
-from ..compute import Floats, Ints, read_only
+from perceptmap.compute import Floats, Ints, read_only
+
 from .matrix_kernels import gather
 
 

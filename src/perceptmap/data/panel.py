@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base import InputError, Place, Record, listed, quoted
-from ..base.choices import PanelKind
-from ..compute import Bools, Floats, Ints
+from perceptmap.base import InputError, Place, Record, listed, quoted
+from perceptmap.base.choices import PanelKind
+from perceptmap.compute import Bools, Floats, Ints
+
 from .checks import by_label, check_choice, checked_weights, numbers, place
 from .dissimilarities import IF_SIMILARITIES
 from .labels import canonical_order, check_labels

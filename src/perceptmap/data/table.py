@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..base import InputError, Note, Record
-from ..compute import Floats
+from perceptmap.base import InputError, Note, Record
+from perceptmap.compute import Floats
+
 from .checks import by_label, cell_place, checked_weights, numbers, place
 from .labels import check_labels, with_flat_labels
 

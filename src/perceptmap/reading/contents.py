@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..base import counted, listed
-from ..data import Dissimilarities, Panel, Table
+from perceptmap.base import counted, listed
+from perceptmap.data import Dissimilarities, Panel, Table
+
 from .options import items, taken_by
 from .questions import Question
 from .reader import Data, Reader

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ..base import Note, Place, Remedy
+from perceptmap.base import Note, Place, Remedy
+
 from .options import Named, Options
 from .recipe import Recipe
 

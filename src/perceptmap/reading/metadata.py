@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..base import InputError, Remedy, quoted
-from ..base.offered import error_offering, offering
-from ..data import Table
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.base.offered import error_offering, offering
+from perceptmap.data import Table
+
 from . import vocabulary as usual
 from .applying.table import row_labels, variables
 from .cells import Source, load

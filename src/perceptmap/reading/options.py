@@ -7,10 +7,11 @@ from typing import Any, Self, TypeAlias, get_args
 
 import numpy as np
 
-from ..base import InputError, quoted
-from ..base.choices import Expected, GridSide, Layout, PanelKind
-from ..compute import Bools
-from ..data import check_choice
+from perceptmap.base import InputError, quoted
+from perceptmap.base.choices import Expected, GridSide, Layout, PanelKind
+from perceptmap.compute import Bools
+from perceptmap.data import check_choice
+
 from .vocabulary import key
 
 Names: TypeAlias = str | float | Iterable[str | float] | None

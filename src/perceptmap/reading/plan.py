@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, Note, as_note, listed, quoted
-from ..base.choices import Expected
-from ..base.messages import Spelling, in_python
-from ..base.offered import error_offering, offering
-from ..data import Dissimilarities, Panel, Table, check_choice
+from perceptmap.base import InputError, Note, as_note, listed, quoted
+from perceptmap.base.choices import Expected
+from perceptmap.base.messages import Spelling, in_python
+from perceptmap.base.offered import error_offering, offering
+from perceptmap.data import Dissimilarities, Panel, Table, check_choice
+
 from .cells import Source
 from .choosing.stored import chosen_by, options_of_version2, pinned, totals_of_version2
 from .contents import contents, worded_contents

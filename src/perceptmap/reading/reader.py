@@ -9,12 +9,13 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..base import ChoiceError, InputError, Note, Remedy, quoted
-from ..base.choices import Expected
-from ..base.paths import from_home
-from ..data import Dissimilarities, Panel, Table
-from ..data.dissimilarities import labelled_square
-from ..data.labels import labelled_sides
+from perceptmap.base import ChoiceError, InputError, Note, Remedy, quoted
+from perceptmap.base.choices import Expected
+from perceptmap.base.paths import from_home
+from perceptmap.data import Dissimilarities, Panel, Table
+from perceptmap.data.dissimilarities import labelled_square
+from perceptmap.data.labels import labelled_sides
+
 from . import vocabulary as usual
 from .applying import build_panel, build_table, pair_matrix
 from .applying.second_file import with_liking

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..base.choices import Expected, GridSide, Layout, PanelKind
-from ..data import Dissimilarities, Panel, Table, check_choice
+from perceptmap.base.choices import Expected, GridSide, Layout, PanelKind
+from perceptmap.data import Dissimilarities, Panel, Table, check_choice
+
 from .cells import Source
 from .options import Names, Options
 from .plan import Plan, planned

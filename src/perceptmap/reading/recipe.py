@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from ..base import InputError, Note, Remedy
-from ..base.choices import PanelKind
-from ..base.messages import Severity
+from perceptmap.base import InputError, Note, Remedy
+from perceptmap.base.choices import PanelKind
+from perceptmap.base.messages import Severity
 
 Role = Literal[
     "judge",

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..plotting import Map, Tree
 from .model import Block, Figure, Listing, Naming, Report, Section
+from .plotting import Map, Tree
 from .rivalry import objects_of
 
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..inference import LEVEL
-from ..plotting import Bars
+from perceptmap.methods.statistics import LEVEL
+
 from .model import Format, Listing
+from .plotting import Bars
 from .tables import decimals, readable
 
 HIGH, LOW = "▲", "▼"

@@ -8,10 +8,11 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..base import InputError, Spelling, as_note, in_python
-from ..compute.progress import tracked
-from ..plotting import Bars, Map
+from perceptmap.base import InputError, Spelling, as_note, in_python
+from perceptmap.compute.progress import tracked
+
 from .model import Figure, Listing, Report
+from .plotting import Bars, Map
 from .tables import to_csv
 from .typing_rule import typing_sheets
 
@@ -38,8 +39,8 @@ def _bullet(text: str) -> str:
 
 def card(report: Report) -> str:
     """The summary and the first figure, as HTML for a notebook."""
-    from ..plotting.render import to_files
     from .page import to_card
+    from .plotting.render import to_files
 
     figure = next(report.blocks(Figure), None)
     return to_card(report, figure, to_files(figure.drawing)["svg"] if figure else b"")
@@ -47,7 +48,7 @@ def card(report: Report) -> str:
 
 def plot(report: Report, figure: str | None = None, ax: "Axes | None" = None) -> "Axes":
     """Draw the named figure of the report, or its first."""
-    from ..plotting.render import draw
+    from .plotting.render import draw
 
     names = []
     for block in report.blocks(Figure):
@@ -81,8 +82,8 @@ def render(
 
     A `memo` keeps the page's own figures from one view of a result to the next, which leaves most as they were.
     """
-    from ..plotting.render import to_files
     from .page import to_html
+    from .plotting.render import to_files
 
     formats = figure_formats(figures, figure_width)
     files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Listing)}, {}

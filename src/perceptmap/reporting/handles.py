@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ..base import InputError
+from perceptmap.base import InputError
+
 from .model import Coordinates, Figure, Listing, Report
 from .rivalry import objects_of
 from .vocabulary import SEGMENT

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..base import listed
-from ..inference import LEVEL
-from ..plotting import Bars, Map
+from perceptmap.base import listed
+from perceptmap.methods.statistics import LEVEL
+
 from .model import Block, Caveat, Figure, Listing, Report, Section
 from .phrases import are_statements, attributes_named, objects_named, sentence
+from .plotting import Bars, Map
 from .rivalry import Gaps, Rivalry, objects_of
 from .tables import find_label
 

@@ -15,8 +15,9 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import pandas as pd
 
-from ..base import InputError
-from ..plotting import Drawing, Map
+from perceptmap.base import InputError
+
+from .plotting import Drawing, Map
 
 # percent: a share, from 0 to 1. points: a difference of shares. signed: with its sign. count: no decimals.
 Format: TypeAlias = Literal["number", "signed", "count", "percent", "points", "p"]

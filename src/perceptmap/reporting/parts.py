@@ -8,9 +8,10 @@ from typing import Any, Literal, cast
 
 import pandas as pd
 
-from ..base import as_note
-from ..plotting import Map
+from perceptmap.base import as_note
+
 from .model import Coordinates, Figure, Listing, Naming, Section
+from .plotting import Map
 
 
 def p_value(p: float) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..base import listed
+from perceptmap.base import listed
 
 
 def objects_named(labels: Iterable[object], most: int = 6) -> str:

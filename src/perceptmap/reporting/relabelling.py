@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..base import InputError, Result, quoted
+from perceptmap.base import InputError, Result, quoted
+
 from .contents import describe
 from .handles import handles_of
 from .tables import find_label

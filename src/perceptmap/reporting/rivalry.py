@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..compute import Floats, Ints
-from ..inference import LEVEL
-from ..plotting import Map
+from perceptmap.compute import Floats, Ints
+from perceptmap.methods.statistics import LEVEL
+
 from .model import Coordinates, Evidence, Report
 from .phrases import are_statements, attributes_named, objects_named
+from .plotting import Map
 
 N_RIVALS = 3
 _MOST_GAPS = 100

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, listed
-from ..compute import Floats
-from ..plotting import Map
+from perceptmap.base import InputError, listed
+from perceptmap.compute import Floats
+
 from .model import Block, Coordinates, Figure, Report
+from .plotting import Map
 from .tables import find_label
 
 _AXES = {"x": "left to right", "y": "top to bottom", "z": "in depth"}

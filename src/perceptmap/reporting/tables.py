@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..base import InputError, quoted
-from ..compute import Floats
+from perceptmap.base import InputError, quoted
+from perceptmap.compute import Floats
 
 # What a spreadsheet would run. Numbers, and labels of dots and dashes alone, are harmless.
 _FORMULA = re.compile(r"(?![-+]?[\d.]+$|[-.]+$)\s*[=+\-@]|[\t\r]")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..clustering import Discriminant
+from perceptmap.methods.clustering import Discriminant
+
 from .model import Listing, Report
 
 SHEET = "typing_sheet.xlsx"

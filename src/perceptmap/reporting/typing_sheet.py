@@ -13,7 +13,8 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from ..clustering import Discriminant
+from perceptmap.methods.clustering import Discriminant
+
 from .columns import headings_of
 from .typing_rule import TypingRule
 from .workbook import write_text

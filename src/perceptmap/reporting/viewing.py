@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..base import InputError, Result, counted
-from ..panel import PanelStudy, Tracking
-from ..plotting import Map
-from ..plotting.scene import region_reach
+from perceptmap.base import InputError, Result, counted
+from perceptmap.methods.panel import PanelStudy, Tracking
+
 from .anonymity import anonymous
 from .contents import describe
 from .handles import n_segments
 from .highlight import highlighted
 from .model import Block, Figure, Report, Section
+from .plotting import Map
+from .plotting.scene import region_reach
 from .relabelling import Relabelling
 from .rotation import mirrored, turned
 from .vocabulary import Vocabulary, labels_of, noun_in

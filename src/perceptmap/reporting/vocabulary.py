@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..base import Note, as_note
-from ..plotting import Bars, Chart, Drawing, Heatmap, Map
+from perceptmap.base import Note, as_note
+
 from .columns import headings_of
 from .model import Block, Caveat, Figure, Listing, Report, Section
+from .plotting import Bars, Chart, Drawing, Heatmap, Map
 
 SEGMENT = re.compile(r"\b(?:Segment|Cluster) (\d+)\b")
 _NOUN = re.compile(r"\b(?P<article>[Aa]n? )?(?P<noun>[Jj]udge|[Oo]bject)(?P<ending>s'(?!\w)|s\b|\b)")

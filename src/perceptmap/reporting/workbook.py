@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import xlsxwriter
 
-from ..plotting.style import COLOURS, INK, MUTED, tint
 from .columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
 from .model import Listing, Report, Section
+from .plotting.style import COLOURS, INK, MUTED, tint
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 _MOST_TECHNICAL = 2000  # rows; a longer technical table is left to its CSV file

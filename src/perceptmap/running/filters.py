@@ -3,10 +3,10 @@
 from typing import Any
 
 import perceptmap as pm
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.data.metadata import restricted
+from perceptmap.reading.options import called
 
-from ..base import InputError, Remedy, quoted
-from ..data.metadata import restricted
-from ..reading.options import called
 from .analyses.metadata import WithMetadata
 from .inputs import Conditions, DataFile, RowsFile
 from .settings import Fitting, Stored

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from pydantic import Field, field_validator
 
 import perceptmap as pm
+from perceptmap.base import InputError
+from perceptmap.base.choices import DATA_SUFFIXES, Expected, GridSide, Layout, PanelKind
+from perceptmap.base.offered import error_offering, offering
 
-from ..base import InputError
-from ..base.choices import DATA_SUFFIXES, Expected, GridSide, Layout, PanelKind
-from ..base.offered import error_offering, offering
 from .settings import Reading, Stored
 
 if TYPE_CHECKING:
-    from ..reading import Plan
+    from perceptmap.reading import Plan
 
 Names = str | list[str | float] | None
 
@@ -158,7 +158,7 @@ class PanelFile(RowsFile):
 
     def _among_aware(self, panel: Any, file: Path) -> Any:
         """Awareness is among the panel's own attributes, or else is another question of its file."""
-        from ..data import match_labels
+        from perceptmap.data import match_labels
 
         if self.aware is None:
             return panel
@@ -272,8 +272,8 @@ class SavedResult(Reading):
     """An earlier run's folder, or its result.json."""
 
     def read(self) -> Any:
-        from ..reporting import view
-        from ..storage import refusing_damage, result_path
+        from perceptmap.reporting import view
+        from perceptmap.storage import refusing_damage, result_path
 
         result = pm.load(self.saved)
         with refusing_damage(result_path(self.saved)):  # Types cannot show that an edited file's labels still agree.

@@ -3,8 +3,8 @@
 from typing import Any, Literal, NamedTuple
 
 import perceptmap as pm
+from perceptmap.base import InputError
 
-from ..base import InputError
 from .inputs import AnyFile, DataFile, MatrixFile, PanelFile, TableFile
 from .registry import ANALYSES
 
@@ -204,7 +204,7 @@ def kind_of_layout(layout: str) -> Data | None:
 
 def usual(data: Any) -> str:
     """The analysis that such data are most often collected for."""
-    from ..factoring.transforms import is_community
+    from perceptmap.methods.statistics.transformations import is_community
 
     if isinstance(data, pm.Panel):
         return "panel"  # With waves too: its report has the change, and all else besides.

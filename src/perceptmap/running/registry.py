@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from . import inputs
-from .analyses import clusters, explaining, panels, preferences, saved, scaling, tables
+from .analyses import clusters, group_tests, panels, preferences, saved, scaling, tables
 from .settings import Fitting, Reading
 
 
@@ -27,10 +27,10 @@ ANALYSES = {
     "ca": Analysis(inputs.TableFile, tables.Correspondence),
     "unfold": Analysis(inputs.PreferenceFile, preferences.Unfold),
     "prefmap": Analysis(preferences.ProfilesAndLiking, preferences.Prefmap),
-    "permanova": Analysis(inputs.MatrixOrTableFile, explaining.Permanova),
-    "dispersion": Analysis(inputs.MatrixOrTableFile, explaining.Dispersion),
-    "mantel": Analysis(explaining.TwoFiles, explaining.Mantel),
-    "constrained": Analysis(inputs.MatrixOrTableFile, explaining.Constrained),
+    "permanova": Analysis(inputs.MatrixOrTableFile, group_tests.Permanova),
+    "dispersion": Analysis(inputs.MatrixOrTableFile, group_tests.Dispersion),
+    "mantel": Analysis(group_tests.TwoFiles, group_tests.Mantel),
+    "constrained": Analysis(inputs.MatrixOrTableFile, group_tests.Constrained),
     "cluster": Analysis(inputs.MatrixOrTableFile, clusters.Cluster),
     "adclus": Analysis(inputs.SimilarityFile, clusters.Adclus),
     "report": Analysis(inputs.SavedResult, saved.Report),

@@ -9,16 +9,17 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..base import InputError, Result
-from ..base.offered import error_offering, notes_offering
-from ..base.paths import from_home
-from ..base.progress import COMPILING, Cancelled, Progress
+from perceptmap.base import InputError, Result
+from perceptmap.base.offered import error_offering, notes_offering
+from perceptmap.base.paths import from_home
+from perceptmap.base.progress import COMPILING, Cancelled, Progress
+
 from .inputs import SavedResult
 from .study import Study
 from .titles import title_of, with_earlier_words
 
 if TYPE_CHECKING:
-    from ..reporting.model import Report
+    from perceptmap.reporting.model import Report
 
 _GLANCE = 0.05  # seconds between looks at `cancel`
 
@@ -136,11 +137,12 @@ def _prepare(
     n_jobs: int | None,
     scheduler: str | None,
 ) -> Prepared:
-    from ..compute import checkpoint, limited
-    from ..compute.jit import on_compiling
-    from ..compute.progress import stop_on, watched
-    from ..reporting import render, view
-    from ..storage import check_folder, dumps, result_path, write_folder
+    from perceptmap.compute import checkpoint, limited
+    from perceptmap.compute.jit import on_compiling
+    from perceptmap.compute.progress import stop_on, watched
+    from perceptmap.reporting import render, view
+    from perceptmap.storage import check_folder, dumps, result_path, write_folder
+
     from .filters import read_filtered
     from .scheduler import scheduled
     from .showing import check_viewing
@@ -199,7 +201,7 @@ def _settings_file(study: Study, folder: Path, in_place: bool) -> dict[str, byte
 
     One that nobody has edited is renewed if the file was now read otherwise.
     """
-    from ..storage import check_folder
+    from perceptmap.storage import check_folder
 
     with suppress(InputError):
         before = Study.load(folder / "study.toml")

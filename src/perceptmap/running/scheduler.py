@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..base import InputError
+from perceptmap.base import InputError
 
 
 @contextmanager

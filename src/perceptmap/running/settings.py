@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
-from ..base import InputError, Result
-from ..base.paths import from_home
+from perceptmap.base import InputError, Result
+from perceptmap.base.paths import from_home
 
 Stored = dict[str, Any] | None  # the record of a plan
 Dims = Annotated[int, Field(description="Number of dimensions.")]

@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import reporting
-from ..base import Result
-from ..base.paths import from_home
-from ..storage import dumps, write_folder
+from perceptmap import reporting
+from perceptmap.base import Result
+from perceptmap.base.paths import from_home
+from perceptmap.storage import dumps, write_folder
+
 from .settings import Viewing
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def check_viewing(viewing: Viewing) -> None:
     reporting.figure_formats(viewing.figures, viewing.figure_width)
     reporting.check_mirror(viewing.mirror or "")
     if viewing.template:
-        from ..reporting.slides import Master
+        from perceptmap.reporting.slides import Master
 
         Master(viewing.template)
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from ..base import InputError
+from perceptmap.base import InputError
+
 from .registry import ANALYSES
 from .settings import Fitting, Reading, Settings, Viewing, with_paths
 

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from ..base import InputError
+from perceptmap.base import InputError
+
 from .inputs import SavedResult
 from .study import Study
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 import scipy
 
-from ..compute import Floats
+from perceptmap.compute import Floats
 
 Layout = Literal["square", "uniform", "gaussian", "ring", "clusters", "strip"]
 Errors = Literal["lognormal", "uniform", "swapped", "tenfold", "zero"]

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..compute import DEFAULT_SEED, Floats, Ints, generator
-from ..data import Panel
+from perceptmap.compute import DEFAULT_SEED, Floats, Ints, generator
+from perceptmap.data import Panel
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..base import Result
-from ..compute import DEFAULT_SEED, Floats, generator, replicate, threads
-from ..data import check_count
-from ..scaling.engine import prepare, solve
-from ..scaling.principal import principal_coordinates
-from ..scaling.robust.mixture import fit_mixture
-from ..scaling.robust.newton import newton_points
+from perceptmap.base import Result
+from perceptmap.compute import DEFAULT_SEED, Floats, generator, replicate, threads
+from perceptmap.data import check_count
+from perceptmap.methods.mds.engine import prepare, solve
+from perceptmap.methods.mds.principal import principal_coordinates
+from perceptmap.methods.mds.robust.mixture import fit_mixture
+from perceptmap.methods.mds.robust.newton import newton_points
+
 from .contamination import LAYOUTS, Contamination, Layout, layout_points, recovery
 
 METHODS = ("mixture", "trim30", "trim40", "median", "huber", "tukey", "metric stress", "nonmetric S-stress")

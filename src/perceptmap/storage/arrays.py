@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..compute import Floats
-from ..scaling.least_squares.result import FittedPairs
+from perceptmap.compute import Floats
+from perceptmap.methods.mds.least_squares.result import FittedPairs
+
 from .schema import Attributes, Field
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..base import Note, Place, Record, Remedy, as_note
+from perceptmap.base import Note, Place, Record, Remedy, as_note
+
 from .cells import decode_cell, encode_cell
 from .kinds import KINDS
 from .tables import decode_table, encode_table

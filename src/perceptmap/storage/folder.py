@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..base import InputError, quoted
+from perceptmap.base import InputError, quoted
 
 MANIFEST = ".perceptmap.json"  # The digest of each file that the last run wrote.
 _NEW, _OLD = ".perceptmap-new-", ".perceptmap-old-"

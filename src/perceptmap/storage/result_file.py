@@ -10,7 +10,8 @@ from typing import Any
 
 from pandas.errors import IndexingError, InvalidIndexError
 
-from ..base import InputError, Record, Result
+from perceptmap.base import InputError, Record, Result
+
 from . import document, version1, version2
 
 FORMAT_VERSION = 3

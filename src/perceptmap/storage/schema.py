@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, get_args, get_origin
 
-from ..base import Record
+from perceptmap.base import Record
 
 Attributes: TypeAlias = Mapping[str, Any]
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..scaling.least_squares.result import FittedPairs
+from perceptmap.methods.mds.least_squares.result import FittedPairs
+
 from .kinds import KINDS
 from .version1_panels import DERIVED
 from .version2 import GAINED

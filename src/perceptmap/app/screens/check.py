@@ -7,21 +7,22 @@ from typing import cast
 
 from nicegui import ui
 
-from ...base import ChoiceError, InputError, Note, Remedy, as_note, counted, listed
-from ...reading import Plan
-from ...reading.options import items
-from ...reporting.vocabulary import Vocabulary
-from ...running.offers import KINDS, Data
-from ..draft import READING
-from ..inspection import Inspection
-from ..questions import Question
-from ..threads import on_thread
-from ..widgets.basic import box, button, card, dialog, fold, heading, link, named, text, waiting
-from ..widgets.form import LIST, Form
-from ..widgets.messages import message, messages
-from ..widgets.preview import preview, role_name
-from ..widgets.questions import QuestionList
-from ..widgets.uploads import upload
+from perceptmap.app.draft import READING
+from perceptmap.app.inspection import Inspection
+from perceptmap.app.questions import Question
+from perceptmap.app.threads import on_thread
+from perceptmap.app.widgets.basic import box, button, card, dialog, fold, heading, link, named, text, waiting
+from perceptmap.app.widgets.form import LIST, Form
+from perceptmap.app.widgets.messages import message, messages
+from perceptmap.app.widgets.preview import preview, role_name
+from perceptmap.app.widgets.questions import QuestionList
+from perceptmap.app.widgets.uploads import upload
+from perceptmap.base import ChoiceError, InputError, Note, Remedy, as_note, counted, listed
+from perceptmap.reading import Plan
+from perceptmap.reading.options import items
+from perceptmap.reporting.vocabulary import Vocabulary
+from perceptmap.running.offers import KINDS, Data
+
 from .frame import Visit
 
 

@@ -4,12 +4,13 @@ from functools import partial
 
 from nicegui import ui
 
-from ...base import InputError
-from ...running import ANALYSES
-from ...running.offers import KINDS, offer, option, suited
-from ..widgets.basic import box, button, card, fold, heading, link, named, radio_card, text
-from ..widgets.form import Form
-from ..widgets.messages import message
+from perceptmap.app.widgets.basic import box, button, card, fold, heading, link, named, radio_card, text
+from perceptmap.app.widgets.form import Form
+from perceptmap.app.widgets.messages import message
+from perceptmap.base import InputError
+from perceptmap.running import ANALYSES
+from perceptmap.running.offers import KINDS, offer, option, suited
+
 from .frame import Visit
 
 

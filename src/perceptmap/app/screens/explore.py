@@ -7,15 +7,16 @@ from pathlib import Path
 
 from nicegui import ui
 
-from ...base import InputError, Note
-from ...reporting.handles import Handles
-from ...running.offers import offer, option
-from ..session import Job
-from ..widgets.basic import box, button, fold, link, named, text
-from ..widgets.form import Form
-from ..widgets.messages import messages
-from ..widgets.progress import progress
-from ..widgets.uploads import upload
+from perceptmap.app.session import Job
+from perceptmap.app.widgets.basic import box, button, fold, link, named, text
+from perceptmap.app.widgets.form import Form
+from perceptmap.app.widgets.messages import messages
+from perceptmap.app.widgets.progress import progress
+from perceptmap.app.widgets.uploads import upload
+from perceptmap.base import InputError, Note
+from perceptmap.reporting.handles import Handles
+from perceptmap.running.offers import offer, option
+
 from .frame import Visit
 from .reopening import reopened
 

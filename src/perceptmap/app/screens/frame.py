@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from nicegui import ui
 
-from ..desk import Desk
-from ..session import Session
-from ..shelf import Folder
-from ..widgets.basic import box, named, text
+from perceptmap.app.session import Session
+from perceptmap.app.session_registry import Desk
+from perceptmap.app.study_store import Folder
+from perceptmap.app.widgets.basic import box, named, text
 
 LOGO = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#00639b"/>'

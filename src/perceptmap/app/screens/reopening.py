@@ -1,7 +1,8 @@
 """The last two steps need a result."""
 
-from ...base import InputError
-from ..widgets.basic import box, heading, link
+from perceptmap.app.widgets.basic import box, heading, link
+from perceptmap.base import InputError
+
 from .frame import Visit
 
 

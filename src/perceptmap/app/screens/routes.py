@@ -5,9 +5,10 @@ from urllib.parse import unquote
 
 from nicegui import app, ui
 
-from ...base import InputError
-from ..desk import Desk
-from ..widgets.basic import box, heading, link
+from perceptmap.app.session_registry import Desk
+from perceptmap.app.widgets.basic import box, heading, link
+from perceptmap.base import InputError
+
 from . import check, choose, explore, run, start, take
 from .frame import STEPS, Visit, bar
 

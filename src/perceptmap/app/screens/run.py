@@ -1,10 +1,11 @@
 """Step 4: run."""
 
-from ...running.offers import offer
-from ..widgets.basic import box, button, card, heading, link, text
-from ..widgets.form import Form
-from ..widgets.messages import message
-from ..widgets.progress import progress
+from perceptmap.app.widgets.basic import box, button, card, heading, link, text
+from perceptmap.app.widgets.form import Form
+from perceptmap.app.widgets.messages import message
+from perceptmap.app.widgets.progress import progress
+from perceptmap.running.offers import offer
+
 from .frame import Visit
 
 

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from nicegui import ui
 
-from ...base import InputError
-from ...running.offers import offer
-from ..desk import Desk
-from ..examples import EXAMPLES, Example
-from ..shelf import Choices, Folder
-from ..threads import as_problem
-from ..widgets.basic import box, button, card, dialog, heading, named, text
-from ..widgets.uploads import upload
+from perceptmap.app.examples import EXAMPLES, Example
+from perceptmap.app.session_registry import Desk
+from perceptmap.app.study_store import Choices, Folder
+from perceptmap.app.threads import as_problem
+from perceptmap.app.widgets.basic import box, button, card, dialog, heading, named, text
+from perceptmap.app.widgets.uploads import upload
+from perceptmap.base import InputError
+from perceptmap.running.offers import offer
+
 from .frame import address
 
 

@@ -5,12 +5,13 @@ from typing import Any
 
 from nicegui import ui
 
-from ...base import InputError, Note, in_python
-from ...running import Study
-from ..widgets.basic import box, button, card, fold, heading, named, text, waiting
-from ..widgets.form import Form
-from ..widgets.messages import messages
-from ..widgets.progress import progress
+from perceptmap.app.widgets.basic import box, button, card, fold, heading, named, text, waiting
+from perceptmap.app.widgets.form import Form
+from perceptmap.app.widgets.messages import messages
+from perceptmap.app.widgets.progress import progress
+from perceptmap.base import InputError, Note, in_python
+from perceptmap.running import Study
+
 from .frame import Visit
 from .reopening import reopened
 

@@ -7,12 +7,13 @@ from typing import Any, get_origin
 
 from nicegui import ui
 
-from ...base import InputError, listed
-from ...running.offers import Option, option
-from ...running.settings import choices
-from ..draft import READING, types_in
-from ..session import Session
-from ..shelf import Shelf
+from perceptmap.app.draft import READING, types_in
+from perceptmap.app.session import Session
+from perceptmap.app.study_store import Shelf
+from perceptmap.base import InputError, listed
+from perceptmap.running.offers import Option, option
+from perceptmap.running.settings import choices
+
 from .basic import box, button, named, text
 from .uploads import upload
 

@@ -7,9 +7,10 @@ from functools import partial
 
 from nicegui import ui
 
-from ...base import ChoiceError, InputError, Note, Remedy
-from ...running import ANALYSES
-from ...running.offers import offer, option
+from perceptmap.base import ChoiceError, InputError, Note, Remedy
+from perceptmap.running import ANALYSES
+from perceptmap.running.offers import offer, option
+
 from .basic import box, button, text
 from .form import Form
 

@@ -7,8 +7,9 @@ from typing import Any
 import jinja2
 from nicegui import ui
 
-from ...base import Place
-from ...reading import Plan
+from perceptmap.base import Place
+from perceptmap.reading import Plan
+
 from .basic import named, text
 
 ROLES = {

@@ -2,8 +2,9 @@
 
 from nicegui import ui
 
-from ...base.progress import COMPILING
-from ..session import Job
+from perceptmap.app.session import Job
+from perceptmap.base.progress import COMPILING
+
 from .basic import box, button, named, text
 
 

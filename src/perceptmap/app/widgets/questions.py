@@ -7,9 +7,10 @@ from typing import Any
 
 from nicegui import ui
 
-from ...base import counted
-from ...running.offers import offer
-from ..questions import Question
+from perceptmap.app.questions import Question
+from perceptmap.base import counted
+from perceptmap.running.offers import offer
+
 from .basic import box, fold, named, radio_card, text
 from .form import LIST
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from nicegui import events, ui
 
-from ...base import InputError
-from ...reading.cells.coded import MAX_BYTES
-from ..threads import as_problem
+from perceptmap.app.threads import as_problem
+from perceptmap.base import InputError
+from perceptmap.reading.cells.coded import MAX_BYTES
+
 from .basic import text
 
 _BUTTON = """<q-btn no-caps unelevated :ripple="false" class="%s" icon="%s" label="%s" :loading="props.isUploading"

@@ -6,21 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base import Place, Remedy, counted, quoted
-from ...compute import Floats, Ints
-from ..cells import number
-from ..cells.texts import spelled
-from ..findings import Findings, Scale
-from ..questions.profiles import SHORT
-from ..questions.tick_lists import lists_choice
-from ..recipe import Coding, Use
-from ..sheets import Block, Sheet
-from ..sheets.block import quotable
-from ..sheets.numerals import numerals
-from ..values import scales
-from ..values.cover import AS_RANKS, cover_rank
-from ..values.words import answer_of, is_no_answer
-from ..vocabulary import key
+from perceptmap.base import Place, Remedy, counted, quoted
+from perceptmap.compute import Floats, Ints
+from perceptmap.reading.cells import number
+from perceptmap.reading.cells.texts import spelled
+from perceptmap.reading.findings import Findings, Scale
+from perceptmap.reading.questions.profiles import SHORT
+from perceptmap.reading.questions.tick_lists import lists_choice
+from perceptmap.reading.recipe import Coding, Use
+from perceptmap.reading.sheets import Block, Sheet
+from perceptmap.reading.sheets.block import quotable
+from perceptmap.reading.sheets.numerals import numerals
+from perceptmap.reading.values import scales
+from perceptmap.reading.values.cover import AS_RANKS, cover_rank
+from perceptmap.reading.values.words import answer_of, is_no_answer
+from perceptmap.reading.vocabulary import key
+
 from .people import whose
 
 _TOO_SMALL = "-", "–", "*", "-%", "*%"  # a crosstab's marks for none, or nearly none

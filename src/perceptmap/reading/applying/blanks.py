@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...compute import Bools, Floats, Ints
-from ..questions.design import combined
-from ..recipe import Use
-from ..sheets import Sheet
+from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.reading.questions.design import combined
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Sheet
 
 
 def exports_of(sheet: Sheet) -> Ints:

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...compute import Ints
-from ...data.panel import check_size
-from ..questions.design import combined
-from ..recipe import Use
-from ..sheets import Sheet
-from ..sheets.rows import without_total_rows
-from ..values.words import answer_of, is_no_answer
+from perceptmap.compute import Ints
+from perceptmap.data.panel import check_size
+from perceptmap.reading.questions.design import combined
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.rows import without_total_rows
+from perceptmap.reading.values.words import answer_of, is_no_answer
+
 from .labels import check_spelling, joined_labels, required_labels
 from .people import People, people_in_rows, people_named
 

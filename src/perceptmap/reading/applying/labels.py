@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...base import FEWEST_PEOPLE, InputError, Remedy, quoted
-from ...compute import Bools, Ints
-from .. import vocabulary as usual
-from ..findings import Findings
-from ..options import called
-from ..sheets import Sheet
-from ..sheets.sheet import worded
-from ..values.privacy import are_codes, has_contacts, numbered
+from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy, quoted
+from perceptmap.compute import Bools, Ints
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.options import called
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import worded
+from perceptmap.reading.values.privacy import are_codes, has_contacts, numbered
 
 
 def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tuple[Ints, pd.Index]:

@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, quoted
-from ...compute import Ints, check_pairs
-from ...data import Panel
-from ...data.dissimilarities import check_size
-from ..matrices.judged import proximity_panel
-from ..matrices.square import Square
-from ..sheets import Sheet
-from ..sheets.rows import without_total_rows
+from perceptmap.base import InputError, quoted
+from perceptmap.compute import Ints, check_pairs
+from perceptmap.data import Panel
+from perceptmap.data.dissimilarities import check_size
+from perceptmap.reading.matrices.judged import proximity_panel
+from perceptmap.reading.matrices.square import Square
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.rows import without_total_rows
+
 from .answers import decoded
 from .labels import folded, required_labels
 from .people import people_in_rows

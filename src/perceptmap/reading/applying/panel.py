@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy, counted, quoted
-from ...base.choices import PanelKind
-from ...compute import Bools, Floats, Ints
-from ...data import Panel
-from .. import vocabulary as usual
-from ..matrices.judged import proximity_panel
-from ..recipe import Role
-from ..sheets import Sheet
-from ..sheets.sheet import worded
+from perceptmap.base import InputError, Remedy, counted, quoted
+from perceptmap.base.choices import PanelKind
+from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.data import Panel
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.matrices.judged import proximity_panel
+from perceptmap.reading.recipe import Role
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import worded
+
 from .answers import answer_block, decoded
 from .blanks import fill_unticked
 from .entries import Entries, attributes_of, entries_of

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ...base import FEWEST_PEOPLE, InputError, Remedy, counted, quoted
-from ...compute import Bools, Ints
-from ...data.labels import na_is_a_name
-from ..findings import Findings
-from ..options import Named, Options, items
-from ..questions.design import combined, per_unit, varies
-from ..recipe import Use
-from ..sheets import Block, Sheet
-from ..sheets.numerals import measurements
-from ..sheets.sheet import worded
-from ..values.privacy import numbered
-from ..values.words import is_blank
+from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy, counted, quoted
+from perceptmap.compute import Bools, Ints
+from perceptmap.data.labels import na_is_a_name
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.options import Named, Options, items
+from perceptmap.reading.questions.design import combined, per_unit, varies
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Block, Sheet
+from perceptmap.reading.sheets.numerals import measurements
+from perceptmap.reading.sheets.sheet import worded
+from perceptmap.reading.values.privacy import numbered
+from perceptmap.reading.values.words import is_blank
+
 from .labels import joined_labels, shown_ids, shown_labels
 from .waves import judges_by_wave, waves_in, without_small_waves
 

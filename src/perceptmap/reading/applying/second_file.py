@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Note, counted, quoted
-from ...data import Panel, match_labels, numbers
+from perceptmap.base import InputError, Note, counted, quoted
+from perceptmap.data import Panel, match_labels, numbers
 
 _PREFMAP = "give both files to perceptmap prefmap."
 

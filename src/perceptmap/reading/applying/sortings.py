@@ -6,13 +6,14 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from ...base import counted
-from ...compute import Bools, Floats, Ints
-from ..cells import number
-from ..findings import Findings
-from ..recipe import Use
-from ..values.privacy import CONTACT
-from ..values.words import is_blank
+from perceptmap.base import counted
+from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.reading.cells import number
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.values.privacy import CONTACT
+from perceptmap.reading.values.words import is_blank
+
 from .entries import Entries
 
 

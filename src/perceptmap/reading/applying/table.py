@@ -6,15 +6,16 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ...base import FEWEST_PEOPLE, InputError, Remedy, quoted
-from ...data import Table, match_labels
-from ..cells.coded import check_cells
-from ..cells.texts import spelled
-from ..recipe import Use
-from ..sheets import Block, Sheet
-from ..sheets.numerals import measurements
-from ..sheets.rows import without_total_rows
-from ..values.privacy import has_contacts, numbered
+from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy, quoted
+from perceptmap.data import Table, match_labels
+from perceptmap.reading.cells.coded import check_cells
+from perceptmap.reading.cells.texts import spelled
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Block, Sheet
+from perceptmap.reading.sheets.numerals import measurements
+from perceptmap.reading.sheets.rows import without_total_rows
+from perceptmap.reading.values.privacy import has_contacts, numbered
+
 from .answers import decoded
 from .blanks import fill_unticked
 from .labels import dropped, joined_labels, renamed, required_labels, shown_ids, shown_labels

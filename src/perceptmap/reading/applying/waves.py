@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...base import FEWEST_PEOPLE, InputError, Remedy
-from ...compute import Bools, Floats, Ints
-from ..sheets import Sheet
-from ..sheets.sheet import worded
-from ..values.times import days, in_time_order, is_date, spelled_dates
+from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy
+from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import worded
+from perceptmap.reading.values.times import days, in_time_order, is_date, spelled_dates
+
 from .labels import joined_labels
 
 _MOST = 24  # periods of fieldwork

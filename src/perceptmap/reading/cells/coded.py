@@ -10,8 +10,9 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ...base import InputError
-from ...compute import Bools, Floats, Ints
+from perceptmap.base import InputError
+from perceptmap.compute import Bools, Floats, Ints
+
 from .texts import Texts, cleaned
 
 MAX_BYTES = 1_000_000_000

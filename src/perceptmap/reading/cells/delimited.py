@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base import InputError
-from ...compute import Floats
+from perceptmap.base import InputError
+from perceptmap.compute import Floats
+
 from .coded import Cells, Column, check_cells, column_of
 from .encoding import as_utf8
 from .texts import is_number

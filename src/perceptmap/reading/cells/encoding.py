@@ -4,7 +4,7 @@ import codecs
 import itertools
 import re
 
-from ...base import InputError, Note, Remedy
+from perceptmap.base import InputError, Note, Remedy
 
 # Unicode, and what Excel writes on a Mac and on Windows in each part of the world.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "mac-roman", "cp874", "cp932", "cp949", "cp950", "gb18030"]

@@ -13,10 +13,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy
-from ...base.choices import DATA_SUFFIXES
-from ...base.paths import from_home
-from ..options import Options
+from perceptmap.base import InputError, Remedy
+from perceptmap.base.choices import DATA_SUFFIXES
+from perceptmap.base.paths import from_home
+from perceptmap.reading.options import Options
+
 from .coded import BLOCK_MARK, MAX_BYTES, Cells, check_bytes, check_cells, column_of
 from .delimited import read_delimited
 from .spss import read_spss

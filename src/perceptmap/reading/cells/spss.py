@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...base import InputError, Remedy
+from perceptmap.base import InputError, Remedy
+
 from .coded import BLOCK_MARK, Cells, Column, check_cells, column_of
 from .texts import spelled
 

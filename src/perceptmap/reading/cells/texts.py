@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...compute import Bools, Floats, Ints
+from perceptmap.compute import Bools, Floats, Ints
 
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)?%?")
 _NUMERAL = re.compile(r"[-+−–(.,$€£¥%< ]*\d[-+\d.,．，'’ eE)%$€£¥]*|\d[\d.,]* ?%[A-Za-z*↑↓▲▼ ]+")

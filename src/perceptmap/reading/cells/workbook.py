@@ -8,8 +8,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from ...base import InputError, Note, Place, counted, listed, quoted
-from ..vocabulary import key
+from perceptmap.base import InputError, Note, Place, counted, listed, quoted
+from perceptmap.reading.vocabulary import key
+
 from .coded import Cells, check_cells, column_of
 
 

@@ -5,14 +5,15 @@ from collections import defaultdict
 
 import numpy as np
 
-from ...base import InputError, Remedy, quoted
-from .. import vocabulary as usual
-from ..applying.answers import tried
-from ..options import called, is_none, items
-from ..questions import Item
-from ..questions.stacked import is_just_about_right
-from ..recipe import Role, Use
-from ..sheets import Sheet
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.applying.answers import tried
+from perceptmap.reading.options import called, is_none, items
+from perceptmap.reading.questions import Item
+from perceptmap.reading.questions.stacked import is_just_about_right
+from perceptmap.reading.recipe import Role, Use
+from perceptmap.reading.sheets import Sheet
+
 from .coding import choose_codings
 from .liking import by_attribute, choose_liking, peak_in_the_middle
 from .roles import assign_items, dropped_columns

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ...base import InputError, Remedy, quoted
-from ..options import is_none
-from ..questions import Column, Item, Question
-from ..questions.profiles import SHORT, same_answers
-from ..questions.question import question_of
-from ..recipe import Coding
-from ..sheets import Sheet
-from ..sheets.sheet import distinct
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column, Item, Question
+from perceptmap.reading.questions.profiles import SHORT, same_answers
+from perceptmap.reading.questions.question import question_of
+from perceptmap.reading.recipe import Coding
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import distinct
+
 from .answers import choose_reversed, with_named_items
 from .coding import choose_codings
 from .measurements import choose_measurements

@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
-from ...data.panel import MAX_OBJECTS
-from .. import vocabulary as usual
-from ..cells import BLOCK_MARK, is_number, number
-from ..questions import Column, Item
-from ..sheets import Sheet
-from ..sheets.sheet import distinct
-from ..values import scales
+from perceptmap.data.panel import MAX_OBJECTS
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import BLOCK_MARK, is_number, number
+from perceptmap.reading.questions import Column, Item
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import distinct
+from perceptmap.reading.values import scales
+
 from .answers import choose_answers
 from .roles import assign, assign_items, leave_the_rest
 from .stacked import numbers_coding

@@ -6,20 +6,20 @@ from collections import defaultdict
 
 import numpy as np
 
-from ...base import InputError, Remedy, quoted
-from ...compute import Floats
-from ..applying.answers import answer_block
-from ..cells import number
-from ..cells.texts import spelled
-from ..options import Options, is_none, items
-from ..questions import Column
-from ..questions.profiles import real_answers, same_answers
-from ..recipe import Coding, Use
-from ..sheets import Block, Sheet
-from ..sheets.block import quotable
-from ..values import scales
-from ..values.words import MISSING_CODES, Answer, denies
-from ..vocabulary import key
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.compute import Floats
+from perceptmap.reading.applying.answers import answer_block
+from perceptmap.reading.cells import number
+from perceptmap.reading.cells.texts import spelled
+from perceptmap.reading.options import Options, is_none, items
+from perceptmap.reading.questions import Column
+from perceptmap.reading.questions.profiles import real_answers, same_answers
+from perceptmap.reading.recipe import Coding, Use
+from perceptmap.reading.sheets import Block, Sheet
+from perceptmap.reading.sheets.block import quotable
+from perceptmap.reading.values import scales
+from perceptmap.reading.values.words import MISSING_CODES, Answer, denies
+from perceptmap.reading.vocabulary import key
 
 _ANY_ORDER = Remedy("To give every label from lowest to highest", scale=...)
 _NO_ANSWER = Remedy("To name those that mean no answer", missing=...)

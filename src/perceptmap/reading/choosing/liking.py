@@ -5,15 +5,16 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy, quoted
-from ...compute import Floats
-from .. import vocabulary as usual
-from ..applying.answers import tried
-from ..options import called, is_none, items
-from ..questions import Item
-from ..questions.question import likings
-from ..recipe import Use
-from ..sheets import Sheet
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.compute import Floats
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.applying.answers import tried
+from perceptmap.reading.options import called, is_none, items
+from perceptmap.reading.questions import Item
+from perceptmap.reading.questions.question import likings
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Sheet
+
 from .question import has_number
 
 _WITH_A_MIDDLE = (1, 5), (-2, 2), (0, 4), (1, 3), (-1, 1), (0, 2), (1, 7), (-3, 3), (0, 6), (1, 9), (-4, 4)

@@ -4,16 +4,17 @@ import re
 
 import numpy as np
 
-from ...base import Remedy
-from .. import vocabulary as usual
-from ..cells.texts import spelled
-from ..questions import Column
-from ..questions.profiles import SHORT, real_answers
-from ..recipe import Coding, CodingKind, Use
-from ..sheets import Sheet
-from ..sheets.block import quotable
-from ..values.cover import cover_rank, is_cover_mark
-from ..values.words import MISSING_CODES
+from perceptmap.base import Remedy
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells.texts import spelled
+from perceptmap.reading.questions import Column
+from perceptmap.reading.questions.profiles import SHORT, real_answers
+from perceptmap.reading.recipe import Coding, CodingKind, Use
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.block import quotable
+from perceptmap.reading.values.cover import cover_rank, is_cover_mark
+from perceptmap.reading.values.words import MISSING_CODES
+
 from .coding import missing_codes
 
 _FAULT = re.compile(r"#[A-Z/0]+[!?]|[-+]?(?i:inf(?:inity)?)")  # a spreadsheet's, or a division by 0

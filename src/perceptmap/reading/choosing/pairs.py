@@ -3,14 +3,15 @@
 import itertools
 import re
 
-from ...base import InputError
-from .. import vocabulary as usual
-from ..cells import is_number
-from ..matrices.direction import EITHER
-from ..options import is_none
-from ..questions import Column, Item
-from ..questions.headings import without_shared_wording
-from ..sheets import Sheet
+from perceptmap.base import InputError
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import is_number
+from perceptmap.reading.matrices.direction import EITHER
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column, Item
+from perceptmap.reading.questions.headings import without_shared_wording
+from perceptmap.reading.sheets import Sheet
+
 from .coding import choose_codings
 from .people import choose_people
 from .respondents import respondent_columns

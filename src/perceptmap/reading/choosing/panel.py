@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 
-from ...base import Remedy, listed
-from .. import vocabulary as usual
-from ..options import UnrecognisedError
-from ..questions import Column, Question, find_design, profiles, survey_questions
-from ..questions.question import item_number, stem_of
-from ..questions.survey import batteries, providers
-from ..sheets import Sheet
+from perceptmap.base import Remedy, listed
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import UnrecognisedError
+from perceptmap.reading.questions import Column, Question, find_design, profiles, survey_questions
+from perceptmap.reading.questions.question import item_number, stem_of
+from perceptmap.reading.questions.survey import batteries, providers
+from perceptmap.reading.sheets import Sheet
+
 from .by_object import choose_by_object
 from .pairs import choose_pair_list, choose_pairs_in_columns
 from .question import described

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ...base import InputError, Remedy, quoted
-from ...compute import Ints
-from .. import vocabulary as usual
-from ..options import is_none
-from ..questions import Column
-from ..questions.design import combined, describes, parts, per_unit
-from ..sheets import Sheet
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.compute import Ints
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column
+from perceptmap.reading.questions.design import combined, describes, parts, per_unit
+from perceptmap.reading.sheets import Sheet
+
 from .roles import assign, free
 from .waves import choose_waves
 

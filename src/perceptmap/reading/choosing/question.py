@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from textwrap import shorten
 
-from ...base import ChoiceError, InputError, Remedy, counted, listed, quoted
-from ..options import called, items
-from ..questions import Item, Question
-from ..sheets import Sheet
-from ..vocabulary import key
+from perceptmap.base import ChoiceError, InputError, Remedy, counted, listed, quoted
+from perceptmap.reading.options import called, items
+from perceptmap.reading.questions import Item, Question
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.vocabulary import key
 
 _OFFERED = 10
 _CLEARLY = 1.5  # times as many items as the next has

@@ -1,12 +1,13 @@
 """A row for each cell of a table: site, species and count; or judge, object and one rating."""
 
-from ...base import InputError, Remedy, quoted
-from .. import vocabulary as usual
-from ..options import is_none
-from ..questions import Column, Item, find_design
-from ..questions.design import changes, combined
-from ..recipe import Coding, CodingKind
-from ..sheets import Sheet
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column, Item, find_design
+from perceptmap.reading.questions.design import changes, combined
+from perceptmap.reading.recipe import Coding, CodingKind
+from perceptmap.reading.sheets import Sheet
+
 from .measurements import cover_columns
 from .people import choose_groups
 from .roles import assign, assign_items, leave_the_rest

@@ -3,16 +3,17 @@
 import re
 from collections import defaultdict
 
-from ...base import InputError, Place, Remedy, counted, quoted
-from .. import vocabulary as usual
-from ..options import is_none
-from ..questions import Column, Design, Item, Question
-from ..questions.grids import grid_of, wording_of
-from ..questions.orientation import like_statements
-from ..questions.profiles import same_answers
-from ..questions.question import question_of, stem_of
-from ..questions.survey import batteries
-from ..sheets import Sheet
+from perceptmap.base import InputError, Place, Remedy, counted, quoted
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column, Design, Item, Question
+from perceptmap.reading.questions.grids import grid_of, wording_of
+from perceptmap.reading.questions.orientation import like_statements
+from perceptmap.reading.questions.profiles import same_answers
+from perceptmap.reading.questions.question import question_of, stem_of
+from perceptmap.reading.questions.survey import batteries
+from perceptmap.reading.sheets import Sheet
+
 from .answers import choose_answers
 from .liking import by_attribute
 from .people import choose_people

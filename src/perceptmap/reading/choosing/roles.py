@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..questions import Column, Item
-from ..recipe import Role, Use
-from ..sheets import Sheet
+from perceptmap.reading.questions import Column, Item
+from perceptmap.reading.recipe import Role, Use
+from perceptmap.reading.sheets import Sheet
 
 
 def assign(sheet: Sheet, columns: Iterable[int], role: Role, reason: str) -> list[Use]:

@@ -5,15 +5,16 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy, quoted
-from .. import vocabulary as usual
-from ..cells import is_number
-from ..options import is_none
-from ..questions import Column
-from ..questions.design import combined
-from ..questions.profiles import SHORT
-from ..sheets import Sheet
-from ..values.privacy import are_codes, are_full_names
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import is_number
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column
+from perceptmap.reading.questions.design import combined
+from perceptmap.reading.questions.profiles import SHORT
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values.privacy import are_codes, are_full_names
+
 from .roles import assign
 
 _CROWD = 10  # rows of whole points, which one judge's profiles of some objects seldom reach

@@ -4,15 +4,16 @@ import re
 
 import numpy as np
 
-from ...base import InputError, Remedy, quoted
-from ...data.panel import check_size
-from .. import vocabulary as usual
-from ..cells import is_number
-from ..questions import Column, Design, Item, Question, stacked_questions
-from ..questions.design import changes, combined
-from ..questions.stacked import attribute_columns
-from ..recipe import Coding
-from ..sheets import Sheet
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.data.panel import check_size
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import is_number
+from perceptmap.reading.questions import Column, Design, Item, Question, stacked_questions
+from perceptmap.reading.questions.design import changes, combined
+from perceptmap.reading.questions.stacked import attribute_columns
+from perceptmap.reading.recipe import Coding
+from perceptmap.reading.sheets import Sheet
+
 from .answers import choose_answers
 from .people import choose_people
 from .question import choose, clearly_largest, named_questions

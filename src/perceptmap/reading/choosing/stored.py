@@ -6,13 +6,13 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from ...base import InputError, Remedy, quoted
-from ...base.choices import DATA_SUFFIXES
-from ..options import Options, called, items
-from ..questions.profiles import real_answers
-from ..recipe import Recipe
-from ..sheets import Sheet
-from ..values import scales
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.base.choices import DATA_SUFFIXES
+from perceptmap.reading.options import Options, called, items
+from perceptmap.reading.questions.profiles import real_answers
+from perceptmap.reading.recipe import Recipe
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values import scales
 
 # These say which rows are read, how the file is opened, or what things are called, and change no recipe.
 _NOT_CHOOSING = "where", "unfinished", "rename", "sheet", "encoding", "decimal", "codebook"

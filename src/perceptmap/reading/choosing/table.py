@@ -1,11 +1,12 @@
 """A row for each object or respondent. A plain table is read whole, and of a survey one question."""
 
-from .. import vocabulary as usual
-from ..questions import Column, Question, profiles, survey_questions
-from ..questions.question import stem_of
-from ..questions.survey import batteries
-from ..sheets import Sheet
-from ..values.privacy import are_codes
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.questions import Column, Question, profiles, survey_questions
+from perceptmap.reading.questions.question import stem_of
+from perceptmap.reading.questions.survey import batteries
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values.privacy import are_codes
+
 from .battery import choose_battery
 from .people import choose_groups
 from .records import choose_records

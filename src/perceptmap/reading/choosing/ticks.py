@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...base import Remedy
-from ...compute import Bools, Floats
-from ..applying.answers import tried
-from ..applying.blanks import exports_of
-from ..recipe import Use
-from ..sheets import Sheet
+from perceptmap.base import Remedy
+from perceptmap.compute import Bools, Floats
+from perceptmap.reading.applying.answers import tried
+from perceptmap.reading.applying.blanks import exports_of
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Sheet
 
 EXCLUSIVE = "it is ticked only where nothing else is, as None of these would be"
 

@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 
-from ...base import Remedy, quoted
-from ...compute import Bools, Floats
-from .. import vocabulary as usual
-from ..questions import Column
-from ..sheets import Sheet
+from perceptmap.base import Remedy, quoted
+from perceptmap.compute import Bools, Floats
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.questions import Column
+from perceptmap.reading.sheets import Sheet
+
 from .roles import assign
 
 # As tabulation programs mark a net or a base.

@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...base import FEWEST_PEOPLE, InputError, Remedy, quoted
-from ...compute import Ints
-from .. import vocabulary as usual
-from ..applying.waves import starts_after_pauses
-from ..options import is_none
-from ..questions import Column
-from ..questions.design import changes, combined, parts
-from ..sheets import Sheet
-from ..values.times import days, is_date, is_only_a_time, is_time, spelled_dates
+from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy, quoted
+from perceptmap.compute import Ints
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.applying.waves import starts_after_pauses
+from perceptmap.reading.options import is_none
+from perceptmap.reading.questions import Column
+from perceptmap.reading.questions.design import changes, combined, parts
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values.times import days, is_date, is_only_a_time, is_time, spelled_dates
 
 _MOST_WAVES = 60
 _OF_PEOPLE = usual.BACKGROUND, ".*(?:birth|born|since|geburt|naissance|nacim).*"

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ...base import InputError, Remedy, quoted
-from .. import vocabulary as usual
-from ..options import is_none, items
-from ..questions import Column, Item, Question
-from ..questions.profiles import same_answers
-from ..recipe import Use
-from ..sheets import Sheet
-from ..sheets.sheet import distinct
+from perceptmap.base import InputError, Remedy, quoted
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import is_none, items
+from perceptmap.reading.questions import Column, Item, Question
+from perceptmap.reading.questions.profiles import same_answers
+from perceptmap.reading.recipe import Use
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import distinct
+
 from .answers import choose_reversed, with_named_items
 from .coding import choose_codings
 from .measurements import choose_measurements

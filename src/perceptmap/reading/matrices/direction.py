@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...base import InputError, Remedy
-from ...compute import Floats
-from ...proximity.direction import CLEAR, are_distances, lean_to_distances
-from ..findings import Findings
+from perceptmap.base import InputError, Remedy
+from perceptmap.compute import Floats
+from perceptmap.methods.proximity.direction import CLEAR, are_distances, lean_to_distances
+from perceptmap.reading.findings import Findings
 
 EITHER = (
     Remedy("If larger values mean more alike", similarity=True),

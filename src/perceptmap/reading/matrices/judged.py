@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from ...base import InputError
-from ...compute import Floats, Ints
-from ...data import Panel
-from ...data.panel import check_size
-from ..applying.labels import dropped, renamed
-from ..applying.people import People
-from ..findings import Findings
+from perceptmap.base import InputError
+from perceptmap.compute import Floats, Ints
+from perceptmap.data import Panel
+from perceptmap.data.panel import check_size
+from perceptmap.reading.applying.labels import dropped, renamed
+from perceptmap.reading.applying.people import People
+from perceptmap.reading.findings import Findings
+
 from .direction import check_direction
 
 

@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...base import InputError, Note, Remedy
-from ...data import Dissimilarities
-from ...data.dissimilarities import check_symmetry, condensed
-from ...proximity import from_similarities
-from .. import vocabulary as usual
-from ..applying.labels import dropped, renamed, shown_labels
-from ..findings import Findings
-from ..options import Options
-from ..values.privacy import has_contacts
+from perceptmap.base import InputError, Note, Remedy
+from perceptmap.data import Dissimilarities
+from perceptmap.data.dissimilarities import check_symmetry, condensed
+from perceptmap.methods.proximity import from_similarities
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.applying.labels import dropped, renamed, shown_labels
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.options import Options
+from perceptmap.reading.values.privacy import has_contacts
+
 from .direction import check_direction
 from .square import Square
 

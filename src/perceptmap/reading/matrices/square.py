@@ -6,20 +6,20 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...base import InputError, Place, counted, quoted
-from ...compute import Floats
-from ...data.dissimilarities import check_size
-from ...data.labels import check_labels
-from ...data.pairs import count_objects
-from .. import vocabulary as usual
-from ..cells import Cells, is_number, number
-from ..findings import Findings, Heading
-from ..options import Options, UnrecognisedError
-from ..sheets import Block
-from ..sheets.header import without_footnotes
-from ..sheets.numerals import measurements
-from ..values.privacy import numbered
-from ..values.words import is_blank
+from perceptmap.base import InputError, Place, counted, quoted
+from perceptmap.compute import Floats
+from perceptmap.data.dissimilarities import check_size
+from perceptmap.data.labels import check_labels
+from perceptmap.data.pairs import count_objects
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import Cells, is_number, number
+from perceptmap.reading.findings import Findings, Heading
+from perceptmap.reading.options import Options, UnrecognisedError
+from perceptmap.reading.sheets import Block
+from perceptmap.reading.sheets.header import without_footnotes
+from perceptmap.reading.sheets.numerals import measurements
+from perceptmap.reading.values.privacy import numbered
+from perceptmap.reading.values.words import is_blank
 
 
 class Square(NamedTuple):

@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, counted
-from ...data import Panel
-from ...data.panel import check_size
-from ..applying.people import people_named
-from ..cells import Cells, is_number
-from ..findings import Findings
-from ..options import Options, UnrecognisedError
-from ..values.privacy import numbered
+from perceptmap.base import InputError, counted
+from perceptmap.data import Panel
+from perceptmap.data.panel import check_size
+from perceptmap.reading.applying.people import people_named
+from perceptmap.reading.cells import Cells, is_number
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.options import Options, UnrecognisedError
+from perceptmap.reading.values.privacy import numbered
+
 from .judged import proximity_panel
 from .square import Square, is_matrix, read_square
 

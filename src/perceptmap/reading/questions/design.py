@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy
-from ...compute import Bools, Ints
-from ...data.panel import MAX_OBJECTS
-from .. import vocabulary as usual
-from ..options import is_none
-from ..sheets import Sheet
+from perceptmap.base import InputError, Remedy
+from perceptmap.compute import Bools, Ints
+from perceptmap.data.panel import MAX_OBJECTS
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import is_none
+from perceptmap.reading.sheets import Sheet
+
 from .profiles import Column
 
 _NO_LABELS = usual.REPLICATE, usual.WAVE, usual.PERIOD, usual.ORDER, usual.ATTRIBUTE, usual.GROUP, usual.SPECIES

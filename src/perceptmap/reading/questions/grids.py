@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 
-from .. import vocabulary as usual
-from ..cells import BLOCK_MARK
-from ..sheets import Sheet
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import BLOCK_MARK
+from perceptmap.reading.sheets import Sheet
+
 from .headings import Crossing, find_crossings, shared_wording, without_shared_wording
 from .orientation import block_first, rows_are_objects
 from .profiles import Column, same_answers, size_of

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import TypeAlias
 
-from ..cells import BLOCK_MARK
-from ..vocabulary import key
+from perceptmap.reading.cells import BLOCK_MARK
+from perceptmap.reading.vocabulary import key
 
 Crossing: TypeAlias = dict[int, tuple[str, str]]  # the block and the row that each column's heading names
 

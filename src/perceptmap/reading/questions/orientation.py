@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from .. import vocabulary as usual
-from ..sheets import Sheet
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.sheets import Sheet
+
 from .headings import Crossing
 from .profiles import Column
 from .question import Question

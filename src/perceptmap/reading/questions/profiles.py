@@ -8,14 +8,14 @@ from typing import Literal
 
 import numpy as np
 
-from ...compute import Floats, Ints
-from .. import vocabulary as usual
-from ..options import Options, items
-from ..sheets import Sheet
-from ..values import scales
-from ..values.privacy import LONG, has_contacts
-from ..values.times import is_date
-from ..values.words import MISSING_CODES, Answer, answer_of, is_no_answer
+from perceptmap.compute import Floats, Ints
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.options import Options, items
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values import scales
+from perceptmap.reading.values.privacy import LONG, has_contacts
+from perceptmap.reading.values.times import is_date
+from perceptmap.reading.values.words import MISSING_CODES, Answer, answer_of, is_no_answer
 
 Type = Literal["empty", "tick", "points", "words", "quantity", "category", "date", "text", "identifier"]
 

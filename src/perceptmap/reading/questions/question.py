@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .. import vocabulary as usual
-from ..sheets import Sheet
-from ..sheets.sheet import distinct
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.sheets.sheet import distinct
+
 from .profiles import Column
 
 # Q5 in Q5_1, Q5r1, 1_Q5_1, Q5[SQ001] and Q5a; Q5b in Q5b_1; X3 in X3M1; PHQ9 in PHQ9[A].

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...compute import Ints
-from .. import vocabulary as usual
-from ..cells import is_number
-from ..sheets import Sheet
-from ..values import scales
+from perceptmap.compute import Ints
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.cells import is_number
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values import scales
+
 from .design import Design, changes, combined, describes
 from .profiles import Column, ends_before, same_answers, size_of
 from .question import Item, Question, likings, question_of, stem_of, with_distinct_names

@@ -7,10 +7,11 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from ...base import FEWEST_PEOPLE
-from .. import vocabulary as usual
-from ..sheets import Sheet
-from ..values import scales
+from perceptmap.base import FEWEST_PEOPLE
+from perceptmap.reading import vocabulary as usual
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values import scales
+
 from .grids import find_grids
 from .profiles import MOST_LABELS, Column, same_answers, size_of
 from .question import Item, Question, is_liking, question_of, stem_of, with_distinct_names

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
-from ..cells import BLOCK_MARK
-from ..sheets import Sheet
-from ..values import scales
-from ..values.words import is_blank
-from ..vocabulary import key
+from perceptmap.reading.cells import BLOCK_MARK
+from perceptmap.reading.sheets import Sheet
+from perceptmap.reading.values import scales
+from perceptmap.reading.values.words import is_blank
+from perceptmap.reading.vocabulary import key
+
 from .headings import find_crossings
 from .profiles import Column
 

@@ -8,9 +8,10 @@ from typing import Self
 
 import numpy as np
 
-from ...base import InputError, Place, Remedy
-from ...compute import Ints
-from ..cells import Cells
+from perceptmap.base import InputError, Place, Remedy
+from perceptmap.compute import Ints
+from perceptmap.reading.cells import Cells
+
 from .sheet import Sheet, worded
 
 

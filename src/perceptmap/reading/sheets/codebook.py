@@ -7,13 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from ...base import InputError, counted
-from ...base.choices import DATA_SUFFIXES
-from ..cells import Cells, Source, is_number, load
-from ..cells.coded import column_of
-from ..findings import Findings
-from ..options import Options, is_none
-from ..vocabulary import key, matches
+from perceptmap.base import InputError, counted
+from perceptmap.base.choices import DATA_SUFFIXES
+from perceptmap.reading.cells import Cells, Source, is_number, load
+from perceptmap.reading.cells.coded import column_of
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.options import Options, is_none
+from perceptmap.reading.vocabulary import key, matches
+
 from .platforms import Header
 
 _LISTED_VALUE = re.compile(r"(?:^|[;|,]\s*|\s)(-?\d+)\s*[=:]\s*(.+?)(?=(?:[;|,]\s*|\s)-?\d+\s*[=:]|$)")  # 1=Yes; 2=No

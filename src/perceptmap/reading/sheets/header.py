@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base import InputError, Place, counted
-from ..cells import BLOCK_MARK, Cells, is_number
-from ..findings import Findings
-from ..values.privacy import numbered
-from ..values.times import is_date
-from ..vocabulary import LABEL, TOTAL, matches
+from perceptmap.base import InputError, Place, counted
+from perceptmap.reading.cells import BLOCK_MARK, Cells, is_number
+from perceptmap.reading.findings import Findings
+from perceptmap.reading.values.privacy import numbered
+from perceptmap.reading.values.times import is_date
+from perceptmap.reading.vocabulary import LABEL, TOTAL, matches
+
 from .codebook import Codebook
 from .platforms import Header, declared
 from .sheet import Sheet

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ...base import Remedy
-from ...compute import Floats, Ints
-from ..cells import number
-from ..options import Options, items
-from ..values.words import is_blank
+from perceptmap.base import Remedy
+from perceptmap.compute import Floats, Ints
+from perceptmap.reading.cells import number
+from perceptmap.reading.options import Options, items
+from perceptmap.reading.values.words import is_blank
+
 from .block import Block
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...compute import Bools
-from ..cells import BLOCK_MARK, Cells, is_number
-from ..values.times import is_date
-from ..vocabulary import JUDGE, TIMESTAMP, key, matches
+from perceptmap.compute import Bools
+from perceptmap.reading.cells import BLOCK_MARK, Cells, is_number
+from perceptmap.reading.values.times import is_date
+from perceptmap.reading.vocabulary import JUDGE, TIMESTAMP, key, matches
 
 
 @dataclass(frozen=True)

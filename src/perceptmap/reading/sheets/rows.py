@@ -7,14 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Remedy, listed, quoted
-from ...compute import Bools, Floats
-from ...data import match_labels
-from ..cells import number
-from ..options import items
-from ..values.privacy import has_contacts
-from ..values.times import days, is_date
-from ..vocabulary import JUDGE
+from perceptmap.base import InputError, Remedy, listed, quoted
+from perceptmap.compute import Bools, Floats
+from perceptmap.data import match_labels
+from perceptmap.reading.cells import number
+from perceptmap.reading.options import items
+from perceptmap.reading.values.privacy import has_contacts
+from perceptmap.reading.values.times import days, is_date
+from perceptmap.reading.vocabulary import JUDGE
+
 from .block import quotable
 from .sheet import Sheet
 

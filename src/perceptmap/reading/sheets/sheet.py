@@ -10,12 +10,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ...base import InputError, Place, Remedy, counted, quoted
-from ...compute import Bools, Floats, Ints
-from ..cells import Cells
-from ..findings import Findings, Heading
-from ..options import Names, Options, called, items
-from ..vocabulary import key
+from perceptmap.base import InputError, Place, Remedy, counted, quoted
+from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.reading.cells import Cells
+from perceptmap.reading.findings import Findings, Heading
+from perceptmap.reading.options import Names, Options, called, items
+from perceptmap.reading.vocabulary import key
+
 from .platforms import Header
 
 

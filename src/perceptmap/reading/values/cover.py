@@ -3,7 +3,7 @@
 import math
 import re
 
-from ..cells import number
+from perceptmap.reading.cells import number
 
 # The ordinal scale of van der Maarel (1979), Vegetatio 39, 97-114.
 _RANKS = {"r": 1, "+": 2, "1": 3, "2m": 4, "2a": 5, "2": 5, "2b": 6, "3": 7, "4": 8, "5": 9}

@@ -9,8 +9,8 @@ from os.path import commonprefix
 import numpy as np
 import pandas as pd
 
-from ...base import FEWEST_PEOPLE
-from ...compute import Ints
+from perceptmap.base import FEWEST_PEOPLE
+from perceptmap.compute import Ints
 
 CONTACT = re.compile(
     r"\w@\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:\+|0\d|\(\d+\))[\d ()./-]{7,}\d$|^\d{3}[ .-]\d{3}[ .-]\d{4}$", re.MULTILINE

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeAlias
 
-from ..vocabulary import key
+from perceptmap.reading.vocabulary import key
+
 from .grades import graded_scale
 
 Family: TypeAlias = tuple[tuple[str, ...], ...]

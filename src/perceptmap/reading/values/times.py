@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...compute import Floats
-from ..vocabulary import WAVE, key
+from perceptmap.compute import Floats
+from perceptmap.reading.vocabulary import WAVE, key
 
 _MONTHS = (
     "jan(?:uary?|uari|vier|v|eiro|ner)?|ene(?:ro)?|gen(?:naio)? feb(?:ruary?|ruari|rero|braio)?|fev(?:r|rier|ereiro)? "

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..vocabulary import key
+from perceptmap.reading.vocabulary import key
 
 _BLANK = {"na", "nan", "null", "nd", "missing", "usermissing", ".", "-", "--", "–", "—", "?"}
 _NO_ANSWER = re.compile(

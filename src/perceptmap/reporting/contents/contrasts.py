@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from ...base import listed
-from ...inference import LEVEL
-from ...panel import Contrasts
-from ..model import Format, Listing
-from ..phrases import are_statements, level_named, objects_named, quoted_if_wordy, sentence
+from perceptmap.base import listed
+from perceptmap.methods.panel import Contrasts
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Format, Listing
+from perceptmap.reporting.phrases import are_statements, level_named, objects_named, quoted_if_wordy, sentence
 
 _MOST_OBJECTS, _MOST_ATTRIBUTES = 3, 3
 _MOST_ROWS = 12

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...base import counted, listed
-from ...factoring import CorrespondenceFit
-from ...inference import LEVEL
-from ...plotting import Chart, Curve, Heatmap, Map
-from ...plotting.drawings import MOST_LABELS
-from ..model import Figure, Listing, Naming, Report, Section, describe
-from ..parts import coordinates_table, map_figures, method_section, p_value, points_table
+from perceptmap.base import counted, listed
+from perceptmap.methods.correspondence.analysis import CorrespondenceFit
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value, points_table
+from perceptmap.reporting.plotting import Chart, Curve, Heatmap, Map
+from perceptmap.reporting.plotting.drawings import MOST_LABELS
 
 _CLEAR = 2.0  # A residual that chance seldom gives.
 _MOST_CELLS = 40

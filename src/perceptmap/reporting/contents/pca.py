@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...base import counted, listed
-from ...data import axis_signs
-from ...factoring import PcaFit
-from ...plotting import Chart, Curve, Heatmap, Map
-from ..model import Coordinates, Figure, Listing, Report, Section, describe
-from ..parts import coordinates_table, map_figures, method_section
+from perceptmap.base import counted, listed
+from perceptmap.data import axis_signs
+from perceptmap.methods.pca.analysis import PcaFit
+from perceptmap.reporting.model import Coordinates, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.parts import coordinates_table, map_figures, method_section
+from perceptmap.reporting.plotting import Chart, Curve, Heatmap, Map
 
 _MOST_ARROWS, _MOST_ROWS = 20, 40
 _CLEAR = 0.5  # A standardized loading that is enough to name a component by.

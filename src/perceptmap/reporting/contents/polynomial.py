@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...base import counted, listed
-from ...factoring import PolynomialFit
-from ...plotting import Chart, Curve, Map
-from ..model import Block, Figure, Listing, Report, Section, describe
-from ..parts import coordinates_table, map_figures, method_section, widest_gap
+from perceptmap.base import counted, listed
+from perceptmap.methods.pca.polynomial import PolynomialFit
+from perceptmap.reporting.model import Block, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, widest_gap
+from perceptmap.reporting.plotting import Chart, Curve, Map
 
 _MOST_CURVES = 6
 

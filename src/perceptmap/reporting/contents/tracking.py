@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from ...base import counted, listed
-from ...panel import Tracking
-from ...plotting import Map
-from ..model import Block, Coordinates, Evidence, Listing, Report, Section, describe
-from ..parts import coordinates_table, map_figures, method_section, points_table
-from ..phrases import level_named, objects_named, sentence
+from perceptmap.base import counted, listed
+from perceptmap.methods.panel import Tracking
+from perceptmap.reporting.model import Block, Coordinates, Evidence, Listing, Report, Section, describe
+from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, points_table
+from perceptmap.reporting.phrases import level_named, objects_named, sentence
+from perceptmap.reporting.plotting import Map
+
 from . import contrasts
 
 _MOST_ARROWS = 5

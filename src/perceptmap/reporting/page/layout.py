@@ -13,12 +13,13 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from ...plotting import Bars, Chart, Map
-from ...plotting.sizes import HALF, size
-from ...plotting.style import FONT_SIZE
-from ..model import Block, Caveat, Figure, Listing, Report, Section
-from ..rivalry import Rivalry, objects_of
-from ..vocabulary import singular
+from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Report, Section
+from perceptmap.reporting.plotting import Bars, Chart, Map
+from perceptmap.reporting.plotting.sizes import HALF, size
+from perceptmap.reporting.plotting.style import FONT_SIZE
+from perceptmap.reporting.rivalry import Rivalry, objects_of
+from perceptmap.reporting.vocabulary import singular
+
 from .maps import Symbols, map_html
 from .tables import bars_of, download_of, table_of
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup, escape
 
-from ...compute import Floats
-from ...plotting import Map
-from ...plotting.labels import Placement, arrange
-from ...plotting.marks import Dots, Label, Line, Scene
-from ...plotting.scene import scene_of
-from ...plotting.style import FAINT, FILL, FONT_SIZE, MARGIN, MOST_LEGEND_ENTRIES
-from ...plotting.text import extent
+from perceptmap.compute import Floats
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.plotting.labels import Placement, arrange
+from perceptmap.reporting.plotting.marks import Dots, Label, Line, Scene
+from perceptmap.reporting.plotting.scene import scene_of
+from perceptmap.reporting.plotting.style import FAINT, FILL, FONT_SIZE, MARGIN, MOST_LEGEND_ENTRIES
+from perceptmap.reporting.plotting.text import extent
 
 _MOST_POINTS = 5000
 _UNITS = 1000  # across the SVG

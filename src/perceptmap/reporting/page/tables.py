@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup, escape
 
-from ...plotting import Bars
-from ...plotting.style import bar_colours, colour
-from ...plotting.text import letters
-from ..columns import HIGH, LOW, Column, bar_columns, columns_of, highlighted_rows, key_to_marks
-from ..model import Listing
+from perceptmap.reporting.columns import HIGH, LOW, Column, bar_columns, columns_of, highlighted_rows, key_to_marks
+from perceptmap.reporting.model import Listing
+from perceptmap.reporting.plotting import Bars
+from perceptmap.reporting.plotting.style import bar_colours, colour
+from perceptmap.reporting.plotting.text import letters
 
 _MOST_ROWS, _MOST_COLUMNS = 200, 100
 _OPEN_ROWS = 12  # A table of more than twice as many shows these until it is unfolded.

@@ -15,12 +15,13 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from ...compute import Floats
-from ...plotting import Bars, Chart
-from ...plotting.style import FAINT, MUTED, PALE, bar_colours, colour, dashes, marker
-from ...plotting.text import extent, printable, shortened
-from ..columns import bar_columns
-from ..workbook import write_text
+from perceptmap.compute import Floats
+from perceptmap.reporting.columns import bar_columns
+from perceptmap.reporting.plotting import Bars, Chart
+from perceptmap.reporting.plotting.style import FAINT, MUTED, PALE, bar_colours, colour, dashes, marker
+from perceptmap.reporting.plotting.text import extent, printable, shortened
+from perceptmap.reporting.workbook import write_text
+
 from .lettering import Box, fill, paint, set_font, write
 
 MOST_POINTS = 2000  # A chart of more is too slow to open.

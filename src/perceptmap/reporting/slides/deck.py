@@ -11,13 +11,14 @@ import numpy as np
 from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
-from ...plotting import Bars, Chart, Map
-from ...plotting.render import to_files
-from ...plotting.scene import bounds_of
-from ...plotting.sizes import size
-from ...plotting.style import INK, MUTED
-from ...plotting.text import letters, printable
-from ..model import Figure, Listing, Report, Section
+from perceptmap.reporting.model import Figure, Listing, Report, Section
+from perceptmap.reporting.plotting import Bars, Chart, Map
+from perceptmap.reporting.plotting.render import to_files
+from perceptmap.reporting.plotting.scene import bounds_of
+from perceptmap.reporting.plotting.sizes import size
+from perceptmap.reporting.plotting.style import INK, MUTED
+from perceptmap.reporting.plotting.text import letters, printable
+
 from .charts import add_bars, add_curves
 from .lettering import Box, fitting, height_of, write
 from .maps import add_map, caption_lines

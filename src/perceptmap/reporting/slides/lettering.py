@@ -8,8 +8,8 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from ...plotting.style import COLOURS, FAINT, INK, MUTED, PALE
-from ...plotting.text import extent, letters, printable
+from perceptmap.reporting.plotting.style import COLOURS, FAINT, INK, MUTED, PALE
+from perceptmap.reporting.plotting.text import extent, letters, printable
 
 PAPER = "#FFFFFF"
 _THEME = {tone: (getattr(THEME, f"ACCENT_{k}"), 1.0) for k, tone in enumerate(COLOURS[:6], 1)}

@@ -14,13 +14,14 @@ from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
-from ...compute import Floats
-from ...plotting import Map
-from ...plotting.labels import arrange
-from ...plotting.marks import Dots, Label, Line, Scene
-from ...plotting.scene import scene_of
-from ...plotting.style import MOST_LEGEND_ENTRIES, MUTED
-from ...plotting.text import extent
+from perceptmap.compute import Floats
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.plotting.labels import arrange
+from perceptmap.reporting.plotting.marks import Dots, Label, Line, Scene
+from perceptmap.reporting.plotting.scene import scene_of
+from perceptmap.reporting.plotting.style import MOST_LEGEND_ENTRIES, MUTED
+from perceptmap.reporting.plotting.text import extent
+
 from .charts import MOST_POINTS, XyData, set_axis, set_legend, set_line, set_marker
 from .lettering import Box, fill, write
 

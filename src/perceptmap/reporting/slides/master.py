@@ -16,9 +16,10 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from ...base import InputError
-from ...plotting.style import COLOURS, INK
-from ...plotting.text import printable, shortened
+from perceptmap.base import InputError
+from perceptmap.reporting.plotting.style import COLOURS, INK
+from perceptmap.reporting.plotting.text import printable, shortened
+
 from .lettering import Box, fill, fitting, write
 from .palette import recolour
 

@@ -10,7 +10,7 @@ import numpy as np
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 
-from ...compute import Floats
+from perceptmap.compute import Floats
 
 _ACCENTS = [f"accent{k}" for k in range(1, 7)]
 _LUMA = np.array([0.3, 0.59, 0.11])

@@ -10,11 +10,12 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from ...compute import Floats
-from ...plotting import Heatmap
-from ...plotting.text import extent, shortened
-from ..columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
-from ..model import Figure, Listing
+from perceptmap.compute import Floats
+from perceptmap.reporting.columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
+from perceptmap.reporting.model import Figure, Listing
+from perceptmap.reporting.plotting import Heatmap
+from perceptmap.reporting.plotting.text import extent, shortened
+
 from .lettering import Box, height_of
 
 _SIZES = (16, 14, 13, 12, 11, 10, 9)

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import perceptmap as pm
-
-from ...base import Result
-from ...base.choices import DEFAULT_SEED, By, ClusterMethod, Reduction
-from ..inputs import read_beside
-from ..settings import Dims, Fitting, Seed
+from perceptmap.base import Result
+from perceptmap.base.choices import DEFAULT_SEED, By, ClusterMethod, Reduction
+from perceptmap.running.inputs import read_beside
+from perceptmap.running.settings import Dims, Fitting, Seed
 
 
 class Cluster(Fitting):

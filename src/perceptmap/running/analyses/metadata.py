@@ -6,11 +6,10 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 import perceptmap as pm
-
-from ...base import InputError, Result
-from ...base.choices import DEFAULT_SEED, Outline
-from ..inputs import Conditions, read_beside
-from ..settings import Fitting
+from perceptmap.base import InputError, Result
+from perceptmap.base.choices import DEFAULT_SEED, Outline
+from perceptmap.running.inputs import Conditions, read_beside
+from perceptmap.running.settings import Fitting
 
 Permutations = Annotated[int, Field(description="Shuffles for each test.")]
 MetadataSheet = Annotated[

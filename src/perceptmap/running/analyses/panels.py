@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 import perceptmap as pm
+from perceptmap.base import Result
+from perceptmap.base.choices import DEFAULT_SEED, JudgeLevel, PanelModel, Preset
+from perceptmap.running.settings import Dims, Fitting, Seed
 
-from ...base import Result
-from ...base.choices import DEFAULT_SEED, JudgeLevel, PanelModel, Preset
-from ..settings import Dims, Fitting, Seed
 from .scaling import LevelKept, TiesRule
 
 Model = Annotated[PanelModel, Field(description="How the map is made. 'auto' goes by the kind of answer.")]

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 import perceptmap as pm
+from perceptmap.base import Result
+from perceptmap.base.choices import DEFAULT_SEED, By, Conditionality, Prefer, PreferenceModel, UnfoldingLevel
+from perceptmap.running.inputs import Attributes, Conditions, Names, Object, read_beside
+from perceptmap.running.settings import Dims, Fitting, Reading, Seed
 
-from ...base import Result
-from ...base.choices import DEFAULT_SEED, By, Conditionality, Prefer, PreferenceModel, UnfoldingLevel
-from ..inputs import Attributes, Conditions, Names, Object, read_beside
-from ..settings import Dims, Fitting, Reading, Seed
 from .scaling import TiesRule
 
 LikedEnd = Annotated[Prefer | None, Field(description="Which values mean liking. Ranks need not say.")]
@@ -49,7 +49,7 @@ class ProfilesAndLiking(Reading):
     """The decimal mark: . or ,"""
 
     def read(self) -> Any:
-        from ...preference import read_liking, read_profiles
+        from perceptmap.methods.liking.prefmap import read_liking, read_profiles
 
         def settings(*names: str) -> dict[str, tuple[str, Any]]:
             return {name.removeprefix("liking_"): (name, getattr(self, name)) for name in names}

@@ -1,7 +1,7 @@
 """A result that is fitted already."""
 
-from ...base import Result
-from ..settings import Fitting
+from perceptmap.base import Result
+from perceptmap.running.settings import Fitting
 
 
 class Report(Fitting):

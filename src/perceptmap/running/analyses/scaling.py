@@ -7,11 +7,11 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 import perceptmap as pm
+from perceptmap.base import InputError, Note, Remedy, Result, quoted
+from perceptmap.base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
+from perceptmap.running.inputs import ByMetadata, DataFile, read_beside
+from perceptmap.running.settings import Dims, Fitting, Seed
 
-from ...base import InputError, Note, Remedy, Result, quoted
-from ...base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
-from ..inputs import ByMetadata, DataFile, read_beside
-from ..settings import Dims, Fitting, Seed
 from .metadata import Mapping
 
 LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
@@ -68,7 +68,7 @@ class Mds(Mapping):
         return self
 
     def amounts(self, data: Any) -> Any:
-        from ...factoring.transforms import is_community
+        from perceptmap.methods.statistics.transformations import is_community
 
         return data if isinstance(data, pm.Table) and is_community(data.frame) else None
 
@@ -77,7 +77,7 @@ class Mds(Mapping):
         if isinstance(data, pm.Dissimilarities):
             self.refuse("a matrix", *_ON_TABLES)
         else:
-            from ...proximity import default_metric
+            from perceptmap.methods.proximity import default_metric
 
             rows = {name: getattr(self, name) for name in _ON_TABLES}
             rows["metric"] = self.metric or default_metric(data, transform=self.transform)
@@ -171,6 +171,6 @@ class RobustSimulation(Fitting):
     seed: Seed = DEFAULT_SEED
 
     def fit(self, data: None) -> Result:
-        from ...simulation.robust_study import robust_study
+        from perceptmap.simulation.robust_study import robust_study
 
         return robust_study(**self.options())

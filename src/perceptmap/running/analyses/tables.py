@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 import perceptmap as pm
+from perceptmap.base import Result
+from perceptmap.base.choices import DEFAULT_SEED, Association, Rotation, Side
+from perceptmap.running.settings import Seed
 
-from ...base import Result
-from ...base.choices import DEFAULT_SEED, Association, Rotation, Side
-from ..settings import Seed
 from .metadata import Mapping
 from .scaling import Transform
 

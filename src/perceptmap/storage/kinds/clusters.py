@@ -2,7 +2,7 @@
 
 from pandas import DataFrame, Series
 
-from ...clustering import (
+from perceptmap.methods.clustering import (
     AdclusFit,
     ArnoldTest,
     ClusterBackground,
@@ -11,8 +11,8 @@ from ...clustering import (
     ClusterValidation,
     Discriminant,
 )
-from .. import arrays
-from ..schema import RUN, Kind, each
+from perceptmap.storage import arrays
+from perceptmap.storage.schema import RUN, Kind, each
 
 KINDS = {
     "clustering": Kind(

@@ -4,16 +4,18 @@ from collections.abc import Mapping
 
 from pandas import DataFrame, Series
 
-from ...alignment import GpaFit, ProcrustesFit
-from ...factoring import CorrespondenceFit, PcaFit, PolynomialFit
-from ...scaling.asymmetric import AsymmetricFit
-from ...scaling.classical import ClassicalFit
-from ...scaling.indscal import IndscalFit
-from ...scaling.least_squares.result import MdsDiagnostics, MdsFit
-from ...scaling.robust import RobustFit
-from ...simulation.robust_study import RobustStudy
-from .. import arrays
-from ..schema import RUN, SEARCH, Field, Kind, each
+from perceptmap.methods.correspondence.analysis import CorrespondenceFit
+from perceptmap.methods.mds.asymmetric import AsymmetricFit
+from perceptmap.methods.mds.classical import ClassicalFit
+from perceptmap.methods.mds.indscal import IndscalFit
+from perceptmap.methods.mds.least_squares.result import MdsDiagnostics, MdsFit
+from perceptmap.methods.mds.robust import RobustFit
+from perceptmap.methods.pca.analysis import PcaFit
+from perceptmap.methods.pca.polynomial import PolynomialFit
+from perceptmap.methods.procrustes import GpaFit, ProcrustesFit
+from perceptmap.simulation.robust_study import RobustStudy
+from perceptmap.storage import arrays
+from perceptmap.storage.schema import RUN, SEARCH, Field, Kind, each
 
 KINDS = {
     "procrustes": Kind(

@@ -4,13 +4,19 @@ from collections.abc import Mapping
 
 from pandas import DataFrame, Index, Series
 
-from ...alignment import GpaFit
-from ...data import Panel
-from ...inference import Regions
-from ...panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
-from ...sensory import AttributeTable, Ideal, Liking, Performance, Readings, Tastes, Words
-from .. import arrays
-from ..schema import RUN, Field, Kind, each
+from perceptmap.data import Panel
+from perceptmap.methods.liking.analysis import Liking
+from perceptmap.methods.liking.ideal import Ideal
+from perceptmap.methods.liking.tastes import Tastes
+from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
+from perceptmap.methods.panel.sensory_results import Readings
+from perceptmap.methods.procrustes import GpaFit
+from perceptmap.methods.sensory.attributes import AttributeTable
+from perceptmap.methods.sensory.performance import Performance
+from perceptmap.methods.sensory.words import Words
+from perceptmap.methods.statistics import Regions
+from perceptmap.storage import arrays
+from perceptmap.storage.schema import RUN, Field, Kind, each
 
 KINDS = {
     "panel": Kind(

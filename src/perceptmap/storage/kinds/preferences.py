@@ -2,10 +2,10 @@
 
 from pandas import DataFrame, Series
 
-from ...preference import PreferenceMap
-from ...scaling.unfolding import UnfoldingFit, VectorFit
-from ...sensory import Tastes
-from ..schema import RUN, Field, Kind, each
+from perceptmap.methods.liking.prefmap import PreferenceMap
+from perceptmap.methods.liking.tastes import Tastes
+from perceptmap.methods.liking.unfolding import UnfoldingFit, VectorFit
+from perceptmap.storage.schema import RUN, Field, Kind, each
 
 _PREFERENCES = {"preferences": DataFrame | None, "shuffled": Field(DataFrame | None, cached=True)}
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....base import counted
-from ....panel import ConsensusMap, PanelStudy
-from ....plotting import Map
-from ...model import Report, Section, describe
-from ...parts import method_section
-from ...rivalry import Rivalry
-from .. import sensory, tracking
-from . import findings, judges, liking_alone, maps, pairs, parts
+from perceptmap.base import counted
+from perceptmap.methods.panel import ConsensusMap, PanelStudy
+from perceptmap.reporting.contents import tracking
+from perceptmap.reporting.model import Report, Section, describe
+from perceptmap.reporting.parts import method_section
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.rivalry import Rivalry
+
+from . import findings, judges, liking_alone, maps, pairs, parts, sensory
 from .methods import methods_paragraph
 
 

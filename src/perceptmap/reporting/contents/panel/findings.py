@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import FEWEST_PEOPLE, counted, listed
-from ....compute import Floats
-from ....inference import LEVEL, effective_size
-from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
-from ....plotting import Map
-from ....plotting.arrows import pointing
-from ....sensory import AttributeTable
-from ...model import Caveat
-from ...parts import p_value
-from ...phrases import are_statements, attributes_named, level_named, objects_named
-from .. import contrasts, sensory, tracking
-from ..sensory import liking
+from perceptmap.base import FEWEST_PEOPLE, counted, listed
+from perceptmap.compute import Floats
+from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
+from perceptmap.methods.sensory.attributes import AttributeTable
+from perceptmap.methods.statistics import LEVEL, effective_size
+from perceptmap.reporting.contents import contrasts, tracking
+from perceptmap.reporting.contents.liking import drivers
+from perceptmap.reporting.model import Caveat
+from perceptmap.reporting.parts import p_value
+from perceptmap.reporting.phrases import are_statements, attributes_named, level_named, objects_named
+from perceptmap.reporting.plotting import Map
+from perceptmap.reporting.plotting.arrows import pointing
+
+from . import sensory
 
 PAPER_CAVEAT = (
     "This is the published recipe, run as written. It always splits the panel, even one whose judges agree; its 95% "
@@ -57,7 +59,7 @@ def set_aside(study: PanelStudy) -> list[str]:
 
 def remarks(study: PanelStudy) -> dict[Any, str]:
     """By object: how it is liked, and whether it moved."""
-    liked = liking.remarks(study.readings.liking) if study.readings.liking else {}
+    liked = drivers.remarks(study.readings.liking) if study.readings.liking else {}
     moved = tracking.remarks(study.tracking) if study.tracking else {}
     return {name: f"{liked.get(name, '')} {moved.get(name, '')}".strip() for name in {**liked, **moved}}
 

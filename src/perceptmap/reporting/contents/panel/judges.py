@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ....panel import PanelStudy
-from ....plotting import Chart, Curve
-from ...model import Block, Figure, Listing, Section
-from ...parts import p_value
-from ..alignment import judge_maps, residuals_by_object
+from perceptmap.methods.panel import PanelStudy
+from perceptmap.reporting.contents.procrustes import judge_maps, residuals_by_object
+from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.parts import p_value
+from perceptmap.reporting.plotting import Chart, Curve
 
 
 def judges(study: PanelStudy) -> Section:

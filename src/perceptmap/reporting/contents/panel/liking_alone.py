@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....base import counted
-from ....inference import LEVEL
-from ....panel import GroupComparison, PanelStudy
-from ....sensory import Liking, is_liking_alone
-from ...model import Report, Section
-from ...parts import coordinates_table, map_figures, method_section, p_value
-from .. import contrasts, sensory, tracking
-from ..sensory import liking
-from . import findings, judges, maps
+from perceptmap.base import counted
+from perceptmap.methods.liking.analysis import Liking
+from perceptmap.methods.panel import GroupComparison, PanelStudy
+from perceptmap.methods.panel.sensory_results import is_liking_alone
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.contents import contrasts, tracking
+from perceptmap.reporting.contents.liking import drivers
+from perceptmap.reporting.model import Report, Section
+from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
+
+from . import findings, judges, maps, sensory
 from .methods import methods_paragraph
 
 
@@ -24,7 +26,7 @@ def applies(study: PanelStudy) -> bool:
 
 def report(study: PanelStudy, liked: Liking) -> Report:
     """The map is a line that repeats the means, so it stands last and nothing is read from it."""
-    lines = [liking.lettered_means(liked), *sensory.findings(study.readings), *map(_by_group, study.groups)]
+    lines = [drivers.lettered_means(liked), *sensory.findings(study.readings), *map(_by_group, study.groups)]
     if study.tracking:
         lines += tracking.findings(study.tracking)
     return Report(

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import FEWEST_PEOPLE, listed
-from ....inference import LEVEL
-from ....panel import ConsensusMap
-from ....plotting import Map
-from ....sensory import AttributeTable
-from ....sensory.attributes import FEWEST_FOR_SIZE
-from ...model import Block, Coordinates, Evidence, Format, Listing, Section
-from ...parts import coordinates_table, map_figures
-from ...phrases import are_statements
+from perceptmap.base import FEWEST_PEOPLE, listed
+from perceptmap.methods.panel import ConsensusMap
+from perceptmap.methods.sensory.attributes import FEWEST_FOR_SIZE, AttributeTable
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Block, Coordinates, Evidence, Format, Listing, Section
+from perceptmap.reporting.parts import coordinates_table, map_figures
+from perceptmap.reporting.phrases import are_statements
+from perceptmap.reporting.plotting import Map
+
 from . import findings
 
 _MOST_ARROWS, _MOST_STATEMENTS = 10, 8

@@ -1,9 +1,11 @@
 """A panel study's methods, as a paragraph to cite."""
 
-from ....base import counted, listed
-from ....inference.means import is_monadic
-from ....panel import PanelStudy
-from .. import sensory, tracking
+from perceptmap.base import counted, listed
+from perceptmap.methods.panel import PanelStudy
+from perceptmap.methods.statistics.means import is_monadic
+from perceptmap.reporting.contents import tracking
+
+from . import sensory
 
 
 def methods_paragraph(study: PanelStudy, mapped: bool = True) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ....base import listed
-from ....inference import LEVEL
-from ....panel import ConsensusMap, PanelStudy
-from ....plotting import Heatmap
-from ...model import Block, Coordinates, Figure, Listing, Section
-from ...rivalry import Rivalry
+from perceptmap.base import listed
+from perceptmap.methods.panel import ConsensusMap, PanelStudy
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Block, Coordinates, Figure, Listing, Section
+from perceptmap.reporting.plotting import Heatmap
+from perceptmap.reporting.rivalry import Rivalry
+
 from . import findings
 from .maps import described, stacked
 

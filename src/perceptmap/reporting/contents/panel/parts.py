@@ -7,17 +7,18 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ....base import FEWEST_PEOPLE, counted, listed
-from ....inference import LEVEL
-from ....panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
-from ....plotting import Map
-from ....sensory.study import SEGMENT
-from ...model import Block, Figure, Listing, Section
-from ...parts import map_figures, points_table
-from ...phrases import level_named, sentence
-from .. import contrasts, sensory
-from ..sensory.attributes import backgrounds
-from . import findings
+from perceptmap.base import FEWEST_PEOPLE, counted, listed
+from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
+from perceptmap.methods.panel.sensory_results import SEGMENT
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.contents import contrasts
+from perceptmap.reporting.contents.sensory.attributes import backgrounds
+from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.parts import map_figures, points_table
+from perceptmap.reporting.phrases import level_named, sentence
+from perceptmap.reporting.plotting import Map
+
+from . import findings, sensory
 from .maps import described, drawing, evidence, small_bases, stacked
 
 _MOST_ARROWS = 5

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....base import FEWEST_PEOPLE, counted, listed
-from ....inference import LEVEL
-from ....sensory import AttributeTable
-from ....sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED
-from ....sensory.study import SEGMENT
-from ...model import Block, Listing, Section
-from ...phrases import are_statements, attributes_named
+from perceptmap.base import FEWEST_PEOPLE, counted, listed
+from perceptmap.methods.panel.sensory_results import SEGMENT
+from perceptmap.methods.sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED, AttributeTable
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Block, Listing, Section
+from perceptmap.reporting.phrases import are_statements, attributes_named
+
 from .labels import foremost
 
 _MOST_TRAITS, _MOST_STATEMENTS = 5, 3

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ....compute import Floats
-from ...phrases import objects_named
+from perceptmap.compute import Floats
+from perceptmap.reporting.phrases import objects_named
 
 
 def named(label: object) -> str:

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ....base import counted, listed
-from ....inference import LEVEL, holm
-from ....plotting import Bars, Heatmap
-from ....sensory import Performance
-from ....sensory.performance import DISAGREES, ERRATIC, REVERSED, UNDISCERNING
-from ...model import Block, Figure, Listing, Section
+from perceptmap.base import counted, listed
+from perceptmap.methods.sensory.performance import DISAGREES, ERRATIC, REVERSED, UNDISCERNING, Performance
+from perceptmap.methods.statistics import LEVEL, holm
+from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.plotting import Bars, Heatmap
 
 _MOST_TRAINED = 30  # A larger panel without replicates is taken to be of consumers, who need not agree.
 _MOST_DRAWN, _MOST_BARS = 40, 20

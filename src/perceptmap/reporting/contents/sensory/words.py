@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from ....base import FEWEST_PEOPLE, listed
-from ....inference import LEVEL
-from ....plotting import Supplement
-from ....sensory import Words
-from ...model import Listing, Section
-from ...parts import points_table
+from perceptmap.base import FEWEST_PEOPLE, listed
+from perceptmap.methods.sensory.words import Words
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Listing, Section
+from perceptmap.reporting.parts import points_table
+from perceptmap.reporting.plotting import Supplement
 
 METHOD = (
     f"Each word that at least {FEWEST_PEOPLE} judges used was placed at the average of the objects that it described, "

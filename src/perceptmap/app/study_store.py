@@ -1,0 +1,179 @@
+"""Studies on disk. Each has a folder with its `data`, its `report`, and the choices made so far."""
+
+import itertools
+import json
+import re
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from pathvalidate import sanitize_filename
+from pydantic import BaseModel
+
+from perceptmap.base import InputError
+from perceptmap.running.offers import Data
+from perceptmap.running.study import Study, options_from_version2
+
+_CHOICES = "choices.json"
+_lock = threading.RLock()  # Two tabs may write to one study.
+_closed = threading.Event()
+
+
+class Choices(BaseModel):
+    """What the user has said. Unlike a study.toml it may be incomplete or wrong, and it remembers every analysis."""
+
+    format_version: Literal[2] = 2
+    file: str
+    holds: Data | None = None  # None is whatever the reader finds.
+    analysis: str | None = None  # None is the usual one.
+    reading: dict[str, Any] = {}
+    fitting: dict[str, dict[str, Any]] = {}  # by analysis
+    viewing: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Folder:
+    """One study's folder."""
+
+    path: Path
+
+    @property
+    def data(self) -> Path:
+        """Where its files of data are."""
+        return self.path / "data"
+
+    @property
+    def report(self) -> Path:
+        """Where its last run wrote."""
+        return self.path / "report"
+
+    @property
+    def changed(self) -> datetime:
+        """When a choice was last made."""
+        return datetime.fromtimestamp((self.path / _CHOICES).stat().st_mtime)
+
+    def finished(self) -> bool:
+        """Whether it has a result."""
+        with _lock:  # For a moment, a report that is being replaced has none.
+            return (self.report / "result.json").is_file()
+
+    def last_run(self) -> Study | None:
+        """The settings and the plan of its report, if it has them."""
+        with _lock, suppress(InputError):
+            return Study.load(self.report / "study.toml")
+        return None
+
+    def files(self) -> list[str]:
+        """The names of its files of data."""
+        return sorted(path.name for path in self.data.glob("*") if path.is_file() and not path.is_symlink())
+
+    def file(self, name: object) -> Path:
+        """One of its files. Nothing else can be named."""
+        if name not in self.files():
+            raise InputError(f"This study has no file '{name}'. Add it again.")
+        return self.data / str(name)
+
+    def place_for(self, name: str) -> Path:
+        """A new, empty file of data, under as much of a name as any system allows."""
+        wanted = Path(sanitize_filename(name, "_").lstrip(". ") or "data")
+        stem, suffix = wanted.stem.encode()[:150].decode(errors="ignore"), wanted.suffix[:12]
+        with self.writing():
+            return _first_free(lambda tail: self.data / f"{stem}{tail}{suffix}", lambda p: p.touch(exist_ok=False))
+
+    def choices(self) -> Choices:
+        """As they were last saved."""
+        try:
+            return Choices.model_validate(_up_to_date(json.loads((self.path / _CHOICES).read_bytes())))
+        except (OSError, ValueError):
+            raise InputError(
+                f"The choices in {self.path} are damaged, or from a newer release. Its data and report are still there."
+            ) from None
+
+    def save(self, choices: Choices) -> None:
+        """Wholly or not at all."""
+        with self.writing():
+            (new := self.path / f".{_CHOICES}").write_text(choices.model_dump_json(indent=2, fallback=str), "utf-8")
+            new.replace(self.path / _CHOICES)
+
+    def delete(self) -> None:
+        """With its data."""
+        with self.writing():
+            # The choices go last, so that a study of which something remains is still listed.
+            for part in (self.data, self.report, self.path):
+                with suppress(FileNotFoundError):
+                    shutil.rmtree(part)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One writer at a time, and none that would bring a deleted study back."""
+        with _lock, _refusing(self.path):
+            if _closed.is_set():
+                raise InputError("perceptmap has been stopped. Start it again.")
+            if not self.path.is_dir():
+                raise InputError("This study has been deleted. Start again from its file.")
+            yield
+
+
+class Shelf:
+    """The folder of all studies."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        with _refusing(self.path):
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def close(self) -> None:
+        """Let what is being written end, and begin no more."""
+        with _lock:
+            _closed.set()
+
+    def studies(self) -> list[Folder]:
+        """The latest first."""
+        found = [Folder(file.parent) for file in self.path.glob(f"*/{_CHOICES}") if not file.parent.is_symlink()]
+        return sorted(found, key=lambda folder: folder.changed, reverse=True)
+
+    def find(self, name: str) -> Folder | None:
+        """The study in the folder of that name."""
+        return next((folder for folder in self.studies() if folder.path.name == name), None)
+
+    def start(self, file_name: str) -> tuple[Folder, Path]:
+        """A new study, and the place for its file."""
+        words = "-".join([str(date.today()), *re.findall(r"[^\W_]+", file_name.rpartition(".")[0] or file_name)])[:60]
+        with _refusing(self.path):
+            path = _first_free(lambda tail: self.path / f"{words}{tail}", lambda p: p.mkdir(0o700, parents=True))
+            (folder := Folder(path)).data.mkdir()
+        folder.save(Choices(file=(place := folder.place_for(file_name)).name))
+        return folder, place
+
+
+def _up_to_date(stored: Any) -> Any:
+    """Choices of version 1 hold the options of reading as a study.toml of version 2 does."""
+    if not isinstance(stored, dict) or stored.get("format_version", 1) != 1:
+        return stored
+    if isinstance(reading := stored.get("reading"), dict):
+        options_from_version2(reading)
+    return stored | {"format_version": 2}
+
+
+def _first_free(named: Callable[[str], Path], create: Callable[[Path], None]) -> Path:
+    for number in itertools.count(1):
+        with suppress(FileExistsError):
+            create(path := named(f"-{number}" * (number > 1)))
+            break
+    return path
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {path}: {error.strerror}. Close any program that has its files open, check that the "
+            "disk has room, and try again."
+        ) from None

@@ -1,0 +1,1 @@
+"""Multidimensional scaling (MDS): metric, nonmetric (NMDS), classical (PCoA), robust, asymmetric and INDSCAL."""

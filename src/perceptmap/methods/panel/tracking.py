@@ -1,0 +1,134 @@
+"""Waves on one map, and which objects moved between them by more than sampling error."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from perceptmap.base import InputError, Result, quoted
+from perceptmap.data import canonical_order, coordinate_frame
+from perceptmap.data.labels import spelled_like
+from perceptmap.methods.procrustes import best_rotation, procrustes
+from perceptmap.methods.statistics import LEVEL
+
+from .answers import Answers
+from .asked import asked_cells, asked_throughout, attribute_units, ratings_of
+from .models import MODELS
+from .preparation import Prepared
+from .results import PanelStudy, Tracking
+from .wave_tests import compare_waves
+
+
+def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
+    """Every wave matched to the map of the `reference` wave. Moves are tested if all waves are panel studies."""
+    given = {name: _map(result, name) for name, result in waves.items()}
+    target, objects = given[reference], given[reference].index
+    for own in given.values():
+        objects = objects.append(spelled_like(own.index, objects).difference(objects, sort=False))
+    objects = objects[canonical_order(objects)].rename("object")
+    maps = {name: own.set_axis(spelled_like(own.index, objects).rename("object")) for name, own in given.items()}
+    _check(maps, reference)
+
+    studies = {name: result._prepared for name, result in waves.items() if isinstance(result, PanelStudy)}
+    contrasts, bases, notes = None, None, tuple[str, ...]()
+    spaces, projected = dict(maps), False
+    if len(studies) == len(waves):
+        contrasts, bases, notes, on_attributes = compare_waves(studies, studies[reference], objects)
+        projected = on_attributes and studies[reference].model_class.needs_attributes
+        found = _projected(studies, reference, objects) if projected else _all_dimensions(studies, objects)
+        spaces = {name: own.reindex(maps[name].index).dropna() for name, own in found.items()}
+    least = pd.DataFrame(np.nan, objects, ["p", "p_adjusted"])
+    if contrasts is not None:
+        least = contrasts.objects.groupby("object", sort=False)[["p", "p_adjusted"]].min().reindex(objects)
+    still = target.index[~(least.loc[target.index, "p_adjusted"] <= LEVEL)].rename("object")
+    paths = {name: _matched(own, target, still, not projected) for name, own in spaces.items()}
+    # What only the reference asked shapes its map, and must not look like a move.
+    rest = maps[reference] - paths[reference]
+    paths = {name: own + rest.reindex(own.index).fillna(0) for name, own in paths.items()}
+    paths[reference] = maps[reference]
+
+    first, *_, last = paths.values()
+    both = last.index[last.index.isin(first.index)]
+    shifts, least = last.loc[both] - first.loc[both], least.loc[both]
+    moved = pd.arrays.BooleanArray(least["p_adjusted"].to_numpy() <= LEVEL, least["p"].isna().to_numpy())
+    result = waves[reference]
+    return Tracking(
+        paths=pd.concat(paths, names=["wave", "object"]),
+        moves=shifts.assign(distance=np.linalg.norm(shifts, axis=1)).join(least).assign(moved=moved),
+        contrasts=contrasts,
+        anchors=both[both.isin(still)],
+        arrows=getattr(result.overall if isinstance(result, PanelStudy) else result, "arrows", None),
+        disparity=procrustes(first, last, n_permutations=0).disparity if len(both) > 2 else np.nan,
+        bases=bases,
+        ticks=isinstance(result, PanelStudy) and result.panel.kind == "checks",
+        nouns=result.panel.nouns if isinstance(result, PanelStudy) else {},
+        notes=notes,
+    )
+
+
+def _map(result: Result, name: str) -> pd.DataFrame:
+    coordinates = getattr(result.overall if isinstance(result, PanelStudy) else result, "coordinates", None)
+    if not isinstance(coordinates, pd.DataFrame):
+        raise InputError(f"The result for '{name}' ({type(result).__name__}) has no map to compare.")
+    return coordinate_frame(coordinates.to_numpy(), coordinates.index).dropna()
+
+
+def _check(maps: Mapping[str, pd.DataFrame], reference: str) -> None:
+    target = maps[reference]
+    for name, own in maps.items():
+        if own.shape[1] != target.shape[1]:
+            raise InputError(
+                f"The map of '{reference}' has {target.shape[1]} dimensions and that of '{name}' {own.shape[1]}. "
+                "Refit one of them."
+            )
+        if own.index.isin(target.index).sum() <= max(target.shape[1], 2):
+            raise InputError(
+                f"The maps of '{reference}' and '{name}' share too few objects to be matched: "
+                f"{quoted(target.index, 4)} against {quoted(own.index, 4)}."
+            )
+
+
+def _projected(waves: Mapping[str, Prepared], reference: str, objects: pd.Index) -> dict[str, pd.DataFrame]:
+    """Each wave's means on the axes of the reference. Its own axes would change whenever an object came or went."""
+    base, models, means = waves[reference], {name: wave.model() for name, wave in waves.items()}, {}
+    for name, wave in waves.items():
+        labels = spelled_like(wave.panel.objects, objects), spelled_like(wave.attributes, base.attributes)
+        own = pd.DataFrame(models[name].means.values * wave.answers.units, *labels)
+        means[name] = own.reindex(columns=base.attributes)
+    model, known = models[reference], means[reference]
+    places = {}
+    for name, own in means.items():  # What either wave did not ask is taken to be unchanged.
+        unasked = known.isna().reindex(own.index, fill_value=False)
+        places[name] = pd.DataFrame(model.place(own.fillna(known).mask(unasked).to_numpy()), own.index)
+    return places
+
+
+def _all_dimensions(waves: Mapping[str, Prepared], objects: pd.Index) -> dict[str, pd.DataFrame]:
+    """Where two axes are nearly tied, a wave's own map may show another plane of the same objects.
+
+    If the waves did not all ask the same, it is the principal components of what they all did.
+    """
+    units = attribute_units([*waves.values()])
+    ratings = {name: ratings_of(wave, objects, units.index) for name, wave in waves.items()}
+    asked = np.array([asked_cells(cube) for cube in ratings.values()])
+    common, spaces = asked_throughout(asked), {}
+    for name, wave in waves.items():
+        if common.any() and (asked & ~common).any():
+            cube, weights = np.where(common, ratings[name] / units.to_numpy(), np.nan), wave.answers.weights
+            model = MODELS["pca"](Answers(wave.answers.kind, cube, weights), weights, wave.options)
+            spaces[name] = pd.DataFrame(model.spectrum.points, objects)
+        else:
+            spaces[name] = pd.DataFrame(wave.model().spectrum.points, spelled_like(wave.panel.objects, objects))
+    return spaces
+
+
+def _matched(space: pd.DataFrame, target: pd.DataFrame, still: pd.Index, turn: bool) -> pd.DataFrame:
+    """The view of `space` that is most like `target`, going by the objects that did not move if there are enough."""
+    anchors = space.index[space.index.isin(still)]
+    if len(anchors) <= target.shape[1]:
+        anchors = space.index[space.index.isin(target.index)]
+    points, goal = (space - space.loc[anchors].mean()).to_numpy(), target.loc[anchors].to_numpy()
+    own, centred = space.index.isin(anchors), goal - goal.mean(axis=0)
+    view = points @ best_rotation(points[own], centred) if turn else points
+    size = np.vdot(view[own], centred) / max(np.vdot(view[own], view[own]), 1e-300)
+    return coordinate_frame(size * view + goal.mean(axis=0), space.index.rename("object"))

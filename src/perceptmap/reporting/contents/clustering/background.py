@@ -1,0 +1,67 @@
+"""Who is in each cluster."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+
+from perceptmap.base import FEWEST_PEOPLE, listed
+from perceptmap.methods.clustering import ClusterBackground
+from perceptmap.methods.clustering.background import POOLED
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Block, Format, Listing
+from perceptmap.reporting.tables import readable
+
+_SMALL = (
+    f"A cluster in which fewer than {FEWEST_PEOPLE} answered is left empty, and is no part of All. "
+    f"Groups of fewer than {FEWEST_PEOPLE} are pooled, or else left out."
+)
+
+
+def finding(found: ClusterBackground) -> list[str]:
+    """The background variables on which the clusters differ."""
+    p = found.tests["p_adjusted"].dropna().sort_values(kind="stable")
+    differ, alike = p.index[p <= LEVEL], p.index[p > LEVEL]
+    told = [f"differ in {listed(differ)}"] * bool(len(differ))
+    told += [f"are not shown to differ in {listed(alike)}"] * bool(len(alike))
+    return [f"By background, the clusters {'; they '.join(told)}."] * bool(told) + list(found.notes)
+
+
+def who(found: ClusterBackground, cluster: Hashable) -> str:
+    """A sentence on what stands out in one cluster's background, or nothing."""
+    shares, means = found.shares, found.means
+    gaps = (shares[cluster] - shares["All"])[found.share_marks[cluster] > 0].drop(POOLED, level=1, errors="ignore")
+    told = [
+        f"{name}: {group} ({shares[cluster][name, group]:.0%}, against {shares['All'][name, group]:.0%} of all)"
+        for name, group in gaps.nlargest(2).index
+    ]
+    told = [f"more of {listed(told)}"] * bool(told)
+    for name in means.index[found.mean_marks[cluster] != 0].difference(gaps.index.unique(0), sort=False)[:2]:
+        own, overall = readable(pd.Series([means[cluster][name], means["All"][name]]))
+        side = "higher" if found.mean_marks[cluster][name] > 0 else "lower"
+        told.append(f"a {side} mean {name} ({own}, against {overall})")
+    return f" It has {'; '.join(told)}." * bool(told)
+
+
+def background_blocks(found: ClusterBackground) -> list[Block]:
+    """Percentages, means, tests and bases."""
+
+    def table(name: str, title: str, frame: pd.DataFrame, marks: pd.DataFrame | None, style: Format) -> list[Block]:
+        signs, shown = None if marks is None else _named(marks), marks is not None
+        own = Listing(name, title, _named(frame), _SMALL, slide=shown, formats=style, marks=signs, technical=not shown)
+        return [own] * bool(len(frame))
+
+    verdicts, how = ("Differs", "Not shown"), "The tests allow for any survey weights."
+    return [
+        *found.notes,
+        *table(
+            "background_shares", "The share of each cluster in each group", found.shares, found.share_marks, "percent"
+        ),
+        *table("background_means", "Means in each cluster", found.means, found.mean_marks, "number"),
+        *[Listing("background_tests", "Whether the clusters differ", found.tests, how, verdicts=verdicts)]
+        * bool(len(found.tests)),
+        *table("background_bases", "How many answered", found.bases, None, "count"),
+    ]
+
+
+def _named(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.rename(columns=lambda name: name if name == "All" else f"Cluster {name}").rename_axis(columns=None)

@@ -1,0 +1,236 @@
+"""The report of a cluster analysis."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from perceptmap.base import FEWEST_PEOPLE, counted, listed
+from perceptmap.methods.clustering import ArnoldTest, Clustering
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
+from perceptmap.reporting.plotting import Chart, Curve, Map, Tree
+
+from .background import background_blocks, finding, who
+from .profiles import MOST_DESCRIBED, accuracy, profile_blocks, rule_blocks, traits
+from .validation import distances, indices_table, verdict
+
+_ARROWS = 6
+_MOST_NAMED = 60  # Clustered points crowd together, so fewer can be named than on other maps.
+_MOST_LISTED = 10_000  # members. The page would have to carry a longer list.
+_METHODS = {
+    "howard-harris": "the Howard-Harris method, splitting on variables and transferring single cases",
+    "howard-harris-components": "the Howard-Harris method, splitting on components and transferring single cases",
+    "kmeans": "k-means with single-case transfers",
+    "ward": "Ward's method",
+    "average": "average linkage",
+    "complete": "complete linkage",
+    "single": "single linkage",
+    "sequential-threshold": "the sequential threshold method",
+    "parallel-threshold": "the parallel threshold method",
+    "parallel-partitioning": "parallel partitioning",
+    "q-factor": "Q-type factor analysis with varimax rotation",
+}
+
+
+@describe.register
+def _(fit: Clustering) -> Report:
+    findings = [_headline(fit), *_portraits(fit), *(finding(fit.background) if fit.background else ())]
+    findings += verdict(fit.validation)
+    if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
+        findings.append(_choice(fit.scree, _formed(fit)))
+        if _formed(fit) == fit.scree.index[-1] > 2:
+            findings.insert(
+                0, Caveat("The best number of clusters is the most that were tried, so it may be no natural one.")
+            )
+    if left := int(fit.labels.isna().sum()):
+        findings.append(_left_over(fit, left))
+    if fit.test:
+        findings.append(_tested(fit.test))
+    if fit.new_members is not None:
+        doubtful = int((fit.new_members["probability"] < 0.8).sum())
+        findings.append(
+            f"Assigned: {counted(len(fit.new_members), 'new row')}, {doubtful:,} with a probability below 80%."
+        )
+    sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
+    base = f"Base: {counted(len(fit.labels), _noun(fit))}; {_space(fit)}."
+    weighted = " Shares and means are weighted; counts are not." * bool(fit.settings.get("weighted"))
+    return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit))
+
+
+def _formed(fit: Clustering) -> int:
+    """The number of clusters, with any that were too few people to describe."""
+    return len(fit.clusters) + cast(int, fit.settings.get("small_clusters", 0))
+
+
+def _left_over(fit: Clustering, left: int) -> str:
+    if _formed(fit) == len(fit.clusters):
+        return f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster."
+    return (
+        f"Of {_formed(fit)} clusters, {_formed(fit) - len(fit.clusters)} had fewer than {FEWEST_PEOPLE} people and so "
+        f"no description. That leaves {counted(left, _noun(fit))} without a cluster."
+    )
+
+
+def _space(fit: Clustering) -> str:
+    reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
+    return distances(fit.validation) + reduced
+
+
+def _noun(fit: Clustering) -> str:
+    return "variable" if fit.settings["by"] == "columns" else "object"
+
+
+def _headline(fit: Clustering) -> str:
+    where = "variation on the map" if fit.settings["reduce"] else "variation"
+    share = (
+        ""
+        if np.isnan(fit.validation.explained)
+        else f", which account for {fit.validation.explained:.0%} of the {where}"
+    )
+    placed = len(fit.labels) if _formed(fit) == len(fit.clusters) else int(fit.labels.count())
+    return f"The {counted(placed, _noun(fit))} were put in {counted(len(fit.clusters), 'cluster')}{share}."
+
+
+def _choice(scree: pd.DataFrame, chosen: int) -> str:
+    told = f"No number of clusters was given: of 2 to {scree.index[-1]},"
+    widths = scree["silhouette"].dropna().round(9)
+    if not len(widths) or (highest := int(widths.index[int(widths.argmax())])) == chosen:
+        return f"{told} this one separates best."
+    if np.isnan(scree["bulk_silhouette"][highest]):
+        return f"{told} {highest} have the highest silhouette, but only set a few apart. This number divides the rest."
+    return (
+        f"{told} {highest} have the highest silhouette, but do no better than this number once chance is allowed for."
+    )
+
+
+def _tested(test: ArnoldTest) -> str:
+    if test.p <= LEVEL:
+        return f"The clusters are tighter than those found in data without groups (Arnold's test, {p_value(test.p)})."
+    return f"Data without any groups can give clusters as tight as these (Arnold's test, {p_value(test.p)})."
+
+
+def _portraits(fit: Clustering) -> list[str]:
+    return [_portrait(fit, k) for k in fit.clusters.index[:MOST_DESCRIBED]]
+
+
+def _portrait(fit: Clustering, k: int) -> str:
+    size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
+    if fit.description is None:
+        return Naming(f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
+    example = f"; typical: {typical}" * _have_names(fit)
+    told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}{example}) is {traits(fit.description, k)}."
+    return told + (who(fit.background, k) if fit.background else "")
+
+
+def _have_names(fit: Clustering) -> bool:
+    """A number tells a reader nothing, and a respondent is not named."""
+    if fit.settings.get("people"):
+        return False
+    return not all(re.fullmatch(r"\D{0,4}\d+", str(label)) for label in fit.clusters["typical"])
+
+
+def _members(fit: Clustering, k: int) -> pd.Index:
+    return fit.labels.index[fit.labels.isin([k])]
+
+
+def _sections(fit: Clustering) -> Iterator[Section]:
+    clusters = fit.clusters.assign(members=[listed(_members(fit, k), 12) for k in fit.clusters.index])
+    members = fit.labels.rename_axis(_noun(fit)).to_frame()
+    yield Section(
+        "Clusters",
+        [
+            *_maps(fit),
+            Listing("clusters", "Clusters", clusters, "The radius is the members' mean distance from their centroid."),
+            Listing("membership", "Membership", members, shown=len(members) <= _MOST_LISTED, technical=True),
+            coordinates_table(fit.coordinates),
+        ],
+    )
+    if fit.description:
+        yield Section("What sets the clusters apart", profile_blocks(fit.description))
+    if fit.background:
+        yield Section("Who they are", background_blocks(fit.background))
+    if fit.linkage is not None:
+        yield Section("Tree", [_tree(fit, fit.linkage)])
+    if fit.scree is not None and len(fit.scree) > 1:
+        yield Section("How many clusters", _scree(fit.scree), technical=True)
+    tests: list[Block] = []
+    if fit.test:
+        note = f"The data give {fit.test.statistic:.2f}. Each null model was drawn {fit.test.n_draws:,} times."
+        tests = [Listing("arnold_test", "log(|T| / |W|) in data without groups", fit.test.nulls, note)]
+    yield Section("How good the clusters are", [indices_table(fit.validation), *tests], technical=True)
+    if rule := fit.discriminant:
+        assigned = fit.new_members
+        new = [] if assigned is None else [Listing("new_members", "New members", assigned.rename_axis("object"))]
+        yield Section("Assigning new members", [" ".join([accuracy(rule), *rule.notes]), *new, *rule_blocks(rule)])
+    starts = f", as the best of {fit.settings['n_starts']} starts" if fit.settings["n_starts"] else ""
+    method = (
+        f"Clusters were formed by {_METHODS[str(fit.settings['method'])]}{starts}, from {_space(fit)}. "
+        "The indices follow Brock and others (2008)."
+    )
+    yield method_section(method, fit.settings, fit.notes)
+
+
+def _maps(fit: Clustering) -> list[Figure]:
+    names = [*(f"Cluster {k}" for k in fit.clusters.index), "No cluster"]
+    codes = fit.labels.fillna(len(names)).to_numpy(dtype=int) - 1
+    groups = pd.Series(pd.Categorical.from_codes(codes, pd.Index(names)), fit.labels.index)
+    many, shares = len(groups) > _MOST_NAMED, fit.map_shares
+    drawing = Map(
+        fit.coordinates,
+        arrows=None if fit.correlations is None else _spread_out(fit.correlations),
+        groups=groups if len(names) <= 21 else None,
+        named=fit.clusters["typical"].head(_MOST_NAMED).tolist() if many else None,
+        axis_titles=[*(f"Component {a} ({share:.0%})" for a, share in enumerate(shares, 1)), ""] if shares else None,
+    )
+    note = "Near points are alike."
+    if many and not fit.settings.get("people"):
+        note += " Each cluster's most typical member is named."
+    note += " Arrows point where a variable is high." * (drawing.arrows is not None)
+    if shares and sum(shares[:2]) < 0.995:
+        note += (
+            f" The map shows {sum(shares[:2]):.0%} of the variation, so clusters that overlap here may still differ."
+        )
+    title = f"{counted(len(fit.clusters), 'cluster')}, of which the largest holds {fit.clusters['share'].max():.0%}"
+    return map_figures("map", title, drawing, note, gist=_portraits(fit) if len(fit.clusters) <= 4 else ())
+
+
+def _spread_out(correlations: pd.DataFrame) -> pd.DataFrame:
+    """The variables that the map shows best, without those that point the way of a better one."""
+    lengths, kept = np.linalg.norm(correlations, axis=1), list[int]()
+    directions = correlations.to_numpy() / lengths.clip(1e-12)[:, None]
+    for row in np.argsort(-lengths.round(9), stable=True):
+        if lengths[row] > 0.5 and len(kept) < _ARROWS and (directions[kept] @ directions[row] < 0.95).all():
+            kept.append(row)
+    return correlations.iloc[kept]
+
+
+def _tree(fit: Clustering, linkage: np.ndarray) -> Figure:
+    k, heights = _formed(fit), linkage[:, 2]
+    cut = float(heights[-k:][:2].mean()) if 1 < k <= len(heights) else None
+    drawing = Tree(linkage, [str(label) for label in fit.labels.index], "Distance at which clusters join", cut)
+    note = f"The heights correlate {fit.cophenetic_correlation:.2f} with the distances (cophenetic correlation)."
+    return Figure("tree", f"The tree, cut into {counted(k, 'cluster')}", drawing, note)
+
+
+def _scree(scree: pd.DataFrame) -> list[Block]:
+    sums = Chart([Curve("", scree.index, scree["within_ss"])], "Clusters", "Sum of squares within clusters")
+    names = {"silhouette": "These data", "chance_silhouette": "Data without groups"}
+    curves = [Curve(name, scree.index, scree[column]) for column, name in names.items() if column in scree]
+    highest = f"The silhouette is highest with {scree['silhouette'].idxmax()} clusters"
+    return [
+        Figure("scree", _bends(scree["within_ss"]), sums, "Past a bend, more clusters add little."),
+        Figure("silhouette", highest, Chart(curves, "Clusters", "Silhouette"), "Higher is better."),
+        Listing("scree", "By number of clusters", scree, headings={"n_clusters": "Clusters"}),
+    ]
+
+
+def _bends(within: pd.Series) -> str:
+    """A bend is a cluster that takes off twice as much as the next, and more than any later one."""
+    gains = -within.diff()
+    later = gains[::-1].cummax()[::-1].shift(-1)
+    bends = (gains / later).loc[lambda ratio: ratio >= 2].nlargest(3).index.sort_values()
+    return f"The curve flattens after {listed(bends)} clusters" if len(bends) else "The curve has no clear bend"

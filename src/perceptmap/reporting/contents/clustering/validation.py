@@ -1,0 +1,63 @@
+"""The report of a partition's indices."""
+
+import numpy as np
+import pandas as pd
+
+from perceptmap.methods.clustering import ClusterValidation
+from perceptmap.reporting.model import Listing, Report, Section, describe
+from perceptmap.reporting.parts import method_section
+
+_INDICES = {
+    "silhouette": ("Silhouette", "Higher is better; at most 1."),
+    "dunn": ("Dunn", "Higher is better: the least gap between clusters over the widest cluster."),
+    "connectivity": ("Connectivity", "Lower is better: near neighbours that are kept apart."),
+    "explained": ("Share of variance", "The part of the sum of squares that lies between clusters."),
+    "calinski_harabasz": ("Calinski-Harabasz", "Higher is better."),
+    "friedman_rubin": ("Friedman-Rubin", "log(|T| / |W|); it rises with the number of clusters."),
+    "apn": ("APN", "Lower is better: the share of companions lost when a variable is dropped."),
+    "ad": ("AD", "Lower is better: the distance between companions with and without a variable."),
+    "adm": ("ADM", "Lower is better: how far centroids move when a variable is dropped."),
+    "fom": ("FOM", "Lower is better: the spread of a dropped variable within clusters."),
+}
+# Kaufman and Rousseeuw's (1990) bands.
+_VERDICTS = (
+    (0.7, "The clusters are clearly separate"),
+    (0.5, "The clusters are fairly well separated"),
+    (0.25, "The clusters are loosely separated"),
+    (-1.1, "Members are only a little nearer their own cluster than the next, so these may not be natural groups"),
+)
+
+
+@describe.register
+def _(found: ClusterValidation) -> Report:
+    table = indices_table(found)
+    values = ", ".join(f"{name} {value:.4g}" for name, value in table.frame["value"].items())
+    method = "Connectivity (10 neighbours), Dunn's index, the silhouette and stability follow Brock and others (2008)."
+    sections = (Section("Indices", [table]), method_section(method, found.settings, found.notes))
+    base = f"Base: {found.settings['n_judged']:,} objects; {distances(found)}."
+    return Report("Cluster validation", [*verdict(found), f"{values}."], base, sections)
+
+
+def verdict(found: ClusterValidation) -> list[str]:
+    """What the silhouette and the stability say, where they are known."""
+    width = found.silhouette
+    told = [f"{text} (silhouette {width:.2f})." for least, text in _VERDICTS if width > least][:1]
+    if not np.isnan(found.apn):
+        told.append(f"Dropping one variable parts an object from {found.apn:.0%} of its cluster, on average.")
+    return told
+
+
+def distances(found: ClusterValidation) -> str:
+    """What was measured, and on which scale."""
+    if (metric := found.settings["metric"]) is None:
+        return "dissimilarities as given"
+    scale = "standardized variables" if found.settings["standardize"] else "the variables as given"
+    return f"{str(metric).title()} distances on {'range-scaled variables' if metric in ('gower', 'mixed') else scale}"
+
+
+def indices_table(found: ClusterValidation) -> Listing:
+    """Each index that applies, and how to read it."""
+    rows = [(name, getattr(found, field), reading) for field, (name, reading) in _INDICES.items()]
+    frame = pd.DataFrame(rows, columns=["index", "value", "reading"]).set_index("index").dropna()
+    digits = pd.Series([float(f"{value:.4g}") for value in frame["value"]], frame.index, object)  # Each its own.
+    return Listing("indices", "Indices", frame.assign(value=digits))

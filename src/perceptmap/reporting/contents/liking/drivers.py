@@ -1,0 +1,173 @@
+"""What people like, and what drives it."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from perceptmap.base import FEWEST_PEOPLE, listed
+from perceptmap.methods.liking.analysis import Liking
+from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.contents.sensory.labels import foremost, named
+from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.parts import p_value
+from perceptmap.reporting.phrases import attributes_named
+from perceptmap.reporting.plotting import Bars
+
+_MOST_BARS = 25
+_MOST_MEANS = 12  # in a sentence
+_LETTERS = "Objects that share no letter really differ, and 'a' is the best liked."
+_MEASURES = {
+    "lift": (
+        "Liking when ticked, less when not",
+        "The penalty-lift is mean liking when an attribute is ticked, less that when it is not.",
+    ),
+    "just right": (
+        "Liking when just right, less when not",
+        "For a just-about-right scale, the effect is mean liking when it is just right, less that when it is not.",
+    ),
+    "slope": (
+        "Correlation with liking",
+        "The effect is the liking gained for each point of the scale, among the objects that one judge scored.",
+    ),
+}
+
+
+def findings(liking: Liking) -> list[str]:
+    """Which objects are liked, and the drivers. Those of just-about-right scales are told as penalties."""
+    told = liking.drivers is not None and (liking.drivers["measure"] != "just right").any()
+    return [" ".join([_favourite(liking), *([_drivers(liking.drivers)] if told else [])])]  # type: ignore[arg-type]
+
+
+def lettered_means(liking: Liking) -> str:
+    """The means with their letters, best first; "" if there are none to tell."""
+    means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
+    if means.empty:
+        return ""
+    said = [
+        f"{named(name)}, {mean:.2f}" + (f" ({letters})" if letters else "")
+        for name, mean, letters in zip(means.index, means["mean"], means["letters"])
+    ]
+    if len(said) > _MOST_MEANS:
+        said = [*said[: _MOST_MEANS - 2], f"and {len(said) - _MOST_MEANS + 2} more"]
+    how = " Objects that share no letter really differ." if (means["letters"] != "").any() else ""
+    return f"Mean liking: {'; '.join(said)}.{how}"
+
+
+def section(liking: Liking) -> Section:
+    """Mean liking with letters, for all and for each group, and the drivers."""
+    means = liking.means.sort_values("mean", ascending=False, kind="stable")
+    note = _LETTERS if (means["letters"] != "").any() else ""
+    table = Listing("liking", "Mean liking", means, note, slide=bool(note) and len(means) <= _MOST_BARS)
+    blocks: list[Block] = [_favourite(liking), *_ranking(liking), table]
+    if (by := liking.means_by) is not None:
+        for number, (variable, part) in enumerate(by.groupby(level="variable", sort=False), 1):
+            blocks.append(_by_group(f"liking_{number}", str(variable), part.droplevel("variable"), means.index))
+        blocks.append(Listing("liking_by_group", "Mean liking by group", by, shown=False))
+    if liking.drivers is not None and liking.drivers["effect"].notna().any():
+        blocks += _driver_blocks(liking.drivers)
+    return Section("What people like", blocks)
+
+
+def remarks(liking: Liking) -> dict[object, str]:
+    """A sentence for each object."""
+    means = liking.means["mean"].dropna()
+    ranks = means.rank(ascending=False, method="min").astype(int)
+    return {
+        name: f"Mean liking is {means[name]:.1f}, which ranks {ranks[name]} of {len(means)}." for name in means.index
+    }
+
+
+def method(liking: Liking) -> str:
+    """For the Methods paragraph."""
+    text = (
+        "Liking was tested by F against the judge-by-object interaction (or between judges of one object), and pairs "
+        "by Tukey's test."
+    )
+    return text + " Drivers of liking were tested with judges as the independent units." * (liking.drivers is not None)
+
+
+def _ranking(liking: Liking) -> list[Figure]:
+    means = liking.means["mean"].dropna().sort_values(ascending=False, kind="stable")
+    if len(means) < 2:
+        return []
+    title = f"Best liked is {named(means.index[0])}, and least liked {named(means.index[-1])}"
+    bars = Bars(means.round(2).to_frame("Mean liking"), "Mean liking")
+    if not liking.p <= LEVEL:
+        title, bars = "No object is clearly better liked", replace(bars, weak=means.index.tolist())
+    return [Figure("liking", title, bars, slide=True, gist=[_favourite(liking)])]
+
+
+def _favourite(liking: Liking) -> str:
+    means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
+    if len(means) < 2 or pd.isna(liking.p):
+        return "Liking could not be compared between the objects."
+    (best, worst), (high, low) = map(named, means.index[[0, -1]]), means["mean"].iloc[[0, -1]]
+    if liking.p > LEVEL:
+        return f"No object is clearly better liked ({p_value(liking.p)}): means run from {low:.1f} to {high:.1f}."
+    level = [named(name) for name, letters in means["letters"].iloc[1:].items() if "a" in letters]
+    lead = f", though not clearly ahead of {listed(level, 4)}" if level else ""
+    return f"Best liked is {best} (mean {high:.1f}){lead}; least liked is {worst} ({low:.1f})."
+
+
+def _measure(drivers: pd.DataFrame) -> str:
+    """Slopes on different scales cannot be compared, but their correlations can."""
+    return "correlation" if "slope" in drivers["measure"].tolist() else "effect"
+
+
+def _ends(drivers: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
+    real = drivers[_measure(drivers)].to_numpy() * (drivers["p_adjusted"].to_numpy() <= LEVEL)
+    return foremost(drivers.index, real, 3), foremost(drivers.index, -real, 3)
+
+
+def _drivers(drivers: pd.DataFrame) -> str:
+    def worded(attributes: pd.Index) -> str:
+        just = drivers["measure"] == "just right"
+        return listed(f"{a} being just right" if just[a] else attributes_named([a]) for a in attributes)
+
+    parts = [f"{verb} most with {worded(end)}" for verb, end in zip(("rises", "falls"), _ends(drivers)) if len(end)]
+    return f"Liking {', and '.join(parts)}." if parts else "No attribute clearly goes with liking."
+
+
+def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
+    strength, measures = drivers[_measure(drivers)].dropna(), list(drivers["measure"].unique())
+    drawn = strength[strength.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
+    axis = _MEASURES["slope" if "slope" in measures else measures[0]][0]
+    bars = Bars(drawn.to_frame(axis), axis, weak=drawn.index[drivers["p_adjusted"][drawn.index] > LEVEL].tolist())
+    caution = "These are associations: attributes that go together share the credit, and none is shown to be a cause."
+    note = f"{'Pale bars are within sampling error. ' * bool(bars.weak)}{caution}"
+    note += f" These are the {_MOST_BARS} strongest of {len(strength)}." * (len(strength) > _MOST_BARS)
+    how = " ".join(_MEASURES[measure][1] for measure in measures)
+    how += f" It is left out where fewer than {FEWEST_PEOPLE} judges gave either answer." * (
+        len(strength) < len(drivers)
+    )
+    table = drivers.loc[
+        strength.sort_values(ascending=False).index.append(drivers.index.difference(strength.index, sort=False))
+    ]
+    columns = (
+        ["measure"] * (len(measures) > 1)
+        + ["share"] * (measures != ["slope"])
+        + ["effect", "correlation", "p", "p_adjusted"]
+    )
+    headings = {"effect": "Penalty-lift", "share": "Ticked"} if measures == ["lift"] else {"share": "Just right"}
+    ups, downs = _ends(drivers)
+    title = _drivers(drivers.loc[ups[:2].append(downs[:1])] if len(ups) + len(downs) else drivers).rstrip(".")
+    return [
+        Figure("drivers", title, bars, note, slide=True),
+        Listing(
+            "drivers",
+            "Drivers of liking",
+            table[columns],
+            how,
+            headings=headings,
+            formats={"effect": "signed", "correlation": "signed"},
+            verdicts=("Goes with liking", "No clear link"),
+            technical=True,
+        ),
+    ]
+
+
+def _by_group(name: str, variable: str, table: pd.DataFrame, objects: pd.Index) -> Listing:
+    groups = table.index.unique("group")
+    means, letters = (table[k].unstack("group").reindex(index=objects, columns=groups) for k in ("mean", "letters"))
+    note = f"Letters compare the objects within one column. {_LETTERS}" * bool((letters != "").any(axis=None))
+    return Listing(name, f"Mean liking by {variable}", means, note, marks=letters)
