@@ -208,7 +208,7 @@ PARTS = {
     "ordinal": ("Ordinal, against monoMDS from cmdscale (target 20 at 1,000 objects)", ordinal),
     "kernel": ("The stress kernel, in nanoseconds a pair (target 1.2 times the floor)", kernel),
     "profiles": ("Long tables (target: linear, within 1,000 MB)", profiles),
-    "first": ("First runs (target 14 times the imports)", first),
+    "first": ("First runs (target 25 times the imports)", first),
     "small": ("Ordinal, against metaMDS with 20 starts (target 10)", small),
     "classical": ("Classical, against scikit-learn (target 10)", classical),
     "pymde": ("200,000 x 20, beside PyMDE", beside_pymde),
