@@ -26,7 +26,7 @@ class Guard:
 
     def __init__(self, app: ASGIApp, port: int, most_bytes: int) -> None:
         self.app, self.token = app, secrets.token_urlsafe(24)
-        self._hosts = {name + f":{port}" * (port != 80) for name in ("127.0.0.1", "localhost")}
+        self._hosts = {name + (f":{port}" if port != 80 else "") for name in ("127.0.0.1", "localhost")}
         self._cookie, self._most_bytes = f"perceptmap-{port}", most_bytes
         self._tickets: set[str] = set()
 

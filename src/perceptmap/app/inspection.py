@@ -126,7 +126,7 @@ def _labels(data: Any) -> tuple[list[str], list[str]]:
     objects: Iterable[object]
     attributes: Iterable[object]
     if isinstance(data, pm.Panel):
-        objects, attributes = data.objects, data.data.columns if data.kind in ("ratings", "checks") else []
+        objects, attributes = data.objects, data.data.columns if data.answer_kind.shared_attributes else []
     else:
         objects, attributes = data.frame.axes if isinstance(data, pm.Table) else (data.labels, [])
     return [*map(str, objects)], [*map(str, attributes)]

@@ -187,7 +187,7 @@ class Session:
                     more = (kept or {}) | part if isinstance(part, dict) else part
                     shown, kept = self._viewed(shown, {name: more}), more
             if kept != value:
-                how = "in part " * bool(kept)
+                how = "in part " if kept else ""
                 notes.append(Note(f"no longer suits this result, and has {how}been cleared.", option=name))
                 self.draft.set(**{name: kept})
         return replace(shown, notes=tuple(notes))

@@ -163,7 +163,7 @@ def _up_to_date(stored: Any) -> Any:
 def _first_free(named: Callable[[str], Path], create: Callable[[Path], None]) -> Path:
     for number in itertools.count(1):
         with suppress(FileExistsError):
-            create(path := named(f"-{number}" * (number > 1)))
+            create(path := named(f"-{number}" if number > 1 else ""))
             break
     return path
 

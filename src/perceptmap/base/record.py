@@ -1,10 +1,11 @@
 """What can be saved, and what every result can do."""
 
+import copy
 from collections.abc import Iterable
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -12,6 +13,17 @@ if TYPE_CHECKING:
 
 class Record:
     """A frozen dataclass that result.json can hold. `storage.kinds` says what of it is stored, under which names."""
+
+
+R = TypeVar("R")
+
+
+def copy_holding(record: R, **values: Any) -> R:
+    """A copy of a frozen record with other values for some fields or cached properties, which are not checked again."""
+    copied = copy.copy(record)
+    for name, value in values.items():
+        object.__setattr__(copied, name, value)
+    return copied
 
 
 class Result(Record):

@@ -65,7 +65,7 @@ class Dissimilarities(Record):
                 k = int(np.abs(diagonal).argmax())
                 raise InputError(
                     f"'{labels[k]}' differs from itself by {diagonal[k]:g}, but a diagonal of dissimilarities is 0."
-                    + _IF_DIRECTED * bool(asymmetry > _ROUNDING * size),
+                    + (_IF_DIRECTED if asymmetry > _ROUNDING * size else ""),
                     IF_SIMILARITIES,
                     Remedy("To ignore a small diagonal and average the two triangles", symmetrize=True),
                     place=Place(object=str(labels[k])),

@@ -37,7 +37,7 @@ def matched(metadata: TableLike | pd.Series, labels: pd.Index, notes: list[str],
         if not gaps or absent.mean() > 0.5 or has_no_labels(frame.index):
             raise InputError(
                 f"{lack}. Rows are matched by label: give each object one, with empty cells if need be."
-                + " If the data have a column for each object, transpose them." * bool(absent.all()),
+                + (" If the data have a column for each object, transpose them." if absent.all() else ""),
                 place=Place(object=str(labels[absent][0])),
             )
         notes.append(Note(f"{lack}. Such objects are mapped, but take no part in the tests.", severity="warning"))

@@ -1,6 +1,5 @@
 """What each judge said of the objects that they saw."""
 
-import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,10 +11,12 @@ from numpy.typing import ArrayLike
 
 from perceptmap.base import InputError, Place, Record, listed, quoted
 from perceptmap.base.choices import PanelKind
+from perceptmap.base.record import copy_holding
 from perceptmap.compute import Bools, Floats, Ints
 
 from .checks import by_label, check_choice, checked_weights, numbers, place
 from .dissimilarities import IF_SIMILARITIES
+from .kinds import NAPPING, PAIRWISE, AnswerKind, kind_named
 from .labels import canonical_order, check_labels
 
 MAX_JUDGES = 100_000
@@ -30,10 +31,10 @@ class Panel(Record):
     Attributes
     ----------
     kind
-        What the columns of `data` hold. ratings: attributes. checks: attributes ticked (1) or not (0).
+        What the columns of `data` hold. ratings: attributes. checks: CATA attributes, ticked (1) or not (0).
         free-choice: a judge's own attributes, so a column means something only within a judge.
-        dissimilarities: the objects again. coordinates: positions on a sheet. sorting: one column of group
-        numbers, which mean something only within a judge.
+        dissimilarities: the objects again. coordinates: positions on a napping sheet. sorting: one column of
+        group numbers, which mean something only within a judge.
     data
         Floats, indexed by judge and object, with replicates already averaged. NaN is missing.
     weights
@@ -86,7 +87,7 @@ class Panel(Record):
             raise InputError(f"There are two rows for {place(data.index, int(data.index.duplicated().argmax()))}.")
         object.__setattr__(self, "data", pd.DataFrame(numbers(data), data.index, data.columns))
         check_size(len(self.judges), len(self.objects), data.shape[1])
-        if self.kind == "dissimilarities":
+        if self.answer_kind is PAIRWISE:
             self._check_dissimilarities()
         if self.weights is not None:
             object.__setattr__(self, "weights", checked_weights(self.weights, self.judges, "judge"))
@@ -106,6 +107,11 @@ class Panel(Record):
         index = pd.MultiIndex.from_product([range(cube.shape[0]), range(cube.shape[1])])
         return cls(kind, pd.DataFrame(cube.reshape(len(index), cube.shape[2]), index), weights)
 
+    @property
+    def answer_kind(self) -> AnswerKind:
+        """What follows from the `kind`."""
+        return kind_named(self.kind)
+
     @cached_property
     def judges(self) -> pd.Index:
         """In order of first appearance."""
@@ -118,7 +124,7 @@ class Panel(Record):
 
     def cube(self) -> Floats:
         """Judges x objects x columns, with NaN for what is missing. Dissimilarities are square."""
-        data = self.data[self.objects] if self.kind == "dissimilarities" else self.data
+        data = self.data[self.objects] if self.answer_kind is PAIRWISE else self.data
         cube = np.full((len(self.judges), len(self.objects), data.shape[1]), np.nan)
         cube[self._positions(self.judges, 0), self._positions(self.objects, 1)] = data.to_numpy()
         return cube
@@ -127,12 +133,10 @@ class Panel(Record):
         """The same panel with judges, objects and columns in an order that depends on their labels alone."""
         judges, objects = (labels[canonical_order(labels)] for labels in (self.judges, self.objects))
         rows = np.lexsort((self._positions(objects, 1), self._positions(judges, 0)))
-        columns = slice(None) if self.kind == "coordinates" else canonical_order(self.data.columns)
-        panel = copy.copy(self)
-        vars(panel).update(data=self.data.iloc[rows, columns], judges=judges, objects=objects)
+        columns = slice(None) if self.answer_kind is NAPPING else canonical_order(self.data.columns)
         by_judge = {name: part for name in ("weights", "groups", "waves") if (part := getattr(self, name)) is not None}
-        vars(panel).update({name: part.reindex(judges) for name, part in by_judge.items()})
-        return panel
+        reordered = {name: part.reindex(judges) for name, part in by_judge.items()}
+        return copy_holding(self, data=self.data.iloc[rows, columns], judges=judges, objects=objects, **reordered)
 
     def of_judges(self, judges: pd.Index) -> Self:
         """All that the panel holds of some judges."""
@@ -151,7 +155,7 @@ class Panel(Record):
     def _of_rows(self, rows: Bools) -> Self:
         data = self.data[rows]
         judges, objects = data.index.unique("judge"), data.index.unique("object")
-        parts: dict[str, Any] = {"data": data[objects] if self.kind == "dissimilarities" else data}
+        parts: dict[str, Any] = {"data": data[objects] if self.answer_kind is PAIRWISE else data}
         for name in ("weights", "groups", "replicates", "liking", "ideal", "words", "waves", "about_right"):
             if (part := getattr(self, name)) is not None:
                 kept = part.index.get_level_values(0).isin(judges)

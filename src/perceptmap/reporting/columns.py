@@ -66,10 +66,12 @@ class Column:
 
     def code(self, mark: str = "") -> str:
         """The same format for a spreadsheet or a chart, with a mark after the number."""
-        after = f'" {mark.replace(chr(34), "")}"' * bool(mark)
+        after = f'" {mark.replace(chr(34), "")}"' if mark else ""
         if self.format == "p":
             return f'[<0.001]"<0.001"{after};0.000{after}'
-        digits = f"#,##0.{'0' * self.decimals()}".rstrip(".") + "%" * (self.format in ("percent", "points")) + after
+        digits = (
+            f"#,##0.{'0' * self.decimals()}".rstrip(".") + ("%" if self.format in ("percent", "points") else "") + after
+        )
         return f"+{digits};-{digits};{digits}" if self.format in ("signed", "points") else digits
 
     def texts(self) -> list[str]:
@@ -79,7 +81,7 @@ class Column:
         values = self.values.to_numpy(dtype=float, na_value=np.nan).tolist()
         if self.format == "p":
             return ["" if p != p else "<0.001" if p < 0.001 else f"{p:.3f}" for p in values]
-        sign = "+" * (self.format in ("signed", "points"))
+        sign = "+" if self.format in ("signed", "points") else ""
         spec = f"{sign}z,.{self.decimals()}{'%' if self.format in ('percent', 'points') else 'f'}"
         texts = ["" if value != value else format(value, spec).replace("-", "−") for value in values]
         texts = [text if text.strip("+0.%") else text.lstrip("+") for text in texts] if sign else texts
@@ -155,7 +157,7 @@ def highlighted_rows(columns: list[Column], highlight: Hashable | None) -> list[
 def key_to_marks(columns: list[Column]) -> str:
     """A sentence on the signs in a table, if it has any."""
     used = any({HIGH, LOW} & set(column.marks or ()) for column in columns)
-    return f"{HIGH} is significantly high, and {LOW} significantly low." * used
+    return f"{HIGH} is significantly high, and {LOW} significantly low." if used else ""
 
 
 def _aligned(marks: pd.DataFrame, head: pd.DataFrame) -> pd.DataFrame:

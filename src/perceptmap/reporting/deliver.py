@@ -30,7 +30,7 @@ def summary(report: Report, spell: Spelling = in_python) -> str:
         *map(_bullet, report.findings),
         textwrap.fill(report.footnote, 100),
     ]
-    return "\n".join(lines + ["", "About the data", *map(_bullet, told)] * bool(told))
+    return "\n".join(lines + (["", "About the data", *map(_bullet, told)] if told else []))
 
 
 def _bullet(text: str) -> str:
@@ -55,7 +55,9 @@ def plot(report: Report, figure: str | None = None, ax: "Axes | None" = None) ->
         if figure in (None, block.name):
             return draw(block.drawing, ax)
         names.append(block.name)
-    raise InputError(f"This result has no figure{f' {figure!r}' * bool(figure)}. It has: {', '.join(names) or 'none'}.")
+    raise InputError(
+        f"This result has no figure{f' {figure!r}' if figure else ''}. It has: {', '.join(names) or 'none'}."
+    )
 
 
 def figure_formats(figures: str | Sequence[str], figure_width: float | None) -> list[str]:
@@ -88,7 +90,7 @@ def render(
     formats = figure_formats(figures, figure_width)
     files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Listing)}, {}
     for figure in tracked(drawings := list(report.blocks(Figure)), "Drawing", len(drawings)):
-        for_page = ["svg"] * (not isinstance(figure.drawing, Map | Bars))  # The page draws those two itself.
+        for_page = ["svg"] if not isinstance(figure.drawing, Map | Bars) else []  # The page draws those two itself.
         kinds = for_page if figure_width else list(dict.fromkeys([*for_page, *formats]))
         if memo is not None and for_page and kinds == for_page:
             key = hashlib.sha256(pickle.dumps(figure.drawing)).digest()

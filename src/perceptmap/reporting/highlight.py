@@ -84,7 +84,9 @@ def _competitors(rivalry: Rivalry, row: int) -> Iterator[Block]:
     if drawn := len(table) > 1:
         weak = table.index[~(gaps.p_adjusted <= LEVEL)].tolist() * ("real_gap" in table)
         bars = Bars(table[["distance"]].head(_MOST_BARS), "Distance: the shorter, the more alike", weak=weak)
-        note = f"{tested} {how}" + f" These are the nearest {_MOST_BARS}." * (len(table) > _MOST_BARS)
+        note = f"{tested} {how}"
+        if len(table) > _MOST_BARS:
+            note += f" These are the nearest {_MOST_BARS}."
         yield Figure("competitors", title, bars, note, slide=True)
     yield Listing("competitors", "The gap to each competitor", table, how, technical=drawn)
 
@@ -99,7 +101,8 @@ def _profile(rivalry: Rivalry, row: int) -> Iterator[Block]:
     shown = values.iloc[np.lexsort((-values.abs().to_numpy(), ~clear))[:_MOST_BARS]].sort_values(ascending=False)
     weak = shown.index.difference([*high, *low], sort=False).tolist()
     note = "Pale bars are within sampling error." if weak else "Every difference is larger than sampling error."
-    note += f" These are the clearest {len(shown)} of {len(values)} attributes." * (len(shown) < len(values))
+    if len(shown) < len(values):
+        note += f" These are the clearest {len(shown)} of {len(values)} attributes."
     most = 1 if (high and low) or are_statements([*high, *low]) else 3
     ends = [
         f"{verb} {attributes_named(end[:most])}" for verb, end in (("stands out for", high), ("is low on", low)) if end

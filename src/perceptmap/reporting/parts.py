@@ -63,7 +63,7 @@ def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequen
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
     # Details too, since a transform that was asked for is one.
     changes = [note.text for note in map(as_note, notes) if note.severity != "warning" and not note.option]
-    prepared = ["The data were read and prepared as follows.", *changes] * bool(changes)
+    prepared = ["The data were read and prepared as follows.", *changes] if changes else []
     cited = " ".join([paragraph, *prepared, f"The analysis used perceptmap {version('perceptmap')}."])
     told = pd.DataFrame({"note": [*map(str, notes)]})
     account = [Listing("data_notes", "How the data were read", told, technical=True)] if notes else []

@@ -9,7 +9,7 @@ def objects_named(labels: Iterable[object], most: int = 6) -> str:
     """Blind codes such as 859 would read as figures, so they are called objects."""
     names = [*map(str, labels)]
     coded = bool(names) and all(name.replace(".", "", 1).isdigit() for name in names)
-    return f"object{'s' * (len(names) > 1)} " * coded + listed(names, most)
+    return (f"object{'s' if len(names) > 1 else ''} " if coded else "") + listed(names, most)
 
 
 def attributes_named(labels: Iterable[object], most: int = 6) -> str:

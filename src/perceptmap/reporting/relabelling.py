@@ -1,6 +1,5 @@
 """A result with other names for some of its objects and attributes. Its report is then written with those."""
 
-import copy
 import dataclasses
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from perceptmap.base import InputError, Result, quoted
+from perceptmap.base.record import copy_holding
 
 from .contents import describe
 from .handles import handles_of
@@ -53,8 +53,7 @@ class Relabelling:
             case tuple() | list() if not hasattr(part, "_fields"):
                 return type(part)(self.label(item) if type(item) is str else self(item) for item in part)
             case _ if dataclasses.is_dataclass(part):
-                vars(record := copy.copy(part)).update({name: self(value) for name, value in vars(part).items()})
-                return record
+                return copy_holding(part, **{name: self(value) for name, value in vars(part).items()})
         return part
 
     def _cells(self, column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -102,14 +102,14 @@ class Rivalry:
         if not (real or alike):
             return ""
         if not alike:
-            said = f"Its gap to each of the others{' tested' * bool(untested)} is real: larger than sampling error."
+            said = f"Its gap to each of the others{' tested' if untested else ''} is real: larger than sampling error."
         elif real:
             which = objects_named(real) if len(real) <= 4 or untested else f"each of the other {len(real)}"
             said = f"It is not told apart from {objects_named(alike)}."
             said += f" Its gap to {which} is real: larger than sampling error."
         else:
             said = "None of its gaps is larger than sampling error."
-        return said + f" Its gap to {objects_named(untested)} could not be tested." * bool(untested)
+        return said + (f" Its gap to {objects_named(untested)} could not be tested." if untested else "")
 
 
 def some(attributes: list[object]) -> str:

@@ -53,7 +53,9 @@ def turned(report: Report, along: Hashable) -> Report:
 
     def titles(drawing: Map) -> list[str] | None:
         """The old titles no longer hold, and in a segment's map the attribute may point elsewhere."""
-        plain = [f"Dimension {a + 1}" + ", turned" * bool(main.axis_titles) for a in range(drawing.points.shape[1])]
+        plain = [
+            f"Dimension {a + 1}" + (", turned" if main.axis_titles else "") for a in range(drawing.points.shape[1])
+        ]
         return [f"Dimension 1, along {name}", *plain[1:]] if drawing.points is main.points else plain
 
     said = f"Turned so that {name} lies along dimension 1."

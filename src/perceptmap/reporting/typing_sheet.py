@@ -97,7 +97,8 @@ class _Layout:
         for k in range(self.n_clusters):
             row = self.block(k)
             parts = [f"{answers},{self.cells(row)}", f"{empty}*{self.cells(row + 1)}"]
-            parts += [f"{matches}*{self.cells(row + 2, self.n_levels)}"] * bool(self.n_levels)
+            if self.n_levels:
+                parts.append(f"{matches}*{self.cells(row + 2, self.n_levels)}")
             results[self.first_score + k] = "+".join([f"Rule!$C${row + 1}", *(f"SUMPRODUCT({p})" for p in parts)])
         return {2: f"={check}"} | {column: f'=IF(LEFT($C#,2)="OK",{text},"")' for column, text in results.items()}
 

@@ -26,7 +26,7 @@ def plural(noun: str) -> str:
     one, _, many = noun.partition("/")
     if many or one in _IRREGULAR:
         return many.strip() or _IRREGULAR[one]
-    return re.sub("(?<=[^aeiou])y$", "ie", one) + "e" * one.endswith(("s", "x", "z", "ch", "sh")) + "s"
+    return re.sub("(?<=[^aeiou])y$", "ie", one) + ("e" if one.endswith(("s", "x", "z", "ch", "sh")) else "") + "s"
 
 
 def noun_in(title: str) -> dict[str, str]:
@@ -65,7 +65,9 @@ class Vocabulary:
             word += "'" if word.endswith("s") else "'s"
         if found["noun"].istitle():
             word = word[0].upper() + word[1:]
-        article = found["article"] and found["article"][0] + "n" * bool(re.match("(?i)[aeio]|u(?!ni|s)", word)) + " "
+        article = (
+            found["article"] and found["article"][0] + ("n" if re.match("(?i)[aeio]|u(?!ni|s)", word) else "") + " "
+        )
         return f"{article or ''}{word}"
 
     def _segment(self, cell: Any) -> Any:

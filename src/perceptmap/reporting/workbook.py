@@ -34,12 +34,16 @@ def to_xlsx(report: Report) -> bytes:
                 entries.append(("", f"{about} Its {len(table.frame):,} rows are in {table.name}.csv."))
                 continue
             name = table.name if len(table.name) <= 31 else f"{table.name[:26]}~{len(entries) + 1}"
-            name += "_table" * (name.lower() in ("summary", "history"))  # Excel keeps History for itself.
+            if name.lower() in ("summary", "history"):
+                name += "_table"  # Excel keeps History for itself.
             columns = columns_of(table, MOST_ROWS, report.highlight)
             _table(book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
             cut = len(table.frame) > MOST_ROWS or len(columns) > MOST_COLUMNS
             entries.append(
-                (name, f"{about} {key_to_marks(columns)}" + cut * f" Only {table.name}.csv has room for all.")
+                (
+                    name,
+                    f"{about} {key_to_marks(columns)}" + (f" Only {table.name}.csv has room for all." if cut else ""),
+                )
             )
         _summary(book, front, report, [(name, " ".join(text.split())) for name, text in entries])
     return file.getvalue()
@@ -64,7 +68,7 @@ def _summary(book: Any, sheet: Any, report: Report, entries: list[tuple[str, str
         sheet,
         1,
         0,
-        f"{report.subtitle}. " * bool(report.subtitle) + report.footnote,
+        (f"{report.subtitle}. " if report.subtitle else "") + report.footnote,
         style(font_color=MUTED, text_wrap=False),
     )
     sheet.set_row(0, 24)

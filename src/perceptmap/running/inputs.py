@@ -38,7 +38,7 @@ def read_beside(read: Callable[..., Any], path: Path, *arguments: Any, **options
         # Its labels only serve to match those of the main file, which has settled whether they are shown.
         if "keep_names" not in options and any("keep_names" in remedy.options for remedy in error.remedies):
             return read_beside(read, path, *arguments, **options, keep_names=("keep_names", True))
-        raise error_offering(error, names, f"{path.name}: " * (str(path) not in error.text)) from None
+        raise error_offering(error, names, (f"{path.name}: " if str(path) not in error.text else "")) from None
 
 
 class DataFile(Reading):

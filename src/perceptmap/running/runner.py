@@ -161,14 +161,12 @@ def _prepare(
     check_viewing(viewing)
     in_place = isinstance(study.reading, SavedResult) and _is_among(folder / "result.json", inputs)
     settings = _settings_file(study, folder, in_place)
-    kept = ["result.json"] * in_place + ["study.toml"] * (not settings)
-    names = [
-        "report.html",
-        "result.json",
-        "study.toml",
-        *["report.xlsx"] * viewing.xlsx,
-        *["report.pptx"] * bool(viewing.pptx or viewing.template),
-    ]
+    kept = [name for name, stays in (("result.json", in_place), ("study.toml", not settings)) if stays]
+    names = ["report.html", "result.json", "study.toml"]
+    if viewing.xlsx:
+        names.append("report.xlsx")
+    if viewing.pptx or viewing.template:
+        names.append("report.pptx")
     if fitted is None:
         check_folder(folder, set(names) - set(kept), inputs)
 

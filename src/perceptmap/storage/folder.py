@@ -49,7 +49,9 @@ def write_folder(
     digests |= {name: _digest(data) for name, data in files.items()}
     contents = {MANIFEST: json.dumps(digests).encode(), **files}
     with _refusing(folder):
-        old = sorted(check_folder(folder, files, inputs) - set(kept)) + [MANIFEST] * (folder / MANIFEST).is_file()
+        old = sorted(check_folder(folder, files, inputs) - set(kept)) + (
+            [MANIFEST] if (folder / MANIFEST).is_file() else []
+        )
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=_NEW, dir=folder, ignore_cleanup_errors=True) as name:
             for file, data in contents.items():

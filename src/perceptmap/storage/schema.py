@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, get_args, get_origin
 
 from perceptmap.base import Record
+from perceptmap.base.record import copy_holding
 
 Attributes: TypeAlias = Mapping[str, Any]
 
@@ -26,7 +27,9 @@ class Field(NamedTuple):
     store: Callable[[Any, Attributes], Any] | None = None  # from the attribute and the record's other attributes
     restore: Callable[[Any, Attributes], Any] | None = None  # from the field and the other stored fields
     cached: bool = False  # A cached property, which is computed when first needed if the file lacks it.
-    eager: bool = True  # False stores a cached property only if it has been computed.
+    eager: Callable[[Any], bool] | None = (
+        None  # Of a record for which this fails, it is stored only if computed already.
+    )
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,11 @@ class Kind:
 
     def attributes(self, record: Record) -> dict[str, Any]:
         """What is stored of a record. This computes any diagnostics that it does not hold yet."""
-        wanted = [spec.attribute for spec in self.fields.values() if spec.eager or spec.attribute in vars(record)]
-        return {name: getattr(record, name) for name in wanted}
+        return {
+            spec.attribute: getattr(record, spec.attribute)
+            for spec in self.fields.values()
+            if spec.eager is None or spec.eager(record) or spec.attribute in vars(record)
+        }
 
     def stored(self, attributes: Attributes) -> dict[str, Any]:
         """The stored fields."""
@@ -68,9 +74,7 @@ class Kind:
                 (cached if spec.cached else given)[spec.attribute] = value
         for name, kind in self.settings.items():
             _checked(name, stored["settings"][name], kind)
-        record = self.record(**given)
-        vars(record).update(cached)
-        return record
+        return copy_holding(self.record(**given), **cached)
 
 
 def _checked(name: str, value: Any, kind: Any) -> Any:

@@ -24,7 +24,7 @@ def _study(old: Old) -> Old:
     return dict.fromkeys(["contrasts", "continuum", "tracking"]) | {
         "roster": old["judges"][["segment", "set_aside", "weight", "objects"]],
         "verdict": found if settings["segments"] == "auto" else "forced",
-        "method": method + " The maps shown are principal components of the shares of ticks." * ticks,
+        "method": method + (" The maps shown are principal components of the shares of ticks." if ticks else ""),
         "settings": {"model": "pca" if ticks else "procrustes"} | settings,
     }
 

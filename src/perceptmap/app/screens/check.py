@@ -124,7 +124,7 @@ class _Checker:
             messages(changes, self.form)
             if not changes:
                 warned = any(note.severity == "warning" for note in notes)
-                text(f"Nothing {'else ' * warned}was left out, recoded or weighted.", "about")
+                text(f"Nothing {'else ' if warned else ''}was left out, recoded or weighted.", "about")
             if details:
                 fold("Every detail", lambda: messages(details, self.form))
 
@@ -217,7 +217,11 @@ def _counts(plan: Plan, words: Vocabulary) -> None:
 def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
     if found.holds:
         yield "Data", KINDS[found.holds].label
-    source = [plan.export, f"sheet “{plan.sheet}”" * bool(plan.sheet), f"text in {plan.encoding}" * bool(plan.encoding)]
+    source = [
+        plan.export,
+        (f"sheet “{plan.sheet}”" if plan.sheet else ""),
+        (f"text in {plan.encoding}" if plan.encoding else ""),
+    ]
     if any(source):
         yield "File", (said := ", ".join(filter(None, source)))[0].upper() + said[1:]
     yield from (("Question", each.label) for each in found.questions if each.name in plan.chosen)
@@ -226,8 +230,8 @@ def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
         yield "Attributes", listed(found.attributes, 12)
     for scale in plan.scales[:3]:
         labels = ", ".join(f"{label} = {number:g}" for label, number in scale.labels.items())
-        whose = f" for {listed(scale.attributes, 4)}" * (len(plan.scales) > 1)
-        yield "Scale", f"{scale.low:g} to {scale.high:g}{whose}" + f": {labels}" * bool(labels)
+        whose = f" for {listed(scale.attributes, 4)}" if len(plan.scales) > 1 else ""
+        yield "Scale", f"{scale.low:g} to {scale.high:g}{whose}" + (f": {labels}" if labels else "")
     if plan.missing:
         yield "No answer", ", ".join(f"{code} ({counted(n, 'cell')})" for code, n in plan.missing.items())
     if found.holds != "matrix":

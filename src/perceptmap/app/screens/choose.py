@@ -24,7 +24,7 @@ async def screen(visit: Visit) -> None:
 
     def offers(names: list[str]) -> None:
         for name in names:
-            words, tag = offer(name), "Usual" * (name == found.usual)
+            words, tag = offer(name), ("Usual" if name == found.usual else "")
             radios[name] = radio_card(
                 "analysis", words.question, words.method, name == draft.analysis, partial(choose, name), tag
             )

@@ -56,7 +56,9 @@ def radio_card(
     """One of several choices. Returns its radio button."""
     with box("offer", "label"):
         radio = (
-            ui.element("input").props(f"type=radio name={group}{' checked' * checked}").on("change", action, args=[])
+            ui.element("input")
+            .props(f"type=radio name={group}{' checked' if checked else ''}")
+            .on("change", action, args=[])
         )
         with box("words", "span"):
             text(title, "title", "span")

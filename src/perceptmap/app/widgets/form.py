@@ -208,7 +208,7 @@ class Form:
                     entry.on_value_change(lambda event: give(key, event.value))
                 else:
                     entry = ui.input(value=" | ".join(map(str, _as_list(value)))).props(_LOOK)
-                    entry.props["placeholder"] = "A value, or such as >=30" * (option(name).picks == "column")
+                    entry.props["placeholder"] = "A value, or such as >=30" if option(name).picks == "column" else ""
                     entry.on("change", lambda event: give(key, event.args.strip()))
                 named(button("", lambda: remove(key), "quiet", "close"), f"Remove {key}")
             return named(entry, f"{option(name).label}: {key}")
@@ -238,7 +238,7 @@ class Form:
 
     def _select(self, name: str, offered: Iterable[tuple[Any, str]], several: bool = False) -> ui.select:
         select = ui.select(dict(offered), multiple=several, with_input=several)
-        return named(select, option(name).label).props(LIST + " use-chips" * several)
+        return named(select, option(name).label).props(LIST + (" use-chips" if several else ""))
 
     def _default(self, name: str) -> Any:
         field = self.draft.fields()[name]

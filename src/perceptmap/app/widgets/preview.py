@@ -85,7 +85,7 @@ def preview(plan: Plan, place: Place | None, opened: Callable[[str], Any]) -> No
 def _column(k: int, name: str, about: dict[Any, Any]) -> dict[str, Any]:
     role = "pending" if about.get("reason") == "not reached" else about.get("role", "")
     meaning = " · ".join(filter(None, [about.get("object"), about.get("attribute")])) or about.get("wording", "")
-    return {"k": k, "name": name, "role": role, "said": role_name(role), "meaning": meaning * (meaning != name)}
+    return {"k": k, "name": name, "role": role, "said": role_name(role), "meaning": "" if meaning == name else meaning}
 
 
 def _shortened(columns: list[dict[str, Any]], bad: str | None) -> Iterator[dict[str, Any]]:

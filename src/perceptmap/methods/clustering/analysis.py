@@ -237,7 +237,8 @@ def _notes(space: Space, n_sampled: int, method: str) -> tuple[str, ...]:
         notes.append(f"{uses} use the principal coordinates of the dissimilarities{marks}.")
     if space.survey_weights is not None:
         apart = ["Dunn's index", "connectivity", "Arnold's test", "an MDS map"]
-        apart += [f"{method} linkage"] * (method in ("single", "complete"))
+        if method in ("single", "complete"):
+            apart.append(f"{method} linkage")
         effective = effective_size(space.weights, space.weights > 0)
         notes.append(f"Survey weights were used (effective size {effective:,.0f}), except in {listed(apart)}.")
     if n_sampled < len(space):

@@ -92,7 +92,9 @@ def background_of(
         tests=tests,
         share_marks=marked(marks[False], by_group),
         mean_marks=marked(marks[True], by_variable),
-        notes=(f"Not reported, since no {FEWEST_PEOPLE} in a cluster share an answer: {quoted(thin)}.",) * bool(thin),
+        notes=(
+            (f"Not reported, since no {FEWEST_PEOPLE} in a cluster share an answer: {quoted(thin)}.",) if thin else ()
+        ),
     )
 
 

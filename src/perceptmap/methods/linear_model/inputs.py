@@ -63,7 +63,7 @@ def compared(
         elif not standardize and not transform and _in_mixed_units(table):
             metric, why, standardize = "euclidean", " on standardized values, since the units plainly differ", True
         else:
-            metric, why = "euclidean", " on the values as they stand" * (not standardize and not transform)
+            metric, why = "euclidean", (" on the values as they stand" if not standardize and not transform else "")
     found = dissimilarities(table, metric, transform=transform, standardize=standardize)
     *notes, said = found.notes  # The last names the metric.
     remedies = [Remedy("For another", **{asked_by: ...})] if asked_by else []

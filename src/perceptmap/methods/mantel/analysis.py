@@ -57,11 +57,12 @@ class MantelTest(Result):
     pairs: pd.DataFrame
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+    _p_of_shuffles: float | None = None
 
     @cached_property
     def unadjusted_p(self) -> float:
         """From the shuffles alone, as if neither matrix were smooth. It differs from `p` only in a partial test."""
-        return self.p
+        return self.p if self._p_of_shuffles is None else self._p_of_shuffles
 
 
 def mantel(
@@ -147,7 +148,7 @@ def mantel(
         widened = _SIZES[alternative](smooth[0] + drawn[1:] * max(smooth[1] / spread, 1))
         null = np.r_[null[0], np.maximum(null[1:], widened)]
     chance = float(np.quantile(null[1:], 0.95)) if n_permutations else np.nan
-    result = MantelTest(
+    return MantelTest(
         r=float(np.clip(r, -1, 1)),
         p=share_as_large(null, _ROUNDING),
         plain_r=float(np.clip(plain, -1, 1)),
@@ -157,10 +158,8 @@ def mantel(
         settings={"method": method, "alternative": alternative, "partial": control is not None}
         | {"strata": strata is not None, "n_permutations": n_permutations, "seed": seed},
         notes=tuple(notes),
+        _p_of_shuffles=share_as_large(unadjusted, _ROUNDING),
     )
-    if smooth:
-        vars(result)["unadjusted_p"] = share_as_large(unadjusted, _ROUNDING)
-    return result
 
 
 def _of(name: str, note: str) -> str:

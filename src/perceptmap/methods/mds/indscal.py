@@ -99,7 +99,7 @@ def indscal(
         len(given.objects), _BYTES[level] * len(given.judges), "For each judge, INDSCAL", advice="Use fewer judges."
     )
     ordered = given.canonical()
-    distances = judge_distances(ordered.kind, ordered.cube())
+    distances = judge_distances(ordered.answer_kind, ordered.cube())
     values = distances[:, *np.triu_indices(len(given.objects), 1)]
     shares = (~np.isnan(values)).sum(axis=1) * (1.0 if ordered.weights is None else ordered.weights.to_numpy())
     usable = (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)) & (shares > 0)

@@ -20,7 +20,7 @@ from .maps import Mapper
 from .models import Model, Procrustes, Published
 from .paper import PaperMapper, published_segments
 from .preparation import attribute_notes, screened
-from .results import PanelStudy
+from .results import PanelStudy, Workings
 from .screen import agreement
 from .segments import Segmentation, segment
 from .segments.indices import model_indices
@@ -98,7 +98,7 @@ def analyze_panel(
         "n_dims": n_dims,
         "segments": segments,
         "n_boot": (10_000 if published else 1000) if n_boot is None else n_boot,
-        "level": "ordinal" if published and level == "auto" and given.kind not in ("coordinates", "sorting") else level,
+        "level": "ordinal" if published and level == "auto" and not given.answer_kind.exact_map else level,
         "ties": ties,
         "screen": screen and not published,
         "seed": seed,
@@ -122,9 +122,8 @@ def analyze_panel(
             notes += (Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'."),)
             tracking = tracked(studies, name)
             notes += tracking.notes
-            vars(study).update(panel=given, tracking=tracking)
-        vars(study).update(notes=(*study.notes, *notes))
-        return study
+            study = replace(study, panel=given, tracking=tracking)
+        return replace(study, notes=(*study.notes, *notes))
 
 
 def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
@@ -158,7 +157,7 @@ def large_waves(
         raise InputError(f"No wave has {FEWEST_PEOPLE} usable judges, and a smaller one is not described. Pool them.")
     lost = [f"'{name}' ({counted(len(panel.judges), 'judge')})" for name, panel in waves.items() if name not in found]
     note = Note(f"Left out, as too small beside the other waves: {listed(lost, 12)}.", severity="warning")
-    return dict(reversed(found.items())), (note,) * bool(lost)
+    return dict(reversed(found.items())), ((note,) if lost else ())
 
 
 def study_of_wave(name: str, panel: Panel, options: Mapping[str, Any]) -> PanelStudy:
@@ -187,11 +186,13 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     prepared, roster = screened(given, settings)
     model, settings, panel = prepared.model(), dict(prepared.settings), prepared.panel
     _check_placed(model, panel)
-    wanted, cached = None if settings["segments"] == "auto" else settings["segments"], {}
+    wanted = None if settings["segments"] == "auto" else settings["segments"]
+    indices: pd.DataFrame | None
     if isinstance(model, Published):
-        found, cached["indices"] = published_segments(model, wanted)
+        found, indices = published_segments(model, wanted)
     else:
         found = segment(model, wanted)
+        indices = model_indices(model, wanted) if isinstance(model, Procrustes) else None
     labels = found.segments.labels
     if (k := labels.max() + 1) != (wanted or k):
         raise InputError(f"The judges' answers do not fall into {wanted} distinct segments. Ask for fewer.")
@@ -211,7 +212,10 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     own = pd.DataFrame({"segment": pd.array(labels + 1, "Int64")} | columns, prepared.judges)
     roster = roster.join(own)[["segment", *roster, *columns]].reindex(prepared.given.judges)
     variables = () if panel.groups is None else panel.groups.loc[prepared.judges].items()
-    study = PanelStudy(
+    own_maps = (
+        mdsvarext.own_maps(prepared, model, roster, overall.coordinates) if isinstance(model, Procrustes) else None
+    )
+    return PanelStudy(
         overall=overall,
         segments=tuple(parts) or (overall,),
         roster=roster,
@@ -226,12 +230,8 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
         method=" ".join(filter(None, [model.method(), _segment_method(found, settings), mapper.method()])),
         settings=settings,
         notes=given.notes + prepared.notes + attribute_notes(prepared),
+        _workings=Workings(prepared, own_maps, indices),
     )
-    if isinstance(model, Procrustes):
-        cached |= mdsvarext.judges_and_alignment(prepared, model, roster, overall.coordinates)
-        cached["indices"] = cached["indices"] if "indices" in cached else model_indices(model, wanted)
-    vars(study).update(cached, _prepared=prepared)
-    return study
 
 
 def _check_placed(model: Model, panel: Panel) -> None:
@@ -270,7 +270,7 @@ def _segment_method(found: Segmentation, settings: Mapping[str, Any]) -> str:
         )
         return f"Judges were clustered by k-means on the aligned maps, with k = {k} {choice}."
     if found.verdict in ("forced", "untested"):
-        return f"Judges were divided by k-means into {k} segments, fixed in advance." * bool(k > 1)
+        return f"Judges were divided by k-means into {k} segments, fixed in advance." if k > 1 else ""
     return (
         "Segments were accepted only on evidence of a valley between groups of judges, or of a shared pattern of "
         f"disagreement that was no continuum; {'none' if k == 1 else k} were found."

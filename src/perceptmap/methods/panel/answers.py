@@ -1,87 +1,65 @@
 """A panel as arrays, judges first."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from perceptmap.base.choices import PanelKind
 from perceptmap.compute import Bools, Floats, Ints
 from perceptmap.data import Panel
+from perceptmap.data.kinds import FREE_SORTING, NAPPING, AnswerKind
 from perceptmap.methods.proximity.judges import judge_distances
 
 
-@dataclass(frozen=True, eq=False)
 class Answers:
-    """What each judge said, and what follows from the kind of answer. No model or test asks for the kind itself."""
+    """What each judge said: a `cube` of judges by objects by columns, with NaN where an answer is missing.
 
-    kind: PanelKind
-    cube: Floats  # (judges, objects, columns), NaN where missing
-    weights: Floats
-    units: Floats | float = 1.0  # what each column has been divided by
+    `units` are what each column has been divided by.
+    """
+
+    def __init__(self, kind: AnswerKind, cube: Floats, weights: Floats, units: Floats | float = 1.0) -> None:
+        self.kind, self.cube, self.weights, self.units = kind, cube, weights, units
+        self._distances: Floats | None = None
 
     @classmethod
     def from_panel(cls, panel: Panel) -> "Answers":
         """With weights that average 1."""
         weights = np.ones(len(panel.judges)) if panel.weights is None else panel.weights.to_numpy()
-        return cls(panel.kind, panel.cube(), weights / weights.mean())
+        return cls(panel.answer_kind, panel.cube(), weights / weights.mean())
 
     def of(self, judges: Bools | Ints) -> "Answers":
-        """The answers of some judges."""
+        """The answers of some judges. Distances that are known already keep their size."""
         part = Answers(self.kind, self.cube[judges], self.weights[judges], self.units)
-        vars(part).update({name: vars(self)[name][judges] for name in ("seen", "distances") if name in vars(self)})
+        if self._distances is not None:
+            part._distances = self._distances[judges]
         return part
 
     @property
-    def shared(self) -> bool:
-        """Whether the columns are attributes that mean the same to all judges."""
-        return self.kind in ("ratings", "checks")
-
-    @property
-    def ticked(self) -> bool:
-        """Whether they are check-all-that-apply (CATA) or pick-any answers."""
-        return self.kind == "checks"
-
-    @property
-    def scored(self) -> bool:
-        """Whether they are scores on attributes, be these shared or each judge's own."""
-        return self.kind in ("ratings", "free-choice")
-
-    @property
-    def sorted(self) -> bool:
-        """Whether they are free sortings."""
-        return self.kind == "sorting"
-
-    @property
-    def direct(self) -> bool:
-        """Whether they are rated dissimilarities."""
-        return self.kind == "dissimilarities"
-
-    @property
     def own_dimensions(self) -> int:
-        """How many dimensions a sheet or a sorting spans as it stands; 0 for answers that must be scaled."""
-        if self.sorted:
+        """How many dimensions a napping or a sorting spans as it stands; 0 for answers that must be scaled."""
+        if self.kind is FREE_SORTING:
             return int((np.diff(np.sort(self.cube[..., 0], axis=1)) > 0).sum(axis=1).max())  # groups less one
-        return self.cube.shape[2] if self.kind == "coordinates" else 0
+        return self.cube.shape[2] if self.kind is NAPPING else 0
 
     @cached_property
     def seen(self) -> Bools:
         """(judges, objects)."""
-        return np.asarray(~np.isnan(self.cube).all(axis=2)) if self.shared else self.compared
+        return np.asarray(~np.isnan(self.cube).all(axis=2)) if self.kind.shared_attributes else self.compared
 
     @property
     def compared(self) -> Bools:
         """(judges, objects): those that have a distance to some other."""
         return ~np.isnan(np.diagonal(self.distances, axis1=1, axis2=2))
 
-    @cached_property
+    @property
     def distances(self) -> Floats:
         """(judges, objects, objects), NaN where unknown, sized so that no judge counts for more by a wide scale."""
-        distances = judge_distances(self.kind, self.cube)
-        compared, diagonal = np.asarray(~np.isnan(distances).all(axis=2)), np.arange(self.cube.shape[1])
-        sized = _sized(distances, compared)
-        sized[:, diagonal, diagonal] = np.where(compared, 0.0, np.nan)
-        return sized
+        if self._distances is None:
+            distances = judge_distances(self.kind, self.cube)
+            compared, diagonal = np.asarray(~np.isnan(distances).all(axis=2)), np.arange(self.cube.shape[1])
+            sized = _sized(distances, compared)
+            sized[:, diagonal, diagonal] = np.where(compared, 0.0, np.nan)
+            self._distances = sized
+        return self._distances
 
 
 def _sized(distances: Floats, seen: Bools) -> Floats:

@@ -73,7 +73,7 @@ def contrast(first: Side, second: Side) -> Contrast:
         anchors = calm | (holm(gap.tests(calm)[0]) > LEVEL)
         p, sizes, cells = gap.tests(anchors)
     shift_p: Floats = np.empty(0)
-    if first.model.answers.shared:
+    if first.model.answers.kind.shared_attributes:
         means = [Estimate(m.values, m.influence, m.sizes) for m in (first.model.means, second.model.means)]
         if means[0].values is not first.model.estimate.values:  # Attributes are reported as rates, not as profiles.
             gap = _Gap(first, second, means)

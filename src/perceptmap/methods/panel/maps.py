@@ -1,6 +1,5 @@
 """Maps of sets of judges, with their regions and tests, under any model."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -82,7 +81,7 @@ class Mapper:
             f"The 95% confidence regions come from {self.n_boot:,} bootstrap samples of judges, each mapped afresh, "
             "with Hotelling's small-sample limit. "
         )
-        return regions * bool(self.n_boot) + (
+        return (regions if self.n_boot else "") + (
             "Pairs of objects were compared in all dimensions, by Hotelling's test along four axes found with the pair "
             "merged and by Student's tests of single features, with Holm's correction over all pairs in all maps."
         )
@@ -102,8 +101,7 @@ class Mapper:
         shares = np.r_[model.explained(model.spectrum.points), 0][centre.shape[1] - 1 :]
         if shares[1] < _NEARLY_TIED * shares[0]:
             return None
-        held = copy.copy(model)
-        vars(held).update(held=True)
+        held = replace(model, held=True)
         [parts] = bootstrap_regions([held], centre[None], model.weights, None, min(self.n_boot, 200))
         regions = Regions(found.coordinates, *(part[self._order] for part in parts))
         sizes = [np.nansum(np.einsum("iaa->i", own.shapes)) for own in (found.regions, regions)]

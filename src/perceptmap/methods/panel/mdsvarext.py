@@ -1,13 +1,13 @@
 """What MDSvarext says of single judges. It can be asked of a study under any model."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from perceptmap.base import InputError
 from perceptmap.compute import generator, threads
-from perceptmap.methods.procrustes import best_rotation
+from perceptmap.methods.procrustes import GpaFit, best_rotation
 from perceptmap.methods.procrustes.generalized import in_order_of, labelled
 from perceptmap.methods.procrustes.stack import centred
 
@@ -17,10 +17,16 @@ from .preparation import Prepared
 from .screen import unusable
 
 
-def judges_and_alignment(
-    prepared: Prepared, model: Model | None, roster: pd.DataFrame, overall: pd.DataFrame
-) -> dict[str, Any]:
-    """The table of judges and the alignment of their maps, from the study's own model if that has made them."""
+@dataclass(frozen=True, eq=False)
+class OwnMaps:
+    """The table of judges, and the alignment of their own maps."""
+
+    judges: pd.DataFrame
+    alignment: GpaFit
+
+
+def own_maps(prepared: Prepared, model: Model | None, roster: pd.DataFrame, overall: pd.DataFrame) -> OwnMaps:
+    """From the study's own model if that has made them."""
     with threads(None):
         if not isinstance(model, Procrustes):
             prepared = _mappable(prepared)
@@ -32,7 +38,7 @@ def judges_and_alignment(
     alignment = labelled(fit, frame, weights, prepared.judges, objects, {"scale": model.published})
     own = alignment.judges[["rv", "residual_share"]].assign(fit=model.judge_maps.fits, stress=model.judge_maps.stress)
     judges = roster[["segment", "set_aside", "weight", "objects"]].join(own[["fit", "stress", "rv", "residual_share"]])
-    return {"judges": judges.fillna({"fit": ""}), "alignment": in_order_of(prepared.given, alignment)}
+    return OwnMaps(judges.fillna({"fit": ""}), in_order_of(prepared.given, alignment))
 
 
 def scree(prepared: Prepared, max_dims: int) -> pd.DataFrame:

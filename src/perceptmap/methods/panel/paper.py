@@ -46,9 +46,13 @@ class PaperMapper(Mapper):
 
     def method(self) -> str:
         """How regions were drawn and pairs compared."""
-        return bool(self.n_boot) * (
-            f"The 95% regions come from {self.n_boot:,} bootstrap samples of the aligned maps, with a chi-squared "
-            "limit. Objects were taken to differ where their regions did not overlap."
+        return (
+            (
+                f"The 95% regions come from {self.n_boot:,} bootstrap samples of the aligned maps, with a chi-squared "
+                "limit. Objects were taken to differ where their regions did not overlap."
+            )
+            if self.n_boot
+            else ""
         )
 
     def _regions(

@@ -41,10 +41,10 @@ class Prepared:
         notes += rare + blank
         panel = given.canonical()
         answers, rows = Answers.from_panel(panel), panel.data.to_numpy()
-        if answers.shared and settings["preset"] != "paper" and (odd := odd_units(rows)).any():
+        if answers.kind.shared_attributes and settings["preset"] != "paper" and (odd := odd_units(rows)).any():
             spreads = np.nan_to_num(pd.DataFrame(rows).std().to_numpy())
             units = np.where(spreads > 0, spreads, 1.0)
-            answers = replace(answers, cube=answers.cube / units, units=units)
+            answers = Answers(answers.kind, answers.cube / units, answers.weights, units)
             said = f"The range of {quoted(panel.data.columns[odd])} is far from that of the other attributes, so each"
             notes.append(Note(f"{said} attribute was standardized for the map and its tests."))
         return cls(given, panel, answers, panel.judges, settings, tuple(notes))
@@ -52,7 +52,7 @@ class Prepared:
     @property
     def attributes(self) -> pd.Index:
         """Those that judges share."""
-        return self.panel.data.columns[: None if self.answers.shared else 0].rename("attribute")
+        return self.panel.data.columns[: None if self.answers.kind.shared_attributes else 0].rename("attribute")
 
     @property
     def model_class(self) -> type[Model]:
@@ -110,7 +110,7 @@ def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.Da
 def attribute_notes(prepared: Prepared) -> tuple[str, ...]:
     """Attributes that tell nothing, and ratings that were missing."""
     answers, notes = prepared.answers, list[str]()
-    if not answers.shared:
+    if not answers.kind.shared_attributes:
         return ()
     varies = np.fmax.reduce(answers.cube, axis=(0, 1)) > np.fmin.reduce(answers.cube, axis=(0, 1))
     if not varies.all():
@@ -132,7 +132,7 @@ def attribute_notes(prepared: Prepared) -> tuple[str, ...]:
 def without_blank_attributes(panel: Panel) -> tuple[Panel, list[str]]:
     """Such as a statement in the waves that did not ask it."""
     blank = panel.data.isna().all().to_numpy()
-    if panel.kind not in ("ratings", "checks") or blank.all() or not blank.any():
+    if not panel.answer_kind.shared_attributes or blank.all() or not blank.any():
         return panel, []
     note = Note(f"Left out, as not asked or not answered: {quoted(panel.data.columns[blank], 20)}.")
     return panel.of_attributes(panel.data.columns[~blank]), [note]
@@ -156,7 +156,7 @@ def _without_rare_objects(panel: Panel) -> tuple[Panel, list[str]]:
 
 def _without_blank_objects(panel: Panel, settings: Mapping[str, Any]) -> tuple[Panel, list[str]]:
     """Such as a brand in the waves before its launch. An object that no one ticked has no profile to map."""
-    by_profile = panel.kind == "checks" and settings["model"] in ("auto", "ca") and panel.data.shape[1] > 2
+    by_profile = panel.answer_kind.binary and settings["model"] in ("auto", "ca") and panel.data.shape[1] > 2
     values = panel.data.to_numpy()
     said = np.asarray((values > 0 if by_profile else ~np.isnan(values)).any(axis=1))
     if said.all() or not said.any() or len(kept := panel.data.index[said].unique("object")) == len(panel.objects):

@@ -1,7 +1,7 @@
 """What a panel study returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -142,6 +142,15 @@ class Tracking(Result):
         return self.previous.index.difference(self.coordinates.index, sort=False)
 
 
+@dataclass(frozen=True, eq=False)
+class Workings:
+    """What a fit made on its way, and need not make again. A study that was loaded has none of it."""
+
+    prepared: Prepared | None = None
+    own_maps: mdsvarext.OwnMaps | None = None
+    indices: pd.DataFrame | None = None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class PanelStudy(Result):
     """The maps of a panel.
@@ -185,6 +194,7 @@ class PanelStudy(Result):
     method: str
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+    _workings: Workings = field(default_factory=Workings)
 
     @property
     def membership(self) -> pd.Series:
@@ -226,18 +236,18 @@ class PanelStudy(Result):
         """By judge: segment, `set_aside`, weight and objects; and of their own map, its kind of `fit`, its stress, its
         `rv` with the consensus and its share of the residual. Under a model without such maps, they are made now.
         """
-        vars(self).update(self._mdsvarext())
-        return self.judges
+        return self._own_maps.judges
 
     @cached_property
     def alignment(self) -> GpaFit:
         """The generalized Procrustes analysis of the judges' own maps, turned to match the overall map."""
-        vars(self).update(self._mdsvarext())
-        return self.alignment
+        return self._own_maps.alignment
 
     @cached_property
     def indices(self) -> pd.DataFrame:
         """Connectivity, Dunn and silhouette by method and number of segments."""
+        if self._workings.indices is not None:
+            return self._workings.indices
         wanted = self.settings["segments"]
         return model_indices(self._prepared.model(), None if wanted == "auto" else wanted)
 
@@ -257,7 +267,12 @@ class PanelStudy(Result):
 
     @cached_property
     def _prepared(self) -> Prepared:
-        return Prepared.of(self._mapped, self.settings).keeping(self.membership.dropna().index)
+        return self._workings.prepared or Prepared.of(self._mapped, self.settings).keeping(
+            self.membership.dropna().index
+        )
 
-    def _mdsvarext(self) -> dict[str, Any]:
-        return mdsvarext.judges_and_alignment(self._prepared, None, self.roster, self.overall.coordinates)
+    @cached_property
+    def _own_maps(self) -> mdsvarext.OwnMaps:
+        return self._workings.own_maps or mdsvarext.own_maps(
+            self._prepared, None, self.roster, self.overall.coordinates
+        )

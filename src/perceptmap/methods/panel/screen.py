@@ -10,6 +10,7 @@ import scipy
 
 from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Bools, Floats, Ints, checkpoint, generator, sampled
+from perceptmap.data.kinds import FREE_SORTING, PAIRWISE
 from perceptmap.methods.procrustes.stack import centred
 from perceptmap.methods.statistics import LEVEL, fitted_p, permutation_p
 
@@ -41,7 +42,7 @@ def unusable(answers: Answers, by_distances: bool) -> np.ndarray:
         reasons = np.select([~answers.seen.any(axis=1), answers.weights == 0], [NO_ANSWERS, NO_WEIGHT], "")
         return reasons.astype(object)
     counts, flat = answers.compared.sum(axis=1), ~(answers.distances > 0).any(axis=(1, 2))
-    if answers.direct or answers.sorted:
+    if answers.kind is PAIRWISE or answers.kind is FREE_SORTING:
         pairs = answers.distances[:, *np.triu_indices(answers.cube.shape[1], 1)]
         flat |= (np.fmax.reduce(pairs, axis=1) == np.fmin.reduce(pairs, axis=1)) & (counts > 3)
     return np.select([counts < 2, flat, answers.weights == 0], [TOO_FEW, FLAT, NO_WEIGHT], "").astype(object)
@@ -53,7 +54,7 @@ def careless(answers: Answers, seed: int) -> np.ndarray:
     One who only disagrees is kept, since they may be of a minority. Ticks, sheets and sortings are too few or too
     free to tell a careless judge from an honest one.
     """
-    if not answers.scored:
+    if not answers.kind.scored:
         return np.full(len(answers.cube), "", object)
     failing = [_flat(answers), _straight_lining(answers), *_far_below(answers, generator(seed, "screen"))]
     return np.select(failing, [FLAT, STRAIGHT, RANDOM, REVERSED], "").astype(object)
@@ -75,8 +76,12 @@ class _Patterns:
     """Each judge's ratings or distances, centred and of unit length."""
 
     def __init__(self, answers: Answers) -> None:
-        self._seen, self._square = answers.seen, not answers.shared
-        given = answers.cube if answers.shared else answers.distances + np.diag(np.full(answers.seen.shape[1], np.nan))
+        self._seen, self._square = answers.seen, not answers.kind.shared_attributes
+        given = (
+            answers.cube
+            if answers.kind.shared_attributes
+            else answers.distances + np.diag(np.full(answers.seen.shape[1], np.nan))
+        )
         values, known = self._centred(given), ~np.isnan(given)
         lengths = np.linalg.norm(values, axis=(1, 2), keepdims=True)
         self.varies = lengths[:, 0, 0] > 1e-9 * np.abs(np.nan_to_num(given)).max(axis=(1, 2))

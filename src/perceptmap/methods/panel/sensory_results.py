@@ -11,6 +11,7 @@ import pandas as pd
 from perceptmap.base import Record
 from perceptmap.compute import DEFAULT_SEED
 from perceptmap.data import Panel
+from perceptmap.data.kinds import RATINGS
 from perceptmap.methods.liking.analysis import Liking, Parts, analyze_liking
 from perceptmap.methods.liking.ideal import Ideal, ideal_product
 from perceptmap.methods.liking.just_about_right import joined, scale_shares, sided_scales
@@ -51,7 +52,7 @@ def read_answers(
     `membership` is each judge's segment, missing for one who was set aside. `coordinates` are the objects' places on
     the map, and `place` puts new profiles there.
     """
-    everyone, shared = scores_of(panel), panel.kind in ("ratings", "checks")
+    everyone, shared = scores_of(panel), panel.answer_kind.shared_attributes
     labels = pd.Series(1, panel.judges) if membership is None else membership.reindex(panel.judges)
     kept = ~pd.isna(labels.array) & (everyone.weights > 0)
     scores, labels = (everyone, labels) if kept.all() else (everyone.of(kept), labels[kept])
@@ -85,7 +86,7 @@ def read_answers(
 def is_liking_alone(panel: Panel) -> bool:
     """Whether the panel's only answer is liking."""
     names = panel.data.columns
-    if panel.kind != "ratings" or len(names) != 1 or panel.liking is not None:
+    if panel.answer_kind is not RATINGS or len(names) != 1 or panel.liking is not None:
         return False
     return bool(re.search("(?<!dis)liking", str(names[0]), re.IGNORECASE)) or matches(LIKING, str(names[0]))
 

@@ -60,7 +60,7 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
         arrows=getattr(result.overall if isinstance(result, PanelStudy) else result, "arrows", None),
         disparity=procrustes(first, last, n_permutations=0).disparity if len(both) > 2 else np.nan,
         bases=bases,
-        ticks=isinstance(result, PanelStudy) and result.panel.kind == "checks",
+        ticks=isinstance(result, PanelStudy) and result.panel.answer_kind.binary,
         nouns=result.panel.nouns if isinstance(result, PanelStudy) else {},
         notes=notes,
     )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from perceptmap.base import Note, Remedy
 from perceptmap.compute import Bools, Floats
+from perceptmap.data.kinds import PAIRWISE
 from perceptmap.data.labels import match_labels
 from perceptmap.methods.statistics import effective_size
 
@@ -41,7 +42,7 @@ def compare_waves(studies: Mapping[str, Prepared], reference: Prepared, objects:
     asked = np.array([asked_cells(cube) for cube in ratings])
     everyone = pd.Index([person for wave in waves for person in _people(wave)]).unique()
     people = [everyone.get_indexer(_people(wave)) for wave in waves]
-    shared, why = all(wave.answers.shared for wave in waves), _unlike(waves, ratings, asked)
+    shared, why = all(wave.answers.kind.shared_attributes for wave in waves), _unlike(waves, ratings, asked)
     notes = unasked_notes(asked, names, objects, units.index) if shared else []
     if why:
         notes.append(Note(f"The waves {why}, so they were compared on the distances between objects alone."))
@@ -52,7 +53,7 @@ def compare_waves(studies: Mapping[str, Prepared], reference: Prepared, objects:
             answers = Answers(own.kind, np.where(common, ratings[k] / scales, np.nan), own.weights, scales)
         if why:
             distances = answers.distances if shared else _distances(waves[k], objects)
-            answers = Answers("dissimilarities", distances, own.weights)
+            answers = Answers(PAIRWISE, distances, own.weights)
         else:
             model = "ca" if reference.settings["model"] == "ca" and common.any(axis=0).sum() > 2 else "pca"
         return Side(names[k], MODELS[model](answers, own.weights / own.weights.mean(), reference.options), people[k])
@@ -88,9 +89,9 @@ def _people(wave: Prepared) -> pd.Index:
 
 def _unlike(waves: Sequence[Prepared], ratings: Sequence[Floats], asked: Bools) -> str:
     """Why the waves cannot be compared attribute by attribute, if they cannot."""
-    if not all(wave.answers.shared for wave in waves) or len({wave.answers.kind for wave in waves}) > 1:
+    if not all(wave.answers.kind.shared_attributes for wave in waves) or len({wave.answers.kind for wave in waves}) > 1:
         return "do not have the same attributes"
-    if waves[0].answers.ticked:
+    if waves[0].answers.kind.binary:
         return ""
     for a, b in _pairs(asked.reshape(len(waves), -1)):
         # A stray answer can stretch the range, and a real change the standard deviation.

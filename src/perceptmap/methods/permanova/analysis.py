@@ -50,6 +50,7 @@ class Permanova(Result):
     variables: pd.DataFrame
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+    _source: tuple[Dissimilarities, Design] | None = None  # A result that was loaded holds no matrix.
 
     @cached_property
     def pairwise(self) -> pd.DataFrame:
@@ -77,9 +78,9 @@ class Permanova(Result):
     @cached_property
     def coordinates(self) -> pd.DataFrame | None:
         """The first two principal coordinates, to show the groups on. The tests use all dimensions."""
-        if "_source" not in vars(self):
+        if self._source is None:
             return None
-        data, design = vars(self)["_source"]
+        data, design = self._source
         if len(design) < len(data):
             rows = np.sort(design.rows)
             data = Dissimilarities(among(data.values, rows), data.labels[rows])
@@ -90,9 +91,10 @@ class Permanova(Result):
         return Shuffles(self.settings["n_permutations"], self.settings["seed"])
 
     def _factors(self) -> list[tuple[Dissimilarities, Design, Hashable]]:
-        """None in a result that was loaded, which holds no matrix."""
-        data, design = vars(self).get("_source", (None, None))
-        return [] if design is None else [(data, design, factor) for factor in design.factors]
+        if self._source is None:
+            return []
+        data, design = self._source
+        return [(data, design, factor) for factor in design.factors]
 
 
 def _pair_test(
@@ -171,13 +173,12 @@ def permanova(
         table = marginal = term_table(variation, design, by, Shuffles(n_permutations, seed), notes)
         if by == "terms" and len(design.terms) > 1:
             marginal = term_table(variation, design, "margin", Shuffles(0, seed), [])
-    result = Permanova(
+    return Permanova(
         table=table,
         marginal_r2=marginal["r2"].iloc[-2 - len(design.terms) : -2],
         variables=design.as_given(design.variables),
         settings={"formula": formula, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed}
         | of_people(design.people),
         notes=tuple(notes),
+        _source=(given, design),
     )
-    vars(result)["_source"] = given, design
-    return result

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from perceptmap.base import InputError, Result, quoted
 from perceptmap.compute import DEFAULT_SEED, Floats, generator, run
 from perceptmap.data import Panel, check_count, coordinate_frame, dimension_names, spelled_like
+from perceptmap.data.kinds import FREE_SORTING, PAIRWISE
 
 from .inputs import as_map
 from .orientation import principal_rotation
@@ -146,7 +147,7 @@ def in_order_of(panel: Panel, fit: GpaFit) -> GpaFit:
 
 def _as_panel(configurations: Configurations) -> Panel:
     if isinstance(configurations, Panel):
-        if configurations.kind in ("dissimilarities", "sorting"):
+        if configurations.answer_kind in (PAIRWISE, FREE_SORTING):
             raise InputError(f"A panel of {configurations.kind} has no maps to align yet. Use analyze_panel.")
         return configurations
     if not isinstance(configurations, Mapping | list | tuple) or not len(configurations):

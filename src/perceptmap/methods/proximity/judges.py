@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from perceptmap.base.choices import PanelKind
 from perceptmap.compute import Floats, chunks
+from perceptmap.data.kinds import FREE_SORTING, NAPPING, PAIRWISE, AnswerKind
 
 
-def judge_distances(kind: PanelKind, cube: Floats) -> Floats:
+def judge_distances(kind: AnswerKind, cube: Floats) -> Floats:
     """(judges, objects, objects) from a panel's cube, with NaN on the diagonal and for what is unknown.
 
     They are distances over attributes or on the sheet, 0 or 1 for sorted together or apart, or as rated.
     """
-    if kind == "dissimilarities":
+    if kind is PAIRWISE:
         distances = np.fmax(cube, cube.transpose(0, 2, 1))
-    elif kind == "sorting":
+    elif kind is FREE_SORTING:
         distances = np.sign(np.abs(cube[..., :1] - cube[:, None, :, 0]))
     else:
-        if kind == "coordinates":
+        if kind is NAPPING:
             cube = np.where(np.isnan(cube).any(axis=2, keepdims=True), np.nan, cube)
         distances = np.concatenate([_euclidean(cube[part]) for part in chunks(len(cube), 100_000 // cube[0].size)])
     diagonal = np.arange(cube.shape[1])

@@ -42,7 +42,7 @@ def among_aware(panel: Panel, aware: str | Panel | pd.DataFrame) -> Panel:
     >>> len(known.data) < len(panel.data), "Heard of" in known.data
     (True, False)
     """
-    if panel.kind not in ("ratings", "checks"):
+    if not panel.answer_kind.shared_attributes:
         raise InputError(f"is for ticks or ratings, but the panel holds {panel.kind}.", option="aware")
     attributes = panel.data.columns
     if isinstance(aware, str):

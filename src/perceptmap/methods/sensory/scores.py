@@ -43,7 +43,7 @@ def scores_of(panel: Panel) -> Scores:
     """The answers of a panel, in its own order, with weights whose mean is 1."""
     weights = np.ones(len(panel.judges)) if panel.weights is None else panel.weights.to_numpy() / panel.weights.mean()
     empty = Scores(np.empty(0), weights, panel.data.columns, panel.judges, panel.objects)
-    return empty.holding(panel.data)._replace(ticks=panel.kind == "checks")
+    return empty.holding(panel.data)._replace(ticks=panel.answer_kind.binary)
 
 
 def positions(labels: pd.Index, index: pd.Index, level: int) -> Ints:

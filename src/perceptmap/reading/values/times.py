@@ -90,7 +90,9 @@ def days(texts: list[str]) -> Floats:
     places, typed = pd.factorize(np.array([hit[0] if (hit := _DAY.match(text)) else "" for text in texts], object))
     either = any(re.match(r"\d\d?[-/]\d", text) for text in typed)
     orders = ("%d %m %Y", "%m %d %Y") if either else ("%Y %m %d", "%d %m %Y")
-    spaced = pd.Index([re.sub(r" (?=\d\d$)", " 20" * (not re.match(r"\d{4}", t)) or " ", _spaced(t)) for t in typed])
+    spaced = pd.Index(
+        [re.sub(r" (?=\d\d$)", (" 20" if not re.match(r"\d{4}", t) else "") or " ", _spaced(t)) for t in typed]
+    )
     readings = [
         ((pd.to_datetime(spaced, format=order, errors="coerce") - pd.Timestamp(0)).days).to_numpy(float)
         for order in orders

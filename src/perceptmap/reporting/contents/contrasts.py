@@ -94,7 +94,7 @@ def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[L
     def told(cells: list[Any]) -> str:
         parts = [f"{cell.attribute}{_means(cell, spec)}" for cell in cells]
         more = len(parts) - _MOST_ATTRIBUTES
-        return "; ".join(parts[:_MOST_ATTRIBUTES] + [f"and {more} more"] * (more > 0))
+        return "; ".join(parts[:_MOST_ATTRIBUTES] + ([f"and {more} more"] if more > 0 else []))
 
     rows = [
         (name, level_named(second, variable), level_named(first, variable), *map(told, _ends(cells)))
@@ -105,7 +105,8 @@ def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[L
     if len(sides := table[["in", "than_in"]].drop_duplicates()) == 1:
         title, table = "What is different in {}, against {}".format(*sides.iloc[0]), table[["higher_on", "lower_on"]]
     note = "Only differences that exceed sampling error, once what all objects share is taken out."
-    note += f" These are the {len(table)} objects that differ most, of {len(objects)}." * (len(table) < len(objects))
+    if len(table) < len(objects):
+        note += f" These are the {len(table)} objects that differ most, of {len(objects)}."
     slide = variable != "wave" or len(table) > _MOST_OBJECTS  # Fewer stand beside the map of their moves.
     return [Listing(f"{prefix}_digest", title, table.loc[:, (table != "").any()], note, slide=slide)]
 
@@ -149,4 +150,4 @@ def _ways(cells: list[Any], spec: str = "") -> str:
         for way, end in zip(("higher", "lower"), _ends(cells))
         if end
     ]
-    return ", and ".join(told) + "," * (len(told) > 1)
+    return ", and ".join(told) + ("," if len(told) > 1 else "")

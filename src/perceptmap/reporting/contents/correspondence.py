@@ -52,7 +52,10 @@ def _sections(fit: CorrespondenceFit) -> Iterator[Section]:
             grid = Heatmap(residuals.T, "Standardized residual", None if marks is None else marks.T, centred=True)
             note = "From the table itself, not the map: how far each cell is above or below what its totals predict."
             blocks.insert(
-                0, Figure("residuals", title, grid, note + " Marks are residuals beyond 2." * (marks is not None))
+                0,
+                Figure(
+                    "residuals", title, grid, note + (" Marks are residuals beyond 2." if marks is not None else "")
+                ),
             )
         yield Section("Associations", blocks)
     yield Section(

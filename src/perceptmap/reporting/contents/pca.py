@@ -19,8 +19,9 @@ _CLEAR = 0.5  # A standardized loading that is enough to name a component by.
 @describe.register
 def _(fit: PcaFit) -> Report:
     n_dims, strong = fit.loadings.shape[1], _above_average(fit)
+    hold = "holds" if n_dims == 1 else "hold"
     findings = [
-        f"{counted(n_dims, 'component')} hold{'s' * (n_dims == 1)} {fit.explained.sum():.1%} of the {_total(fit)} in "
+        f"{counted(n_dims, 'component')} {hold} {fit.explained.sum():.1%} of the {_total(fit)} in "
         f"{counted(len(fit.loadings), 'variable')}.",
         *(_meaning(fit, axis) for axis in range(min(n_dims, 5))),
     ]
@@ -46,7 +47,8 @@ def _sections(fit: PcaFit) -> Iterator[Section]:
         drawing = Map(fit.coordinates, arrows=arrows[best], axis_titles=titles)
         note = "Close points have similar profiles. The farther a point lies along an arrow, the more it has of that."
         note += "" if best.all() else f" Arrows are the {_MOST_ARROWS} variables that the map shows best."
-    note += " The components are correlated, but drawn at right angles." * _oblique(fit)
+    if _oblique(fit):
+        note += " The components are correlated, but drawn at right angles."
     figures = map_figures("map", f"The components hold {fit.explained.sum():.1%} of the {_total(fit)}", drawing, note)
     yield Section("Map", [*figures, coordinates_table(drawing.points)])
 

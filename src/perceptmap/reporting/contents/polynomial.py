@@ -16,7 +16,7 @@ _MOST_CURVES = 6
 @describe.register
 def _(fit: PolynomialFit) -> Report:
     n, n_dims = fit.coordinates.shape
-    factors, plural = counted(n_dims, "factor"), "s" * (n_dims == 1)
+    factors, plural = counted(n_dims, "factor"), ("s" if n_dims == 1 else "")
     rows = fit.validation
     straight, more, own = rows.iloc[0], rows.iloc[-1], rows.iloc[fit.degree - 1]
     if fit.degree == 1:
@@ -79,7 +79,7 @@ def _sections(fit: PolynomialFit) -> Iterator[Section]:
     )
     how = "chosen by five-fold cross-validation" if fit.settings["validated"] else "as given"
     method = (
-        f"The {'standardized ' * fit.settings['standardize']}variables were fitted as polynomials of degree "
+        f"The {'standardized ' if fit.settings['standardize'] else ''}variables were fitted as polynomials of degree "
         f"{fit.degree} ({how}) in {counted(fit.coordinates.shape[1], 'factor')}, by least squares over scores and "
         "coefficients (after McDonald 1962 and Carroll 1969), allowing for the scores' uncertainty."
     )

@@ -37,7 +37,8 @@ def findings(tracking: Tracking) -> list[str]:
         which = "any move" if len(untested) == len(moves) else f"the move of {listed(untested)}"
         lines.append(f"Whether {which} is real cannot be said: that takes judges in both waves.")
     for objects, opening in ((tracking.came, "New since the first wave"), (tracking.went, "Gone since the first wave")):
-        lines += [f"{opening}: {listed(objects, 12)}."] * bool(len(objects))
+        if len(objects):
+            lines.append(f"{opening}: {listed(objects, 12)}.")
     return lines
 
 

@@ -58,7 +58,7 @@ class Symbols:
                 outline = f"M{_points(np.asarray(ring) / 50, 2)}Z"
             paint = f'fill="#fff" stroke="{colour}" stroke-width=".2"' if hollow else f'fill="{colour}" stroke="none"'
             parts.append(f'<path id="{name}" d="{outline}" {paint}/>')
-            turned = ' orient="auto"' * (shape == "head")
+            turned = ' orient="auto"' if shape == "head" else ""
             parts.append(f'<marker id="m{name}" overflow="visible"{turned}><use href="#{name}"/></marker>')
         return Markup("".join(parts))
 
@@ -104,7 +104,7 @@ def map_html(drawing: Map, symbols: Symbols) -> dict[str, object]:
         else:
             name = escape(named[label.row])
             marks.append(
-                f'<div class="mark object{absent}{" own" * label.bold}" style="{style}" data-name="{name}">'
+                f'<div class="mark object{absent}{" own" if label.bold else ""}" style="{style}" data-name="{name}">'
                 f'{symbol[label.row]}<i></i><button type=button tabindex=-1 title="{name}" {text}</button></div>'
             )
     return {
@@ -139,9 +139,9 @@ def _drawn(
         rest = np.full(len(dots.places), True) if dots.rows is None else ~np.isin(dots.rows, list(named))
         if rest.any():
             marker = f"url(#m{symbols.of(dots.marker, dots.colour, dots.hollow)})"
-            style = f"--w:{dots.sizes[rest][0]:.1f};marker:{marker}" + ";opacity:.6" * (
-                dots.faint or dots.rows is not None
-            )
+            style = f"--w:{dots.sizes[rest][0]:.1f};marker:{marker}"
+            if dots.faint or dots.rows is not None:
+                style += ";opacity:.6"
             places = units(dots.places[rest])
             yield f'<path d="M{_points(np.vstack([places, places[-1]]))}" style="{style}"/>'
 
@@ -159,7 +159,9 @@ def _offsets(layout: _Layout, placed: Placement, k: int, share: Floats) -> str:
 
 
 def _face(label: Label) -> str:
-    return f'class="label{" bold" * label.bold}{" italic" * label.italic}" style="color:{label.colour}"'
+    return (
+        f'class="label{" bold" if label.bold else ""}{" italic" if label.italic else ""}" style="color:{label.colour}"'
+    )
 
 
 def _symbol(dots: Dots, symbols: Symbols, size: float) -> str:
@@ -180,7 +182,7 @@ def _legend(scene: Scene, symbols: Symbols) -> list[tuple[Markup, str]]:
 
 
 def _line(line: Line, places: Floats, more: str) -> str:
-    fill = f' fill="{line.colour}" fill-opacity="{FILL * line.opacity:.2f}"' * (line.kind == "region")
+    fill = f' fill="{line.colour}" fill-opacity="{FILL * line.opacity:.2f}"' if line.kind == "region" else ""
     return (
         f'<path class="{line.kind} {_DASHES[line.dashes]}" d="M{_points(places)}" stroke="{line.colour}" '
         f'stroke-opacity="{line.opacity}"{fill} style="--w:{line.width}"{more}/>'

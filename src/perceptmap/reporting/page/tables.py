@@ -25,8 +25,13 @@ def table_of(table: Listing, highlight: Hashable | None, technical: bool) -> dic
     """The table's first rows, and what must be said of the rest."""
     everything = columns_of(table, _MOST_ROWS, highlight)
     columns, count = everything[:_MOST_COLUMNS], len(table.frame)
-    cut = [f"These are the first {_MOST_ROWS} of {count:,} rows, and sorting orders only them."] * (count > _MOST_ROWS)
-    cut += [f"These are the first {_MOST_COLUMNS} of {len(everything):,} columns."] * (everything != columns)
+    cut = (
+        [f"These are the first {_MOST_ROWS} of {count:,} rows, and sorting orders only them."]
+        if count > _MOST_ROWS
+        else []
+    )
+    if everything != columns:
+        cut.append(f"These are the first {_MOST_COLUMNS} of {len(everything):,} columns.")
     whole, folded = _part(columns, highlight), table.technical or (technical and count > _OPEN_ROWS)
     return whole | {
         "table": table,
@@ -47,7 +52,7 @@ def _part(columns: list[Column], highlight: Hashable | None) -> dict[str, Any]:
         across = _across(columns, texts, upright=True)
     return {
         "headings": [(column.heading or "Label", column.format is not None) for column in columns],
-        "body": Markup("\n".join(f"<tr{' class=own' * own}>{''.join(cells)}</tr>" for own, cells in rows)),
+        "body": Markup("\n".join(f"<tr{' class=own' if own else ''}>{''.join(cells)}</tr>" for own, cells in rows)),
         "upright": upright,
         "fit": min(1.0, _PRINTED_LETTERS / max(across, 1)),
     }
@@ -70,7 +75,7 @@ def _across(columns: list[Column], texts: list[list[str]], upright: bool) -> int
 
 
 def _cells(column: Column, texts: list[str]) -> list[str]:
-    long = " class=long" * (max(map(letters, texts), default=0) > 24)
+    long = " class=long" if max(map(letters, texts), default=0) > 24 else ""
     if column.is_key:
         return [f"<th scope=row{long}>{escape(text)}</th>" if text.strip() else "<td></td>" for text in texts]
     if column.format is None:

@@ -75,7 +75,8 @@ class Map:
         for a, name in enumerate(self.axis_names[:n_dims]):
             titles[a] = name + "".join(re.findall(r" \([\d.]+%\)", titles[a])) if name else titles[a]
         for a, share in enumerate(() if self.shares is None else np.ravel(self.shares)[:n_dims]):
-            titles[a] += f" ({share:.0%})" * bool(np.isfinite(share))
+            if np.isfinite(share):
+                titles[a] += f" ({share:.0%})"
         return [titles[a] if a < n_dims else "" for a in self.axes]
 
     def plane(self, points: pd.DataFrame | Floats) -> Floats:

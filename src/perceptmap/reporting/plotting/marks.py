@@ -125,7 +125,8 @@ class Scene:
         for one, lot in zip(self.dots, lots):
             kept = (lot < most) | (len(lot) <= 50 if one.rows is None else np.isin(one.rows, self.named_rows()))
             rows = None if one.rows is None else one.rows[kept]
-            dots += [replace(one, places=one.places[kept], sizes=one.sizes[kept], rows=rows)] * bool(kept.any())
+            if kept.any():
+                dots.append(replace(one, places=one.places[kept], sizes=one.sizes[kept], rows=rows))
         told = f"A sample of {sum(len(one.places) for one in dots):,} of the {sum(counts):,} points is shown."
         return replace(self, dots=dots, remarks=[*self.remarks, told])
 
@@ -137,7 +138,7 @@ class Scene:
         """Each axis's title between the meanings of its ends, as far as a number of letters has room for them."""
         captions = []
         for title, (low, high), letters in zip(self.titles, self.ends, room):
-            parts = [f"← {low}" * bool(low), title, f"{high} →" * bool(high)]
+            parts = [(f"← {low}" if low else ""), title, (f"{high} →" if high else "")]
             whole, ends = (_GAP.join(filter(None, some)) for some in (parts, parts[::2]))
             stacked = "\n".join(filter(None, [parts[0], parts[2], title]))
             forms = [whole, f"{ends}\n{title}".strip(), stacked]

@@ -43,7 +43,8 @@ class Rulers(Artist):
             corner[side] -= point * (max(sizes, default=0) + 2 * _PAD)
             x, y = np.where([not side, side], corner, middle)
             axis.set_label_coords(x, y, transform=IdentityTransform())
-            corner[side] -= point * extent(title.get_text(), float(title.get_fontsize()))[1] * bool(title.get_text())
+            if title.get_text():
+                corner[side] -= point * extent(title.get_text(), float(title.get_fontsize()))[1]
         return Bbox(np.array([corner, box.max]))
 
     def draw(self, renderer: RendererBase) -> None:

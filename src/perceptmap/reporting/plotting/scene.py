@@ -71,7 +71,8 @@ def bounds_of(drawing: Map, flattest: float = _FLATTEST) -> Floats:
             reach = region_reach(drawing.plane(np.diagonal(regions, 0, 1, 2)), span)
             low = np.fmin(low, np.fmin.reduce(drawing.plane(centres) - reach))
             high = np.fmax(high, np.fmax.reduce(drawing.plane(centres) + reach))
-    width, height = high - low + 2 * span * (0.025 + 0.007 * len(drawing.outlines)) * bool(drawing.outlines)
+    margin = 0.025 + 0.007 * len(drawing.outlines) if drawing.outlines else 0
+    width, height = high - low + 2 * span * margin
     width = max(width, height / _TALLEST) or span
     height = max(height, width * (flattest if drawing.points.shape[1] > 1 else 0.3))
     return (low + high) / 2 + np.outer([-0.5, 0.5], [width, height])

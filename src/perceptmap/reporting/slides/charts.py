@@ -67,7 +67,7 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     if spare := float(high - low) * longest / max(across - 2 * longest, longest):  # for the values at the bars' ends
         numbers_axis.minimum_scale, numbers_axis.maximum_scale = float(low - spare * (low < 0)), float(high + spare)
     set_legend(chart, range(len(columns)) if len(columns) > 1 else (), scale)
-    return [f"These are {len(values)} of {count:,} rows, from both ends of the list."] * (len(values) < count)
+    return [f"These are {len(values)} of {count:,} rows, from both ends of the list."] if len(values) < count else []
 
 
 def _ends_of(drawing: Bars) -> Bars:

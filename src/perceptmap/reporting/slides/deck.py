@@ -63,7 +63,8 @@ def _chosen(section: Section) -> Iterator[Figure | Listing]:
         if isinstance(block, str) or block.slide is False or (section.technical and not block.slide):
             continue
         if isinstance(block, Listing):
-            yield from [block] * (not block.frame.empty)
+            if not block.frame.empty:
+                yield block
         elif block.slide:
             yield block
         elif isinstance(block.drawing, Map):
@@ -95,7 +96,7 @@ class _Deck:
         pages = min((_pages(lines, share * points, room) for share in (1, 0.85)), key=len)
         for page, findings in enumerate(pages):
             slide, body = self.master.slide(
-                self.master.text, "What we found" + " (continued)" * bool(page), with_text=True
+                self.master.text, "What we found" + (" (continued)" if page else ""), with_text=True
             )
             body = body or slide.shapes.add_textbox(*room.lengths())
             body.left, body.top, body.width, body.height = room.lengths()
@@ -144,7 +145,9 @@ class _Deck:
         plot = head._replace(top=head.top + head.height, height=min(room.height - head.height, 1.1 * width))
         lines = np.max([caption_lines(own, plot, 0.85 * scale) for own in maps], axis=0)
         for number, (page, footnote) in enumerate(zip(pages, bases), 1):
-            title = (section.headline or section.title) + f" ({number} of {len(pages)})" * (len(pages) > 1)
+            title = section.headline or section.title
+            if len(pages) > 1:
+                title += f" ({number} of {len(pages)})"
             slide, _ = self.master.slide(self.master.figure, title)
             told = []
             for k, figure in enumerate(page):
@@ -159,7 +162,7 @@ class _Deck:
         sheets, told = sheets_of(table, self.report.highlight, room, self.master.scale, shaded)
         for number, sheet in enumerate(sheets, 1):
             slide, _ = self.master.slide(
-                self.master.figure, table.title + f" ({number} of {len(sheets)})" * (len(sheets) > 1)
+                self.master.figure, table.title + (f" ({number} of {len(sheets)})" if len(sheets) > 1 else "")
             )
             add_table(slide, sheet, room)
             self._footnote(slide, f"{table.note} {told}\n{footnote}".strip())

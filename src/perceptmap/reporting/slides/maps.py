@@ -86,7 +86,11 @@ def add_map(
     _frame(chart, corner / outer, inner / outer)
     set_legend(chart, legend, scale)
     lost = len(scene.lines) - _MOST_LINES
-    return [" ".join([thinned, *scene.remarks, f"{lost} lines are left out." * (lost > 0), placed.apology()]).strip()]
+    return [
+        " ".join(
+            [thinned, *scene.remarks, (f"{lost} lines are left out." if lost > 0 else ""), placed.apology()]
+        ).strip()
+    ]
 
 
 def _window(bounds: Floats, inner: Floats, numbered: bool) -> tuple[Floats, float, float | None]:

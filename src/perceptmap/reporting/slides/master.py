@@ -80,7 +80,7 @@ class Master:
         if (size := fitting(as_seen, box, even, bold=True)) < usual:
             write(heading.text_frame, title, size, None)
         footers = [shape for shape in _of(layout, (KIND.FOOTER,)) if shape.text_frame.text.strip()]
-        for k, shape in enumerate([*_of(layout, (KIND.SLIDE_NUMBER,))[:1], *footers] * (not is_cover)):
+        for k, shape in enumerate([*_of(layout, (KIND.SLIDE_NUMBER,))[:1], *footers] if not is_cover else []):
             slide.shapes._spTree.append(own := copy.deepcopy(shape.element))
             own.xpath(".//p:cNvPr")[0].set("id", str(1000 + k))
         return slide, body

@@ -74,9 +74,10 @@ def sheets_of(
     n_keys = sum(column.is_key for column in columns)
     rows = min(sum(len(sheet.own) - 1 for sheet in down) for down in parts)
     wide = n_keys + sum(len(down[0].cells) - n_keys for down in parts)
-    cut = [f"{rows} of {len(table.frame):,} rows"] * (rows < len(table.frame))
-    cut += [f"{wide} of {len(everything):,} columns"] * (wide < len(everything))
-    told = f"These are {' and '.join(cut)}; {table.name}.csv has all." * bool(cut)
+    cut = [f"{rows} of {len(table.frame):,} rows"] if rows < len(table.frame) else []
+    if wide < len(everything):
+        cut.append(f"{wide} of {len(everything):,} columns")
+    told = f"These are {' and '.join(cut)}; {table.name}.csv has all." if cut else ""
     return [sheet for down in parts for sheet in down], f"{key_to_marks(columns)} {told}".strip()
 
 

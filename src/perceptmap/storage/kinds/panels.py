@@ -18,6 +18,11 @@ from perceptmap.methods.statistics import Regions
 from perceptmap.storage import arrays
 from perceptmap.storage.schema import RUN, Field, Kind, each
 
+
+def _rests_on_own_maps(study: PanelStudy) -> bool:
+    return bool(study.settings["model"] == "procrustes")
+
+
 KINDS = {
     "panel": Kind(
         Panel,
@@ -44,10 +49,10 @@ KINDS = {
             "tracking": Tracking | None,
             "panel": Panel,
             "readings": Field(Readings, cached=True),
-            "alignment": Field(GpaFit, cached=True, eager=False),
+            "alignment": Field(GpaFit, cached=True, eager=_rests_on_own_maps),
             "scree": Field(DataFrame | None, "judge_scree", cached=True),
         }
-        | each(Field(DataFrame, cached=True, eager=False), "judges indices")
+        | each(Field(DataFrame, cached=True, eager=_rests_on_own_maps), "judges indices")
         | each(str, "verdict method")
         | each(float, "agreement_p split_p")
         | RUN,

@@ -153,8 +153,9 @@ def preference_map(
 
 def _check_room(points: Floats, fewest: int, model: str) -> None:
     n_dims = points.shape[1]
-    remedies = [Remedy("For a simpler model", model="vector")] * (model != "vector")
-    remedies += [Remedy("For a smaller map", n_dims=n_dims - 1)] * (n_dims > 1)
+    remedies = [Remedy("For a simpler model", model="vector")] if model != "vector" else []
+    if n_dims > 1:
+        remedies.append(Remedy("For a smaller map", n_dims=n_dims - 1))
     if len(points) < fewest:
         raise InputError(
             f"The {model} model in {counted(n_dims, 'dimension')} needs at least {fewest} objects with both a place "

@@ -12,6 +12,7 @@ from perceptmap.base import ChoiceError, InputError, Note, Remedy, counted, quot
 from perceptmap.base.choices import Prefer
 from perceptmap.compute import Floats, Ints
 from perceptmap.data import Panel, Table, TableLike, as_table, canonical_order, match_labels
+from perceptmap.data.kinds import RATINGS
 from perceptmap.methods.statistics.decomposition import varies
 from perceptmap.reading import read_panel, read_table
 
@@ -84,7 +85,7 @@ def matched_scores(table: Table, objects: pd.Index, prefer: Prefer | None, fewes
     aside = [f"{counted(int(rows.sum()), 'judge')} with {why}" for why, rows in reasons.items() if rows.any()]
     kept = ~np.logical_or.reduce(list(reasons.values()))
     if not kept.any():
-        advice = " With few scores from each, analyse the panel for the drivers of liking." * bool(few.any())
+        advice = " With few scores from each, analyse the panel for the drivers of liking." if few.any() else ""
         raise InputError(f"No judge's liking can be laid on the map: there are {' and '.join(aside)}.{advice}")
     notes += [Note(f"Set aside: {' and '.join(aside)} ({quoted(frame.index[~kept])}).")] if aside else []
     frame = frame[kept].dropna(axis=1, how="all")
@@ -103,7 +104,7 @@ def matched_scores(table: Table, objects: pd.Index, prefer: Prefer | None, fewes
 
 def without_liking(profiles: Panel, liking: Panel) -> Panel:
     """Where one file holds both, the liking may have been read as an attribute too. It must not shape the map."""
-    if liking.liking is None or profiles.kind != "ratings" or profiles.data.shape[1] < 2:
+    if liking.liking is None or profiles.answer_kind is not RATINGS or profiles.data.shape[1] < 2:
         return profiles
     scores = liking.liking.dropna()
     same = profiles.data.reindex(scores.index).eq(scores, axis=0).all()
@@ -135,7 +136,7 @@ def _no_liking(panel: Panel) -> InputError:
 
 
 def _liking_of(panel: Panel) -> pd.Series | None:
-    if panel.liking is None and panel.kind in ("ratings", "checks") and panel.data.shape[1] == 1:
+    if panel.liking is None and panel.answer_kind.shared_attributes and panel.data.shape[1] == 1:
         return panel.data.iloc[:, 0]
     return panel.liking
 

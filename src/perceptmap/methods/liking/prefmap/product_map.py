@@ -92,7 +92,7 @@ def product_map(
         return _mapped(fit.coordinates, fit.explained, frame, n_dims, source, fit.notes)
     if not standardize:
         raise InputError("applies only to a table of objects by attributes. Leave it out.", option="standardize")
-    if isinstance(data, Panel) and data.kind in ("ratings", "checks") and data.data.shape[1] < n_dims:
+    if isinstance(data, Panel) and data.answer_kind.shared_attributes and data.data.shape[1] < n_dims:
         held = quoted(data.data.columns)
         raise InputError(f"The profiles hold only {held}. Give the objects' attributes first, and their liking second.")
     result: Any = data

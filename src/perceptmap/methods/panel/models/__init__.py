@@ -4,6 +4,7 @@ import numpy as np
 
 from perceptmap.base import InputError, Remedy
 from perceptmap.base.choices import PanelModel
+from perceptmap.data.kinds import FREE_SORTING
 from perceptmap.methods.panel.answers import Answers
 
 from .compromise import Mfa, Statis
@@ -26,12 +27,12 @@ MODELS: dict[str, type[Model]] = {
 def chosen_model(model: PanelModel, answers: Answers) -> str:
     """The model asked for, if the answers allow it, or the one that repeats best on real panels of their kind."""
     if model == "auto":
-        if answers.shared:
-            return "ca" if answers.ticked and answers.cube.shape[2] > 2 else "pca"
-        return "procrustes" if answers.sorted or np.isnan(answers.distances).mean() > 0.2 else "statis"
+        if answers.kind.shared_attributes:
+            return "ca" if answers.kind.binary and answers.cube.shape[2] > 2 else "pca"
+        return "procrustes" if answers.kind is FREE_SORTING or np.isnan(answers.distances).mean() > 0.2 else "statis"
     remedy = Remedy("For the model that suits them", model=None)
-    if MODELS[model].needs_attributes and not answers.shared:
-        raise InputError(f"{model} needs attributes that all judges share, but these are {answers.kind}.", remedy)
+    if MODELS[model].needs_attributes and not answers.kind.shared_attributes:
+        raise InputError(f"{model} needs attributes that all judges share, but these are {answers.kind.name}.", remedy)
     if model == "ca" and np.nanmin(answers.cube) < 0:
         raise InputError("Correspondence analysis needs ticks or amounts, but some answers are negative.", remedy)
     return model

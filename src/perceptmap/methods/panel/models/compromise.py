@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from perceptmap.compute import Floats
+from perceptmap.data.kinds import FREE_SORTING, PAIRWISE
 from perceptmap.methods.mds.principal import scalar_products, square_form
 from perceptmap.methods.statistics.means import centred_on_seen
 
@@ -67,22 +68,14 @@ class OfDistances(Model):
     def views(self) -> Floats:
         """Each judge's scalar products with the panel's leading axes: the partial factor scores of DISTATIS."""
         distances, seen = self.answers.distances, self.answers.compared
-        squares = (_quantile_normalized(distances) if self.answers.direct else distances) ** 2
+        squares = (_quantile_normalized(distances) if self.answers.kind is PAIRWISE else distances) ** 2
         pooled = MeanSquares(squares, self.weights)
         axes = pooled.vectors[:, :2] / np.sqrt(np.where(pooled.eigenvalues > 0, pooled.eigenvalues, np.inf)[:2])
         images = -0.5 * np.where(np.isnan(squares), pooled.values, squares) @ axes * seen[..., None]
         return centred_on_seen(images, seen)
 
     def _dissimilarity(self) -> str:
-        measures = {
-            "ratings": "the Euclidean distance between their ratings",
-            "checks": "the Euclidean distance between their ticks",
-            "free-choice": "the Euclidean distance between their ratings on the judge's own attributes",
-            "dissimilarities": "rated directly",
-            "coordinates": "their distance on the judge's sheet",
-            "sorting": "0 if they were sorted together and 1 if not",
-        }
-        return f"For each judge, the dissimilarity of two objects was {measures[self.answers.kind]}."
+        return f"For each judge, the dissimilarity of two objects was {self.answers.kind.dissimilarity}."
 
 
 class Mfa(OfDistances):
@@ -91,6 +84,8 @@ class Mfa(OfDistances):
     @cached_property
     def _products(self) -> Floats:
         """Each judge's, with the pairs that they lack taken from the panel."""
+        if self.origin:
+            return self.origin._products
         squares = self.answers.distances**2
         if (absent := np.isnan(squares)).any():
             squares = np.where(absent, MeanSquares(squares, self.answers.weights).values, squares)
@@ -98,7 +93,7 @@ class Mfa(OfDistances):
 
     @cached_property
     def _squares(self) -> Floats:
-        return self.answers.distances**2 / self._sizes()[:, None, None]
+        return self.origin._squares if self.origin else self.answers.distances**2 / self._sizes()[:, None, None]
 
     def _sizes(self) -> Floats:
         return np.linalg.eigvalsh(self._products)[:, -1]
@@ -106,11 +101,6 @@ class Mfa(OfDistances):
     def _say(self, draws: Floats, steps: int) -> Floats:
         """What each judge counts for in the compromise, under each row of weights."""
         return draws
-
-    def refit(self, weights: Floats) -> "Mfa":
-        model = super().refit(weights)
-        vars(model).update(_products=self._products, _squares=self._squares)
-        return model
 
     @cached_property
     def compromise(self) -> MeanSquares:
@@ -135,7 +125,7 @@ class Statis(Mfa):
 
     @property
     def _is_distatis(self) -> bool:
-        return self.answers.direct or self.answers.sorted
+        return self.answers.kind is PAIRWISE or self.answers.kind is FREE_SORTING
 
     def _sizes(self) -> Floats:
         return super()._sizes() if self._is_distatis else np.linalg.norm(self._products, axis=(1, 2))

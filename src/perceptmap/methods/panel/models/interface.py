@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -50,12 +50,13 @@ class Model(ABC):
     weights: Floats
     options: Options
     held: bool = False  # Replicates keep the map's own axes, if the model can.
+    origin: Any = None  # The model that this is a refit of. What weights do not change is taken from it.
     needs_attributes: ClassVar[bool] = False
     jumps: ClassVar[bool] = False  # Its fit has local optima.
 
     def refit(self, weights: Floats) -> Self:
         """The model of the same judges under other weights."""
-        return replace(self, weights=weights)
+        return replace(self, weights=weights, origin=self.origin or self)
 
     @property
     @abstractmethod
@@ -85,7 +86,7 @@ class Model(ABC):
     @cached_property
     def means(self) -> ObjectMeans:
         """Of the shared attributes. Tick rates are left as they are, so that they stay rates."""
-        return ObjectMeans(self.answers.cube, self.weights, adjust=not self.answers.ticked)
+        return ObjectMeans(self.answers.cube, self.weights, adjust=not self.answers.kind.binary)
 
     @cached_property
     def counted(self) -> Bools:
@@ -95,7 +96,7 @@ class Model(ABC):
     @cached_property
     def estimate(self) -> Estimate:
         """Mean ratings where judges share attributes, and otherwise mean distances."""
-        if self.answers.shared:
+        if self.answers.kind.shared_attributes:
             return Estimate(self.means.values, self.means.influence, self.means.sizes)
         landmarks = sampled(self.answers.cube.shape[1], _LANDMARKS, self.options.seed)
         means = ObjectMeans(self.answers.distances[..., landmarks], self.weights, adjust=False)
@@ -104,10 +105,16 @@ class Model(ABC):
     def agreement(self) -> float:
         """The share of the variation in the judges' answers that the panel's mean holds."""
         answers, members = self.answers, self.weights > 0
-        given = answers.cube if answers.shared else answers.distances + np.diag(np.full(answers.seen.shape[1], np.nan))
+        given = (
+            answers.cube
+            if answers.kind.shared_attributes
+            else answers.distances + np.diag(np.full(answers.seen.shape[1], np.nan))
+        )
         given, weights = given[members], self.weights[members]
-        means = self.means.values if answers.shared else ObjectMeans(given, weights, adjust=False).values
-        shape = given.shape if answers.shared else (len(given), -1, 1)
+        means = (
+            self.means.values if answers.kind.shared_attributes else ObjectMeans(given, weights, adjust=False).values
+        )
+        shape = given.shape if answers.kind.shared_attributes else (len(given), -1, 1)
         rest, whole = (np.nansum(centred(part.reshape(shape)) ** 2, axis=(1, 2)) for part in (given - means, given))
         return float(1 - weights @ rest / (weights @ whole)) if whole.any() else np.nan
 

@@ -61,7 +61,7 @@ def randomly_turned(points: Floats, seed: int) -> Floats:
 
 def automatic_level(answers: Answers, n_objects: int, n_dims: int) -> JudgeLevel:
     """Rank order pins a map down only with enough objects and few ties."""
-    return "ordinal" if n_objects >= 4 * n_dims and not answers.ticked else "ratio"
+    return "ordinal" if n_objects >= 4 * n_dims and not answers.kind.binary else "ratio"
 
 
 def _scaled(values: Floats, start: Floats, fit: JudgeLevel, ties: Ties, seed: int, published: bool) -> JudgeMaps:

@@ -79,8 +79,8 @@ class _OfMeans(Model):
         return _filled(rows, known) if extra is None else np.nan_to_num(rows), masses
 
     def _table(self) -> str:
-        kind = "shares of judges who ticked" if self.answers.ticked else "mean ratings on"
-        adjusted = " (least-squares means, with a level for each judge)" * self.means.adjusted
+        kind = "shares of judges who ticked" if self.answers.kind.binary else "mean ratings on"
+        adjusted = " (least-squares means, with a level for each judge)" if self.means.adjusted else ""
         return f"the {kind} {self.answers.cube.shape[2]} attributes{adjusted}"
 
 
@@ -126,7 +126,7 @@ class CanonicalVariates(_OfMeans):
 
     def method(self) -> str:
         shrinkage = self._scatters[2]
-        shrunk = f", shrunk by {shrinkage:.0%} towards equal variances" * (shrinkage >= 0.005)
+        shrunk = f", shrunk by {shrinkage:.0%} towards equal variances" if shrinkage >= 0.005 else ""
         return f"The map shows canonical variates of {self._table()}, against the judge-by-object covariance{shrunk}."
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
@@ -33,21 +33,22 @@ class Procrustes(OfDistances):
     @cached_property
     def judge_maps(self) -> JudgeMaps:
         """Each judge's own."""
+        if self.origin:
+            return self.origin.judge_maps
         n_dims, seed, level, ties = self.options
         return judge_maps(self.answers, n_dims, level, ties, seed, published=self.published)
 
     @cached_property
     def _stack(self) -> Stack:
+        if self.origin:
+            return self.origin._stack
         return stacked(randomly_turned(self.judge_maps.points, self.options.seed), self.answers.weights)
-
-    def refit(self, weights: Floats) -> Self:
-        model = super().refit(weights)
-        vars(model).update(judge_maps=self.judge_maps, _stack=self._stack)
-        return model
 
     @cached_property
     def alignment(self) -> Consensus:
         """Of the judges who have a weight, on its principal axes."""
+        if self.origin and self.published:
+            return self.origin.alignment
         members = self.weights > 0
         stack = self._stack.of(members)._replace(weights=self.weights[members] / self.weights[members].mean())
         fit = consensus(stack, self.options.n_dims, scale=self.published)
@@ -100,11 +101,6 @@ class Published(Procrustes):
     """The paper's: maps are scaled and aligned once, and any part of the panel is their mean as they then lie."""
 
     published = True
-
-    def refit(self, weights: Floats) -> Self:
-        model = super().refit(weights)
-        vars(model).update(alignment=self.alignment)
-        return model
 
     @cached_property
     def spectrum(self) -> Spectrum:

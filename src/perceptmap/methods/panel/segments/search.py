@@ -7,6 +7,7 @@ import numpy as np
 from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Floats, Ints, generator, sampled
 from perceptmap.data import axis_signs
+from perceptmap.data.kinds import FREE_SORTING, PAIRWISE
 from perceptmap.methods.clustering.kmeans import by_size
 from perceptmap.methods.panel.models import Model
 
@@ -37,7 +38,7 @@ def segment(model: Model, wanted: int | None) -> Segmentation:
     views, seen, rng = model.views, answers.seen, generator(seed, "segments")
     informative = np.flatnonzero(views.any(axis=(1, 2)))
     tested = informative[sampled(len(informative), _SAMPLE, seed)]
-    errors: Errors = "joint" if answers.sorted else "paired" if answers.direct else "own"
+    errors: Errors = "joint" if answers.kind is FREE_SORTING else "paired" if answers.kind is PAIRWISE else "own"
     verdict, p, scores = evidence(views[tested], seen[tested], errors, rng)
     if verdict in ("distinct", "opposed", "overlapping") and scores is not None:
         parts, waiting = upper_side(scores, FEWEST_PEOPLE).astype(np.int64), [0, 1]

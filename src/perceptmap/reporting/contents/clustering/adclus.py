@@ -43,7 +43,8 @@ def _sections(fit: AdclusFit) -> Iterator[Section]:
     drawn = fit.unique_vaf.nlargest(_MOST_DRAWN).index.sort_values()
     drawing = Map(fit.coordinates, outlines={f"{k}: weight {fit.weights[k]:.2g}": members[k] for k in drawn})
     note = "Similar objects lie together. An outline can pass round an object that is no member: the table decides."
-    note += f" The {_MOST_DRAWN} clusters that matter most are drawn." * (len(drawn) < len(members))
+    if len(drawn) < len(members):
+        note += f" The {_MOST_DRAWN} clusters that matter most are drawn."
     clusters = pd.concat([fit.weights, fit.unique_vaf, fit.membership.sum().rename("size")], axis=1)
     clusters["members"] = [", ".join(map(str, names)) for names in fit.clusters]
     how = f"Every pair starts from {fit.constant:.3g}. unique_vaf is the share of variation lost without the cluster."

@@ -21,9 +21,10 @@ def finding(found: ClusterBackground) -> list[str]:
     """The background variables on which the clusters differ."""
     p = found.tests["p_adjusted"].dropna().sort_values(kind="stable")
     differ, alike = p.index[p <= LEVEL], p.index[p > LEVEL]
-    told = [f"differ in {listed(differ)}"] * bool(len(differ))
-    told += [f"are not shown to differ in {listed(alike)}"] * bool(len(alike))
-    return [f"By background, the clusters {'; they '.join(told)}."] * bool(told) + list(found.notes)
+    told = [f"differ in {listed(differ)}"] if len(differ) else []
+    if len(alike):
+        told.append(f"are not shown to differ in {listed(alike)}")
+    return ([f"By background, the clusters {'; they '.join(told)}."] if told else []) + list(found.notes)
 
 
 def who(found: ClusterBackground, cluster: Hashable) -> str:
@@ -34,12 +35,12 @@ def who(found: ClusterBackground, cluster: Hashable) -> str:
         f"{name}: {group} ({shares[cluster][name, group]:.0%}, against {shares['All'][name, group]:.0%} of all)"
         for name, group in gaps.nlargest(2).index
     ]
-    told = [f"more of {listed(told)}"] * bool(told)
+    told = [f"more of {listed(told)}"] if told else []
     for name in means.index[found.mean_marks[cluster] != 0].difference(gaps.index.unique(0), sort=False)[:2]:
         own, overall = readable(pd.Series([means[cluster][name], means["All"][name]]))
         side = "higher" if found.mean_marks[cluster][name] > 0 else "lower"
         told.append(f"a {side} mean {name} ({own}, against {overall})")
-    return f" It has {'; '.join(told)}." * bool(told)
+    return f" It has {'; '.join(told)}." if told else ""
 
 
 def background_blocks(found: ClusterBackground) -> list[Block]:
@@ -48,7 +49,7 @@ def background_blocks(found: ClusterBackground) -> list[Block]:
     def table(name: str, title: str, frame: pd.DataFrame, marks: pd.DataFrame | None, style: Format) -> list[Block]:
         signs, shown = None if marks is None else _named(marks), marks is not None
         own = Listing(name, title, _named(frame), _SMALL, slide=shown, formats=style, marks=signs, technical=not shown)
-        return [own] * bool(len(frame))
+        return [own] if len(frame) else []
 
     verdicts, how = ("Differs", "Not shown"), "The tests allow for any survey weights."
     return [
@@ -57,8 +58,11 @@ def background_blocks(found: ClusterBackground) -> list[Block]:
             "background_shares", "The share of each cluster in each group", found.shares, found.share_marks, "percent"
         ),
         *table("background_means", "Means in each cluster", found.means, found.mean_marks, "number"),
-        *[Listing("background_tests", "Whether the clusters differ", found.tests, how, verdicts=verdicts)]
-        * bool(len(found.tests)),
+        *(
+            [Listing("background_tests", "Whether the clusters differ", found.tests, how, verdicts=verdicts)]
+            if len(found.tests)
+            else []
+        ),
         *table("background_bases", "How many answered", found.bases, None, "count"),
     ]
 

@@ -57,7 +57,7 @@ def _(fit: Clustering) -> Report:
         )
     sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
     base = f"Base: {counted(len(fit.labels), _noun(fit))}; {_space(fit)}."
-    weighted = " Shares and means are weighted; counts are not." * bool(fit.settings.get("weighted"))
+    weighted = " Shares and means are weighted; counts are not." if fit.settings.get("weighted") else ""
     return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit))
 
 
@@ -121,7 +121,7 @@ def _portrait(fit: Clustering, k: int) -> str:
     size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
     if fit.description is None:
         return Naming(f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
-    example = f"; typical: {typical}" * _have_names(fit)
+    example = f"; typical: {typical}" if _have_names(fit) else ""
     told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}{example}) is {traits(fit.description, k)}."
     return told + (who(fit.background, k) if fit.background else "")
 
@@ -189,7 +189,8 @@ def _maps(fit: Clustering) -> list[Figure]:
     note = "Near points are alike."
     if many and not fit.settings.get("people"):
         note += " Each cluster's most typical member is named."
-    note += " Arrows point where a variable is high." * (drawing.arrows is not None)
+    if drawing.arrows is not None:
+        note += " Arrows point where a variable is high."
     if shares and sum(shares[:2]) < 0.995:
         note += (
             f" The map shows {sum(shares[:2]):.0%} of the variation, so clusters that overlap here may still differ."

@@ -105,7 +105,7 @@ def rule_blocks(rule: Discriminant) -> list[Block]:
     how = "Multiply each variable by its weight and add the constant: the cluster with the highest total is assigned."
     sheet = f"To assign new members in a spreadsheet, paste their answers into {SHEET}, which is beside this report."
     return [
-        *[sheet] * fits_a_sheet(rule),
+        *([sheet] if fits_a_sheet(rule) else []),
         Listing(
             "confusion",
             "Where the rule puts each cluster's members",

@@ -83,7 +83,9 @@ def method(liking: Liking) -> str:
         "Liking was tested by F against the judge-by-object interaction (or between judges of one object), and pairs "
         "by Tukey's test."
     )
-    return text + " Drivers of liking were tested with judges as the independent units." * (liking.drivers is not None)
+    return text + (
+        " Drivers of liking were tested with judges as the independent units." if liking.drivers is not None else ""
+    )
 
 
 def _ranking(liking: Liking) -> list[Figure]:
@@ -134,18 +136,18 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
     axis = _MEASURES["slope" if "slope" in measures else measures[0]][0]
     bars = Bars(drawn.to_frame(axis), axis, weak=drawn.index[drivers["p_adjusted"][drawn.index] > LEVEL].tolist())
     caution = "These are associations: attributes that go together share the credit, and none is shown to be a cause."
-    note = f"{'Pale bars are within sampling error. ' * bool(bars.weak)}{caution}"
-    note += f" These are the {_MOST_BARS} strongest of {len(strength)}." * (len(strength) > _MOST_BARS)
+    note = f"{'Pale bars are within sampling error. ' if bars.weak else ''}{caution}"
+    if len(strength) > _MOST_BARS:
+        note += f" These are the {_MOST_BARS} strongest of {len(strength)}."
     how = " ".join(_MEASURES[measure][1] for measure in measures)
-    how += f" It is left out where fewer than {FEWEST_PEOPLE} judges gave either answer." * (
-        len(strength) < len(drivers)
-    )
+    if len(strength) < len(drivers):
+        how += f" It is left out where fewer than {FEWEST_PEOPLE} judges gave either answer."
     table = drivers.loc[
         strength.sort_values(ascending=False).index.append(drivers.index.difference(strength.index, sort=False))
     ]
     columns = (
-        ["measure"] * (len(measures) > 1)
-        + ["share"] * (measures != ["slope"])
+        (["measure"] if len(measures) > 1 else [])
+        + (["share"] if measures != ["slope"] else [])
         + ["effect", "correlation", "p", "p_adjusted"]
     )
     headings = {"effect": "Penalty-lift", "share": "Ticked"} if measures == ["lift"] else {"share": "Just right"}
@@ -169,5 +171,5 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
 def _by_group(name: str, variable: str, table: pd.DataFrame, objects: pd.Index) -> Listing:
     groups = table.index.unique("group")
     means, letters = (table[k].unstack("group").reindex(index=objects, columns=groups) for k in ("mean", "letters"))
-    note = f"Letters compare the objects within one column. {_LETTERS}" * bool((letters != "").any(axis=None))
+    note = f"Letters compare the objects within one column. {_LETTERS}" if (letters != "").any(axis=None) else ""
     return Listing(name, f"Mean liking by {variable}", means, note, marks=letters)

@@ -2,6 +2,7 @@
 
 from perceptmap.base import counted
 from perceptmap.methods.liking.ideal import Ideal
+from perceptmap.reporting.contents.measures import Measure
 from perceptmap.reporting.contents.sensory.labels import foremost, named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
 from perceptmap.reporting.parts import points_table
@@ -30,26 +31,26 @@ def supplements(ideal: Ideal | None) -> list[Supplement]:
     return [] if placed is None or placed.empty else [Supplement("Ideal", placed, "ideal")]
 
 
-def section(ideal: Ideal, ticks: bool) -> Section:
+def section(ideal: Ideal, measure: Measure) -> Section:
     """Each object's gaps."""
     order = ideal.distances.index
     note = "Each object less the same judges' ideal, the nearest object first."
     blocks: list[Block] = [
         *findings(ideal),
-        *_nearest(ideal, ticks),
+        *_nearest(ideal, measure),
         Listing(
             "ideal_gaps",
             "Gaps to the ideal",
             ideal.gaps.loc[order].T,
             note,
-            formats="points" if ticks else "signed",
+            formats=measure.difference,
             marks=ideal.clear_gaps.loc[order].T,
         ),
         Listing(
             "ideal",
             "The ideal",
             ideal.profile.sort_values(ascending=False).to_frame(),
-            formats="percent" if ticks else "number",
+            formats=measure.level,
             technical=True,
         ),
     ]
@@ -58,15 +59,16 @@ def section(ideal: Ideal, ticks: bool) -> Section:
     return Section("The ideal", blocks, footnote=f"Base: {counted(ideal.n_judges, 'judge')} who described an ideal.")
 
 
-def _nearest(ideal: Ideal, ticks: bool) -> list[Figure]:
+def _nearest(ideal: Ideal, measure: Measure) -> list[Figure]:
     """The largest gaps of the object that has the least way to go."""
     if (distances := ideal.distances.dropna()).empty:
         return []
     gaps, clear = ideal.gaps.loc[distances.index[0]].dropna(), ideal.clear_gaps.loc[distances.index[0]]
     drawn = gaps[gaps.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
     weak = drawn.index[clear[drawn.index].fillna(0) == 0].tolist()
-    bars = Bars(drawn.to_frame("gap"), "Above or below the ideal", ticks, weak)
-    note = "Pale bars are within sampling error. " * bool(weak)
-    note += f"These are the largest {len(drawn)} of {len(gaps)} gaps." * (len(drawn) < len(gaps))
+    bars = Bars(drawn.to_frame("gap"), "Above or below the ideal", measure.level == "percent", weak)
+    note = "Pale bars are within sampling error. " if weak else ""
+    if len(drawn) < len(gaps):
+        note += f"These are the largest {len(drawn)} of {len(gaps)} gaps."
     title = sentence(f"{named(distances.index[0])} is nearest to the ideal, and these are its gaps")
     return [Figure("ideal_nearest", title, bars, note.strip(), slide=True)]

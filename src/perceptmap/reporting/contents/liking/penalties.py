@@ -32,11 +32,11 @@ def findings(shares: pd.DataFrame, liking: Liking | None) -> list[str]:
     top = _dearest(liking.penalties.dropna()).head(3)
     if not (liking.penalties["p_adjusted"] <= LEVEL).any():
         return [f"No complaint that {COMMON:.0%} of answers make clearly costs liking."]
-    said = "; ".join(
-        f"{side} {a} ({share:.0%} of answers, liked {drop:.1f} points less{', though not beyond doubt' * (p > LEVEL)})"
-        for (a, side), share, drop, p in zip(top.index, top["share"], top["mean_drop"], top["p_adjusted"])
-    )
-    return [f"The complaints that cost most liking: {said}."]
+    complaints = []
+    for (attribute, side), share, drop, p in zip(top.index, top["share"], top["mean_drop"], top["p_adjusted"]):
+        doubt = ", though not beyond doubt" if p > LEVEL else ""
+        complaints.append(f"{side} {attribute} ({share:.0%} of answers, liked {drop:.1f} points less{doubt})")
+    return [f"The complaints that cost most liking: {'; '.join(complaints)}."]
 
 
 def section(shares: pd.DataFrame, liking: Liking | None) -> Section:

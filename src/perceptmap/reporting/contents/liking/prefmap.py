@@ -62,7 +62,8 @@ _MODELS = {
 @describe.register
 def _(fit: PreferenceMap) -> Report:
     base = f"Base: {counted(len(fit.judges), 'judge')}, {counted(len(_scored(fit)), 'object')}"
-    base += "; weighted" * bool(fit.settings["weighted"])
+    if fit.settings["weighted"]:
+        base += "; weighted"
     footnote = f"{base}. To like an object is to score it above one's own mean."
     return Report("Preference map", list(_findings(fit)), footnote, _sections(fit), nouns=_NOUNS)
 
@@ -167,7 +168,9 @@ def _sections(fit: PreferenceMap) -> Iterator[Section]:
         "place was sought among the objects, and its profile read from each attribute's regression on the axes. Shares "
         "of preference follow a logit rule with the same errors."
     )
-    yield method_section(f"{method} {tastes.METHOD * bool(fit.tastes)}".strip(), fit.settings, fit.notes)
+    if fit.tastes:
+        method += f" {tastes.METHOD}"
+    yield method_section(method, fit.settings, fit.notes)
 
 
 def _contours(fit: PreferenceMap) -> list[Block]:
@@ -183,7 +186,10 @@ def _contours(fit: PreferenceMap) -> list[Block]:
     )
     title = f"{best['liked']:.0%} would like an object at the best place, {_where(fit)}"
     note = "The contours end at the outline of the objects tested."
-    note = note * (fit.surface is not None) + " Other dimensions are held at the best place." * (len(axes) > 2)
+    if fit.surface is None:
+        note = ""
+    if len(axes) > 2:
+        note += " Other dimensions are held at the best place."
     gist = list(_findings(fit))[:2]
     remarks = {name: _remark(row) for name, row in _scored(fit).iterrows()}
     options: dict[str, Any] = {"headings": _HEADINGS | {"share": "Share of a new object"}, "formats": _FORMATS}
@@ -230,7 +236,8 @@ def _profile(fit: PreferenceMap) -> list[Block]:
     bars = Bars(shown.to_frame("Best place"), "Standard deviations from the average object", weak=weak)
     title = f"The best place is {_traits(profile) or 'not clearly apart from the average object'}"
     note = "A pale bar is of an attribute that the map shows poorly, or that another sample of judges could reverse."
-    note += f" These are the largest {len(shown)} of {len(profile)}." * (len(shown) < len(profile))
+    if len(shown) < len(profile):
+        note += f" These are the largest {len(shown)} of {len(profile)}."
     how = "Values are kept within the objects' range. The 95% interval allows for the sample of judges alone."
     headings = {"value": "Best place", "low": "From", "high": "To", "nearest": f"Nearest: {nearest}"}
     return [
@@ -274,7 +281,7 @@ def _judges(fit: PreferenceMap) -> list[Block]:
     def cloud(name: str, title: str, marks: pd.DataFrame, note: str) -> list[Block]:
         supplements = [Supplement("Judges", marks, "cloud")]
         drawing = Map(fit.coordinates, shares=fit.explained, supplements=supplements)
-        return [Figure(name, title, drawing, note)] * bool(len(marks))
+        return [Figure(name, title, drawing, note)] if len(marks) else []
 
     title = "Models: " + listed(f"{kind} {share:.0%}" for kind, share in shares.sort_values(ascending=False).items())
     note = (

@@ -59,7 +59,8 @@ def blocks(tastes: Tastes) -> list[Block]:
         "none": "They are described for completeness, and should not be acted on.",
     }[tastes.structure]
     note = "Liking above or below each segment's own average."
-    note += f" These are the {_MOST_BARS} most disputed of {len(means)} objects." * (len(means) > _MOST_BARS)
+    if len(means) > _MOST_BARS:
+        note += f" These are the {_MOST_BARS} most disputed of {len(means)} objects."
     title = (
         f"Tastes part most over {listed(map(named, disputed[:2]))}" if len(disputed) else "Liking by segment of taste"
     )

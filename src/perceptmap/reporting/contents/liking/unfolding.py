@@ -20,7 +20,7 @@ _POOR = 0.5  # A rank correlation below which a judge's place says little.
 @describe.register
 def _(fit: UnfoldingFit) -> Report:
     warning = "Do not use this map: the typical judge is about equally far from every object. Raise the penalty."
-    findings = [Caveat(warning)] * fit.degenerate + _findings(fit)
+    findings = [Caveat(warning), *_findings(fit)] if fit.degenerate else _findings(fit)
     return Report("Preference map with ideal points", findings, _footnote(fit), _ideal_points(fit))
 
 
@@ -73,7 +73,8 @@ def _findings(fit: UnfoldingFit | VectorFit) -> list[str]:
         own += " (noise too gives a low stress, so go by the correlation)"
     favourites = listed(f"{named(name)} ({share:.0%})" for name, share in firsts[firsts > 0].items())
     doubt = Caveat("Do not rely on this map: shuffled answers fit it about as well.")
-    findings = [doubt] * (not is_beyond_chance(fit.shuffled, "spearman")) + [
+    findings: list[str] = [] if is_beyond_chance(fit.shuffled, "spearman") else [doubt]
+    findings += [
         f"Most often the favourite: {favourites}.",
         f"By mean rank {named(ranks.idxmin())} is liked most, and {named(ranks.idxmax())} least.",
         f"The map matches each judge's order of preference with a mean rank correlation of {spearman}. "

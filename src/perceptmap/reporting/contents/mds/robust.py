@@ -27,8 +27,11 @@ _ESTIMATORS = {
 def _(fit: RobustFit) -> Report:
     n, judgements = len(fit.coordinates), _judgements(fit)
     missing = n * (n - 1) // 2 - judgements
-    base = [counted(n, "object"), counted(judgements, "judgement") + " (weighted)" * bool(fit.settings["weighted"])]
-    base += [f"{missing:,} missing"] * (missing > 0) + [f"{fit.n_outliers:,} suspect"]
+    base = [
+        counted(n, "object"),
+        counted(judgements, "judgement") + (" (weighted)" if fit.settings["weighted"] else ""),
+    ]
+    base += ([f"{missing:,} missing"] if missing > 0 else []) + [f"{fit.n_outliers:,} suspect"]
     return Report("Robust multidimensional scaling", [*_findings(fit)], f"Base: {', '.join(base)}.", _sections(fit))
 
 
@@ -55,11 +58,11 @@ def _findings(fit: RobustFit) -> Iterator[str]:
         ]
         verb = "disagrees" if fit.n_outliers == 1 else "disagree"
         yield f"{fit.n_outliers:,} of {_judgements(fit):,} judgements ({share:.1%}) {verb} with the rest."
-        yield Naming(f"Check {'first ' * (fit.n_outliers > 3)}{listed(worst)}.")
+        yield Naming(f"Check {'first ' if fit.n_outliers > 3 else ''}{listed(worst)}.")
     else:
         yield "No judgement looks wrong."
     yield f"{_comparison(fit)} (the two maps' distances correlate at {_agreement(fit):.2f})."
-    yield f"The {'sound ' * (0 < share < 1)}judgements fit with a stress-1 of {fit.stress:.3f}."
+    yield f"The {'sound ' if 0 < share < 1 else ''}judgements fit with a stress-1 of {fit.stress:.3f}."
     if fit.lacks_dimension:
         yield (
             f"The judgements need {fit.coordinates.shape[1] + 1} dimensions: the map flattens some real differences. "
@@ -82,9 +85,9 @@ def _sections(fit: RobustFit) -> Iterator[Section]:
     robust = map_figures(
         "map", title, Map(fit.coordinates, include=views[0]), "Objects that lie close together are alike."
     )
-    note = "Every judgement counts here. The map is turned to match the robust one." + " Its scale differs." * (
-        not alike
-    )
+    note = "Every judgement counts here. The map is turned to match the robust one."
+    if not alike:
+        note += " Its scale differs."
     plain = Figure("least_squares_map", _comparison(fit), Map(fit.least_squares, include=views[1]), note)
     table = points_table("least_squares", "Least-squares coordinates", fit.least_squares.rename_axis("object"))
     yield Section("Map", [robust[0], plain, *robust[1:], coordinates_table(fit.coordinates), table])
@@ -99,7 +102,8 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         worst = worst.assign(given=[f"{value:,.6g}" for value in worst["given"]])
         title = f"The {_SHOWN} worst of {fit.n_outliers:,}" if fit.n_outliers > _SHOWN else "Worst first"
         note = "Fitted is what the other judgements imply. Probability is that of the given value being wrong."
-        note += " All are in outliers.csv." * (_SHOWN < fit.n_outliers == len(fit.outliers))
+        if _SHOWN < fit.n_outliers == len(fit.outliers):
+            note += " All are in outliers.csv."
         yield Listing("worst_outliers", Naming(title), worst, note, slide=len(worst) <= 12)
     else:
         yield "Every judgement is within the noise of the rest."
@@ -118,9 +122,9 @@ def _departures(outliers: pd.DataFrame, count: int) -> Figure:
     reach = outliers["fitted"].max()
     given, ends = outliers["given"].clip(upper=3 * reach), [0, reach]
     curves = [Curve("Suspect judgement", outliers["fitted"], given, "points"), Curve("Agreement", ends, ends, "dashed")]
-    large, which = int((outliers["given"] > outliers["fitted"]).sum()), "worst " * (len(outliers) < count)
+    large, which = int((outliers["given"] > outliers["fitted"]).sum()), ("worst " if len(outliers) < count else "")
     title = f"Of the {len(outliers):,} {which}suspects, {large:,} are too large and {len(outliers) - large:,} too small"
-    note = f"Values above {_number(3 * reach)} are drawn at that value." * bool((given < outliers["given"]).any())
+    note = f"Values above {_number(3 * reach)} are drawn at that value." if (given < outliers["given"]).any() else ""
     return Figure("outliers_given_and_fitted", title, Chart(curves, "Fitted", "Given"), note)
 
 
@@ -137,7 +141,11 @@ def _method(fit: RobustFit) -> str:
         f"Dissimilarities were scaled in {counted(fit.coordinates.shape[1], 'dimension')} by {how}. The noise had a "
         f"standard deviation of {_number(fit.noise)} at the median dissimilarity. A judgement was called suspect if "
         "it was more likely wrong than not."
-    ) + " That was decided in one more dimension, and the rest were mapped by least squares." * fit.lacks_dimension
+    ) + (
+        " That was decided in one more dimension, and the rest were mapped by least squares."
+        if fit.lacks_dimension
+        else ""
+    )
 
 
 def _judgements(fit: RobustFit) -> int:

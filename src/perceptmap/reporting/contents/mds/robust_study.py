@@ -74,7 +74,8 @@ def _paper_section(study: RobustStudy, number: int, experiment: str, title: str)
         Figure(f"graph{number}_printed", f"As printed: {_span(printed)}", _chart(printed, _ESTIMATORS)),
     ]
     note = f"Columns are the share of outliers. {_CELLS} The paper's values are means of 6 replicates."
-    note += " Background error brings the spoiled distances up to half of all." * (experiment == "both")
+    if experiment == "both":
+        note += " Background error brings the spoiled distances up to half of all."
     table = Listing(f"table{number}", f"Table {number}", _table(study, experiment, "outliers"), note)
     return Section(title, [*figures, table])
 

@@ -53,7 +53,7 @@ def _ordination(fit: ConstrainedFit) -> Report:
     elif fit.p <= LEVEL and len(fit.eigenvalues) > 1:
         real = int((fit.axis_tests["p"] <= LEVEL).sum())
         findings.append(
-            f"Of the first {len(fit.axis_tests)} axes, {real} hold{'s' * (real == 1)} more than chance gives."
+            f"Of the first {len(fit.axis_tests)} axes, {real} hold{'s' if real == 1 else ''} more than chance gives."
         )
     findings += term_findings(fit)
     if fit.settings["by"] == "terms" and len(tested_terms(fit.table)) > 1:
@@ -74,7 +74,8 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     drawing = replace(_map(fit.coordinates, fit.arrows, tested), axis_titles=titles, shares=fit.explained)
     note = "Objects lie where their own data place them. An arrow points to where its variable is high."
     tables = [coordinates_table(fit.coordinates), points_table("fitted", "Fitted coordinates", fit.fitted)]
-    tables += [points_table("arrows", "Correlations with the axes", fit.arrows, "attributes")] * bool(len(fit.arrows))
+    if len(fit.arrows):
+        tables.append(points_table("arrows", "Correlations with the axes", fit.arrows, "attributes"))
     if fit.species is not None:
         tables.append(points_table("species", "Species scores", fit.species, "attributes"))
         places = fit.species
@@ -83,7 +84,9 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
         words = Supplement("Species", places.head(_MOST_SPECIES), "word")
         drawing = replace(drawing, supplements=[*drawing.supplements, words])
         note += f" The {len(words.points)} leading species lie toward the objects that have most of them."
-    title = f"The variables account for {fit.r2:.0%} of the variation" + ", which could be chance" * (fit.p > LEVEL)
+    title = f"The variables account for {fit.r2:.0%} of the variation"
+    if fit.p > LEVEL:
+        title += ", which could be chance"
     yield Section("The map", [*map_figures("map", title, drawing, note), *tables])
     values = fit.eigenvalues.rename_axis("axis").to_frame().assign(share=fit.eigenvalues / fit.eigenvalues.sum())
     blocks: list[Block] = [

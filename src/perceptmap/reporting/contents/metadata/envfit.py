@@ -61,7 +61,7 @@ def _sections(fit: MetadataFit, report: Report) -> Iterator[Section]:
             if main.arrows is not None and len(vectors)
             else block.note + note
         )
-        return replace(block, drawing=drawing, note=said * bool(block.note))
+        return replace(block, drawing=drawing, note=(said if block.note else ""))
 
     yield replace(first, blocks=[*map(drawn, first.blocks)])
     if len(fit.vectors) or len(fit.factors):
@@ -110,8 +110,10 @@ def _with_groups(fit: MetadataFit, drawing: Map, k: int) -> tuple[Map, str]:
         note += " Outlines show each group's spread, and are not confidence regions."
     elif outline == "confidence":
         small = regions.centres.index[np.isnan(regions.limits)]
-        note += " Ellipses are 95% confidence regions of the groups' centroids." * (len(small) < len(regions.centres))
-        note += f" Too small for a confidence region: {listed(small)}." * bool(len(small))
+        if len(small) < len(regions.centres):
+            note += " Ellipses are 95% confidence regions of the groups' centroids."
+        if len(small):
+            note += f" Too small for a confidence region: {listed(small)}."
     return replace(drawing, supplements=[centres, *drawing.supplements[1:]]), note
 
 

@@ -21,7 +21,7 @@ def _(test: MantelTest) -> Report:
         verdict = "agree" if test.r > 0 else "are opposed"
     title = "The two matrices were not tested" if np.isnan(test.p) else f"The two matrices {verdict}"
     figures = f"r = {test.r:.3f}" + ("" if np.isnan(test.p) else f", {p_value(test.p)}")
-    findings = [f"{title}{', with the control held constant' * settings['partial']} ({figures})."]
+    findings = [f"{title}{', with the control held constant' if settings['partial'] else ''} ({figures})."]
     if test.p > 1 - LEVEL / 2 and settings["alternative"] != "two-sided":
         findings.append("The correlation runs against the direction that was tested. Is one of them of similarities?")
     if settings["partial"]:
@@ -38,9 +38,9 @@ def _(test: MantelTest) -> Report:
         Curve("Straight line", line, pairs["first"].mean() + slope * (line - pairs["second"].mean()), "line"),
     ]
     sampled = len(pairs) < test.n_objects * (test.n_objects - 1) / 2
-    note = (
-        f"A random {len(pairs):,} of the pairs. " * sampled + "The control is not removed here." * settings["partial"]
-    )
+    note = f"A random {len(pairs):,} of the pairs. " if sampled else ""
+    if settings["partial"]:
+        note += "The control is not removed here."
     blocks: list[Figure | Listing] = [
         Figure("pairs", f"{title} ({figures})", Chart(curves, "Second matrix", "First matrix"), note.strip()),
         Listing("pairs", "Pairs", pairs, shown=False),
@@ -49,13 +49,14 @@ def _(test: MantelTest) -> Report:
     method = (
         f"The matrices were compared by a {sides} {name[0].lower() + name[1:] if settings['partial'] else name} "
         f"(Mantel 1967) on {settings['method'].title()}'s correlation, with {shuffled(settings)} of the objects"
-        f"{' in the residuals from the control' * settings['partial']} (seed {settings['seed']})."
+        f"{' in the residuals from the control' if settings['partial'] else ''} (seed {settings['seed']})."
     )
     if settings["partial"] and not settings.get("strata") and settings["n_permutations"] > 1:
         method += (
             " To allow for autocorrelation, the shuffled correlations were raised to the mean and variance under Moran "
             f"spectral randomization (Wagner and Dray 2015); without that, {p_value(test.unadjusted_p)}."
         )
-    method += f" One shuffle in twenty passed {test.chance:.3f}." * bool(settings["n_permutations"])
+    if settings["n_permutations"]:
+        method += f" One shuffle in twenty passed {test.chance:.3f}."
     sections = [Section("The pairs", blocks), method_section(method, settings, test.notes)]
     return Report(name, findings, f"Base: {counted(test.n_objects, 'object')}; {shuffled(settings)}.", sections)

@@ -54,7 +54,7 @@ def _pairs(test: Permanova, column: pd.Series) -> Iterator[str]:
         return
     a, b = sorted(sizes[sizes > 0])[:2]
     ways = comb(a + b, a) / (1 + (a == b))
-    few = " Some groups are so small that even a large gap may not pass." * bool(ways < len(pairs) / LEVEL)
+    few = " Some groups are so small that even a large gap may not pass." if ways < len(pairs) / LEVEL else ""
     if len(real):
         differ = "differs" if len(real) == 1 else "differ"
         yield f"After correction, {len(real)} of the {len(pairs)} pairs of {column.name} {differ}: {names}.{few}"
@@ -64,7 +64,8 @@ def _pairs(test: Permanova, column: pd.Series) -> Iterator[str]:
 
 def _spread(name: str, spread: DispersionTest | None, f: float, real: bool) -> str:
     if spread is None or pd.isna(spread.p):
-        return f"The spread within the groups of {name} was not tested{', since they are too small' * (not spread)}."
+        why = "" if spread else ", since they are too small"
+        return f"The spread within the groups of {name} was not tested{why}."
     if spread.p > LEVEL:
         return f"The groups of {name} are not shown to differ in spread ({p_value(spread.p)})" + (
             ", so the result points to a difference in location." if real and spread.p > 2 * LEVEL else "."
@@ -74,8 +75,8 @@ def _spread(name: str, spread: DispersionTest | None, f: float, real: bool) -> s
     said = f"{words} ({p_value(spread.p)})."
     if not real:
         hidden = " With the larger group the more varied, that can hide a real difference."
-        return f"The groups of {name} differ in spread: {said}" + hidden * bool(
-            f > 0 and sizes[widest] > 1.2 * sizes[tightest]
+        return f"The groups of {name} differ in spread: {said}" + (
+            hidden if f > 0 and sizes[widest] > 1.2 * sizes[tightest] else ""
         )
     # Spread alone can multiply the mean of F by no more than the ratio of the variances.
     ratio = spread.groups["spread"][widest] / max(spread.groups["spread"][tightest], 1e-300)
@@ -105,7 +106,7 @@ def _sections(test: Permanova) -> Iterator[Section]:
     if len(terms) > 1 or len(blocks) < 2:
         bars = Bars(terms[["r2"]], "Share of the variation", percent=True, weak=[*terms.index[terms["p"] > LEVEL]])
         title = f"{terms['r2'].idxmax()} accounts for {terms['r2'].max():.0%} of the variation"
-        blocks.append(Figure("terms", title, bars, "Pale bars could be chance." * bool(bars.weak)))
+        blocks.append(Figure("terms", title, bars, ("Pale bars could be chance." if bars.weak else "")))
     yield Section("What accounts for the differences", [*blocks, terms_table(test.table, test.settings)])
     if len(test.pairwise):
         note = "The model fitted to two groups at a time. Holm's adjustment is over the pairs of each term."
@@ -119,12 +120,12 @@ def _sections(test: Permanova) -> Iterator[Section]:
         )
         yield Section("Which groups differ", [table])
     for k, spread in enumerate(test.dispersion):
-        yield Section(f"Spread by {spread.settings['group_by']}", spread_blocks(spread, f"_{k + 1}" * bool(k)))
+        yield Section(f"Spread by {spread.settings['group_by']}", spread_blocks(spread, (f"_{k + 1}" if k else "")))
     method = (
         f"The dissimilarities of {counted(len(test.variables), 'object')} were analysed by PERMANOVA (Anderson 2001) "
         f"with the model {model_of(test)}. {order_of(test.settings)} Tests used {shuffled(test.settings)} of "
         f"the reduced model's residuals (Freedman and Lane 1983; seed {test.settings['seed']})."
     )
     yield method_section(
-        method + f" {METHOD.format('spatial median')}" * bool(test.dispersion), test.settings, test.notes
+        method + (f" {METHOD.format('spatial median')}" if test.dispersion else ""), test.settings, test.notes
     )

@@ -83,14 +83,16 @@ def model_of(fit: Permanova | ConstrainedFit | ConstrainedMdsFit) -> str:
     formula, names = fit.settings["formula"].strip(), [*map(str, fit.variables)]
     if formula == ".":
         return " + ".join(names)
-    return formula + f", of the variables {listed(names, len(names))}" * bool(re.search(r"(?<!\w)\.(?!\w)", formula))
+    return formula + (
+        f", of the variables {listed(names, len(names))}" if re.search(r"(?<!\w)\.(?!\w)", formula) else ""
+    )
 
 
 def terms_table(table: pd.DataFrame, settings: Mapping[str, Any]) -> Listing:
     """terms.csv"""
-    note = f"R² is the share of the total variation. {order_of(settings)}" + (
-        " By margin the shares need not add to 100%." * (settings["by"] == "margin")
-    )
+    note = f"R² is the share of the total variation. {order_of(settings)}"
+    if settings["by"] == "margin":
+        note += " By margin the shares need not add to 100%."
     return Listing("terms", "Tests of the terms", table, note, slide=True, verdicts=None)
 
 

@@ -13,6 +13,7 @@ from perceptmap.methods.sensory.attributes import AttributeTable
 from perceptmap.methods.statistics import LEVEL, effective_size
 from perceptmap.reporting.contents import contrasts, tracking
 from perceptmap.reporting.contents.liking import drivers
+from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.model import Caveat
 from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.phrases import are_statements, attributes_named, level_named, objects_named
@@ -84,7 +85,9 @@ def footnote(study: PanelStudy) -> str:
 def for_each_object(consensus: ConsensusMap) -> str:
     """What a base must add where not every judge saw every object."""
     least, most = consensus.bases.min(), consensus.bases.max()
-    span = f"{least:,}" + f" to {most:,}" * int(most > least)
+    span = f"{least:,}"
+    if most > least:
+        span += f" to {most:,}"
     return f" ({span} for each object)" if least < consensus.n_judges else ""
 
 
@@ -104,17 +107,19 @@ def main_contrasts(drawing: Map, consensus: ConsensusMap, table: AttributeTable 
     """What the map's longest direction means, and the next if that matters; and how much the map shows."""
     points, shares = drawing.plane(drawing.points), np.nan_to_num(np.asarray(drawing.shares, dtype=float))
     lines, second = [], len(shares) > 1 and len(points) > 4 and shares[:2].min() >= _SECOND
-    verb = "known for" if table and table.ticks else "high on"
+    verb = measure_of(table is not None and table.ticks).high
     for k, opening in enumerate(["The main contrast", "A second contrast"][: 1 + int(second)]):
         poles = [
             (own, _marks(pointing(drawing, way), own, consensus, table)) for own, way in _poles(drawing, points, k)
         ]
-        ends = [objects_named(own) + f" ({verb} {attributes_named(marks)})" * bool(marks) for own, marks in poles]
+        ends = [objects_named(own) + (f" ({verb} {attributes_named(marks)})" if marks else "") for own, marks in poles]
         if not k or any(marks for _, marks in poles):
             lines.append(f"{opening} sets {ends[0]} against {ends[1]}.")
     if shares.sum() > 0:
         flat = f"The map shows {shares.sum():.0%} of the variation between objects"
-        lines[-1] += f" {flat}" + f", {shares[:2].sum():.0%} in its first two dimensions" * (len(shares) > 2) + "."
+        lines[-1] += (
+            f" {flat}" + (f", {shares[:2].sum():.0%} in its first two dimensions" if len(shares) > 2 else "") + "."
+        )
     return lines
 
 
@@ -155,7 +160,7 @@ def false_neighbours(consensus: ConsensusMap) -> list[str]:
     misleading = (shown <= min(shown.quantile(0.2), 0.5)) & (full >= min(full.median(), 0.9)) & (full >= 2.5 * shown)
     worst = tests[misleading].sort_values(["full_distance", "distance"], ascending=[False, True]).head(3)
     said = f"Close on the map, but far apart in dimensions that it does not show: {_named_pairs(worst)}."
-    return [said] * (not worst.empty)
+    return [said] if not worst.empty else []
 
 
 def _named_pairs(tests: pd.DataFrame) -> str:
@@ -169,7 +174,8 @@ def pairs(consensus: ConsensusMap) -> str:
         return "No pair of objects could be tested: too few judges saw both, or the test needs regions."
     tests = tests.sort_values("full_distance" if "full_distance" in tests else "distance", kind="stable")
     alike, scope = tests[tests["p_adjusted"] > LEVEL], counted(len(tests), "pair") + " of objects"
-    scope += " that could be tested" * (len(tests) < len(consensus.pair_tests))
+    if len(tests) < len(consensus.pair_tests):
+        scope += " that could be tested"
     if alike.empty:
         return f"All {scope} differ by more than sampling error. The most alike are {_named_pairs(tests.head(1))}."
     if len(alike) == len(tests):
@@ -177,7 +183,7 @@ def pairs(consensus: ConsensusMap) -> str:
     if len(alike) <= min(3, len(tests) / 3):
         return f"All {scope} differ by more than sampling error, except {_named_pairs(alike)}."
     real = len(tests) - len(alike)
-    count = f"Of the {scope}, {real:,} differ{'s' * (real == 1)} by more than sampling error."
+    count = f"Of the {scope}, {real:,} differ{'s' if real == 1 else ''} by more than sampling error."
     return f"{count} The most alike, and not told apart: {_named_pairs(alike.head(3))}."
 
 
@@ -214,7 +220,9 @@ def _whole(study: PanelStudy) -> str:
         case "limited":
             return "This design could have shown only sharply opposed segments, and none were found."
     weak = " With so few judges, only strong segments would show." if study.overall.n_judges < 30 else ""
-    whole = ", so one map stands for all" * (is_shared(study) and not any(own.p <= LEVEL for own in study.groups))
+    whole = (
+        ", so one map stands for all" if is_shared(study) and not any(own.p <= LEVEL for own in study.groups) else ""
+    )
     return f"There is no evidence of segments who see the objects differently{whole}.{weak}"
 
 

@@ -21,7 +21,7 @@ def judges(study: PanelStudy) -> Section:
         if mapped or study.readings.performance is None:  # Else the section on performance has said so.
             text += f" The typical judge's {what} is {typical:.2f}."
         table = table.sort_values(measure, kind="stable")
-    blocks: list[Block] = [text] * bool(np.isfinite(study.overall.agreement))
+    blocks: list[Block] = [text] if np.isfinite(study.overall.agreement) else []
     if not np.isnan(study.split_p):
         blocks.append(
             f"The test of whether judges depart from the panel independently of one another gives "
@@ -29,7 +29,7 @@ def judges(study: PanelStudy) -> Section:
         )
     if aside.any():
         blocks.append(Listing("set_aside", "Set aside", table.loc[aside, ["set_aside"]].set_axis(["reason"], axis=1)))
-    columns = table.columns.drop(["set_aside", *["weight"] * (study.panel.weights is None)])
+    columns = table.columns.drop(["set_aside", *(["weight"] if study.panel.weights is None else [])])
     blocks.append(
         Listing("judges", "Judges, least typical first", table.loc[~aside, columns].dropna(axis=1, how="all"))
     )

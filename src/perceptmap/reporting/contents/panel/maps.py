@@ -99,11 +99,11 @@ def small_bases(maps: Sequence[ConsensusMap], named: bool = True) -> list[str]:
         if len(absent):
             which = "No regions are" if len(absent) == len(m.bases) else f"For {listed(absent)} no region is"
             why = f"because too few judges stand behind the map; it takes {FEWEST_PEOPLE}."
-            lines.append(f"{m.name}: " * named + f"{which} drawn, {why}")
+            lines.append((f"{m.name}: " if named else "") + f"{which} drawn, {why}")
         elif m.bases.min() < 10:
             small.append(m.name)
-    where = f", as in {listed(small)}" * named
-    return lines + [f"With under 10 judges for an object{where}, only large differences show."] * bool(small)
+    where = f", as in {listed(small)}" if named else ""
+    return lines + ([f"With under 10 judges for an object{where}, only large differences show."] if small else [])
 
 
 def described(maps: Sequence[ConsensusMap]) -> list[ConsensusMap]:

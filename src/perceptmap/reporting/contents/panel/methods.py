@@ -11,13 +11,16 @@ from . import sensory
 def methods_paragraph(study: PanelStudy, mapped: bool = True) -> str:
     """Exclusions, the model, segments, regions, tests, what was read beside the map, and the seed."""
     judges, objects = counted(len(study.roster), "judge"), counted(len(study.overall.coordinates), "object")
-    weighted = ", with survey weights" * (study.panel.weights is not None)
+    weighted = ", with survey weights" if study.panel.weights is not None else ""
     sentences = [
         f"The judgements of {judges} on {objects} were analysed{weighted}.",
         _exclusions(study),
         study.method if mapped else _means(study),
-        "Named groups were compared by a permutation test on the judges' departures from the panel."
-        * bool(study.groups),
+        (
+            "Named groups were compared by a permutation test on the judges' departures from the panel."
+            if study.groups
+            else ""
+        ),
         *sensory.methods(study.readings),
         tracking.method(study.tracking) if study.tracking else "",
         f"The random seed was {study.settings['seed']}.",

@@ -92,7 +92,7 @@ def _side_by_side(
         title = partial(_title, f"{whose}: {counted(m.n_judges, 'judge')} ({m.share:.0%})")
         more = {"whose": whose, "evidence": evidence(m, tables.get(m.name))}
         base = counted(m.n_judges, "judge") + findings.for_each_object(m)
-        more["footnote"] = f"Base: {base}{', weighted' * (study.panel.weights is not None)}."
+        more["footnote"] = f"Base: {base}{', weighted' if study.panel.weights is not None else ''}."
         note = findings.main_contrasts(own, m, tables.get(m.name))[0]
         views.append(map_figures(f"{prefix}_{number}", title, replace(own, include=everything), note, **more))
     blocks: list[Block] = [figure for view in zip(*views) for figure in view]

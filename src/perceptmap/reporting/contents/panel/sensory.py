@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from perceptmap.methods.panel.sensory_results import Readings
 from perceptmap.reporting.contents.liking import drivers, ideal, penalties, tastes
+from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.contents.sensory import attributes, performance, words
 from perceptmap.reporting.model import Block, Section
 from perceptmap.reporting.plotting import Supplement
@@ -35,7 +36,7 @@ def liking_sections(readings: Readings) -> Iterator[Section]:
     if readings.just_about_right is not None:
         yield penalties.section(readings.just_about_right, readings.liking)
     if readings.ideal and readings.attributes:
-        yield ideal.section(readings.ideal, readings.attributes.ticks)
+        yield ideal.section(readings.ideal, measure_of(readings.attributes.ticks))
     if readings.liking and readings.liking.tastes:
         who = attributes.backgrounds(readings.liking.backgrounds, "taste_backgrounds", "segments of taste")
         yield Section("Who likes what", [*tastes.blocks(readings.liking.tastes), *who])

@@ -10,6 +10,7 @@ from perceptmap.base import FEWEST_PEOPLE, counted, listed
 from perceptmap.methods.panel.sensory_results import SEGMENT
 from perceptmap.methods.sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED, AttributeTable
 from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.model import Block, Listing, Section
 from perceptmap.reporting.phrases import are_statements, attributes_named
 
@@ -23,7 +24,7 @@ def findings(table: AttributeTable) -> list[str]:
     """On how many attributes the objects differ, and on which most."""
     if (real := _telling(table)).empty:
         tested = bool(table.tests["p_adjusted"].notna().any())
-        return ["No single attribute tells the objects apart by more than sampling error."] * tested
+        return ["No single attribute tells the objects apart by more than sampling error."] if tested else []
     count = counted(len(table.tests), "attribute")
     scope = f"all {count}" if len(real) == len(table.tests) > 1 else f"{len(real):,} of {count}"
     return [
@@ -39,9 +40,9 @@ def section(table: AttributeTable) -> Section:
         if len(table.means) <= MOST_LETTERED
         else f"Letters are not given for more than {MOST_LETTERED} objects."
     )
-    name = "Cochran's Q" if table.ticks else "F"
+    measure = measure_of(table.ticks)
     tests = table.tests.sort_values("statistic", ascending=False, kind="stable")
-    traits, title, note = table.traits, _title(table), _expectation(table)
+    traits, title, note = table.traits, measure.title, _expectation(table)
     if len(real := _telling(table)):
         most = attributes_named(real[: 1 if are_statements(real[:2]) else 2])
         title, note = f"The objects differ most on {most}", f"{title}. {note}"
@@ -60,9 +61,8 @@ def section(table: AttributeTable) -> Section:
             "attribute_tests",
             "Which attributes tell the objects apart",
             tests,
-            f"{name} of the objects{'' if table.ticks else ' against the variation of judge by object'}. "
-            "The adjusted p allows for the number of attributes.",
-            headings={"statistic": name},
+            f"{measure.statistic} of the objects{measure.against}. The adjusted p allows for the number of attributes.",
+            headings={"statistic": measure.statistic},
             verdicts=("Clear difference", "No clear difference"),
             technical=True,
         ),
@@ -81,7 +81,7 @@ def by_part(tables: Sequence[AttributeTable], prefix: str) -> list[Block]:
     title, headings = f"Strengths and weaknesses by {names[0]}", {SEGMENT: "Segment"}
     blocks: list[Block] = [Listing(f"{prefix}_strengths", title, strengths, note, headings=headings, technical=True)]
     for number, table in enumerate(tables, 1):
-        title = f"{table.name} ({counted(table.n_judges, 'judge')}): {_title(table).lower()}"
+        title = f"{table.name} ({counted(table.n_judges, 'judge')}): {measure_of(table.ticks).title.lower()}"
         blocks.append(
             _means(f"{prefix}_{number}_attributes", title, table, table.traits, _expectation(table), technical=True)
         )
@@ -116,12 +116,7 @@ def backgrounds(table: pd.DataFrame | None, name: str, what: str) -> list[Block]
 
 def method(table: AttributeTable) -> str:
     """For the Methods paragraph."""
-    tests = (
-        "Cochran's Q (Cochran-Mantel-Haenszel where judges saw different objects), and pairs by McNemar's statistic "
-        "at Tukey's limit"
-        if table.ticks
-        else "F against the judge-by-object interaction (or between judges of one object), and pairs by Tukey's test"
-    )
+    tests = measure_of(table.ticks).tests
     return (
         f"Attributes were tested by {tests}. Holm's method adjusted the tests of attributes, and those of strengths "
         "and weaknesses."
@@ -133,10 +128,6 @@ def _telling(table: AttributeTable) -> pd.Index:
     return foremost(table.tests.index, statistic * (p <= LEVEL))
 
 
-def _title(table: AttributeTable) -> str:
-    return "Share who ticked each attribute" if table.ticks else "Mean rating on each attribute"
-
-
 def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, note: str, **more: Any) -> Listing:
     """Attributes in rows, since they are usually the more and have the longer names."""
     if (pd.isna(table.means.to_numpy()) & (table.bases.to_numpy() > 0)).any():
@@ -145,7 +136,7 @@ def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, no
     if len(means) > _MOST_IN_ORDER:
         order = np.argsort(-table.tests["statistic"].to_numpy(), kind="stable")
         means, signs, note = means.iloc[order], signs.iloc[order], f"{note} The most telling come first."
-    return Listing(name, title, means, note, formats="percent" if table.ticks else "number", marks=signs, **more)
+    return Listing(name, title, means, note, formats=measure_of(table.ticks).level, marks=signs, **more)
 
 
 def _expectation(table: AttributeTable) -> str:
@@ -166,7 +157,9 @@ def _strengths(table: AttributeTable) -> pd.DataFrame:
 def _named(attributes: list[object]) -> str:
     """Semicolons, since a statement may hold a comma."""
     most = _MOST_STATEMENTS if are_statements(attributes) else _MOST_TRAITS
-    return "; ".join([*map(str, attributes[:most]), *[f"and {len(attributes) - most} more"] * (len(attributes) > most)])
+    return "; ".join(
+        [*map(str, attributes[:most]), *([f"and {len(attributes) - most} more"] if len(attributes) > most else [])]
+    )
 
 
 def _cells(table: AttributeTable) -> pd.DataFrame:

@@ -39,7 +39,8 @@ def findings(performance: Performance, by_name: bool = False) -> list[str]:
         said = [f"judge {judge} on {listed(a for j, a in cells if j == judge)}" for judge in whose]
         if whose and not by_name:
             said = [f"{counted(len(whose), 'judge')}, on {listed(dict.fromkeys(a for j, a in cells if j in whose))}"]
-        lines += [f"The scale seems reversed for {'; '.join(said)}."] * bool(said)
+        if said:
+            lines.append(f"The scale seems reversed for {'; '.join(said)}.")
     return [" ".join(lines)] if lines else []
 
 
@@ -74,8 +75,12 @@ def section(performance: Performance) -> Section:
 def method(performance: Performance) -> str:
     """For the Methods paragraph."""
     return "A judge's agreement is the correlation of their scores with the other judges' means." + (
-        " Discrimination comes from a one-way analysis of their replicates, and repeatability is the intraclass "
-        "correlation. The mixed assessor model parted use of the scale from disagreement." * performance.replicated
+        (
+            " Discrimination comes from a one-way analysis of their replicates, and repeatability is the intraclass "
+            "correlation. The mixed assessor model parted use of the scale from disagreement."
+        )
+        if performance.replicated
+        else ""
     )
 
 
@@ -100,7 +105,8 @@ def _grid(performance: Performance, details: pd.DataFrame) -> Figure:
         details[name].unstack().reindex(index=rows, columns=columns) for name in ("agreement", "p_discrimination")
     )
     note = "Each judge's correlation with the others, best judge first."
-    note += " A dot marks an attribute on which the judge tells the objects apart." * performance.replicated
+    if performance.replicated:
+        note += " A dot marks an attribute on which the judge tells the objects apart."
     drawing = Heatmap(agreement, "Agreement", p <= LEVEL if performance.replicated else None, centred=True)
     return Figure("performance", "Each judge on each attribute", drawing, note, slide=False)
 

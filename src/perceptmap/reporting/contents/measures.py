@@ -1,0 +1,43 @@
+"""How a report words and formats the means of shared attributes: mean ratings, or CATA shares."""
+
+from typing import NamedTuple
+
+from perceptmap.reporting.model import Format
+
+
+class Measure(NamedTuple):
+    """What a mean is called, and how it was tested."""
+
+    title: str
+    high: str  # "Acme is ... sweet"
+    level: Format
+    difference: Format
+    statistic: str
+    against: str  # what the statistic compares the objects with
+    tests: str
+
+
+MEAN_RATING = Measure(
+    title="Mean rating on each attribute",
+    high="high on",
+    level="number",
+    difference="signed",
+    statistic="F",
+    against=" against the variation of judge by object",
+    tests="F against the judge-by-object interaction (or between judges of one object), and pairs by Tukey's test",
+)
+CATA_SHARE = Measure(
+    title="Share who ticked each attribute",
+    high="known for",
+    level="percent",
+    difference="points",
+    statistic="Cochran's Q",
+    against="",
+    tests="Cochran's Q (Cochran-Mantel-Haenszel where judges saw different objects), and pairs by McNemar's statistic "
+    "at Tukey's limit",
+)
+
+
+def measure_of(ticks: bool) -> Measure:
+    """For a result's `ticks`."""
+    return CATA_SHARE if ticks else MEAN_RATING
