@@ -9,6 +9,7 @@ from perceptmap import InputError
 from perceptmap.reporting import view
 from perceptmap.reporting.highlight import highlighted
 from perceptmap.reporting.model import Caveat, Figure, Listing, Report, Section
+from perceptmap.reporting.nouns import A_JUDGE, AN_OBJECT, JUDGE, JUDGES_OWN, OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.scene import scene_of
@@ -165,15 +166,40 @@ def test_a_caveat_stays_before_the_highlight():
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
-        ("A judge saw an object; Judges' objects", "An assessor saw a company; Assessors' companies"),
-        ("Judge Dredd and Judge 12 are objects", "Judge Dredd and Judge 12 are companies"),
-        ("Column 'judge' holds the judge's name", "Column 'judge' holds the assessor's name"),
+        (f"{A_JUDGE.title()} saw {AN_OBJECT}", "An assessor saw a company"),
+        (f"{JUDGES_OWN.title()} {OBJECTS}", "Assessors' companies"),
+        (f"Judge Dredd and the judge are {OBJECT.counted(2)}", "Judge Dredd and the judge are 2 companies"),
+        (f"{JUDGE.counted(1)} objects", "1 assessor objects"),
         ("Segment 2 judged objectively, unlike Segment 12", "Young judged objectively, unlike Segment 12"),
     ],
 )
 def test_our_words_give_way_to_the_users_and_their_labels_stay(ours, theirs):
-    said = Vocabulary({"judge": "assessor", "object": "company"}, ["Old", "Young"], ["Judge Dredd", "Judge 1"])
+    said = Vocabulary({"judge": "assessor", "object": "company"}, ["Old", "Young"])
     assert said(ours) == theirs
+
+
+def test_a_stored_note_gets_the_users_words_outside_its_labels():
+    said = Vocabulary({"judge": "assessor"}).stored("Column 'judge' holds a judge's name, as 'Judge Dredd'.")
+    assert said == "Column 'judge' holds an assessor's name, as 'Judge Dredd'."
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [
+        ("perfume", "perfumes"),
+        ("company", "companies"),
+        ("glass", "glasses"),
+        ("box", "boxes"),
+        ("cheese", "cheeses"),
+        ("smoothie", "smoothies"),
+        ("virus", "viruses"),
+        ("young person", "young people"),
+        ("species", "species"),
+    ],
+)
+def test_a_noun_may_be_given_in_either_number(one, many):
+    for noun in (one, many):
+        assert Vocabulary({"object": noun})(f"{OBJECT.counted(1)}, {OBJECT.counted(14)}") == f"1 {one}, 14 {many}"
 
 
 def test_names_reach_every_part_of_a_report():

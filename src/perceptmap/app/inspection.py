@@ -9,7 +9,7 @@ import pandas as pd
 import perceptmap as pm
 from perceptmap.base import InputError
 from perceptmap.reading import Plan
-from perceptmap.reporting.vocabulary import noun_in
+from perceptmap.reporting.nouns import noun_in
 from perceptmap.running.inputs import AnyFile
 from perceptmap.running.offers import (
     KINDS,

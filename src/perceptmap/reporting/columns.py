@@ -11,6 +11,7 @@ import pandas as pd
 from perceptmap.methods.statistics import LEVEL
 
 from .model import Format, Listing
+from .nouns import JUDGES, OBJECT, with_slots
 from .plotting import Bars
 from .tables import decimals, readable
 
@@ -19,7 +20,7 @@ HIGH, LOW = "▲", "▼"
 _HEADINGS = {
     "p": "p",
     "p_adjusted": "Adjusted p",
-    "object_a": "Object",
+    "object_a": OBJECT.title(),
     "object_b": "Against",
     "r": "Correlation",
     "r2": "R²",
@@ -28,7 +29,7 @@ _HEADINGS = {
     "t": "t",
     "k": "k",
     "n": "Base",
-    "n_judges": "Judges",
+    "n_judges": JUDGES.title(),
     "df": "df",
     "ss": "Sum of squares",
     "sd": "Standard deviation",
@@ -181,7 +182,7 @@ def _in_words(name: object) -> str:
         return _HEADINGS[str(name)]
     if not (isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]*", name)):
         return _as_typed(name)
-    return re.sub(r"\bdim(\d+)", r"dimension \1", name.replace("_", " ")).capitalize()
+    return with_slots(re.sub(r"\bdim(\d+)", r"dimension \1", name.replace("_", " ")).capitalize())
 
 
 def _format(table: Listing, name: Any, values: pd.Series, typed: bool) -> Format | None:

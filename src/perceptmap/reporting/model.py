@@ -3,7 +3,8 @@
 A user may turn or mirror a finished report (see `viewing`). So findings, titles and notes must not depend on
 orientation: they never say left, right, top or bottom, nor what lies at the positive end of an axis.
 
-Contents say "judge", "object", "Segment 1" and "Cluster 1"; `viewing` puts the user's own words in their place.
+Contents have slots for judges and objects (see `nouns`), and say "Segment 1" and "Cluster 1". `viewing` puts the
+user's own words in their place.
 """
 
 import copy

@@ -11,6 +11,7 @@ import pandas as pd
 from perceptmap.base import as_note
 
 from .model import Coordinates, Figure, Listing, Naming, Section
+from .nouns import OBJECTS, with_slots
 from .plotting import Map
 
 
@@ -33,7 +34,14 @@ def map_figures(
         own = name if first else f"{name}_{a + 1}{b + 1}"
         fields = more if first else more | {"gist": ()}
         figures.append(
-            Figure(own, retitle(view) if retitle else cast(str, title), view, note * first, retitle=retitle, **fields)
+            Figure(
+                own,
+                retitle(view) if retitle else cast(str, title),
+                view,
+                note if first else "",
+                retitle=retitle,
+                **fields,
+            )
         )
     return figures
 
@@ -62,12 +70,29 @@ def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequen
     """The last section: a paragraph to cite, which names every change to the data; how they were read; the settings."""
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
     # Details too, since a transform that was asked for is one.
-    changes = [note.text for note in map(as_note, notes) if note.severity != "warning" and not note.option]
+    changes = [with_slots(note.text) for note in map(as_note, notes) if note.severity != "warning" and not note.option]
     prepared = ["The data were read and prepared as follows.", *changes] if changes else []
     cited = " ".join([paragraph, *prepared, f"The analysis used perceptmap {version('perceptmap')}."])
-    told = pd.DataFrame({"note": [*map(str, notes)]})
-    account = [Listing("data_notes", "How the data were read", told, technical=True)] if notes else []
+    account = [Listing("data_notes", "How the data were read", notes_frame(notes), technical=True)] if notes else []
     return Section("Methods", [cited, *account, Listing("settings", "Settings", frame, shown=False)], technical=True)
+
+
+def notes_frame(notes: Sequence[str]) -> pd.DataFrame:
+    """A row for each note. A report is read by people who used any front, or none, so its options are plain words."""
+    return pd.DataFrame({"note": [note.worded(_in_words) for note in map(as_note, notes)]})
+
+
+def _in_words(option: str, value: object) -> str:
+    name = option.replace("_", " ")
+    if value is ...:
+        return f"the option “{name}”"
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+    elif isinstance(value, Mapping):
+        value = ", ".join(f"'{key}' is '{own}'" for key, own in value.items())
+    elif isinstance(value, list | tuple):
+        value = ", ".join(f"'{item}'" for item in value)
+    return f"the option “{name}: {value}”"
 
 
 def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]:
@@ -83,7 +108,7 @@ def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]
 def widest_gap(coordinates: pd.DataFrame) -> str:
     """A map's finding as a title, where nothing is known of its axes."""
     contrast = "The main contrast: {} against {}".format(*_extremes(coordinates.iloc[:, :2]))
-    return Naming(contrast, "How the objects lie among each other")
+    return Naming(contrast, f"How the {OBJECTS} lie among each other")
 
 
 def _extremes(coordinates: pd.DataFrame) -> tuple[object, object]:

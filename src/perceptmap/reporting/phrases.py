@@ -4,12 +4,15 @@ from collections.abc import Iterable
 
 from perceptmap.base import listed
 
+from .nouns import OBJECT, OBJECTS
+
 
 def objects_named(labels: Iterable[object], most: int = 6) -> str:
     """Blind codes such as 859 would read as figures, so they are called objects."""
     names = [*map(str, labels)]
     coded = bool(names) and all(name.replace(".", "", 1).isdigit() for name in names)
-    return (f"object{'s' if len(names) > 1 else ''} " if coded else "") + listed(names, most)
+    noun = OBJECTS if len(names) > 1 else OBJECT
+    return f"{noun} {listed(names, most)}" if coded else listed(names, most)
 
 
 def attributes_named(labels: Iterable[object], most: int = 6) -> str:
@@ -35,4 +38,7 @@ def level_named(level: object, variable: str) -> str:
 
 def sentence(text: str) -> str:
     """With a capital if it opens with a noun of ours. A label stays as it was typed."""
-    return text[0].upper() + text[1:] if text.startswith(("object ", "objects ", "wave ")) else text
+    for noun in (OBJECT, OBJECTS, "wave"):
+        if text.startswith(f"{noun} "):
+            return noun.title() + text.removeprefix(noun)
+    return text

@@ -14,11 +14,12 @@ from .contents import describe
 from .handles import n_segments
 from .highlight import highlighted
 from .model import Block, Figure, Report, Section
+from .nouns import noun_in
 from .plotting import Map
 from .plotting.scene import region_reach
 from .relabelling import Relabelling
 from .rotation import mirrored, turned
-from .vocabulary import Vocabulary, labels_of, noun_in
+from .vocabulary import Vocabulary
 
 
 def view(
@@ -65,8 +66,7 @@ def view(
         **report.nouns,
         **{ours: own for ours, own in (("judge", judge_noun), ("object", object_noun)) if own},
     }
-    if nouns or segment_names:
-        report = Vocabulary(nouns, segment_names, labels_of(result)).report(report)
+    report = Vocabulary(nouns, segment_names).report(report)
     if title:
         report = replace(report, title=title, subtitle=report.title)
     return replace(report, nouns=nouns, sections=map(with_shared_extent, report.sections))

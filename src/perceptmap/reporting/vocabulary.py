@@ -1,8 +1,7 @@
-"""The user's own words for judges, objects and segments, put in the place of ours throughout a report."""
+"""A report in the study's own words: its nouns go into the slots, and its segments get the user's names."""
 
-import dataclasses
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,63 +11,28 @@ from perceptmap.base import Note, as_note
 
 from .columns import headings_of
 from .model import Block, Caveat, Figure, Listing, Report, Section
+from .nouns import Nouns, with_slots
 from .plotting import Bars, Chart, Drawing, Heatmap, Map
 
-SEGMENT = re.compile(r"\b(?:Segment|Cluster) (\d+)\b")
-_NOUN = re.compile(r"\b(?P<article>[Aa]n? )?(?P<noun>[Jj]udge|[Oo]bject)(?P<ending>s'(?!\w)|s\b|\b)")
-_KEPT = r"(?<!\w)'[^']*'(?!\w)|\b(?:not|to) judge (?:by|it|the)\b"  # what is quoted from a file, and the verb
-_IRREGULAR = {"person": "people", "child": "children", "woman": "women", "man": "men", "species": "species"}
-_PROSE = ("note", "reason")  # the columns that hold sentences of ours
-
-
-def plural(noun: str) -> str:
-    """Brands, companies, people. An irregular noun may be given as both forms: 'taxon/taxa'."""
-    one, _, many = noun.partition("/")
-    if many or one in _IRREGULAR:
-        return many.strip() or _IRREGULAR[one]
-    return re.sub("(?<=[^aeiou])y$", "ie", one) + ("e" if one.endswith(("s", "x", "z", "ch", "sh")) else "") + "s"
-
-
-def noun_in(title: str) -> dict[str, str]:
-    """What a panel's title says that its objects are. A tracker is of brands."""
-    found = {word or "brand" for word in re.findall(r"\b(?:(brand|product|risk)s?|tracker)\b", title.lower())}
-    return {"object": found.pop()} if len(found) == 1 else {}
-
-
-def singular(noun: str) -> str:
-    """The first form of a noun that may be given in both."""
-    return noun.partition("/")[0].strip()
+SEGMENT = re.compile(r"\b(?:Segment|Cluster) (\d+)\b")  # as results label them
+_PROSE = ("note", "reason")  # the columns that hold stored sentences
 
 
 class Vocabulary:
-    """Rewrites a text. A label that holds one of our words, such as 'Judge Dredd', stays as it was typed."""
+    """Called on a text, it gives that in the user's words."""
 
-    def __init__(self, nouns: Mapping[str, str], segments: Sequence[str], labels: Iterable[str]) -> None:
-        self._nouns, self._segments = nouns, segments
-        risky = sorted({label for label in labels if _NOUN.search(label)}, key=len, reverse=True)
-        # Judge 1 to Judge 5000 are one pattern.
-        kept = dict.fromkeys(re.sub(r"\d+", r"\\d+", re.escape(label)) + r"(?!\w)" for label in risky)
-        self._words = re.compile("|".join([*kept, _KEPT, _NOUN.pattern, f"(?P<segment>{SEGMENT.pattern})"]))
+    def __init__(self, nouns: Mapping[str, str], segments: Sequence[str] = ()) -> None:
+        self._nouns, self._segments = Nouns(nouns), segments
 
     def __call__(self, text: str) -> str:
-        """The text in the user's words."""
-        said = self._words.sub(self._word, text)
+        said = self._nouns.fill(text)
+        if self._segments:
+            said = SEGMENT.sub(lambda found: self._segment(found[0]), said)
         return Caveat(said) if isinstance(text, Caveat) else said
 
-    def _word(self, found: re.Match[str]) -> str:
-        if found["segment"]:
-            return self._segment(found[0])
-        if not (noun := self._nouns.get((found["noun"] or "").lower())):
-            return found[0]
-        word = plural(noun) if found["ending"] else singular(noun)
-        if found["ending"] == "s'":
-            word += "'" if word.endswith("s") else "'s"
-        if found["noun"].istitle():
-            word = word[0].upper() + word[1:]
-        article = (
-            found["article"] and found["article"][0] + ("n" if re.match("(?i)[aeio]|u(?!ni|s)", word) else "") + " "
-        )
-        return f"{article or ''}{word}"
+    def stored(self, text: str) -> str:
+        """The same for a text that a result or a plan holds."""
+        return self(with_slots(text))
 
     def _segment(self, cell: Any) -> Any:
         found = SEGMENT.fullmatch(cell) if isinstance(cell, str) else None
@@ -82,7 +46,9 @@ class Vocabulary:
 
     def _note(self, text: str) -> Note:
         note = as_note(text)
-        return Note(self(note.text), *note.remedies, severity=note.severity, option=note.option, place=note.place)
+        return Note(
+            self.stored(note.text), *note.remedies, severity=note.severity, option=note.option, place=note.place
+        )
 
     def _section(self, section: Section) -> Section:
         texts: dict[str, Any] = {name: self(getattr(section, name)) for name in ("title", "footnote", "headline")}
@@ -107,7 +73,7 @@ class Vocabulary:
         frame, marks = table.frame, table.marks
         headings = {name: self(heading) for name, heading in headings_of(table).items()}
         if not table.labelled and (prose := [name for name in _PROSE if name in frame and not frame.columns.name]):
-            frame = frame.assign(**{name: frame[name].map(self, na_action="ignore") for name in prose})
+            frame = frame.assign(**{name: frame[name].map(self.stored, na_action="ignore") for name in prose})
         if self._segments:
             frame, marks = (
                 frame.rename(index=self._segment),
@@ -139,7 +105,8 @@ class Vocabulary:
             case Bars() | Heatmap():
                 values = self._named(drawing.values)
                 names: list[Any] = [
-                    [self(name) if isinstance(name, str) else name for name in axis.names] for axis in values.axes
+                    [self.stored(name) if isinstance(name, str) else name for name in axis.names]
+                    for axis in values.axes
                 ]
                 values = values.rename_axis(index=names[0], columns=names[1])
                 return replace(drawing, values=values, title=self(drawing.title))
@@ -153,21 +120,3 @@ class Vocabulary:
         codes, names = pd.factorize(groups, sort=True)
         said = pd.Index([self(str(name)) for name in names])
         return pd.Series(pd.Categorical.from_codes(codes, said), groups.index) if said.is_unique else groups
-
-
-def labels_of(record: object) -> Iterator[str]:
-    """Every label in a result and its parts: of rows, of columns that are not ours, and of background groups."""
-    if isinstance(record, pd.DataFrame | pd.Series):
-        levels = record.index.levels if isinstance(record.index, pd.MultiIndex) else [record.index]
-        found = [label for level in levels if level.dtype.kind == "O" for label in level.tolist()]
-        if isinstance(record, pd.DataFrame):
-            found += [name for name in record.columns.tolist() if name not in ("judge", "object", "judges", "objects")]
-        yield from (label for label in found if isinstance(label, str))
-    elif isinstance(record, tuple):
-        yield from (label for part in record for label in labels_of(part))
-    elif dataclasses.is_dataclass(record):
-        for field in dataclasses.fields(record):
-            part = getattr(record, field.name)
-            yield from labels_of(part)
-            if field.name == "groups" and isinstance(part, pd.DataFrame):
-                yield from map(str, pd.unique(part.to_numpy().ravel()))

@@ -58,7 +58,7 @@ class _Checker:
         found = await self.session.inspect()
         if self.top.is_deleted:
             return
-        plan, words = found.plan, Vocabulary(found.nouns, (), ())
+        plan, words = found.plan, Vocabulary(found.nouns)
         self.plan.props(remove="aria-busy")
         choice = _choice_in_list(found)
         with self.top.clear():
@@ -113,7 +113,7 @@ class _Checker:
     def _account(self, found: Inspection, plan: Plan, words: Vocabulary) -> None:
         with card("What was found"), box("facts", "dl"):
             for topic, fact in _facts(found, plan):
-                text(words(topic), tag="dt")
+                text(words.stored(topic), tag="dt")
                 text(fact, tag="dd")
         notes = [
             Note(note.text, *_not_listed(note.remedies, found), severity=note.severity, option=note.option)
@@ -211,7 +211,7 @@ def _counts(plan: Plan, words: Vocabulary) -> None:
         for said, number in counts.items():
             with box("count", "p"):
                 text(f"{number:,} ", tag="b")
-                text(words(said.partition(" ")[2]), tag="span")
+                text(words.stored(said.partition(" ")[2]), tag="span")
 
 
 def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ def progress(job: Job) -> None:
         count.set_text(f"{step.done / step.total:.0%}" if step.total else "")
         bar.props.set_bool("indeterminate", not step.total)
         bar.set_value(step.done / step.total if step.total else 0)
-        compiling.set_text(COMPILING.label * job.compiling)
+        compiling.set_text(COMPILING.label if job.compiling else "")
 
     with box("progress"):
         with box("spread"):

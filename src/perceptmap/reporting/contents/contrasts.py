@@ -8,6 +8,7 @@ from perceptmap.base import listed
 from perceptmap.methods.panel import Contrasts
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Format, Listing
+from perceptmap.reporting.nouns import OBJECT, OBJECTS, OBJECTS_OWN
 from perceptmap.reporting.phrases import are_statements, level_named, objects_named, quoted_if_wordy, sentence
 
 _MOST_OBJECTS, _MOST_ATTRIBUTES = 3, 3
@@ -55,21 +56,21 @@ def on_shifts(found: Contrasts, variable: str) -> list[str]:
         found.shifts[found.shifts["p_adjusted"] <= LEVEL].sort_values("p", kind="stable").drop_duplicates("attribute")
     )
     return [
-        f"The objects as a whole are {_ways([*own.itertuples()])} {_sides(first, second, variable)}."
+        f"The {OBJECTS} as a whole are {_ways([*own.itertuples()])} {_sides(first, second, variable)}."
         for (first, second), own in [*real.groupby(["first", "second"], sort=False)][:_MOST_OBJECTS]
     ]
 
 
 def tables(found: Contrasts, prefix: str, variable: str, ticks: bool = False) -> list[Listing]:
     """What differs, in a row for each object; then every difference and every test."""
-    own = "A difference is the object's own: what all objects share has been taken out."
-    size = "Size is the object's difference as a multiple of the objects' typical distance from their centre."
+    own = f"A difference is the {OBJECT}'s own: what all {OBJECTS} share has been taken out."
+    size = f"Size is the {OBJECT}'s difference as a multiple of the {OBJECTS_OWN} typical distance from their centre."
     formats: dict[str, Format] = {"difference": "points" if ticks else "signed"}
     formats |= {"first_mean": "percent", "second_mean": "percent"} if ticks else {}
     listings = [
         ("changes", "Every real difference on an attribute", found.attributes, own),
-        ("shifts", "Shifts of all objects", found.shifts, ""),
-        ("object_tests", "Each object's test", found.objects, size),
+        ("shifts", f"Shifts of all {OBJECTS}", found.shifts, ""),
+        ("object_tests", f"Each {OBJECT}'s test", found.objects, size),
     ]
     return _digest(found, prefix, variable, ticks) + [
         Listing(
@@ -101,12 +102,12 @@ def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[L
         for (first, second, name), cells in list(objects.items())[:_MOST_ROWS]
     ]
     table = pd.DataFrame(rows, columns=["object", "in", "than_in", "higher_on", "lower_on"]).set_index("object")
-    title = "Where the objects really differ"
+    title = f"Where the {OBJECTS} really differ"
     if len(sides := table[["in", "than_in"]].drop_duplicates()) == 1:
         title, table = "What is different in {}, against {}".format(*sides.iloc[0]), table[["higher_on", "lower_on"]]
-    note = "Only differences that exceed sampling error, once what all objects share is taken out."
+    note = f"Only differences that exceed sampling error, once what all {OBJECTS} share is taken out."
     if len(table) < len(objects):
-        note += f" These are the {len(table)} objects that differ most, of {len(objects)}."
+        note += f" These are the {len(table)} {OBJECTS} that differ most, of {len(objects)}."
     slide = variable != "wave" or len(table) > _MOST_OBJECTS  # Fewer stand beside the map of their moves.
     return [Listing(f"{prefix}_digest", title, table.loc[:, (table != "").any()], note, slide=slide)]
 
@@ -125,7 +126,7 @@ def _by_object(found: Contrasts) -> dict[tuple[Any, Any, Any], list[Any]]:
 def _against_the_rest(cells: list[Any]) -> str:
     """What must be said first if the means themselves do not show the difference."""
     plain = all((cell.second_mean - cell.first_mean) * cell.difference > cell.difference**2 / 2 for cell in cells)
-    return "" if plain else "Against the other objects, "
+    return "" if plain else f"Against the other {OBJECTS}, "
 
 
 def _sides(first: object, second: object, variable: str) -> str:

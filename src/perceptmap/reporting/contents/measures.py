@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from perceptmap.reporting.model import Format
+from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT, OBJECTS
 
 
 class Measure(NamedTuple):
@@ -23,8 +24,9 @@ MEAN_RATING = Measure(
     level="number",
     difference="signed",
     statistic="F",
-    against=" against the variation of judge by object",
-    tests="F against the judge-by-object interaction (or between judges of one object), and pairs by Tukey's test",
+    against=f" against the variation of {JUDGE} by {OBJECT}",
+    tests=f"F against the {JUDGE}-by-{OBJECT} interaction (or between {JUDGES} of one {OBJECT}), and pairs by "
+    "Tukey's test",
 )
 CATA_SHARE = Measure(
     title="Share who ticked each attribute",
@@ -33,8 +35,8 @@ CATA_SHARE = Measure(
     difference="points",
     statistic="Cochran's Q",
     against="",
-    tests="Cochran's Q (Cochran-Mantel-Haenszel where judges saw different objects), and pairs by McNemar's statistic "
-    "at Tukey's limit",
+    tests=f"Cochran's Q (Cochran-Mantel-Haenszel where {JUDGES} saw different {OBJECTS}), and pairs by McNemar's "
+    "statistic at Tukey's limit",
 )
 
 

@@ -9,6 +9,7 @@ from perceptmap.base import counted, listed
 from perceptmap.data import axis_signs
 from perceptmap.methods.pca.analysis import PcaFit
 from perceptmap.reporting.model import Coordinates, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section
 from perceptmap.reporting.plotting import Chart, Curve, Heatmap, Map
 
@@ -29,7 +30,7 @@ def _(fit: PcaFit) -> Report:
         findings.append(f"The map shows less than half of {listed(poor.index)}, so do not judge by it there.")
     if strong > n_dims:
         findings.append(f"More components may be worth a look: at least {strong} hold more than an average variable.")
-    base = counted(len(fit.loadings), "variable") if fit.coordinates.empty else counted(len(fit.coordinates), "object")
+    base = counted(len(fit.loadings), "variable") if fit.coordinates.empty else OBJECT.counted(len(fit.coordinates))
     rotation = f"{fit.settings['rotation']} rotation" if fit.settings["rotation"] else "not rotated"
     if "base" in fit.variables:
         base += f", and at least {fit.variables['base'].min():,} for each variable"
@@ -141,7 +142,7 @@ def _method(fit: PcaFit) -> str:
         turned = f" They were rotated by {fit.settings['rotation']}." if fit.settings["rotation"] else ""
         return (
             f"{text}{turned} The matrix was estimated by the EM algorithm (Dempster, Laird and Rubin 1977). Scores are "
-            "expectations given each object's answers, so those with few answers lie nearer the centre."
+            f"expectations given each {OBJECT}'s answers, so those with few answers lie nearer the centre."
         )
     if not fit.settings["rotation"]:
         return f"{text} The variance of each component's scores is its eigenvalue."

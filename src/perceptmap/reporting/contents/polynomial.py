@@ -7,6 +7,7 @@ import numpy as np
 from perceptmap.base import counted, listed
 from perceptmap.methods.pca.polynomial import PolynomialFit
 from perceptmap.reporting.model import Block, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS, OBJECTS_OWN
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, widest_gap
 from perceptmap.reporting.plotting import Chart, Curve, Map
 
@@ -41,7 +42,7 @@ def _(fit: PolynomialFit) -> Report:
         )
     if len(poor := fit.communalities[fit.communalities < 0.5].sort_values(kind="stable")):
         findings.append(f"The model holds less than half of {listed(poor.index)}.")
-    footnote = f"Base: {counted(n, 'object')} by {counted(len(fit.coefficients), 'variable')}."
+    footnote = f"Base: {OBJECT.counted(n)} by {counted(len(fit.coefficients), 'variable')}."
     return Report("Polynomial factor analysis", findings, footnote, _sections(fit))
 
 
@@ -51,10 +52,12 @@ def _sections(fit: PolynomialFit) -> Iterator[Section]:
     drawing = Map(
         fit.coordinates, named=named, axis_titles=[f"Factor {a + 1}" for a in range(fit.coordinates.shape[1])]
     )
-    blocks += map_figures("map", widest_gap(fit.coordinates), drawing, "The objects' scores, with any curve unbent.")
+    blocks += map_figures(
+        "map", widest_gap(fit.coordinates), drawing, f"The {OBJECTS_OWN} scores, with any curve unbent."
+    )
     yield Section("The factors", [*blocks, coordinates_table(fit.coordinates)])
     note = (
-        "R² is the share of held-out values predicted, each from its object's other variables. The gain is on the "
+        f"R² is the share of held-out values predicted, each from its {OBJECT}'s other variables. The gain is on the "
         "straight model."
     )
     table = fit.coefficients.assign(communality=fit.communalities)
@@ -91,7 +94,7 @@ def _curves(fit: PolynomialFit) -> Iterator[Figure]:
     if fit.components.shape[1] > 1:
         points = fit.components.iloc[:: max(len(scores) // 2000, 1)]
         both = [
-            Curve("Objects", points["dim1"], points["dim2"], "points"),
+            Curve(OBJECTS.title(), points["dim1"], points["dim2"], "points"),
             Curve("The factor", fit.curve["dim1"], fit.curve["dim2"], "line"),
         ]
         chart = Chart(both, "Component 1", "Component 2")

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptmap.base import counted, listed
+from perceptmap.base import listed
 from perceptmap.methods.procrustes import GpaFit, ProcrustesFit
 from perceptmap.reporting.model import Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import JUDGE, JUDGES, JUDGES_OWN, OBJECT, OBJECTS, with_slots
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value, points_table, widest_gap
 from perceptmap.reporting.plotting import Bars, Map
 
@@ -15,10 +16,10 @@ from perceptmap.reporting.plotting import Bars, Map
 def _(fit: ProcrustesFit) -> Report:
     findings = [
         f"The two maps share {1 - fit.disparity:.1%} of their shape (Procrustes m² = {fit.disparity:.3f}"
-        + (")." if np.isnan(fit.p) else f"; against shuffled objects, {p_value(fit.p)})."),
+        + (")." if np.isnan(fit.p) else f"; against shuffled {OBJECTS}, {p_value(fit.p)})."),
         f"Farthest from their places in the target: {listed(fit.residuals.nlargest(3).index)}.",
     ]
-    return Report("Procrustes analysis", findings, f"{counted(len(fit.residuals), 'shared object')}.", _pairwise(fit))
+    return Report("Procrustes analysis", findings, f"{len(fit.residuals):,} shared {OBJECTS}.", _pairwise(fit))
 
 
 def _pairwise(fit: ProcrustesFit) -> Iterator[Section]:
@@ -32,11 +33,11 @@ def _pairwise(fit: ProcrustesFit) -> Iterator[Section]:
 @describe.register
 def _(fit: GpaFit) -> Report:
     findings = [
-        f"The consensus holds {1 - fit.residual_share:.1%} of the variation in the judges' maps.",
-        f"Judges disagree most about {listed(fit.residual_by_object.nlargest(3).index)}.",
-        *fit.notes,
+        f"The consensus holds {1 - fit.residual_share:.1%} of the variation in the {JUDGES_OWN} maps.",
+        f"{JUDGES.title()} disagree most about {listed(fit.residual_by_object.nlargest(3).index)}.",
+        *map(with_slots, fit.notes),
     ]
-    base = f"Base: {counted(len(fit.judges), 'judge')}, {counted(len(fit.coordinates), 'object')}."
+    base = f"Base: {JUDGE.counted(len(fit.judges))}, {OBJECT.counted(len(fit.coordinates))}."
     return Report("Generalized Procrustes analysis", findings, base, _generalized(fit))
 
 
@@ -45,7 +46,7 @@ def _generalized(fit: GpaFit) -> Iterator[Section]:
         "Map",
         [*map_figures("map", widest_gap(fit.coordinates), Map(fit.coordinates)), coordinates_table(fit.coordinates)],
     )
-    yield Section("Fit", [*residuals_by_object(fit), Listing("judges", "Judges", fit.judges), judge_maps(fit)])
+    yield Section("Fit", [*residuals_by_object(fit), Listing("judges", JUDGES.title(), fit.judges), judge_maps(fit)])
     method = f"Maps were aligned by generalized Procrustes analysis (Gower 1975), with {_moves(fit.settings['scale'])}."
     yield method_section(method, fit.settings, fit.notes)
 
@@ -54,13 +55,13 @@ def residuals_by_object(fit: GpaFit) -> tuple[Figure, Listing]:
     """Where the judges' maps depart from the consensus."""
     shares = fit.residual_by_object.sort_values(ascending=False, kind="stable")
     bars = Bars(100 * shares.head(40).to_frame(), "Share of the disagreement (%)")
-    table = Listing("residuals_by_object", "Residuals by object", shares.to_frame(), shown=False)
-    return Figure("residuals_by_object", f"Judges disagree most about {shares.index[0]}", bars), table
+    table = Listing("residuals_by_object", f"Residuals by {OBJECT}", shares.to_frame(), shown=False)
+    return Figure("residuals_by_object", f"{JUDGES.title()} disagree most about {shares.index[0]}", bars), table
 
 
 def judge_maps(fit: GpaFit) -> Listing:
     """Every judge's aligned map."""
-    return points_table("judge_maps", "Judges' maps", fit.aligned)
+    return points_table("judge_maps", f"{JUDGES_OWN.title()} maps", fit.aligned)
 
 
 def _moves(scale: object) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from perceptmap.base import counted, listed
 from perceptmap.methods.panel import Tracking
 from perceptmap.reporting.model import Block, Coordinates, Evidence, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import AN_OBJECT, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, points_table
 from perceptmap.reporting.phrases import level_named, objects_named, sentence
 from perceptmap.reporting.plotting import Map
@@ -35,7 +36,7 @@ def findings(tracking: Tracking) -> list[str]:
         lines = [" ".join([*lines, *contrasts.on_attributes(found, "wave")]), *contrasts.on_shifts(found, "wave")]
     if len(untested := moves.index[moves["p"].isna()]) and not _asked_nothing_alike(tracking):
         which = "any move" if len(untested) == len(moves) else f"the move of {listed(untested)}"
-        lines.append(f"Whether {which} is real cannot be said: that takes judges in both waves.")
+        lines.append(f"Whether {which} is real cannot be said: that takes {JUDGES} in both waves.")
     for objects, opening in ((tracking.came, "New since the first wave"), (tracking.went, "Gone since the first wave")):
         if len(objects):
             lines.append(f"{opening}: {listed(objects, 12)}.")
@@ -65,9 +66,10 @@ def method(tracking: Tracking) -> str:
     if not tracking.contrasts:
         return "The waves' maps were moved, turned and resized to match by Procrustes analysis."
     return (
-        "The waves were put on one map, and matched on the objects that did not move. Of the waves that hold an object "
-        "or attribute, each was compared with the one before, and the last with the first, by the tests that compare "
-        "objects, with respondents paired where they answered in both and Holm's correction over the whole tracker."
+        f"The waves were put on one map, and matched on the {OBJECTS} that did not move. Of the waves that hold "
+        f"{AN_OBJECT} or attribute, each was compared with the one before, and the last with the first, by the tests "
+        f"that compare {OBJECTS}, with respondents paired where they answered in both and Holm's correction over the "
+        "whole tracker."
     )
 
 
@@ -97,14 +99,15 @@ def _asked_nothing_alike(tracking: Tracking) -> bool:
 
 def _headline(tracking: Tracking) -> str:
     if _asked_nothing_alike(tracking):
-        return "The waves asked different things, so their maps cannot show that any object moved"
+        return f"The waves asked different things, so their maps cannot show that any {OBJECT} moved"
     if tracking.moves["p"].isna().all():
         return f"The largest moves are those of {listed(tracking.moves['distance'].nlargest(3).index)}"
-    return sentence(f"{objects_named(_movers(tracking)) or 'No object'} moved by more than sampling error")
+    movers = objects_named(_movers(tracking)) or f"No {OBJECT}"
+    return sentence(f"{movers} moved by more than sampling error")
 
 
 def _footnote(tracking: Tracking) -> str:
-    matched = f"{counted(len(tracking.waves), 'wave')}, matched on {counted(len(tracking.anchors), 'object')}."
+    matched = f"{counted(len(tracking.waves), 'wave')}, matched on {OBJECT.counted(len(tracking.anchors))}."
     if (bases := tracking.bases) is None:
         return matched
     spans = {
@@ -112,7 +115,7 @@ def _footnote(tracking: Tracking) -> str:
         for name, own in bases.items()
     }
     weighting = f" Weighted; effective base {spans['effective']}." if "effective" in spans else ""
-    return f"Base: {spans['judges']} judges in each of {matched}{weighting}"
+    return f"Base: {spans['judges']} {JUDGES} in each of {matched}{weighting}"
 
 
 def _latest(tracking: Tracking) -> pd.DataFrame:
@@ -140,7 +143,7 @@ def _drawing(tracking: Tracking) -> Map:
 
 
 def _figures(tracking: Tracking, name: str, drawing: Map) -> list[Block]:
-    note = "Each path runs through an object's places, from the first wave to the last."
+    note = f"Each path runs through {AN_OBJECT}'s places, from the first wave to the last."
     gist = []
     if found := tracking.contrasts:
         gist = contrasts.on_attributes(found, "wave", spec=contrasts.format_of_means(found, tracking.ticks))
@@ -151,14 +154,17 @@ def _figures(tracking: Tracking, name: str, drawing: Map) -> list[Block]:
 
 def _tables(tracking: Tracking) -> list[Block]:
     ranked = tracking.moves.sort_values("distance", ascending=False, kind="stable").dropna(axis=1, how="all")
-    note = "From the first wave to the last. An object also counts as moved if it did so between two waves on the way."
+    note = (
+        f"From the first wave to the last. {AN_OBJECT.title()} also counts as moved if it did so between two waves "
+        "on the way."
+    )
     blocks: list[Block] = [
         *(contrasts.tables(tracking.contrasts, "wave", "wave", tracking.ticks) if tracking.contrasts else ()),
         Coordinates(
             "moves",
             "Moves, largest first",
             ranked,
-            note * (len(tracking.waves) > 2),
+            note if len(tracking.waves) > 2 else "",
             axes=list(tracking.paths),
             technical=tracking.contrasts is not None,
         ),

@@ -14,11 +14,11 @@ import pandas as pd
 from markupsafe import Markup
 
 from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Report, Section
+from perceptmap.reporting.nouns import OBJECT, Nouns
 from perceptmap.reporting.plotting import Bars, Chart, Map
 from perceptmap.reporting.plotting.sizes import HALF, size
 from perceptmap.reporting.plotting.style import FONT_SIZE
 from perceptmap.reporting.rivalry import Rivalry, objects_of
-from perceptmap.reporting.vocabulary import singular
 
 from .maps import Symbols, map_html
 from .tables import bars_of, download_of, table_of
@@ -49,7 +49,7 @@ def to_html(report: Report, svgs: Mapping[str, bytes], files: Mapping[str, bytes
             main=opening,
             waves=waves,
             names=sorted(map(str, names), key=str.casefold),
-            noun=singular(report.nouns.get("object", "object")),
+            noun=Nouns(report.nouns).fill(OBJECT),
             sections=[section for section in sections if section["runs"]],
             downloads=[download_of(table, files) for table in report.blocks(Listing) if not table.shown],
             symbols=page.symbols.html(),

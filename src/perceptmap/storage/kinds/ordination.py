@@ -43,7 +43,11 @@ KINDS = {
     "mantel_test": Kind(
         MantelTest,
         each(float, "r p plain_r chance")
-        | {"unadjusted_p": Field(float, cached=True, eager=False), "n_objects": int, "pairs": DataFrame}
+        | {
+            "unadjusted_p": Field(float, cached=True, eager=lambda test: test.settings["partial"]),
+            "n_objects": int,
+            "pairs": DataFrame,
+        }
         | RUN,
         each(str, "method alternative") | {"partial": bool} | _SHUFFLED,
     ),

@@ -7,6 +7,7 @@ import pandas as pd
 from perceptmap.base import counted, listed
 from perceptmap.methods.clustering import AdclusFit
 from perceptmap.reporting.model import Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import AN_OBJECT, OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, method_section
 from perceptmap.reporting.plotting import Chart, Curve, Heatmap, Map
 from perceptmap.reporting.plotting.drawings import MOST_LABELS
@@ -34,7 +35,7 @@ def _(fit: AdclusFit) -> Report:
         findings.append(
             "Only one start reached this fit, so a better one may exist: try more starts or fewer clusters."
         )
-    base = f"Base: {counted(len(counts), 'object')}, {counted(len(fit.pairs), 'pair')}."
+    base = f"Base: {OBJECT.counted(len(counts))}, {counted(len(fit.pairs), 'pair')}."
     return Report("Overlapping clusters", findings, base, _sections(fit))
 
 
@@ -42,7 +43,9 @@ def _sections(fit: AdclusFit) -> Iterator[Section]:
     members = dict(zip(fit.weights.index, fit.clusters))
     drawn = fit.unique_vaf.nlargest(_MOST_DRAWN).index.sort_values()
     drawing = Map(fit.coordinates, outlines={f"{k}: weight {fit.weights[k]:.2g}": members[k] for k in drawn})
-    note = "Similar objects lie together. An outline can pass round an object that is no member: the table decides."
+    note = (
+        f"Similar {OBJECTS} lie together. An outline can pass round {AN_OBJECT} that is no member: the table decides."
+    )
     if len(drawn) < len(members):
         note += f" The {_MOST_DRAWN} clusters that matter most are drawn."
     clusters = pd.concat([fit.weights, fit.unique_vaf, fit.membership.sum().rename("size")], axis=1)
@@ -76,7 +79,8 @@ def _sections(fit: AdclusFit) -> Iterator[Section]:
     )
     method = (
         "The ADCLUS model (Shepard and Arabie 1979) takes a similarity as a constant plus the non-negative weights of "
-        f"the clusters that hold both objects. {search} The map is a least-squares scaling of the similarities' ranks."
+        f"the clusters that hold both {OBJECTS}. {search} The map is a least-squares scaling of the similarities' "
+        "ranks."
     )
     yield method_section(method, fit.settings, fit.notes)
 

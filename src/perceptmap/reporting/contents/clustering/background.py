@@ -9,6 +9,7 @@ from perceptmap.methods.clustering import ClusterBackground
 from perceptmap.methods.clustering.background import POOLED
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Format, Listing
+from perceptmap.reporting.nouns import with_slots
 from perceptmap.reporting.tables import readable
 
 _SMALL = (
@@ -24,7 +25,8 @@ def finding(found: ClusterBackground) -> list[str]:
     told = [f"differ in {listed(differ)}"] if len(differ) else []
     if len(alike):
         told.append(f"are not shown to differ in {listed(alike)}")
-    return ([f"By background, the clusters {'; they '.join(told)}."] if told else []) + list(found.notes)
+    lines = [f"By background, the clusters {'; they '.join(told)}."] if told else []
+    return [*lines, *map(with_slots, found.notes)]
 
 
 def who(found: ClusterBackground, cluster: Hashable) -> str:
@@ -53,7 +55,7 @@ def background_blocks(found: ClusterBackground) -> list[Block]:
 
     verdicts, how = ("Differs", "Not shown"), "The tests allow for any survey weights."
     return [
-        *found.notes,
+        *map(with_slots, found.notes),
         *table(
             "background_shares", "The share of each cluster in each group", found.shares, found.share_marks, "percent"
         ),

@@ -11,6 +11,7 @@ from perceptmap.base import FEWEST_PEOPLE, counted, listed
 from perceptmap.methods.clustering import ArnoldTest, Clustering
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, with_slots
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
 from perceptmap.reporting.plotting import Chart, Curve, Map, Tree
 
@@ -56,7 +57,7 @@ def _(fit: Clustering) -> Report:
             f"Assigned: {counted(len(fit.new_members), 'new row')}, {doubtful:,} with a probability below 80%."
         )
     sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
-    base = f"Base: {counted(len(fit.labels), _noun(fit))}; {_space(fit)}."
+    base = f"Base: {_counted(fit, len(fit.labels))}; {_space(fit)}."
     weighted = " Shares and means are weighted; counts are not." if fit.settings.get("weighted") else ""
     return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit))
 
@@ -68,16 +69,20 @@ def _formed(fit: Clustering) -> int:
 
 def _left_over(fit: Clustering, left: int) -> str:
     if _formed(fit) == len(fit.clusters):
-        return f"No centre is within the threshold of {counted(left, _noun(fit))}, which got no cluster."
+        return f"No centre is within the threshold of {_counted(fit, left)}, which got no cluster."
     return (
         f"Of {_formed(fit)} clusters, {_formed(fit) - len(fit.clusters)} had fewer than {FEWEST_PEOPLE} people and so "
-        f"no description. That leaves {counted(left, _noun(fit))} without a cluster."
+        f"no description. That leaves {_counted(fit, left)} without a cluster."
     )
 
 
 def _space(fit: Clustering) -> str:
     reduced = f", reduced to {counted(fit.coordinates.shape[1], 'dimension')}" if fit.settings["reduce"] else ""
     return distances(fit.validation) + reduced
+
+
+def _counted(fit: Clustering, count: int) -> str:
+    return counted(count, "variable") if fit.settings["by"] == "columns" else OBJECT.counted(count)
 
 
 def _noun(fit: Clustering) -> str:
@@ -92,7 +97,7 @@ def _headline(fit: Clustering) -> str:
         else f", which account for {fit.validation.explained:.0%} of the {where}"
     )
     placed = len(fit.labels) if _formed(fit) == len(fit.clusters) else int(fit.labels.count())
-    return f"The {counted(placed, _noun(fit))} were put in {counted(len(fit.clusters), 'cluster')}{share}."
+    return f"The {_counted(fit, placed)} were put in {counted(len(fit.clusters), 'cluster')}{share}."
 
 
 def _choice(scree: pd.DataFrame, chosen: int) -> str:
@@ -120,9 +125,9 @@ def _portraits(fit: Clustering) -> list[str]:
 def _portrait(fit: Clustering, k: int) -> str:
     size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
     if fit.description is None:
-        return Naming(f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
+        return Naming(f"Cluster {k} ({size:,}): {listed(_counted(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
     example = f"; typical: {typical}" if _have_names(fit) else ""
-    told = f"Cluster {k} ({counted(size, 'object')}, {share:.0%}{example}) is {traits(fit.description, k)}."
+    told = f"Cluster {k} ({OBJECT.counted(size)}, {share:.0%}{example}) is {traits(fit.description, k)}."
     return told + (who(fit.background, k) if fit.background else "")
 
 
@@ -138,7 +143,7 @@ def _members(fit: Clustering, k: int) -> pd.Index:
 
 
 def _sections(fit: Clustering) -> Iterator[Section]:
-    clusters = fit.clusters.assign(members=[listed(_members(fit, k), 12) for k in fit.clusters.index])
+    clusters = fit.clusters.assign(members=[listed(_counted(fit, k), 12) for k in fit.clusters.index])
     members = fit.labels.rename_axis(_noun(fit)).to_frame()
     yield Section(
         "Clusters",
@@ -165,7 +170,10 @@ def _sections(fit: Clustering) -> Iterator[Section]:
     if rule := fit.discriminant:
         assigned = fit.new_members
         new = [] if assigned is None else [Listing("new_members", "New members", assigned.rename_axis("object"))]
-        yield Section("Assigning new members", [" ".join([accuracy(rule), *rule.notes]), *new, *rule_blocks(rule)])
+        yield Section(
+            "Assigning new members",
+            [" ".join([accuracy(rule), *map(with_slots, rule.notes)]), *new, *rule_blocks(rule)],
+        )
     starts = f", as the best of {fit.settings['n_starts']} starts" if fit.settings["n_starts"] else ""
     method = (
         f"Clusters were formed by {_METHODS[str(fit.settings['method'])]}{starts}, from {_space(fit)}. "

@@ -8,6 +8,7 @@ import pandas as pd
 from perceptmap.base import counted
 from perceptmap.methods.clustering import ClusterProfiles, Discriminant
 from perceptmap.reporting.model import Block, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import method_section, points_table
 from perceptmap.reporting.phrases import attributes_named
 from perceptmap.reporting.plotting import Heatmap, Map
@@ -25,7 +26,7 @@ _DISTINCT = 0.5  # standard deviations from the other clusters
 def _(found: ClusterProfiles) -> Report:
     findings = [f"{separating(found)}."]
     findings += [
-        f"Cluster {name} ({counted(size, 'object')}) is {traits(found, name)}."
+        f"Cluster {name} ({OBJECT.counted(size)}) is {traits(found, name)}."
         for name, size in found.sizes.head(MOST_DESCRIBED).items()
     ]
     method = "Clusters are described by their means, standard deviations and commonest categories."
@@ -33,7 +34,7 @@ def _(found: ClusterProfiles) -> Report:
     if found.background:
         findings += finding(found.background)
         sections.insert(1, Section("Who they are", background_blocks(found.background)))
-    return Report("Cluster profiles", findings, f"Base: {counted(int(found.sizes.sum()), 'object')}.", sections)
+    return Report("Cluster profiles", findings, f"Base: {OBJECT.counted(int(found.sizes.sum()))}.", sections)
 
 
 def separating(found: ClusterProfiles) -> str:
@@ -93,7 +94,7 @@ def _(rule: Discriminant) -> Report:
 def accuracy(rule: Discriminant) -> str:
     """How far the rule can be relied on."""
     return (
-        f"A linear rule puts {rule.accuracy:.0%} of objects back in their own cluster when each is left out in turn; "
+        f"A linear rule puts {rule.accuracy:.0%} of {OBJECTS} back in their own cluster when each is left out in turn; "
         f"always guessing the largest would get {rule.priors.max():.0%}."
     )
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from perceptmap.methods.clustering import ClusterValidation
 from perceptmap.reporting.model import Listing, Report, Section, describe
+from perceptmap.reporting.nouns import AN_OBJECT, OBJECTS
 from perceptmap.reporting.parts import method_section
 
 _INDICES = {
@@ -34,7 +35,7 @@ def _(found: ClusterValidation) -> Report:
     values = ", ".join(f"{name} {value:.4g}" for name, value in table.frame["value"].items())
     method = "Connectivity (10 neighbours), Dunn's index, the silhouette and stability follow Brock and others (2008)."
     sections = (Section("Indices", [table]), method_section(method, found.settings, found.notes))
-    base = f"Base: {found.settings['n_judged']:,} objects; {distances(found)}."
+    base = f"Base: {found.settings['n_judged']:,} {OBJECTS}; {distances(found)}."
     return Report("Cluster validation", [*verdict(found), f"{values}."], base, sections)
 
 
@@ -43,7 +44,7 @@ def verdict(found: ClusterValidation) -> list[str]:
     width = found.silhouette
     told = [f"{text} (silhouette {width:.2f})." for least, text in _VERDICTS if width > least][:1]
     if not np.isnan(found.apn):
-        told.append(f"Dropping one variable parts an object from {found.apn:.0%} of its cluster, on average.")
+        told.append(f"Dropping one variable parts {AN_OBJECT} from {found.apn:.0%} of its cluster, on average.")
     return told
 
 

@@ -9,13 +9,14 @@ from perceptmap.methods.liking.analysis import Liking
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents.sensory.labels import foremost, named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.phrases import attributes_named
 from perceptmap.reporting.plotting import Bars
 
 _MOST_BARS = 25
 _MOST_MEANS = 12  # in a sentence
-_LETTERS = "Objects that share no letter really differ, and 'a' is the best liked."
+_LETTERS = f"{OBJECTS.title()} that share no letter really differ, and 'a' is the best liked."
 _MEASURES = {
     "lift": (
         "Liking when ticked, less when not",
@@ -27,7 +28,7 @@ _MEASURES = {
     ),
     "slope": (
         "Correlation with liking",
-        "The effect is the liking gained for each point of the scale, among the objects that one judge scored.",
+        f"The effect is the liking gained for each point of the scale, among the {OBJECTS} that one {JUDGE} scored.",
     ),
 }
 
@@ -49,7 +50,7 @@ def lettered_means(liking: Liking) -> str:
     ]
     if len(said) > _MOST_MEANS:
         said = [*said[: _MOST_MEANS - 2], f"and {len(said) - _MOST_MEANS + 2} more"]
-    how = " Objects that share no letter really differ." if (means["letters"] != "").any() else ""
+    how = f" {OBJECTS.title()} that share no letter really differ." if (means["letters"] != "").any() else ""
     return f"Mean liking: {'; '.join(said)}.{how}"
 
 
@@ -80,11 +81,11 @@ def remarks(liking: Liking) -> dict[object, str]:
 def method(liking: Liking) -> str:
     """For the Methods paragraph."""
     text = (
-        "Liking was tested by F against the judge-by-object interaction (or between judges of one object), and pairs "
-        "by Tukey's test."
+        f"Liking was tested by F against the {JUDGE}-by-{OBJECT} interaction (or between {JUDGES} of one {OBJECT}), "
+        "and pairs by Tukey's test."
     )
     return text + (
-        " Drivers of liking were tested with judges as the independent units." if liking.drivers is not None else ""
+        f" Drivers of liking were tested with {JUDGES} as the independent units." if liking.drivers is not None else ""
     )
 
 
@@ -95,17 +96,17 @@ def _ranking(liking: Liking) -> list[Figure]:
     title = f"Best liked is {named(means.index[0])}, and least liked {named(means.index[-1])}"
     bars = Bars(means.round(2).to_frame("Mean liking"), "Mean liking")
     if not liking.p <= LEVEL:
-        title, bars = "No object is clearly better liked", replace(bars, weak=means.index.tolist())
+        title, bars = f"No {OBJECT} is clearly better liked", replace(bars, weak=means.index.tolist())
     return [Figure("liking", title, bars, slide=True, gist=[_favourite(liking)])]
 
 
 def _favourite(liking: Liking) -> str:
     means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
     if len(means) < 2 or pd.isna(liking.p):
-        return "Liking could not be compared between the objects."
+        return f"Liking could not be compared between the {OBJECTS}."
     (best, worst), (high, low) = map(named, means.index[[0, -1]]), means["mean"].iloc[[0, -1]]
     if liking.p > LEVEL:
-        return f"No object is clearly better liked ({p_value(liking.p)}): means run from {low:.1f} to {high:.1f}."
+        return f"No {OBJECT} is clearly better liked ({p_value(liking.p)}): means run from {low:.1f} to {high:.1f}."
     level = [named(name) for name, letters in means["letters"].iloc[1:].items() if "a" in letters]
     lead = f", though not clearly ahead of {listed(level, 4)}" if level else ""
     return f"Best liked is {best} (mean {high:.1f}){lead}; least liked is {worst} ({low:.1f})."
@@ -141,7 +142,7 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
         note += f" These are the {_MOST_BARS} strongest of {len(strength)}."
     how = " ".join(_MEASURES[measure][1] for measure in measures)
     if len(strength) < len(drivers):
-        how += f" It is left out where fewer than {FEWEST_PEOPLE} judges gave either answer."
+        how += f" It is left out where fewer than {FEWEST_PEOPLE} {JUDGES} gave either answer."
     table = drivers.loc[
         strength.sort_values(ascending=False).index.append(drivers.index.difference(strength.index, sort=False))
     ]
@@ -171,5 +172,5 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
 def _by_group(name: str, variable: str, table: pd.DataFrame, objects: pd.Index) -> Listing:
     groups = table.index.unique("group")
     means, letters = (table[k].unstack("group").reindex(index=objects, columns=groups) for k in ("mean", "letters"))
-    note = f"Letters compare the objects within one column. {_LETTERS}" if (letters != "").any(axis=None) else ""
+    note = f"Letters compare the {OBJECTS} within one column. {_LETTERS}" if (letters != "").any(axis=None) else ""
     return Listing(name, f"Mean liking by {variable}", means, note, marks=letters)

@@ -1,17 +1,17 @@
 """The ideal product."""
 
-from perceptmap.base import counted
 from perceptmap.methods.liking.ideal import Ideal
 from perceptmap.reporting.contents.measures import Measure
 from perceptmap.reporting.contents.sensory.labels import foremost, named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.nouns import JUDGE, JUDGES_OWN, OBJECT
 from perceptmap.reporting.parts import points_table
 from perceptmap.reporting.phrases import attributes_named, sentence
 from perceptmap.reporting.plotting import Bars, Supplement
 
 _MOST_BARS = 14
 
-METHOD = "The ideal was placed on the map without shaping it, and compared with each object by paired tests."
+METHOD = f"The ideal was placed on the map without shaping it, and compared with each {OBJECT} by paired tests."
 
 
 def findings(ideal: Ideal) -> list[str]:
@@ -34,7 +34,7 @@ def supplements(ideal: Ideal | None) -> list[Supplement]:
 def section(ideal: Ideal, measure: Measure) -> Section:
     """Each object's gaps."""
     order = ideal.distances.index
-    note = "Each object less the same judges' ideal, the nearest object first."
+    note = f"Each {OBJECT} less the same {JUDGES_OWN} ideal, the nearest {OBJECT} first."
     blocks: list[Block] = [
         *findings(ideal),
         *_nearest(ideal, measure),
@@ -56,7 +56,7 @@ def section(ideal: Ideal, measure: Measure) -> Section:
     ]
     if ideal.coordinates is not None:
         blocks.append(points_table("ideal_coordinates", "The ideal's place", ideal.coordinates.rename_axis("point")))
-    return Section("The ideal", blocks, footnote=f"Base: {counted(ideal.n_judges, 'judge')} who described an ideal.")
+    return Section("The ideal", blocks, footnote=f"Base: {JUDGE.counted(ideal.n_judges)} who described an ideal.")
 
 
 def _nearest(ideal: Ideal, measure: Measure) -> list[Figure]:

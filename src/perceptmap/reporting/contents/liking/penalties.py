@@ -9,13 +9,15 @@ from perceptmap.methods.liking.penalties import COMMON
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents.sensory.labels import named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.nouns import JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.plotting import Bars
 
 _MOST_BARS = 15
 
 METHOD = (
     "A penalty is the share who found too little, or too much, times their mean drop in liking from those who found it "
-    "just right. Drops were tested by t; for the adjusted p, those of common complaints had also to hold within judges."
+    "just right. Drops were tested by t; for the adjusted p, those of common complaints had also to hold within "
+    f"{JUDGES}."
 )
 
 _VERDICTS = ("Costs liking", "No clear cost")
@@ -66,7 +68,7 @@ def section(shares: pd.DataFrame, liking: Liking | None) -> Section:
 def _penalties(pooled: pd.DataFrame, by_object: pd.DataFrame) -> list[Block]:
     how = (
         "The mean drop is the liking of those who said just right, less that of those who complained. The penalty is "
-        f"the drop times their share. A drop from fewer than {FEWEST_PEOPLE} judges is left out, and a complaint "
+        f"the drop times their share. A drop from fewer than {FEWEST_PEOPLE} {JUDGES} is left out, and a complaint "
         f"that under {COMMON:.0%} make gets no verdict."
     )
     table = pooled.sort_values("penalty", ascending=False, kind="stable")
@@ -84,7 +86,7 @@ def _penalties(pooled: pd.DataFrame, by_object: pd.DataFrame) -> list[Block]:
                 "penalties",
                 title,
                 bars,
-                "All objects together. Pale bars are rare complaints, or within sampling error.",
+                f"All {OBJECTS} together. Pale bars are rare complaints, or within sampling error.",
                 True,
             )
         )
@@ -92,16 +94,16 @@ def _penalties(pooled: pd.DataFrame, by_object: pd.DataFrame) -> list[Block]:
     first = first.iloc[
         np.argsort(by_object.index.unique("object").get_indexer(first.index.get_level_values(0)), kind="stable")
     ]
-    note = f"For each object, the three largest penalties among the complaints that at least {COMMON:.0%} make."
+    note = f"For each {OBJECT}, the three largest penalties among the complaints that at least {COMMON:.0%} make."
     return [
         *blocks,
-        Listing("penalties", "Penalties, all objects together", table, how, verdicts=_VERDICTS),
+        Listing("penalties", f"Penalties, all {OBJECTS} together", table, how, verdicts=_VERDICTS),
         *(
             [Listing("first_fixes", "What to fix first", first, note, slide=True, verdicts=_VERDICTS)]
             if len(first)
             else []
         ),
-        Listing("penalties_by_object", "Penalties of each object", by_object, how, shown=False),
+        Listing("penalties_by_object", f"Penalties of each {OBJECT}", by_object, how, shown=False),
     ]
 
 

@@ -22,6 +22,7 @@ from perceptmap.reporting.model import (
     Section,
     describe,
 )
+from perceptmap.reporting.nouns import A_JUDGE, AN_OBJECT, JUDGE, JUDGES, OBJECT, OBJECTS, OBJECTS_OWN
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value, points_table
 from perceptmap.reporting.phrases import attributes_named
 from perceptmap.reporting.plotting import Bars, Map, Supplement, Surface
@@ -32,7 +33,7 @@ from .chance import chance_table, is_beyond_chance, stated
 _ARROWS, _MOST_BARS = 8, 16
 _SHOWN_WELL = 0.5  # The r2 below which the map says little of an attribute.
 _FLAT = 0.1  # A smaller difference in the share who would like two places is nothing to act on.
-_WOULD_LIKE = "judges who would like an object there"
+_WOULD_LIKE = f"{JUDGES} who would like {AN_OBJECT} there"
 _GIVEN = ["judges", "mean", "mean_on_map", "liked", "liked_on_map", "appeal"]
 _NOUNS = {"judge": "consumer", "object": "product"}
 _HEADINGS = {
@@ -47,11 +48,11 @@ _HEADINGS = {
     "share_at_best": "If it alone moved to the best place",
     "share_before": "Share now",
     "on_edge": "On the edge?",
-    "extrapolated": "Beyond the objects?",
+    "extrapolated": f"Beyond the {OBJECTS}?",
 }
 _FORMATS: dict[str, Format] = {"liked": "percent", "liked_on_map": "percent", "appeal": "signed", "change": "points"}
 _MODELS = {
-    "auto": "a vector or a circular ideal-point model, whichever better predicted each object from the others",
+    "auto": f"a vector or a circular ideal-point model, whichever better predicted each {OBJECT} from the others",
     "vector": "a vector model",
     "circular": "a circular ideal-point model",
     "elliptical": "an elliptical ideal-point model",
@@ -61,10 +62,10 @@ _MODELS = {
 
 @describe.register
 def _(fit: PreferenceMap) -> Report:
-    base = f"Base: {counted(len(fit.judges), 'judge')}, {counted(len(_scored(fit)), 'object')}"
+    base = f"Base: {JUDGE.counted(len(fit.judges))}, {OBJECT.counted(len(_scored(fit)))}"
     if fit.settings["weighted"]:
         base += "; weighted"
-    footnote = f"{base}. To like an object is to score it above one's own mean."
+    footnote = f"{base}. To like {AN_OBJECT} is to score it above one's own mean."
     return Report("Preference map", list(_findings(fit)), footnote, _sections(fit), nouns=_NOUNS)
 
 
@@ -73,23 +74,23 @@ def _findings(fit: PreferenceMap) -> Iterator[str]:
     r2, predictable, _, liked = (stated(str(name), value, chance) for name, value in chance["observed"].items())
     if not is_beyond_chance(chance, "r2"):
         yield Caveat(
-            f"Do not act on the best place: this map of {len(objects)} objects explains liking no better than a "
+            f"Do not act on the best place: this map of {len(objects)} {OBJECTS} explains liking no better than a "
             f"shuffled one could ({p_value(chance['p']['r2'])})."
         )
     most = objects.iloc[int(objects["liked"].argmax())]
-    yield f"The best place is {_where(fit)}. The share who would like an object there is {liked}."
+    yield f"The best place is {_where(fit)}. The share who would like {AN_OBJECT} there is {liked}."
     if best["liked"] - (least := objects["liked_on_map"].min()) < _FLAT and is_beyond_chance(chance, "r2"):
         yield (
-            f"The place matters little to the judges as a whole, whose tastes cancel: the worst that an object has "
+            f"The place matters little to the {JUDGES} as a whole, whose tastes cancel: the worst that {AN_OBJECT} has "
             f"would still please {least:.0%}."
         )
     if traits := _traits(fit.best_profile):
-        yield f"Against the average object, one at the best place is {traits}."
+        yield f"Against the average {OBJECT}, one at the best place is {traits}."
     if best["on_edge"]:
-        yield "That place is on the edge of the objects tested. Only a new test can show if liking rises beyond it."
+        yield f"That place is on the edge of the {OBJECTS} tested. Only a new test can show if liking rises beyond it."
     yield (
         f"Most widely liked is {named(most.name)} ({most['liked']:.0%}); its place alone would give "
-        f"{most['liked_on_map']:.0%}. A new object at the best place would take {best['share']:.0%} of "
+        f"{most['liked_on_map']:.0%}. A new {OBJECT} at the best place would take {best['share']:.0%} of "
         f"preference, where an equal share is {1 / (len(objects) + 1):.0%}."
     )
     if fit.moves is not None:
@@ -101,8 +102,8 @@ def _findings(fit: PreferenceMap) -> Iterator[str]:
         )
         yield f"{' '.join(tastes.findings(fit.tastes))} Their own best places are {listed(own)}."
     yield (
-        f"Of a judge's liking the map explains on average {r2}. The share of judges whose model predicts a new "
-        f"object better than their mean does is {predictable}."
+        f"Of {A_JUDGE}'s liking the map explains on average {r2}. The share of {JUDGES} whose model predicts a new "
+        f"{OBJECT} better than their mean does is {predictable}."
     )
 
 
@@ -138,7 +139,7 @@ def _moved(moves: pd.DataFrame) -> Iterator[str]:
     yield f"The move asked for would take the share of preference of {told}.{loser}"
     if len(beyond := movers.index[movers["extrapolated"]]):
         yield Caveat(
-            f"The move takes {listed(map(named, beyond))} beyond the objects tested, where the models only guess."
+            f"The move takes {listed(map(named, beyond))} beyond the {OBJECTS} tested, where the models only guess."
         )
 
 
@@ -150,23 +151,23 @@ def _sections(fit: PreferenceMap) -> Iterator[Section]:
     if fit.tastes is not None:
         yield Section("Segments of taste", tastes.blocks(fit.tastes))
     how = (
-        f"The objects' places were shuffled {fit.settings['n_shuffles']:,} times, and every model was chosen and "
-        "fitted again. The judges still agree as much as they did, so this tests the map."
+        f"The {OBJECTS_OWN} places were shuffled {fit.settings['n_shuffles']:,} times, and every model was chosen and "
+        f"fitted again. The {JUDGES} still agree as much as they did, so this tests the map."
     )
-    yield Section("The judges", _judges(fit), technical=True)
-    fits = [chance_table(fit.shuffled, how), _listing("objects", "Objects", fit.objects, _GIVEN)]
+    yield Section(f"The {JUDGES}", _judges(fit), technical=True)
+    fits = [chance_table(fit.shuffled, how), _listing("objects", OBJECTS.title(), fit.objects, _GIVEN)]
     yield Section("Fit", [replace(table, slide=False) for table in fits], technical=True)
     if fit.surface is not None:
-        surface = _surface(fit, "fitted_above_mean", "judges whose fitted liking is above their mean")
-        note = "This count treats every judge's model as exact, and so overstates both the highs and the lows."
+        surface = _surface(fit, "fitted_above_mean", f"{JUDGES} whose fitted liking is above their mean")
+        note = f"This count treats every {JUDGE}'s model as exact, and so overstates both the highs and the lows."
         drawing = Map(fit.coordinates, shares=fit.explained, surface=surface)
         yield Section("The textbook contour", [Figure("textbook", "Fitted liking", drawing, note)], technical=True)
     method = (
-        f"Liking was related to {fit.settings['map']}, in {counted(len(fit.explained), 'dimension')}. Each judge got "
+        f"Liking was related to {fit.settings['map']}, in {counted(len(fit.explained), 'dimension')}. Each {JUDGE} got "
         f"{_MODELS[str(fit.settings['model'])]} (Carroll 1972). The share who would like a place is the mean "
-        "probability of a score above the judge's own mean, given the cross-validated error of their model. The best "
-        "place was sought among the objects, and its profile read from each attribute's regression on the axes. Shares "
-        "of preference follow a logit rule with the same errors."
+        f"probability of a score above the {JUDGE}'s own mean, given the cross-validated error of their model. The "
+        f"best place was sought among the {OBJECTS}, and its profile read from each attribute's regression on the "
+        "axes. Shares of preference follow a logit rule with the same errors."
     )
     if fit.tastes:
         method += f" {tastes.METHOD}"
@@ -181,18 +182,18 @@ def _contours(fit: PreferenceMap) -> list[Block]:
         shares=fit.explained,
         arrows=_arrows(fit),
         most_arrows=_ARROWS,
-        supplements=[Supplement("Most would like an object here", places, "ideal")],
+        supplements=[Supplement(f"Most would like {AN_OBJECT} here", places, "ideal")],
         surface=_surface(fit),
     )
-    title = f"{best['liked']:.0%} would like an object at the best place, {_where(fit)}"
-    note = "The contours end at the outline of the objects tested."
+    title = f"{best['liked']:.0%} would like {AN_OBJECT} at the best place, {_where(fit)}"
+    note = f"The contours end at the outline of the {OBJECTS} tested."
     if fit.surface is None:
         note = ""
     if len(axes) > 2:
         note += " Other dimensions are held at the best place."
     gist = list(_findings(fit))[:2]
     remarks = {name: _remark(row) for name, row in _scored(fit).iterrows()}
-    options: dict[str, Any] = {"headings": _HEADINGS | {"share": "Share of a new object"}, "formats": _FORMATS}
+    options: dict[str, Any] = {"headings": _HEADINGS | {"share": f"Share of a new {OBJECT}"}, "formats": _FORMATS}
     blocks: list[Block] = [
         *map_figures("map", title, drawing, note, evidence=Evidence(remarks=remarks), gist=gist),
         Coordinates(
@@ -233,12 +234,12 @@ def _profile(fit: PreferenceMap) -> list[Block]:
     contrasts = _contrasts(profile)
     shown = contrasts[contrasts.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
     weak = profile.index[~_is_clear(profile)].tolist()
-    bars = Bars(shown.to_frame("Best place"), "Standard deviations from the average object", weak=weak)
-    title = f"The best place is {_traits(profile) or 'not clearly apart from the average object'}"
-    note = "A pale bar is of an attribute that the map shows poorly, or that another sample of judges could reverse."
+    bars = Bars(shown.to_frame("Best place"), f"Standard deviations from the average {OBJECT}", weak=weak)
+    title = "The best place is " + (_traits(profile) or f"not clearly apart from the average {OBJECT}")
+    note = f"A pale bar is of an attribute that the map shows poorly, or that another sample of {JUDGES} could reverse."
     if len(shown) < len(profile):
         note += f" These are the largest {len(shown)} of {len(profile)}."
-    how = "Values are kept within the objects' range. The 95% interval allows for the sample of judges alone."
+    how = f"Values are kept within the {OBJECTS_OWN} range. The 95% interval allows for the sample of {JUDGES} alone."
     headings = {"value": "Best place", "low": "From", "high": "To", "nearest": f"Nearest: {nearest}"}
     return [
         Figure("best_profile", title, bars, note),
@@ -252,11 +253,12 @@ def _shares(fit: PreferenceMap) -> list[Block]:
     bars = Bars(shares.set_axis(["Now", "At the best place"], axis=1), "Share of preference", percent=True)
     title = f"A move to the best place would do most for {named(gains.idxmax())}"
     note = (
-        "Each object is moved alone, and keeps the liking that its place does not explain. One that serves a taste of "
-        "its own can lose by moving. These are shares among the objects tested, whatever their price or fame."
+        f"Each {OBJECT} is moved alone, and keeps the liking that its place does not explain. One that serves a "
+        f"taste of its own can lose by moving. These are shares among the {OBJECTS} tested, whatever their price or "
+        "fame."
     )
     blocks: list[Block] = [
-        Figure("shares", title if gains.max() > 0.001 else "No object would gain by moving there", bars, note),
+        Figure("shares", title if gains.max() > 0.001 else f"No {OBJECT} would gain by moving there", bars, note),
         _listing("shares", "Shares of preference", objects, ["first_choices", "share", "share_at_best"]),
     ]
     if fit.moves is not None:
@@ -279,21 +281,21 @@ def _judges(fit: PreferenceMap) -> list[Block]:
     kinds = judges.groupby("model").agg(judges=("r2", "size"), r2=("r2", "mean")).assign(share=shares)
 
     def cloud(name: str, title: str, marks: pd.DataFrame, note: str) -> list[Block]:
-        supplements = [Supplement("Judges", marks, "cloud")]
+        supplements = [Supplement(JUDGES.title(), marks, "cloud")]
         drawing = Map(fit.coordinates, shares=fit.explained, supplements=supplements)
         return [Figure(name, title, drawing, note)] if len(marks) else []
 
     title = "Models: " + listed(f"{kind} {share:.0%}" for kind, share in shares.sort_values(ascending=False).items())
     note = (
-        "A mark among the objects is a judge's ideal point. One on the ring is the direction in which a judge's liking "
-        "rises: a vector, or a point far away."
+        f"A mark among the {OBJECTS} is {A_JUDGE}'s ideal point. One on the ring is the direction in which "
+        f"{A_JUDGE}'s liking rises: a vector, or a point far away."
     )
-    avoided = f"The places that {counted(int(anti.sum()), 'judge')} would like least"
+    avoided = f"The places that {JUDGE.counted(int(anti.sum()))} would like least"
     return [
         *cloud("judges", title, pd.concat([points[ideal], ring]), note),
         *cloud("anti_ideals", avoided, points[anti], "Liking rises in every direction from an anti-ideal point."),
-        Listing("models", "Judges by model", kinds, formats={"r2": "percent"}),
-        Listing("judges", "Judges", judges, shown=False),
+        Listing("models", f"{JUDGES.title()} by model", kinds, formats={"r2": "percent"}),
+        Listing("judges", JUDGES.title(), judges, shown=False),
         points_table("ideal_points", "Ideal and anti-ideal points", points.dropna()),
         Listing("coefficients", "Coefficients, on the axes as fitted", fit.coefficients, shown=False, technical=True),
     ]

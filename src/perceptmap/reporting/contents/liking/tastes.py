@@ -7,6 +7,7 @@ from perceptmap.base import listed
 from perceptmap.methods.liking.tastes import Tastes
 from perceptmap.reporting.contents.sensory.labels import named
 from perceptmap.reporting.model import Block, Figure, Listing
+from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.plotting import Bars
 
@@ -14,9 +15,9 @@ _STABLE, _UNSTABLE = 0.75, 0.6
 _MOST_BARS = 20
 
 METHOD = (
-    "Segments of taste are k-means clusters of each judge's standardized liking. Their stability is the mean Jaccard "
-    "overlap over bootstrap samples of the judges. They were tested against scores shuffled within each object, and "
-    "against an evenly filled box on the same principal axes."
+    f"Segments of taste are k-means clusters of each {JUDGE}'s standardized liking. Their stability is the mean "
+    f"Jaccard overlap over bootstrap samples of the {JUDGES}. They were tested against scores shuffled within each "
+    f"{OBJECT}, and against an evenly filled box on the same principal axes."
 )
 
 
@@ -34,7 +35,7 @@ def findings(tastes: Tastes) -> list[str]:
         else f"Tastes differ along a continuum, with no clear gap. Cut in {count}"
     )
     sizes = zip(tastes.segments["judges"], tastes.segments["share"], _leanings(tastes))
-    return [f"{opening}: " + "; ".join(f"{n:,} judges ({share:.0%}) {leaning}" for n, share, leaning in sizes) + "."]
+    return [f"{opening}: " + "; ".join(f"{n:,} {JUDGES} ({share:.0%}) {leaning}" for n, share, leaning in sizes) + "."]
 
 
 def blocks(tastes: Tastes) -> list[Block]:
@@ -60,11 +61,14 @@ def blocks(tastes: Tastes) -> list[Block]:
     }[tastes.structure]
     note = "Liking above or below each segment's own average."
     if len(means) > _MOST_BARS:
-        note += f" These are the {_MOST_BARS} most disputed of {len(means)} objects."
+        note += f" These are the {_MOST_BARS} most disputed of {len(means)} {OBJECTS}."
     title = (
         f"Tastes part most over {listed(map(named, disputed[:2]))}" if len(disputed) else "Liking by segment of taste"
     )
-    real, how = tastes.structure != "none", "Stability is how much of a segment comes back in a resample of the judges."
+    real, how = (
+        tastes.structure != "none",
+        f"Stability is how much of a segment comes back in a resample of the {JUDGES}.",
+    )
     return [
         *findings(tastes),
         evidence,

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from perceptmap.base import counted, listed
+from perceptmap.base import listed
 from perceptmap.methods.mds.asymmetric import AsymmetricFit
 from perceptmap.reporting.model import Block, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, points_table
 from perceptmap.reporting.plotting import Bars, Map
 
@@ -39,10 +40,11 @@ def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
     drawing = Map(fit.coordinates, drift=fit.drift * (_LONGEST * radius / longest) if longest else None)
     title = "Nothing drifts"
     if len(fit.pairs):
-        title = Naming(f"The others lean most toward {fit.gains.idxmax()}", "How the objects lean")
+        title = Naming(f"The others lean most toward {fit.gains.idxmax()}", f"How the {OBJECTS} lean")
     note = (
-        "Objects that lie close are alike. An arrow shows the net flow through its object: toward those that it "
-        "loses to or is mistaken for, and away from those that it gains from. Only the arrows' relative lengths count."
+        f"{OBJECTS.title()} that lie close are alike. An arrow shows the net flow through its {OBJECT}: toward those "
+        "that it loses to or is mistaken for, and away from those that it gains from. Only the arrows' relative "
+        "lengths count."
     )
     tables = coordinates_table(fit.coordinates), points_table("drift", "Drift", fit.drift)
     yield Section("The map", [*map_figures("map", title, drawing, note), *tables])
@@ -61,7 +63,7 @@ def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
         yield Section("Who gains", blocks)
     yield from list(plain.sections)[1:-1]
     method = (
-        f"The matrix of {counted(len(fit.coordinates), 'object')} was split into symmetric and skew-symmetric parts. "
+        f"The matrix of {OBJECT.counted(len(fit.coordinates))} was split into symmetric and skew-symmetric parts. "
         f"The first was scaled at the {fit.settings['level']} level (stress-1 {fit.stress:.4f}, seed "
         f"{fit.settings['seed']}), and the second drawn as drift vectors (Borg and Groenen 2005)."
     )

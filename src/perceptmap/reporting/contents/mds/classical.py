@@ -7,6 +7,7 @@ import numpy as np
 from perceptmap.base import counted
 from perceptmap.methods.mds.classical import ClassicalFit
 from perceptmap.reporting.model import Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section
 from perceptmap.reporting.plotting import Chart, Curve, Map
 
@@ -20,7 +21,7 @@ def _(fit: ClassicalFit) -> Report:
             f"The dissimilarities are not Euclidean: the lowest eigenvalue is {fit.lowest_eigenvalue:.4g}, "
             f"{-fit.lowest_eigenvalue / fit.eigenvalues.iloc[0]:.1%} of the first in size."
         )
-    return Report("Classical scaling", findings, f"Base: {counted(n, 'object')}.", _sections(fit))
+    return Report("Classical scaling", findings, f"Base: {OBJECT.counted(n)}.", _sections(fit))
 
 
 def _denominator(fit: ClassicalFit) -> str:
@@ -31,7 +32,9 @@ def _denominator(fit: ClassicalFit) -> str:
 def _sections(fit: ClassicalFit) -> Iterator[Section]:
     titles = [f"Dimension {axis} ({share:.1%})" for axis, share in enumerate(fit.explained, 1)]
     title = f"The map holds {fit.explained.sum():.0%} of the variation"
-    figures = map_figures("map", title, Map(fit.coordinates, axis_titles=titles), "Objects that lie close are alike.")
+    figures = map_figures(
+        "map", title, Map(fit.coordinates, axis_titles=titles), f"{OBJECTS.title()} that lie close are alike."
+    )
     yield Section("The map", [*figures, coordinates_table(fit.coordinates)])
     chart = Chart([Curve("Eigenvalue", fit.eigenvalues.index, fit.eigenvalues)], "Axis", "Eigenvalue")
     table = fit.eigenvalues.to_frame().assign(share=fit.eigenvalues / fit.total)

@@ -8,6 +8,7 @@ from perceptmap.base import counted, listed
 from perceptmap.methods.mds.analysis import MdsFit
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Coordinates, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import (
     coordinates_table,
     map_figures,
@@ -38,7 +39,7 @@ def _(fit: MdsFit) -> Report:
     if fit.vectors is not None:
         related = fit.vectors[~(fit.vectors["p"] > LEVEL)].dropna(subset="r2").nlargest(5, "r2").index
         findings.append(f"Outside variables that follow the map: {listed(related) or 'none'}.")
-    footnote = f"{counted(n, 'object')}, {fit.settings['level']} level. Stress-1 = {fit.stress:.3f}."
+    footnote = f"{OBJECT.counted(n)}, {fit.settings['level']} level. Stress-1 = {fit.stress:.3f}."
     return Report("Multidimensional scaling", findings, footnote, _sections(fit))
 
 
@@ -49,7 +50,7 @@ def _verdict(fit: MdsFit) -> str:
             "them; map each group by itself, or use the ratio level"
         )
     if fit.stress < 0.01 and fit.settings["level"] == "ordinal" and len(fit.coordinates) < 4 * fit.coordinates.shape[1]:
-        return "but with so few objects almost any order can be fitted, and other maps would fit as well"
+        return f"but with so few {OBJECTS} almost any order can be fitted, and other maps would fit as well"
     words = {
         0.001: "exact",
         0.05: "very close",
@@ -78,13 +79,16 @@ def _the_map(fit: MdsFit) -> Section:
                 "vectors",
                 "Outside variables",
                 fit.vectors,
-                "p is from shuffling the variable over the objects.",
+                f"p is from shuffling the variable over the {OBJECTS}.",
                 axes=list(fit.coordinates),
                 rows="attributes",
             )
         ]
     title = "The map has collapsed" if fit.collapsed else widest_gap(fit.coordinates)
-    note = "Objects that lie close together are alike. Only distances matter; the axes have no meaning of their own."
+    note = (
+        f"{OBJECTS.title()} that lie close together are alike. Only distances matter; the axes have no meaning of "
+        "their own."
+    )
     figures = map_figures("map", title, Map(fit.coordinates, arrows=arrows), note)
     return Section("The map", [*figures, coordinates_table(fit.coordinates), *tables])
 
@@ -104,7 +108,7 @@ def _misfit(fit: MdsFit) -> Section:
         f"RSQ {fit.rsq:.4f}.",
         Figure("shepard", f"Shepard diagram: stress-1 is {fit.stress:.3f}", shepard, _scope(fit), slide=False),
         Figure("stress_per_object", Naming("Where the stress lies"), Bars(shares.head(15), "Share of stress (%)")),
-        Listing("stress_per_object", "Stress per object", shares, shown=False),
+        Listing("stress_per_object", f"Stress per {OBJECT}", shares, shown=False),
     ]
     if len(fit.suspects):
         blocks.append(
@@ -121,7 +125,7 @@ def _trust(fit: MdsFit) -> Section:
     text = (
         f"The same dissimilarities shuffled among the pairs give a stress of {chance.mean():.3f} on average, and never "
         f"less than {chance.min():.3f} in {len(chance)} tries: the map fits {'better' if p <= LEVEL else 'no better'} "
-        f"than chance ({p_value(p)}). Leaving out one object at a time, its stability is {found.stability:.3f}, "
+        f"than chance ({p_value(p)}). Leaving out one {OBJECT} at a time, its stability is {found.stability:.3f}, "
         f"where 1 is perfect. {_scope(fit)}"
     )
     chart = Chart([Curve("Stress-1", scree.index, scree)], "Dimensions", "Stress-1")
@@ -134,7 +138,7 @@ def _trust(fit: MdsFit) -> Section:
             Figure("scree", "Stress by number of dimensions", chart, note, slide=False),
             Figure(
                 "stability",
-                Naming("The least stable objects"),
+                Naming(f"The least stable {OBJECTS}"),
                 Bars(shifts.head(15), "Typical move when another is left out"),
             ),
             Listing("scree", "Scree", scree.to_frame(), shown=False),
@@ -144,7 +148,9 @@ def _trust(fit: MdsFit) -> Section:
 
 
 def _scope(fit: MdsFit) -> str:
-    return "" if len(fit.sample) == len(fit.coordinates) else f"This is for a random {len(fit.sample)} of the objects."
+    return (
+        "" if len(fit.sample) == len(fit.coordinates) else f"This is for a random {len(fit.sample)} of the {OBJECTS}."
+    )
 
 
 def _methods(fit: MdsFit) -> str:
@@ -154,7 +160,7 @@ def _methods(fit: MdsFit) -> str:
     loss = "S-stress (Takane, Young and de Leeuw 1977)" if settings["loss"] == "sstress" else "stress (Kruskal 1964)"
     weights = {"none": "", "given": ", with a weight for each pair", "sammon": ", with Sammon's weights"}
     return (
-        f"{source} of {counted(len(fit.coordinates), 'object')} were scaled in "
+        f"{source} of {OBJECT.counted(len(fit.coordinates))} were scaled in "
         f"{counted(settings['n_dims'], 'dimension')} at the {settings['level']} level{ties}, by "
         f"minimizing {loss}{weights[settings['weights']]}. Of "
         f"{counted(fit.n_starts, 'start')} (seed {settings['seed']}), {fit.n_repeats} reached the best fit. "

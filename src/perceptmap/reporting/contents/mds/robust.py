@@ -10,6 +10,7 @@ from perceptmap.base import counted, listed
 from perceptmap.methods.mds.robust import RobustFit
 from perceptmap.methods.mds.robust.mixture import CLEAR_GAIN
 from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, points_table
 from perceptmap.reporting.plotting import Bars, Chart, Curve, Map
 
@@ -27,10 +28,7 @@ _ESTIMATORS = {
 def _(fit: RobustFit) -> Report:
     n, judgements = len(fit.coordinates), _judgements(fit)
     missing = n * (n - 1) // 2 - judgements
-    base = [
-        counted(n, "object"),
-        counted(judgements, "judgement") + (" (weighted)" if fit.settings["weighted"] else ""),
-    ]
+    base = [OBJECT.counted(n), counted(judgements, "judgement") + (" (weighted)" if fit.settings["weighted"] else "")]
     base += ([f"{missing:,} missing"] if missing > 0 else []) + [f"{fit.n_outliers:,} suspect"]
     return Report("Robust multidimensional scaling", [*_findings(fit)], f"Base: {', '.join(base)}.", _sections(fit))
 
@@ -50,7 +48,7 @@ def _findings(fit: RobustFit) -> Iterator[str]:
         yield Caveat(f"Do not rely on this map: {reason}. {remedy}.")
     elif len(loose):
         doubt = "Do not rely on the place of {}: too few sound judgements are left to fix it."
-        yield Naming(doubt.format(listed(loose)), doubt.format(counted(len(loose), "object")))
+        yield Naming(doubt.format(listed(loose)), doubt.format(OBJECT.counted(len(loose))))
     if fit.n_outliers:
         worst = [
             f"{a} to {b} (given {_number(given)}, fitted {_number(fitted)})"
@@ -83,7 +81,7 @@ def _sections(fit: RobustFit) -> Iterator[Section]:
     alike = np.abs(maps[1]).max() < 1.5 * np.abs(maps[0]).max()  # Otherwise one scale would squash the robust map.
     views = [np.vstack(maps)] * 2 if alike else maps
     robust = map_figures(
-        "map", title, Map(fit.coordinates, include=views[0]), "Objects that lie close together are alike."
+        "map", title, Map(fit.coordinates, include=views[0]), f"{OBJECTS.title()} that lie close together are alike."
     )
     note = "Every judgement counts here. The map is turned to match the robust one."
     if not alike:
@@ -114,7 +112,7 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         bars = Bars(counts[counts > 0].to_frame(), "Suspect judgements")
         yield Figure("outliers_by_object", Naming(f"Suspect judgements most often involve {leaders}"), bars)
         yield _departures(fit.outliers, fit.n_outliers)
-    yield Listing("objects", "Judgements by object", fit.objects.rename_axis("object"), shown=False)
+    yield Listing("objects", f"Judgements by {OBJECT}", fit.objects.rename_axis("object"), shown=False)
 
 
 def _departures(outliers: pd.DataFrame, count: int) -> Figure:

@@ -11,6 +11,7 @@ from perceptmap.methods.ordination.constrained import ConstrainedFit
 from perceptmap.methods.ordination.constrained_stress import ConstrainedMdsFit
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Coordinates, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import AN_OBJECT, OBJECT, OBJECTS
 from perceptmap.reporting.parts import (
     coordinates_table,
     map_figures,
@@ -62,7 +63,7 @@ def _ordination(fit: ConstrainedFit) -> Report:
         findings.append(
             f"Only {len(fit.eigenvalues)} of the {n_dims} axes can follow the variables. The rest show what they leave."
         )
-    footnote = f"Base: {counted(len(fit.coordinates), 'object')}; {shuffled(fit.settings)}."
+    footnote = f"Base: {OBJECT.counted(len(fit.coordinates))}; {shuffled(fit.settings)}."
     return Report(_METHODS[fit.settings["method"]][0], findings, footnote, _sections(fit))
 
 
@@ -72,7 +73,7 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     terms = ":".join(["", *tested_terms(fit.table).index, ""])
     tested = fit.variables[[name for name in fit.variables if f":{name}:" in terms]]  # not the conditions
     drawing = replace(_map(fit.coordinates, fit.arrows, tested), axis_titles=titles, shares=fit.explained)
-    note = "Objects lie where their own data place them. An arrow points to where its variable is high."
+    note = f"{OBJECTS.title()} lie where their own data place them. An arrow points to where its variable is high."
     tables = [coordinates_table(fit.coordinates), points_table("fitted", "Fitted coordinates", fit.fitted)]
     if len(fit.arrows):
         tables.append(points_table("arrows", "Correlations with the axes", fit.arrows, "attributes"))
@@ -83,7 +84,7 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
             places = places * (np.linalg.norm(fit.coordinates, axis=1).max() / np.linalg.norm(places, axis=1).max())
         words = Supplement("Species", places.head(_MOST_SPECIES), "word")
         drawing = replace(drawing, supplements=[*drawing.supplements, words])
-        note += f" The {len(words.points)} leading species lie toward the objects that have most of them."
+        note += f" The {len(words.points)} leading species lie toward the {OBJECTS} that have most of them."
     title = f"The variables account for {fit.r2:.0%} of the variation"
     if fit.p > LEVEL:
         title += ", which could be chance"
@@ -97,7 +98,7 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     yield Section("Tests", blocks)
     name, source = _METHODS[fit.settings["method"]]
     method = (
-        f"{name} ({source}) was fitted with the model {model_of(fit)}. Objects are shown by their weighted "
+        f"{name} ({source}) was fitted with the model {model_of(fit)}. {OBJECTS.title()} are shown by their weighted "
         f"scores, in the scaling that keeps their distances. {order_of(fit.settings)} Tests used "
         f"{shuffled(fit.settings)} of the reduced model's residuals (seed {fit.settings['seed']})."
     )
@@ -108,28 +109,28 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
 def _by_stress(fit: ConstrainedMdsFit) -> Report:
     n, n_dims = fit.coordinates.shape
     findings = [
-        f"Placed by the variables alone, the objects fit with a stress-1 of {fit.stress:.3f}. Placed freely, they "
+        f"Placed by the variables alone, the {OBJECTS} fit with a stress-1 of {fit.stress:.3f}. Placed freely, they "
         f"fit with {fit.free_stress:.3f}.",
         "The variables account for nearly all that a map can show."
         if fit.stress < 1.15 * fit.free_stress + 0.02
-        else "So the objects also differ in ways that these variables do not tell.",
+        else f"So the {OBJECTS} also differ in ways that these variables do not tell.",
         *search_findings(fit.converged, fit.n_starts, fit.n_repeats),
     ]
     title = f"The map that the variables allow has a stress of {fit.stress:.3f}"
-    note = "Each object's place follows from its variables, so objects that share them coincide."
-    effects = "How far an object moves for one unit of a quantity, or for being in a group rather than the first."
+    note = f"Each {OBJECT}'s place follows from its variables, so {OBJECTS} that share them coincide."
+    effects = f"How far {AN_OBJECT} moves for one unit of a quantity, or for being in a group rather than the first."
     blocks: list[Block] = [
         *map_figures("map", title, _map(fit.coordinates, fit.arrows, fit.variables), note),
         coordinates_table(fit.coordinates),
         Coordinates("coefficients", "Coefficients", fit.coefficients, effects, axes=[*fit.coordinates]),
     ]
     method = (
-        f"Dissimilarities of {counted(n, 'object')} were scaled in {counted(n_dims, 'dimension')} at the "
+        f"Dissimilarities of {OBJECT.counted(n)} were scaled in {counted(n_dims, 'dimension')} at the "
         f"{fit.settings['level']} level by minimizing stress, with coordinates constrained to be linear in the model "
         f"{model_of(fit)} (de Leeuw and Heiser 1980), from {counted(fit.n_starts, 'start')}."
     )
     sections = [Section("The map", blocks), method_section(method, fit.settings, fit.notes)]
-    footnote = f"{counted(n, 'object')}, {fit.settings['level']} level. Stress-1 = {fit.stress:.3f}."
+    footnote = f"{OBJECT.counted(n)}, {fit.settings['level']} level. Stress-1 = {fit.stress:.3f}."
     return Report("Constrained multidimensional scaling", findings, footnote, sections)
 
 

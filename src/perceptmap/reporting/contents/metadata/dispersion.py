@@ -4,14 +4,15 @@ from perceptmap.base import counted
 from perceptmap.methods.permanova.dispersion import LEAST_SIZE, DispersionTest
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT
 from perceptmap.reporting.parts import method_section, p_value
 from perceptmap.reporting.plotting import Bars
 
 from .shared import shuffled
 
 METHOD = (
-    "Spread was compared by each object's distance to the {} of its group (Anderson 2006), multiplied by the root of "
-    "n / (n - 1) to allow for the group's size, with a permutation test of the residuals."
+    f"Spread was compared by each {OBJECT}'s distance to the {{}} of its group (Anderson 2006), multiplied by the "
+    "root of n / (n - 1) to allow for the group's size, with a permutation test of the residuals."
 )
 
 
@@ -26,7 +27,7 @@ def _(test: DispersionTest) -> Report:
         finding = f"The groups of {name} are not shown to differ in spread ({figures}, {p_value(test.p)})."
     else:
         finding = f"By {name}, {widest_and_tightest(test)[2]} ({figures}). This was not tested."
-    base = f"{counted(len(test.distances), 'object')} in {counted(len(test.groups), 'group')}"
+    base = f"{OBJECT.counted(len(test.distances))} in {counted(len(test.groups), 'group')}"
     method = METHOD.format("spatial median" if test.settings["centre"] == "median" else "centroid")
     sections = [Section("Spread", spread_blocks(test)), method_section(method, test.settings, test.notes)]
     return Report("Dispersion test", [finding], f"Base: {base}; {shuffled(test.settings)}.", sections)

@@ -10,7 +10,8 @@ from perceptmap.base import listed
 from perceptmap.methods.ordination.envfit import MetadataFit
 from perceptmap.methods.statistics import LEVEL, Regions
 from perceptmap.reporting.model import Block, Coordinates, Figure, Listing, Report, Section, describe
-from perceptmap.reporting.parts import p_value, points_table
+from perceptmap.reporting.nouns import OBJECTS
+from perceptmap.reporting.parts import notes_frame, p_value, points_table
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.drawings import Supplement
 
@@ -57,7 +58,7 @@ def _sections(fit: MetadataFit, report: Report) -> Iterator[Section]:
         if fit.species is not None and not len(vectors) and fit.groups.columns.empty:
             drawing = _with_species(fit, drawing)
         said = (
-            f"Objects that lie close together are alike.{note}"
+            f"{OBJECTS.title()} that lie close together are alike.{note}"
             if main.arrows is not None and len(vectors)
             else block.note + note
         )
@@ -72,7 +73,7 @@ def _sections(fit: MetadataFit, report: Report) -> Iterator[Section]:
         own.append(Figure("own_variables", title, replace(_with_groups(fit, main, 0)[0], supplements=(), outlines={})))
     if fit.species is not None:
         if len(fit.vectors) or len(fit.groups.columns):
-            note = "Each lies at the mean of the objects, weighted by its amounts. The most abundant are named."
+            note = f"Each lies at the mean of the {OBJECTS}, weighted by its amounts. The most abundant are named."
             drawing = replace(_with_groups(fit, main, 0)[0], supplements=(), outlines={}, arrows=None, named=())
             own.append(Figure("species", "Where each species is found", _with_species(fit, drawing), note))
         own.append(points_table("species", "Species scores", fit.species, "attributes"))
@@ -157,7 +158,7 @@ def _method(fit: MetadataFit) -> Iterator[str]:
 def _account(fit: MetadataFit, block: Block) -> Block:
     """The map's own account of the data and its settings, with those of the metadata."""
     if isinstance(block, Listing) and block.name == "data_notes":
-        return replace(block, frame=pd.DataFrame({"note": [*map(str, fit.notes)]}))
+        return replace(block, frame=notes_frame(fit.notes))
     if isinstance(block, Listing) and block.name == "settings":
         return replace(
             block, frame=pd.Series(fit.settings, dtype=object).map(str).rename_axis("setting").to_frame("value")

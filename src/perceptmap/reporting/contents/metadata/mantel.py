@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from perceptmap.base import counted
 from perceptmap.methods.mantel.analysis import MantelTest
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import method_section, p_value
 from perceptmap.reporting.plotting import Chart, Curve
 
@@ -34,7 +34,7 @@ def _(test: MantelTest) -> Report:
     line = np.sort(pairs["second"].to_numpy())[[0, -1]]
     slope = pairs["first"].cov(pairs["second"]) / (pairs["second"].var() or 1)
     curves = [
-        Curve("Pairs of objects", pairs["second"], pairs["first"], "points"),
+        Curve(f"Pairs of {OBJECTS}", pairs["second"], pairs["first"], "points"),
         Curve("Straight line", line, pairs["first"].mean() + slope * (line - pairs["second"].mean()), "line"),
     ]
     sampled = len(pairs) < test.n_objects * (test.n_objects - 1) / 2
@@ -48,7 +48,7 @@ def _(test: MantelTest) -> Report:
     sides = "two-sided" if settings["alternative"] == "two-sided" else "one-sided"
     method = (
         f"The matrices were compared by a {sides} {name[0].lower() + name[1:] if settings['partial'] else name} "
-        f"(Mantel 1967) on {settings['method'].title()}'s correlation, with {shuffled(settings)} of the objects"
+        f"(Mantel 1967) on {settings['method'].title()}'s correlation, with {shuffled(settings)} of the {OBJECTS}"
         f"{' in the residuals from the control' if settings['partial'] else ''} (seed {settings['seed']})."
     )
     if settings["partial"] and not settings.get("strata") and settings["n_permutations"] > 1:
@@ -59,4 +59,4 @@ def _(test: MantelTest) -> Report:
     if settings["n_permutations"]:
         method += f" One shuffle in twenty passed {test.chance:.3f}."
     sections = [Section("The pairs", blocks), method_section(method, settings, test.notes)]
-    return Report(name, findings, f"Base: {counted(test.n_objects, 'object')}; {shuffled(settings)}.", sections)
+    return Report(name, findings, f"Base: {OBJECT.counted(test.n_objects)}; {shuffled(settings)}.", sections)

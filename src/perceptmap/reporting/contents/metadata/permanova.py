@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 from scipy.special import comb
 
-from perceptmap.base import counted, listed
+from perceptmap.base import listed
 from perceptmap.data.metadata import is_categorical
 from perceptmap.methods.permanova.analysis import Permanova
 from perceptmap.methods.permanova.dispersion import MOST_PAIRED, DispersionTest
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, method_section, p_value
 from perceptmap.reporting.plotting import Bars, Map
 
@@ -27,7 +28,7 @@ def _(test: Permanova) -> Report:
         if is_categorical(column) and str(name) in terms.index:
             f, real = terms["f"][str(name)], terms["p"][str(name)] <= LEVEL
             findings += [*(_pairs(test, column) if real else ()), _spread(str(name), spreads.get(str(name)), f, real)]
-    footnote = f"Base: {counted(len(test.variables), 'object')}; {shuffled(test.settings)}."
+    footnote = f"Base: {OBJECT.counted(len(test.variables))}; {shuffled(test.settings)}."
     return Report("PERMANOVA", findings, footnote, _sections(test))
 
 
@@ -101,7 +102,7 @@ def _sections(test: Permanova) -> Iterator[Section]:
         shares = (test.coordinates**2).sum() / test.table["ss"].iloc[-1]
         for k, column in enumerate(factors_of(test.variables)[:4]):
             drawing = grouped(Map(test.coordinates, shares=shares), column)
-            blocks.append(Figure(f"map_{k + 1}" if k else "map", f"The objects by {column.name}", drawing, note))
+            blocks.append(Figure(f"map_{k + 1}" if k else "map", f"The {OBJECTS} by {column.name}", drawing, note))
         blocks.append(coordinates_table(test.coordinates))
     if len(terms) > 1 or len(blocks) < 2:
         bars = Bars(terms[["r2"]], "Share of the variation", percent=True, weak=[*terms.index[terms["p"] > LEVEL]])
@@ -122,7 +123,7 @@ def _sections(test: Permanova) -> Iterator[Section]:
     for k, spread in enumerate(test.dispersion):
         yield Section(f"Spread by {spread.settings['group_by']}", spread_blocks(spread, (f"_{k + 1}" if k else "")))
     method = (
-        f"The dissimilarities of {counted(len(test.variables), 'object')} were analysed by PERMANOVA (Anderson 2001) "
+        f"The dissimilarities of {OBJECT.counted(len(test.variables))} were analysed by PERMANOVA (Anderson 2001) "
         f"with the model {model_of(test)}. {order_of(test.settings)} Tests used {shuffled(test.settings)} of "
         f"the reduced model's residuals (Freedman and Lane 1983; seed {test.settings['seed']})."
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from perceptmap.base import counted
 from perceptmap.methods.panel import ConsensusMap, PanelStudy
 from perceptmap.reporting.contents import tracking
 from perceptmap.reporting.model import Report, Section, describe
+from perceptmap.reporting.nouns import JUDGE, OBJECT
 from perceptmap.reporting.parts import method_section
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.rivalry import Rivalry
@@ -19,7 +19,7 @@ from .methods import methods_paragraph
 def _(study: PanelStudy) -> Report:
     if study.liking and liking_alone.applies(study):
         return liking_alone.report(study, study.liking)
-    title = f"Perceptual map of {counted(len(study.overall.coordinates), 'object')}"
+    title = f"Perceptual map of {OBJECT.counted(len(study.overall.coordinates))}"
     drawing = maps.drawing(study.overall, shared := findings.is_shared(study), study.readings.attributes)
     gist = findings.main_contrasts(drawing, study.overall, study.readings.attributes) if shared else []
     lines, sections = findings.of_study(study, gist), _sections(study, drawing, gist)
@@ -38,7 +38,7 @@ def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Sect
         yield parts.groups(study, comparison, number)
     base = ""
     if readings.liking and readings.liking.n_judges < study.overall.n_judges:
-        base = f"{findings.footnote(study)} Liking is from {counted(readings.liking.n_judges, 'judge')}."
+        base = f"{findings.footnote(study)} Liking is from {JUDGE.counted(readings.liking.n_judges)}."
     yield from (replace(section, footnote=base) for section in sensory.liking_sections(readings))
     if study.tracking:
         yield tracking.change(study.tracking, drawing)
@@ -52,7 +52,7 @@ def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Sect
 
 @describe.register
 def _(consensus: ConsensusMap) -> Report:
-    drawing, base = maps.drawing(consensus, True), f"Base: {counted(consensus.n_judges, 'judge')}."
+    drawing, base = maps.drawing(consensus, True), f"Base: {JUDGE.counted(consensus.n_judges)}."
     gist = findings.main_contrasts(drawing, consensus)
     lines = [*gist, findings.pairs(consensus), *findings.false_neighbours(consensus)]
     return Report(consensus.name, lines, base, [maps.the_map(consensus, drawing, maps.evidence(consensus), gist)])

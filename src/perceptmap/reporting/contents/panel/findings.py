@@ -15,6 +15,7 @@ from perceptmap.reporting.contents import contrasts, tracking
 from perceptmap.reporting.contents.liking import drivers
 from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.model import Caveat
+from perceptmap.reporting.nouns import A_JUDGE, JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.phrases import are_statements, attributes_named, level_named, objects_named
 from perceptmap.reporting.plotting import Map
@@ -23,7 +24,7 @@ from perceptmap.reporting.plotting.arrows import pointing
 from . import sensory
 
 PAPER_CAVEAT = (
-    "This is the published recipe, run as written. It always splits the panel, even one whose judges agree; its 95% "
+    f"This is the published recipe, run as written. It always splits the panel, even one whose {JUDGES} agree; its 95% "
     "regions are too small for small panels; and regions that do not overlap are no proof of a difference. Use the "
     "default settings to draw conclusions."
 )
@@ -40,7 +41,7 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
     elif len(study.segments) > 1 and study.verdict != "forced":
         lines.append(Caveat("The segments' views cancel out, so read their own maps and not the overall one."))
     else:
-        said = "No shared map was detected: the judges agree no more than chance would have them"
+        said = f"No shared map was detected: the {JUDGES} agree no more than chance would have them"
         lines.append(Caveat(f"{said} ({p_value(study.agreement_p)}). The overall map should not be interpreted."))
     lines += tracking.findings(study.tracking) if study.tracking else []
     parts = [
@@ -55,7 +56,7 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
 def set_aside(study: PanelStudy) -> list[str]:
     """How many judges were, if any."""
     count = int(study.membership.isna().sum())
-    return [f"{count:,} of the {len(study.roster):,} judges had to be set aside."] if count else []
+    return [f"{count:,} of the {len(study.roster):,} {JUDGES} had to be set aside."] if count else []
 
 
 def remarks(study: PanelStudy) -> dict[Any, str]:
@@ -73,7 +74,7 @@ def is_shared(study: PanelStudy) -> bool:
 def footnote(study: PanelStudy) -> str:
     """Base, weighting and exclusions."""
     weights = study.roster["weight"][study.membership.notna()]
-    base = counted(len(weights), "judge")
+    base = JUDGE.counted(len(weights))
     if study.tracking:
         base += f" in {level_named(study.tracking.waves[-1], 'wave')}"
     base += for_each_object(study.overall)
@@ -88,7 +89,7 @@ def for_each_object(consensus: ConsensusMap) -> str:
     span = f"{least:,}"
     if most > least:
         span += f" to {most:,}"
-    return f" ({span} for each object)" if least < consensus.n_judges else ""
+    return f" ({span} for each {OBJECT})" if least < consensus.n_judges else ""
 
 
 def headline(view: Map) -> str:
@@ -116,7 +117,7 @@ def main_contrasts(drawing: Map, consensus: ConsensusMap, table: AttributeTable 
         if not k or any(marks for _, marks in poles):
             lines.append(f"{opening} sets {ends[0]} against {ends[1]}.")
     if shares.sum() > 0:
-        flat = f"The map shows {shares.sum():.0%} of the variation between objects"
+        flat = f"The map shows {shares.sum():.0%} of the variation between {OBJECTS}"
         lines[-1] += (
             f" {flat}" + (f", {shares[:2].sum():.0%} in its first two dimensions" if len(shares) > 2 else "") + "."
         )
@@ -171,9 +172,9 @@ def pairs(consensus: ConsensusMap) -> str:
     """How many pairs differ, and the nearest that do not."""
     tests = consensus.pair_tests.dropna()
     if tests.empty:
-        return "No pair of objects could be tested: too few judges saw both, or the test needs regions."
+        return f"No pair of {OBJECTS} could be tested: too few {JUDGES} saw both, or the test needs regions."
     tests = tests.sort_values("full_distance" if "full_distance" in tests else "distance", kind="stable")
-    alike, scope = tests[tests["p_adjusted"] > LEVEL], counted(len(tests), "pair") + " of objects"
+    alike, scope = tests[tests["p_adjusted"] > LEVEL], counted(len(tests), "pair") + f" of {OBJECTS}"
     if len(tests) < len(consensus.pair_tests):
         scope += " that could be tested"
     if alike.empty:
@@ -192,16 +193,16 @@ def segments(study: PanelStudy) -> str:
     if len(study.segments) == 1:
         return _whole(study)
     count, sizes = len(study.segments), listed((f"{m.n_judges:,} ({m.share:.0%})" for m in study.segments), 12)
-    opening = f"The judges fall into {count} segments, of {sizes}."
+    opening = f"The {JUDGES} fall into {count} segments, of {sizes}."
     if study.verdict == "forced":
         opening = (
-            f"The judges were divided into {count} segments as asked, of {sizes}; this describes them, and is no "
+            f"The {JUDGES} were divided into {count} segments as asked, of {sizes}; this describes them, and is no "
             "evidence that segments exist."
         )
     elif study.verdict == "opposed":
         opening += " They use the same map in opposite directions."
     elif study.verdict == "overlapping":
-        opening += " They overlap, so some judges could belong to either."
+        opening += f" They overlap, so some {JUDGES} could belong to either."
     return " ".join([opening, *_where(study.contrasts)])
 
 
@@ -212,25 +213,25 @@ def _whole(study: PanelStudy) -> str:
         case "continuum" if study.continuum is not None:
             ends = study.continuum.iloc[[0]], study.continuum.iloc[[-1]]
             return (
-                "The judges differ by degree, not in groups, so the panel was kept whole: the closer a judge puts "
+                f"The {JUDGES} differ by degree, not in groups, so the panel was kept whole: the closer {A_JUDGE} puts "
                 f"{_named_pairs(ends[0])}, the farther apart they put {_named_pairs(ends[1])}."
             )
         case "untested":
-            return "This design could not have shown segments: that takes more judges, or more objects for each."
+            return f"This design could not have shown segments: that takes more {JUDGES}, or more {OBJECTS} for each."
         case "limited":
             return "This design could have shown only sharply opposed segments, and none were found."
-    weak = " With so few judges, only strong segments would show." if study.overall.n_judges < 30 else ""
+    weak = f" With so few {JUDGES}, only strong segments would show." if study.overall.n_judges < 30 else ""
     whole = (
         ", so one map stands for all" if is_shared(study) and not any(own.p <= LEVEL for own in study.groups) else ""
     )
-    return f"There is no evidence of segments who see the objects differently{whole}.{weak}"
+    return f"There is no evidence of segments who see the {OBJECTS} differently{whole}.{weak}"
 
 
 def groups(comparison: GroupComparison) -> str:
     """Whether named groups see the objects differently, and which objects."""
     variable, found = comparison.variable, comparison.contrasts
     if np.isnan(comparison.p):
-        return f"There are no two groups of {FEWEST_PEOPLE} judges or more to compare by {variable}."
+        return f"There are no two groups of {FEWEST_PEOPLE} {JUDGES} or more to compare by {variable}."
     if comparison.p <= LEVEL:
         return " ".join([f"The map differs by {variable} ({p_value(comparison.p)}).", *_where(found, variable)])
     shifts = contrasts.on_shifts(found, variable) if found else []
@@ -243,7 +244,9 @@ def _where(found: Contrasts | None, variable: str = "") -> list[str]:
     objects = contrasts.differing(found)["object"]
     most = 2 if len(objects) == 2 else 1
     who = "The groups" if variable else "They"
-    opening = f"{who} differ on {objects_named(objects, 5)}." if len(objects) else "No single object accounts for that."
+    opening = (
+        f"{who} differ on {objects_named(objects, 5)}." if len(objects) else f"No single {OBJECT} accounts for that."
+    )
     return [opening, *contrasts.on_attributes(found, variable, most), *contrasts.on_shifts(found, variable)[:1]]
 
 

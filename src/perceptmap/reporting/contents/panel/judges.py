@@ -5,6 +5,7 @@ import numpy as np
 from perceptmap.methods.panel import PanelStudy
 from perceptmap.reporting.contents.procrustes import judge_maps, residuals_by_object
 from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.nouns import A_JUDGE, JUDGE, JUDGES, JUDGES_OWN
 from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.plotting import Chart, Curve
 
@@ -14,26 +15,28 @@ def judges(study: PanelStudy) -> Section:
     mapped, aside = study.settings["model"] == "procrustes", study.membership.isna()
     table, measure = (study.judges, "rv") if mapped else (study.roster, "agreement")
     holder, held = ("overall map", "own maps") if mapped else ("panel's mean", "answers")
-    text = f"The {holder} holds {study.overall.agreement:.0%} of the variation in the judges' {held}"
+    text = f"The {holder} holds {study.overall.agreement:.0%} of the variation in the {JUDGES_OWN} {held}"
     text += "." if np.isnan(study.agreement_p) else f" (against chance agreement, {p_value(study.agreement_p)})."
     if measure in table and not np.isnan(typical := table[measure].median()):
         what = "RV with it, on a scale from 0 to 1," if mapped else "correlation with the others"
         if mapped or study.readings.performance is None:  # Else the section on performance has said so.
-            text += f" The typical judge's {what} is {typical:.2f}."
+            text += f" The typical {JUDGE}'s {what} is {typical:.2f}."
         table = table.sort_values(measure, kind="stable")
     blocks: list[Block] = [text] if np.isfinite(study.overall.agreement) else []
     if not np.isnan(study.split_p):
         blocks.append(
-            f"The test of whether judges depart from the panel independently of one another gives "
+            f"The test of whether {JUDGES} depart from the panel independently of one another gives "
             f"{p_value(study.split_p)}. It is one part of the evidence on segments, and not enough by itself."
         )
     if aside.any():
         blocks.append(Listing("set_aside", "Set aside", table.loc[aside, ["set_aside"]].set_axis(["reason"], axis=1)))
     columns = table.columns.drop(["set_aside", *(["weight"] if study.panel.weights is None else [])])
     blocks.append(
-        Listing("judges", "Judges, least typical first", table.loc[~aside, columns].dropna(axis=1, how="all"))
+        Listing(
+            "judges", f"{JUDGES.title()}, least typical first", table.loc[~aside, columns].dropna(axis=1, how="all")
+        )
     )
-    return Section("Judges", [*blocks, *([judge_maps(study.alignment)] if mapped else ())], technical=True)
+    return Section(JUDGES.title(), [*blocks, *([judge_maps(study.alignment)] if mapped else ())], technical=True)
 
 
 def fit(study: PanelStudy) -> Section:
@@ -46,7 +49,7 @@ def fit(study: PanelStudy) -> Section:
             Curve(name, scree.index, scree[key], "marked" if key == "stress" else "dashed")
             for key, name in names.items()
         ]
-        title = f"In {n_dims} dimensions a judge's stress averages {stress:.3f}"
+        title = f"In {n_dims} dimensions {A_JUDGE}'s stress averages {stress:.3f}"
         note = "Stress-1 is a map's misfit: 0 is perfect. Look for the point after which more dimensions gain little."
         blocks += [
             Listing("scree", "Scree", scree, shown=False),

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptmap.base import counted
 from perceptmap.methods.liking.analysis import Liking
 from perceptmap.methods.panel import GroupComparison, PanelStudy
 from perceptmap.methods.panel.sensory_results import is_liking_alone
@@ -13,6 +12,7 @@ from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents import contrasts, tracking
 from perceptmap.reporting.contents.liking import drivers
 from perceptmap.reporting.model import Report, Section
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
 
 from . import findings, judges, maps, sensory
@@ -30,7 +30,7 @@ def report(study: PanelStudy, liked: Liking) -> Report:
     if study.tracking:
         lines += tracking.findings(study.tracking)
     return Report(
-        f"Liking of {counted(len(liked.means), 'object')}",
+        f"Liking of {OBJECT.counted(len(liked.means))}",
         [line for line in (*lines, *findings.set_aside(study)) if line],
         findings.footnote(study),
         _sections(study),
@@ -47,7 +47,7 @@ def _sections(study: PanelStudy) -> Iterator[Section]:
         yield Section(f"By {variable}", [_by_group(comparison), *tables])
     line = replace(maps.drawing(study.overall, with_regions=False), most_arrows=1)
     evidence = maps.evidence(study.overall, remarks=findings.remarks(study))
-    figures = map_figures("map", "The objects in order of mean liking", line, "", evidence=evidence)
+    figures = map_figures("map", f"The {OBJECTS} in order of mean liking", line, "", evidence=evidence)
     yield Section("Liking as a line", [*figures, coordinates_table(study.overall.coordinates)], technical=True)
     if study.tracking:
         yield tracking.change(study.tracking, line)

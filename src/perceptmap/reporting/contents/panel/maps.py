@@ -12,6 +12,7 @@ from perceptmap.methods.panel import ConsensusMap
 from perceptmap.methods.sensory.attributes import FEWEST_FOR_SIZE, AttributeTable
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Coordinates, Evidence, Format, Listing, Section
+from perceptmap.reporting.nouns import AN_OBJECT, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures
 from perceptmap.reporting.phrases import are_statements
 from perceptmap.reporting.plotting import Map
@@ -24,12 +25,13 @@ _WELL_SHOWN = 0.4  # the least r2 of an attribute that is drawn
 
 def the_map(consensus: ConsensusMap, drawn: Map, known: Evidence, gist: Sequence[str]) -> Section:
     """The report's opening section. Without a `gist`, the judges share no map and nothing is read into it."""
-    note = "Objects that lie close together are seen as alike."
+    note = f"{OBJECTS.title()} that lie close together are seen as alike."
     if drawn.arrows is not None:
-        note += " An arrow points towards the objects that are high on that attribute."
+        note += f" An arrow points towards the {OBJECTS} that are high on that attribute."
     if drawn.regions is not None:
         note += (
-            " Each ellipse is a 95% confidence region for one object's place. Two can overlap while the objects differ."
+            f" Each ellipse is a 95% confidence region for one {OBJECT}'s place. Two can overlap while the {OBJECTS} "
+            "differ."
         )
         if consensus.regions_on_axes:
             note += " A further dimension holds nearly as much as the last, and another sample could show it instead."
@@ -87,7 +89,7 @@ def evidence(
     if attributes is None:
         return Evidence(pairs, **known)
     if attributes.ticks and attributes.means.shape[1] >= FEWEST_FOR_SIZE:
-        known["unit"] = "Points above or below an object with as many ticks overall"
+        known["unit"] = f"Points above or below {AN_OBJECT} with as many ticks overall"
     return Evidence(pairs, attributes.traits, departures=attributes.departures, percent=attributes.ticks, **known)
 
 
@@ -98,12 +100,12 @@ def small_bases(maps: Sequence[ConsensusMap], named: bool = True) -> list[str]:
         absent = m.bases.index[np.isnan(m.regions.limits)] if m.regions is not None else m.bases.index[:0]
         if len(absent):
             which = "No regions are" if len(absent) == len(m.bases) else f"For {listed(absent)} no region is"
-            why = f"because too few judges stand behind the map; it takes {FEWEST_PEOPLE}."
+            why = f"because too few {JUDGES} stand behind the map; it takes {FEWEST_PEOPLE}."
             lines.append((f"{m.name}: " if named else "") + f"{which} drawn, {why}")
         elif m.bases.min() < 10:
             small.append(m.name)
     where = f", as in {listed(small)}" if named else ""
-    return lines + ([f"With under 10 judges for an object{where}, only large differences show."] if small else [])
+    return lines + ([f"With under 10 {JUDGES} for {AN_OBJECT}{where}, only large differences show."] if small else [])
 
 
 def described(maps: Sequence[ConsensusMap]) -> list[ConsensusMap]:

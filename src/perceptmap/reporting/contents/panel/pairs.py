@@ -9,6 +9,7 @@ from perceptmap.base import listed
 from perceptmap.methods.panel import ConsensusMap, PanelStudy
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Coordinates, Figure, Listing, Section
+from perceptmap.reporting.nouns import JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.plotting import Heatmap
 from perceptmap.reporting.rivalry import Rivalry
 
@@ -28,7 +29,7 @@ def differences(study: PanelStudy, rivalry: Rivalry) -> Section:
         columns["not_told_apart_from"] = alike
         note += " A gap that is within sampling error may still exist."
     table = pd.DataFrame(columns, rivalry.labels.rename("object"))
-    title = "Which objects are not told apart" if blurred else "The nearest to each object"
+    title = f"Which {OBJECTS} are not told apart" if blurred else f"The nearest to each {OBJECT}"
     differing = study.overall.pair_tests["p_adjusted"] <= LEVEL  # If few do not, or most, a finding has said it all.
     telling = (
         sum(map(bool, alike)) > 4
@@ -37,7 +38,7 @@ def differences(study: PanelStudy, rivalry: Rivalry) -> Section:
         and len(table) <= _MOST_ON_A_SLIDE
     )
     blocks: list[Block] = [findings.pairs(study.overall), Listing("nearest", title, table, note, slide=telling)]
-    return Section("Which objects are alike", blocks)
+    return Section(f"Which {OBJECTS} are alike", blocks)
 
 
 def every_pair(study: PanelStudy) -> Section:
@@ -59,7 +60,7 @@ def every_pair(study: PanelStudy) -> Section:
     blocks: list[Block] = [
         Figure("pairs", title, grid, rule),
         Listing("pair_tests", "Every pair, nearest first", nearest, headings=_HEADINGS, technical=True),
-        Listing("bases", "Judges who assessed each object", overall.bases.to_frame(), shown=uneven),
+        Listing("bases", f"{JUDGES.title()} who assessed each {OBJECT}", overall.bases.to_frame(), shown=uneven),
     ]
     segments = described(study.segments) if len(study.segments) > 1 else []
     for number, m in enumerate(segments, 1):
@@ -73,7 +74,7 @@ def every_pair(study: PanelStudy) -> Section:
 def _regions(maps: Sequence[ConsensusMap]) -> Listing:
     shapes = np.concatenate([m.regions.shapes for m in maps if m.regions is not None])
     entries = {f"s{a + 1}{b + 1}": shapes[:, a, b] for a, b in zip(*np.triu_indices(shapes.shape[1]))}
-    note = "A region is the points x with (x - c)' inv(S) (x - c) <= 1, where c is the object's place."
+    note = f"A region is the points x with (x - c)' inv(S) (x - c) <= 1, where c is the {OBJECT}'s place."
     table, axes = stacked(maps, "coordinates").assign(**entries), list(maps[0].coordinates)
     return Coordinates("regions", "Confidence regions", table, note, shown=False, axes=axes, shapes=list(entries))
 

@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from perceptmap.base import FEWEST_PEOPLE, counted, listed
+from perceptmap.base import FEWEST_PEOPLE, listed
 from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from perceptmap.methods.panel.sensory_results import SEGMENT
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents import contrasts
 from perceptmap.reporting.contents.sensory.attributes import backgrounds
 from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.nouns import JUDGE, JUDGES
 from perceptmap.reporting.parts import map_figures, points_table
 from perceptmap.reporting.phrases import level_named, sentence
 from perceptmap.reporting.plotting import Map
@@ -32,12 +33,12 @@ def segments(study: PanelStudy) -> Section:
     if divided := len(study.segments) > 1:
         blocks += _members(study)
         if len(maps := described(study.segments)) < len(study.segments):
-            blocks.append(f"A segment of fewer than {FEWEST_PEOPLE} judges is not described.")
+            blocks.append(f"A segment of fewer than {FEWEST_PEOPLE} {JUDGES} is not described.")
         if maps:
             blocks += _side_by_side(study, SEGMENT, "segment", maps, study.contrasts)
         blocks += backgrounds(study.readings.backgrounds, "segment_backgrounds", "segments")
     if study.continuum is not None:
-        note = "Distances among the third of the judges at each end, as multiples of that end's typical distance."
+        note = f"Distances among the third of the {JUDGES} at each end, as multiples of that end's typical distance."
         headings = {"low": "At one end", "high": "At the other"}
         blocks.append(Listing("continuum", "The pairs that change most", study.continuum, note, headings=headings))
     if study.settings["model"] == "procrustes" and not study.indices.empty:
@@ -46,7 +47,7 @@ def segments(study: PanelStudy) -> Section:
         title = "Indices for each number of segments"
         blocks.append(Listing("segment_indices", title, study.indices, note, technical=True))
     members = study.membership.to_frame()
-    blocks.append(Listing("membership", "Each judge's segment", members, shown=divided, technical=True))
+    blocks.append(Listing("membership", f"Each {JUDGE}'s segment", members, shown=divided, technical=True))
     headline = findings.parted(f"The {len(study.segments)} segments", study.contrasts)
     return Section("Segments", blocks, technical=not divided and study.continuum is None, headline=headline)
 
@@ -89,9 +90,9 @@ def _side_by_side(
     everything, views = np.vstack([own.points for own in drawings]), list[list[Figure]]()
     for number, (m, own) in enumerate(zip(maps, drawings), 1):
         whose = _whose(study, variable, m.name)
-        title = partial(_title, f"{whose}: {counted(m.n_judges, 'judge')} ({m.share:.0%})")
+        title = partial(_title, f"{whose}: {JUDGE.counted(m.n_judges)} ({m.share:.0%})")
         more = {"whose": whose, "evidence": evidence(m, tables.get(m.name))}
-        base = counted(m.n_judges, "judge") + findings.for_each_object(m)
+        base = JUDGE.counted(m.n_judges) + findings.for_each_object(m)
         more["footnote"] = f"Base: {base}{', weighted' if study.panel.weights is not None else ''}."
         note = findings.main_contrasts(own, m, tables.get(m.name))[0]
         views.append(map_figures(f"{prefix}_{number}", title, replace(own, include=everything), note, **more))

@@ -12,6 +12,7 @@ from perceptmap.methods.sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.model import Block, Listing, Section
+from perceptmap.reporting.nouns import AN_OBJECT, JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.phrases import are_statements, attributes_named
 
 from .labels import foremost
@@ -24,28 +25,28 @@ def findings(table: AttributeTable) -> list[str]:
     """On how many attributes the objects differ, and on which most."""
     if (real := _telling(table)).empty:
         tested = bool(table.tests["p_adjusted"].notna().any())
-        return ["No single attribute tells the objects apart by more than sampling error."] if tested else []
+        return [f"No single attribute tells the {OBJECTS} apart by more than sampling error."] if tested else []
     count = counted(len(table.tests), "attribute")
     scope = f"all {count}" if len(real) == len(table.tests) > 1 else f"{len(real):,} of {count}"
     return [
-        f"The objects differ on {scope}{', most clearly on' if len(real) > 3 else ':'} {attributes_named(real[:3])}."
+        f"The {OBJECTS} differ on {scope}{', most clearly on' if len(real) > 3 else ':'} {attributes_named(real[:3])}."
     ]
 
 
 def section(table: AttributeTable) -> Section:
     """Strengths and weaknesses, the table with its letters, and the tests."""
     letters = (
-        "In each row, objects that share no letter really differ, and 'a' is the highest. A row without letters did "
+        f"In each row, {OBJECTS} that share no letter really differ, and 'a' is the highest. A row without letters did "
         "not pass its test."
         if len(table.means) <= MOST_LETTERED
-        else f"Letters are not given for more than {MOST_LETTERED} objects."
+        else f"Letters are not given for more than {MOST_LETTERED} {OBJECTS}."
     )
     measure = measure_of(table.ticks)
     tests = table.tests.sort_values("statistic", ascending=False, kind="stable")
     traits, title, note = table.traits, measure.title, _expectation(table)
     if len(real := _telling(table)):
         most = attributes_named(real[: 1 if are_statements(real[:2]) else 2])
-        title, note = f"The objects differ most on {most}", f"{title}. {note}"
+        title, note = f"The {OBJECTS} differ most on {most}", f"{title}. {note}"
     marked = bool(traits.to_numpy().any())
     blocks: list[Block] = [
         *findings(table),
@@ -54,21 +55,22 @@ def section(table: AttributeTable) -> Section:
     ]
     if (table.letters.to_numpy() != "").any() or len(table.means) > MOST_LETTERED:
         how = {"shown": len(table.means) <= MOST_LETTERED, "technical": table.ticks}
-        title = "Which objects differ on each attribute"
+        title = f"Which {OBJECTS} differ on each attribute"
         blocks.append(_means("attribute_pairs", title, table, table.letters, letters, **how))
     blocks += [
         Listing(
             "attribute_tests",
-            "Which attributes tell the objects apart",
+            f"Which attributes tell the {OBJECTS} apart",
             tests,
-            f"{measure.statistic} of the objects{measure.against}. The adjusted p allows for the number of attributes.",
+            f"{measure.statistic} of the {OBJECTS}{measure.against}. The adjusted p allows for the number of "
+            "attributes.",
             headings={"statistic": measure.statistic},
             verdicts=("Clear difference", "No clear difference"),
             technical=True,
         ),
-        Listing("attribute_cells", "Every object on every attribute", _cells(table), shown=False),
+        Listing("attribute_cells", f"Every {OBJECT} on every attribute", _cells(table), shown=False),
     ]
-    return Section("What makes the objects differ", blocks)
+    return Section(f"What makes the {OBJECTS} differ", blocks)
 
 
 def by_part(tables: Sequence[AttributeTable], prefix: str) -> list[Block]:
@@ -77,17 +79,17 @@ def by_part(tables: Sequence[AttributeTable], prefix: str) -> list[Block]:
         return []
     names = [tables[0].variable, "object"]
     strengths = pd.concat({table.name: _strengths(table) for table in tables}, names=names)
-    note = f"{_strengths_note(tables[0])} A smaller group shows fewer, even if it sees the objects the same way."
+    note = f"{_strengths_note(tables[0])} A smaller group shows fewer, even if it sees the {OBJECTS} the same way."
     title, headings = f"Strengths and weaknesses by {names[0]}", {SEGMENT: "Segment"}
     blocks: list[Block] = [Listing(f"{prefix}_strengths", title, strengths, note, headings=headings, technical=True)]
     for number, table in enumerate(tables, 1):
-        title = f"{table.name} ({counted(table.n_judges, 'judge')}): {measure_of(table.ticks).title.lower()}"
+        title = f"{table.name} ({JUDGE.counted(table.n_judges)}): {measure_of(table.ticks).title.lower()}"
         blocks.append(
             _means(f"{prefix}_{number}_attributes", title, table, table.traits, _expectation(table), technical=True)
         )
     for name, title, frames in (
         ("attribute_tests", "Tests of the attributes", {table.name: table.tests for table in tables}),
-        ("attribute_cells", "Every object on every attribute", {table.name: _cells(table) for table in tables}),
+        ("attribute_cells", f"Every {OBJECT} on every attribute", {table.name: _cells(table) for table in tables}),
     ):
         blocks.append(Listing(f"{prefix}_{name}", title, pd.concat(frames, names=["group"]), shown=False))
     return blocks
@@ -131,7 +133,7 @@ def _telling(table: AttributeTable) -> pd.Index:
 def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, note: str, **more: Any) -> Listing:
     """Attributes in rows, since they are usually the more and have the longer names."""
     if (pd.isna(table.means.to_numpy()) & (table.bases.to_numpy() > 0)).any():
-        note += f" A figure from fewer than {FEWEST_PEOPLE} judges is left out."
+        note += f" A figure from fewer than {FEWEST_PEOPLE} {JUDGES} is left out."
     means, signs = table.means.T, marks.T
     if len(means) > _MOST_IN_ORDER:
         order = np.argsort(-table.tests["statistic"].to_numpy(), kind="stable")
@@ -141,8 +143,8 @@ def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, no
 
 def _expectation(table: AttributeTable) -> str:
     if table.ticks and table.means.shape[1] >= FEWEST_FOR_SIZE:
-        return "High and low allow for size: they are against what an object with as many ticks overall would get."
-    return "High and low are against the average of all objects."
+        return f"High and low allow for size: they are against what {AN_OBJECT} with as many ticks overall would get."
+    return f"High and low are against the average of all {OBJECTS}."
 
 
 def _strengths_note(table: AttributeTable) -> str:

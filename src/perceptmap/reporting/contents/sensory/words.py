@@ -6,12 +6,13 @@ from perceptmap.base import FEWEST_PEOPLE, listed
 from perceptmap.methods.sensory.words import Words
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Listing, Section
+from perceptmap.reporting.nouns import JUDGES, JUDGES_OWN, OBJECT, OBJECTS
 from perceptmap.reporting.parts import points_table
 from perceptmap.reporting.plotting import Supplement
 
 METHOD = (
-    f"Each word that at least {FEWEST_PEOPLE} judges used was placed at the average of the objects that it described, "
-    "and tested by Cochran's Q."
+    f"Each word that at least {FEWEST_PEOPLE} {JUDGES} used was placed at the average of the {OBJECTS} that it "
+    "described, and tested by Cochran's Q."
 )
 
 
@@ -20,9 +21,9 @@ def findings(words: Words) -> list[str]:
     table = _table(words)
     if (real := table[table["p_adjusted"] <= LEVEL].head(4)).empty:
         common = listed(f"'{word}'" for word in words.tests.index[:3])
-        return [f"The judges' commonest words are {common}, but no word clearly belongs to some objects."]
+        return [f"The {JUDGES_OWN} commonest words are {common}, but no word clearly belongs to some {OBJECTS}."]
     said = "; ".join(f"'{word}' is said most of {name}" for word, name in real["used_most_for"].items())
-    return [f"In the judges' own words, {said}."]
+    return [f"In the {JUDGES_OWN} own words, {said}."]
 
 
 def supplements(words: Words | None) -> list[Supplement]:
@@ -30,31 +31,32 @@ def supplements(words: Words | None) -> list[Supplement]:
     return (
         []
         if words is None
-        else [Supplement("Judges' words", words.coordinates.loc[_table(words).index].dropna(), "word")]
+        else [Supplement(f"{JUDGES_OWN.title()} words", words.coordinates.loc[_table(words).index].dropna(), "word")]
     )
 
 
 def section(words: Words) -> Section:
     """The words and their tests."""
     note = (
-        f"Words that at least {FEWEST_PEOPLE} judges used. On the map each stands amid the objects that it describes."
+        f"Words that at least {FEWEST_PEOPLE} {JUDGES} used. On the map each stands amid the {OBJECTS} that it "
+        "describes."
     )
     return Section(
-        "In the judges' words",
+        f"In the {JUDGES_OWN} words",
         [
             *findings(words),
             Listing(
                 "words",
-                "The judges' words",
+                f"The {JUDGES_OWN} words",
                 _table(words).drop(columns="df"),
                 note,
                 slide=True,
                 headings={"statistic": "Cochran's Q", "share": "Who said it of that"},
-                verdicts=("Tells objects apart", "No clear difference"),
+                verdicts=(f"Tells {OBJECTS} apart", "No clear difference"),
             ),
             Listing(
                 "word_shares",
-                "Share who used each word for each object",
+                f"Share who used each word for each {OBJECT}",
                 words.shares,
                 formats="percent",
                 technical=True,
