@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 from perceptmap import Table
 from perceptmap.methods.clustering import adclus, cluster
-from perceptmap.methods.clustering.kmeans import kmeans
+from perceptmap.methods.statistics.kmeans.hartigan import kmeans
 from tests.methods.clustering.planted import overlapping
 
 from .harness import DATA, QUICK, show, timed

@@ -7,7 +7,7 @@ import pandas as pd
 
 from perceptmap.data import Panel
 from perceptmap.methods.liking.tastes import taste_segments
-from perceptmap.methods.panel.sensory_results import read_answers
+from perceptmap.methods.panel.sensory_results import analyze_attributes
 
 from .harness import QUICK, show
 
@@ -52,7 +52,7 @@ def alarms(rng, ticks, design):
     groups = pd.DataFrame({"heavy": panel.weights > panel.weights.median(), "region": rng.integers(4, size=n)})
     ideal = panel.data.xs(0, level="object").sample(frac=1, random_state=rng).set_axis(panel.judges)
     panel = replace(panel, groups=groups, ideal=ideal)
-    found = read_answers(panel, pd.Series(rng.integers(1, 3, n)))
+    found = analyze_attributes(panel, pd.Series(rng.integers(1, 3, n)))
     row = {
         "Attributes": any_found(found.attributes.tests),
         "Strengths": any_found(found.attributes.p_adjusted),
@@ -65,13 +65,13 @@ def alarms(rng, ticks, design):
     # One object stands out, so that letters are given; any second letter among the rest is false.
     data = panel.data.copy()
     data.loc[(slice(None), 0), 0] += (1 - data[0]) if ticks else 5
-    letters = read_answers(Panel(panel.kind, data, panel.weights)).attributes.letters[0].drop(0)
+    letters = analyze_attributes(Panel(panel.kind, data, panel.weights)).attributes.letters[0].drop(0)
     row["Letters"] = any(a and b and not set(a) & set(b) for a in letters for b in letters)
     if ticks:  # Brands differ in size alone.
         sized = replace(draw(rng, True, np.geomspace(2, 0.4, OBJECTS), **design), liking=None)
-        return row | {"Strengths of unequal brands": any_found(read_answers(sized).attributes.p_adjusted)}
-    scales = read_answers(replace(draw(rng, False, **design), just_about_right=tuple(range(ATTRIBUTES)))).liking
-    honest = read_answers(replace(draw(rng, False, effect=0.7, **design), liking=None)).performance
+        return row | {"Strengths of unequal brands": any_found(analyze_attributes(sized).attributes.p_adjusted)}
+    scales = analyze_attributes(replace(draw(rng, False, **design), just_about_right=tuple(range(ATTRIBUTES)))).liking
+    honest = analyze_attributes(replace(draw(rng, False, effect=0.7, **design), liking=None)).performance
     return row | {
         "Penalties": any_found(scales.penalties),
         "Penalties by object": any_found(scales.penalties_by_object),

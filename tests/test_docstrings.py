@@ -13,7 +13,6 @@ from tests.support import ROOT
 PUBLIC = {name: getattr(pm, name) for name in pm.__all__} | {
     name: getattr(estimators, name) for name in ("MDS", "ClassicalMDS")
 }
-PENDING = {"analyze_panel", "compare"}
 CALLED = [name for name, it in PUBLIC.items() if inspect.isfunction(it) or hasattr(estimators, name)]
 
 
@@ -30,7 +29,7 @@ def test_examples_run(name, monkeypatch):
         assert not runner.run(example).failed
 
 
-@pytest.mark.parametrize("name", [name for name in CALLED if name not in PENDING])
+@pytest.mark.parametrize("name", CALLED)
 def test_parameters_result_and_examples_are_documented(name):
     parts = sections(inspect.getdoc(PUBLIC[name]))
     assert {"Parameters", "Examples", "Returns" if name in pm.__all__ else "Attributes"} <= set(parts)

@@ -5,9 +5,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist, pdist
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+try:
+    from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+    from sklearn.utils import check_random_state
+    from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError('These need scikit-learn: pip install "perceptmap[sklearn]".', name=error.name) from None
 
 from .base.choices import Constant, Level, Ties
 from .compute import DEFAULT_SEED, Floats

@@ -29,7 +29,7 @@ def started():
                 assert found, (folder / "errors.txt").read_text()
                 address, port, token = found[0], int(found[1]), found[2]
                 yield SimpleNamespace(
-                    address=address, port=port, token=token, shelf=folder / "studies", pid=process.pid
+                    address=address, port=port, token=token, store=folder / "studies", pid=process.pid
                 )
                 # Before it is stopped, which cuts off any request that takes over a second more, and says so.
                 assert "Traceback" not in (folder / "errors.txt").read_text()

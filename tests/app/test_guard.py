@@ -89,13 +89,13 @@ def test_a_long_upload_is_refused_before_any_of_it_is_sent(server):
 
 
 def test_no_address_leads_to_a_file_beside_the_studies(server):
-    (server.shelf.parent / "private.txt").write_text("not for the app")
+    (server.store.parent / "private.txt").write_text("not for the app")
     for start in ("/files/any", "/files", "/study", ""):
         for rest in (
             "../private.txt",
             "..%2Fprivate.txt",
             "%2e%2e/%2e%2e/private.txt",
-            f"{server.shelf.parent}/private.txt",
+            f"{server.store.parent}/private.txt",
         ):
             assert b"not for the app" not in ask(server, "GET", f"{start}/{rest}", cookie(server)).body
 

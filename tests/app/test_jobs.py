@@ -15,9 +15,9 @@ import pyreadstat
 import pytest
 
 import perceptmap as pm
+from perceptmap.app.controls import option
 from perceptmap.app.examples import EXAMPLES
 from perceptmap.running import ANALYSES
-from perceptmap.running.offers import offer, option
 from tests.app.surveys import survey
 from tests.reading import forms
 from tests.support import ROOT, D, assert_same, command, endless
@@ -108,7 +108,7 @@ class User:
         return pm.load(folder)
 
     def folder(self, server):
-        return server.shelf / urlsplit(self.page.url).path.split("/")[2]
+        return server.store / urlsplit(self.page.url).path.split("/")[2]
 
 
 @pytest.fixture
@@ -287,7 +287,7 @@ def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
     user.sees("mended.csv", ".heading")
     expect(user.page.locator(".facts")).not_to_contain_text("oops")
     user.sees(evil, ".facts")
-    assert [file.parent.name for file in server.shelf.parent.rglob("*onerror*.csv")] == ["data"]
+    assert [file.parent.name for file in server.store.parent.rglob("*onerror*.csv")] == ["data"]
     user.run()
     user.pick("Highlight", evil)
     user.type("Title", evil)
@@ -386,7 +386,7 @@ def test_a_study_survives_a_restart_and_is_deleted_with_its_data(tab, started, t
         user.page.get_by_role("button", name="Delete Kept").click()
         user.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
         user.sees("None yet")
-        assert os.listdir(second.shelf) == []  # noqa: PTH208
+        assert os.listdir(second.store) == []  # noqa: PTH208
         user.page.goto(address)
         user.sees("cannot be opened", ".narrow")
 
@@ -396,9 +396,9 @@ def test_every_analysis_is_offered_with_all_its_options(tab):
     user.press(EXAMPLES[-1].title)
     user.press("Continue")
     user.press("other kinds of data")
-    for name, (_, fitting) in ANALYSES.items():
-        user.page.get_by_text(offer(name).question).click()
-        expect(user.page.locator(".options h2")).to_have_text(offer(name).method)
+    for name, (_, fitting, *_) in ANALYSES.items():
+        user.page.get_by_text(ANALYSES[name].question).click()
+        expect(user.page.locator(".options h2")).to_have_text(ANALYSES[name].method)
         if user.page.get_by_text("Expert options").count():
             user.press("Expert options")
         for key, field in fitting.model_fields.items():

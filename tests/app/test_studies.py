@@ -9,17 +9,17 @@ import perceptmap as pm
 from perceptmap.app.draft import Draft
 from perceptmap.app.examples import EXAMPLES
 from perceptmap.app.inspection import inspection
+from perceptmap.app.offers import usual
 from perceptmap.app.session import Session
-from perceptmap.app.study_store import Shelf
+from perceptmap.app.study_store import StudyStore
 from perceptmap.app.widgets.messages import _worded
-from perceptmap.running.offers import usual
 from tests.support import ROOT, D, assert_same
 
 RISKS = ROOT / "examples" / "simulated_risks.csv"
 
 
 def study_of(tmp_path, source=RISKS, name="risks.csv"):
-    folder, file = Shelf(tmp_path / "studies").start(name)
+    folder, file = StudyStore(tmp_path / "studies").start(name)
     shutil.copyfile(source, file)
     return folder
 
@@ -33,7 +33,7 @@ async def ran(session):
 @pytest.mark.parametrize("name", ["../../x.csv", "C:\\x.csv", "..", "", "NUL.csv", "a\0b.csv", ".hidden", "名" * 300])
 def test_a_file_of_any_name_lands_in_its_own_study(tmp_path, name):
     first, second = (study_of(tmp_path, name=name) for _ in range(2))
-    assert first != second and set(Shelf(tmp_path / "studies").studies()) == {first, second}
+    assert first != second and set(StudyStore(tmp_path / "studies").studies()) == {first, second}
     assert {file.parent for file in tmp_path.rglob("*") if file.is_file()} == {
         first.path,
         first.data,
@@ -57,7 +57,7 @@ def test_no_option_names_a_file_outside_the_study(tmp_path, monkeypatch, analysi
         draft.set(**{option: [name] if option == "file" else name})
         with pytest.raises(pm.InputError, match="has no file"):
             draft.study()
-    assert Shelf(tmp_path / "studies").find("..") is None
+    assert StudyStore(tmp_path / "studies").find("..") is None
 
 
 def test_each_analysis_keeps_its_options_and_none_ignores_how_the_file_was_read(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import perceptmap as pm
-from perceptmap.compute import checkpoint, long_calls, memory, patiently
+from perceptmap.compute import checkpoint, long_calls, memory, run_cancellable
 from perceptmap.compute.progress import stop_on
 from perceptmap.methods.mds.robust import runs
 from tests.support import assert_same
@@ -53,7 +53,7 @@ def test_a_stop_does_not_wait_for_a_long_call_and_then_ends_it():
 
     def work():
         stop_on(stop)
-        patiently(long, size=1e12)
+        run_cancellable(long, size=1e12)
 
     with pytest.raises(pm.Cancelled):
         copy_context().run(work)

@@ -7,8 +7,8 @@ import pytest
 
 import perceptmap as pm
 from perceptmap.reporting import describe, view
-from perceptmap.reporting.handles import handles_of
 from perceptmap.reporting.model import Listing
+from perceptmap.reporting.view_targets import view_targets_of
 from tests.storage.kinds import EXAMPLES
 from tests.support import ROOT, command
 
@@ -18,14 +18,14 @@ RISKS = ROOT / "examples" / "simulated_risks.csv"
 @pytest.mark.parametrize("kind", EXAMPLES)
 def test_every_kind_of_map_takes_new_names_and_keeps_its_numbers(kind):
     result = EXAMPLES[kind]()
-    if not (handles := handles_of(describe(result))).objects:
+    if not (handles := view_targets_of(describe(result))).objects:
         with pytest.raises(pm.InputError, match="without a map"):
             view(result, labels={"1": "B"})
         return
     old = handles.objects[1]
     before, after = view(result, highlight=old), view(result, highlight=old, labels={old: "Zeta"})
-    assert after.highlight == "Zeta" and old not in handles_of(after).objects
-    assert handles_of(describe(result)) == handles
+    assert after.highlight == "Zeta" and old not in view_targets_of(after).objects
+    assert view_targets_of(describe(result)) == handles
     for a, b in zip(before.blocks(Listing), after.blocks(Listing), strict=True):
         numbers = a.frame.select_dtypes("float")
         np.testing.assert_allclose(numbers, b.frame.iloc[:, a.frame.columns.get_indexer(numbers.columns)])

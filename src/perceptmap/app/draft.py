@@ -12,8 +12,9 @@ from perceptmap.base.paths import from_home
 from perceptmap.reading.options import items
 from perceptmap.running import ANALYSES, Study, Viewing
 from perceptmap.running.inputs import AnyFile, DataFile
-from perceptmap.running.offers import KINDS, Data, as_taken_by, is_of_one_question, kind_read_by, offer
+from perceptmap.running.registry import Data
 
+from .offers import KINDS, as_taken_by, is_of_one_question, kind_read_by
 from .study_store import Choices, Folder
 
 READING = [name for name in AnyFile.model_fields if name != "file"]  # These are chosen before the analysis is.
@@ -75,7 +76,7 @@ class Draft:
         """Switch to the analysis of waves, with the options that it shares with this one, and give it a file."""
         options, files = dict(self.choices.fitting.get(self.analysis, {})), self.get("file")
         files = files if isinstance(files, list) else [self.choices.file]
-        self.choose(offer(self.analysis).over_waves or self.analysis)
+        self.choose(ANALYSES[self.analysis].over_waves or self.analysis)
         self.set(**{name: options[name] for name in self.own_fields() if name in options} | {"file": [*files, file]})
 
     @property
@@ -86,7 +87,7 @@ class Draft:
     def own_fields(self) -> dict[str, FieldInfo]:
         """The options that are the analysis's own. They include the file, if it takes several."""
         shared = [*READING, "file"] if self.reads_as_checked else []
-        reading, fitting = ANALYSES[self.analysis]
+        reading, fitting = ANALYSES[self.analysis].reading, ANALYSES[self.analysis].fitting
         fields = reading.model_fields.items()
         own = {name: field for name, field in fields if name not in shared or field.annotation == list[Path]}
         return own | fitting.model_fields
@@ -97,8 +98,7 @@ class Draft:
 
     def taken(self) -> dict[str, FieldInfo]:
         """The options that the analysis reads and fits with."""
-        reading, fitting = ANALYSES[self.analysis]
-        return reading.model_fields | fitting.model_fields
+        return ANALYSES[self.analysis].options
 
     def get(self, name: str) -> Any:
         """What the user gave for an option, or None."""
@@ -154,7 +154,7 @@ class Draft:
 
     def _own_file(self) -> dict[str, Any]:
         """The study's file is the first that an analysis of data reads, unless the user says otherwise."""
-        if not offer(self.analysis).suits and not self.reads_as_checked:
+        if not ANALYSES[self.analysis].suits and not self.reads_as_checked:
             return {}
         name, field = next(iter(ANALYSES[self.analysis].reading.model_fields.items()))
         return {name: [self.choices.file] if field.annotation == list[Path] else self.choices.file}

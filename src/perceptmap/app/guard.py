@@ -1,4 +1,4 @@
-"""Who may speak to the app: the browser that was given its address, and no other program or site."""
+"""Access control: only the browser that was given the address may use the app, and no other program or site."""
 
 import secrets
 

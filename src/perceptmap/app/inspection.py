@@ -10,21 +10,14 @@ import perceptmap as pm
 from perceptmap.base import InputError
 from perceptmap.reading import Plan
 from perceptmap.reporting.nouns import noun_in
+from perceptmap.running import ANALYSES
 from perceptmap.running.inputs import AnyFile
-from perceptmap.running.offers import (
-    KINDS,
-    OF_THE_FILE,
-    Data,
-    kind_of,
-    kind_of_layout,
-    kind_read_by,
-    offer,
-    option,
-    usual,
-)
+from perceptmap.running.registry import Data
 from perceptmap.running.settings import Stored
 
+from .controls import option
 from .draft import Draft
+from .offers import KINDS, OF_THE_FILE, kind_of, kind_of_layout, kind_read_by, usual
 from .questions import Question, question_read, questions_in
 from .threads import as_problem
 
@@ -105,7 +98,7 @@ def inspection(draft: Draft, before: Inspection | None) -> Inspection:
         holds = holds or known.holds or kind_of_layout(plan.layout if plan else "")
         found = replace(known, plan=plan or known.plan, problem=as_problem(error), holds=holds, usual=None)
     question = question_read(questions, choices.reading, _chosen(plan, stored))
-    if question and question.analysis and found.usual and holds in offer(question.analysis).suits:
+    if question and question.analysis and found.usual and holds in ANALYSES[question.analysis].suits:
         found = replace(found, usual=question.analysis)
     return replace(found, question=question)
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from perceptmap.reading import Plan
 from perceptmap.reading.options import items
 from perceptmap.running.inputs import AnyFile
-from perceptmap.running.offers import OF_THE_FILE
 
 from .draft import READING, Draft
+from .offers import OF_THE_FILE
 
 _WHOLE = "table", "matrix", "panel"  # what the reader lists for a file that is no survey
 

@@ -18,14 +18,14 @@ from perceptmap.reading.cells.coded import MAX_BYTES
 
 from .guard import Guard
 from .screens import LOGO, add_pages
-from .session_registry import CommandLine, Desk
-from .study_store import Shelf
+from .session_registry import CommandLine, SessionRegistry
+from .study_store import StudyStore
 from .warming import warm_up
 
 
 def serve(folder: str, port: int, browser: bool, command_line: CommandLine) -> None:
     """Print the app's address, and serve it until Ctrl-C. `command_line` words a study for the command line."""
-    desk = Desk(Shelf(Path(folder)), command_line)
+    registry = SessionRegistry(StudyStore(Path(folder)), command_line)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError) as error:
@@ -35,12 +35,14 @@ def serve(folder: str, port: int, browser: bool, command_line: CommandLine) -> N
     port, api = listener.getsockname()[1], FastAPI(openapi_url=None)
     guard, address = Guard(api, port, MAX_BYTES), f"http://127.0.0.1:{port}/?token="
     print(f"perceptmap is at {address}{guard.token}")
-    print(f"Studies are kept in {desk.shelf.path}\nKeep this window open while you work. Ctrl-C stops it.", flush=True)
+    print(
+        f"Studies are kept in {registry.store.path}\nKeep this window open while you work. Ctrl-C stops it.", flush=True
+    )
     if browser:
         threading.Thread(target=webbrowser.open, args=[address + guard.ticket()], daemon=True).start()
 
-    api.get("/files/{key}/{name}")(desk.send)
-    add_pages(desk)
+    api.get("/files/{key}/{name}")(registry.send)
+    add_pages(registry)
     ui.run_with(
         api,
         title="perceptmap",
@@ -53,7 +55,7 @@ def serve(folder: str, port: int, browser: bool, command_line: CommandLine) -> N
         show_welcome_message=False,
     )
     _import_everything()
-    threading.Thread(target=warm_up, args=[desk], name="perceptmap-warm-up", daemon=True).start()
+    threading.Thread(target=warm_up, args=[registry], name="perceptmap-warm-up", daemon=True).start()
     uvicorn.Server(uvicorn.Config(guard, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
 
 

@@ -10,14 +10,14 @@ from typing import Any
 import perceptmap as pm
 from perceptmap.base import InputError, Note, Result
 from perceptmap.base.progress import COMPILING, Cancelled, Progress
-from perceptmap.reporting.handles import Handles, handles_of
+from perceptmap.reporting.view_targets import ViewTargets, view_targets_of
 from perceptmap.running import Study, Viewing
-from perceptmap.running.offers import suited
 from perceptmap.running.runner import Prepared, prepare
 from perceptmap.storage import write_folder
 
 from .draft import Draft
 from .inspection import Inspection, inspection
+from .offers import suited
 from .study_store import Choices, Folder
 from .threads import on_thread
 
@@ -50,7 +50,7 @@ class Shown:
     """A report, what its view can take hold of, and what the user should know of it."""
 
     prepared: Prepared
-    handles: Handles
+    view_targets: ViewTargets
     memo: dict[Any, Any]  # what the runner keeps from one view to the next
     notes: tuple[Note, ...] = ()
 
@@ -70,7 +70,7 @@ class Session:
         self.job: Job | None = None
         self.shown: Shown | None = None
         self.settled: Choices | None = None  # those that gave what is shown
-        self._reading, self._showing = asyncio.Lock(), asyncio.Lock()
+        self._reading, self._report_functions = asyncio.Lock(), asyncio.Lock()
         self._read_with: dict[str, Any] = {}
         # The runner looks into the folder that it is given, where it must not find a report half replaced.
         self._nowhere = folder.path / "unwritten"
@@ -110,14 +110,14 @@ class Session:
 
     async def reopen(self) -> None:
         """Take up the result that the folder holds, if this tab has none."""
-        async with self._showing:
+        async with self._report_functions:
             if self.shown is None and self.folder.finished():
                 self.shown = await on_thread(self._stored)
                 self.settled = None if self.outdated() else self.draft.choices.model_copy(deep=True)
 
     async def show(self, with_files: bool = False) -> Shown:
         """The same result in the present view; or the present report with its deck, workbook and figures."""
-        async with self._showing:
+        async with self._report_functions:
             assert self.shown
             chosen = self.draft.viewing()
             files = {name: chosen[name] for name in _FILES} | {"xlsx": True, "pptx": True}
@@ -126,7 +126,7 @@ class Session:
 
     async def keep(self) -> None:
         """Write what is shown to the study's folder."""
-        async with self._showing:
+        async with self._report_functions:
             await on_thread(self._write)
 
     async def _run(self, job: Job) -> None:
@@ -134,7 +134,7 @@ class Session:
             self.draft.choose(self.draft.analysis)
             choices = self.draft.choices.model_copy(deep=True)
             plain = await on_thread(self._plain, self.draft.planned().changed(**_PAGE_ALONE), job)
-            async with self._showing:  # A view that is chosen from here on waits for the new result.
+            async with self._report_functions:  # A view that is chosen from here on waits for the new result.
                 shown = await on_thread(self._refitted, plain)
                 if not job.cancel.is_set():
                     self.shown, self.settled = shown, choices
@@ -165,7 +165,7 @@ class Session:
         prepared = prepare(study, self._nowhere, job.tell, job.cancel, fitted=fitted, memo=memo)
         if study.plan:  # The file is the same, so the plan that was followed stays as it is.
             prepared = prepared._replace(study=replace(prepared.study, plan=study.plan))
-        return Shown(prepared, handles_of(prepared.report), memo)
+        return Shown(prepared, view_targets_of(prepared.report), memo)
 
     def _viewed(self, shown: Shown, options: dict[str, Any]) -> Shown:
         if (viewing := Viewing.of(shown.study.viewing.options() | options)) == shown.study.viewing:

@@ -1,4 +1,4 @@
-"""What all tabs share: the shelf, and the sessions that are open."""
+"""The sessions that are open, and the store of studies that all tabs share."""
 
 import io
 import mimetypes
@@ -14,7 +14,7 @@ from fastapi import Response
 from perceptmap.running.titles import title_of
 
 from .session import Session
-from .study_store import Folder, Shelf
+from .study_store import Folder, StudyStore
 
 _MOST_KEPT = 8  # sessions that wait for their tab to be reloaded
 _FIGURES = (".svg", ".pdf", ".png")
@@ -22,11 +22,11 @@ _FIGURES = (".svg", ".pdf", ".png")
 CommandLine = Callable[[str, dict[str, Any]], str]  # from an analysis and its options
 
 
-class Desk:
+class SessionRegistry:
     """A session belongs to one tab and one study."""
 
-    def __init__(self, shelf: Shelf, command_line: CommandLine) -> None:
-        self.shelf, self.command_line, self.warm = shelf, command_line, Event()
+    def __init__(self, store: StudyStore, command_line: CommandLine) -> None:
+        self.store, self.command_line, self.warm = store, command_line, Event()
         self._kept: dict[tuple[str, Folder], Session] = {}
         self._by_key = WeakValueDictionary[str, Session]()
 
@@ -50,7 +50,7 @@ class Desk:
         for session in list(self._by_key.values()):
             if session.job:
                 session.job.cancel.set()
-        self.shelf.close()
+        self.store.close()
 
     def delete(self, folder: Folder) -> None:
         """Stop a study's runs, and remove it with its data."""

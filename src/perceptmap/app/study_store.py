@@ -16,7 +16,8 @@ from pathvalidate import sanitize_filename
 from pydantic import BaseModel
 
 from perceptmap.base import InputError
-from perceptmap.running.offers import Data
+from perceptmap.base.paths import from_home
+from perceptmap.running.registry import Data
 from perceptmap.running.study import Study, options_from_version2
 
 _CHOICES = "choices.json"
@@ -119,11 +120,11 @@ class Folder:
             yield
 
 
-class Shelf:
+class StudyStore:
     """The folder of all studies."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+        self.path = from_home(path).resolve()
         with _refusing(self.path):
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -7,20 +7,20 @@ from perceptmap.running import Study
 from perceptmap.running.runner import prepare
 
 from .examples import EXAMPLES, simulated
-from .session_registry import Desk
+from .session_registry import SessionRegistry
 
 
-def warm_up(desk: Desk) -> None:
+def warm_up(registry: SessionRegistry) -> None:
     """The commonest work first. Each next piece waits until no run of the user's is under way."""
     try:
         for k, study in enumerate(_studies()):
-            while desk.busy():
+            while registry.busy():
                 time.sleep(0.2)
             result = study.fitting.fit(study.reading.read())
             if k < len(EXAMPLES):  # Drawing has kernels and fonts of its own.
-                prepare(study.changed(figures=""), desk.shelf.path, fitted=result)
+                prepare(study.changed(figures=""), registry.store.path, fitted=result)
     finally:
-        desk.warm.set()
+        registry.warm.set()
 
 
 def _studies() -> Iterator[Study]:

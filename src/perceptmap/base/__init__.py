@@ -1,4 +1,4 @@
-"""What every layer speaks of: errors and notes, the named choices of options, and the base of results.
+"""Errors and notes, the named choices of options, and the base class of results.
 
 Nothing here imports a numerical library, so that a front can start, and give help, before those have loaded.
 """

@@ -1,4 +1,4 @@
-"""How a run speaks to whoever waits for it."""
+"""Progress reports and cancelling."""
 
 from typing import NamedTuple
 

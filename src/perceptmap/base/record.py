@@ -1,4 +1,4 @@
-"""What can be saved, and what every result can do."""
+"""The base classes of stored records and of results."""
 
 import copy
 from collections.abc import Iterable
@@ -45,7 +45,7 @@ class Result(Record):
         -------
         matplotlib.axes.Axes
         """
-        return _showing().plot(self, figure, ax, options)
+        return _report_functions().plot(self, figure, ax, options)
 
     def save(
         self, folder: str | PathLike[str], *, inputs: Iterable[str | PathLike[str]] = (), **options: Any
@@ -91,15 +91,15 @@ class Result(Record):
         list of pathlib.Path
             The files written.
         """
-        return _showing().save(self, folder, inputs, options)
+        return _report_functions().save(self, folder, inputs, options)
 
     def __repr__(self) -> str:
-        return _showing().summary(self)
+        return _report_functions().summary(self)
 
     def _repr_html_(self) -> str:
-        return _showing().card(self)
+        return _report_functions().card(self)
 
 
-def _showing() -> Any:
+def _report_functions() -> Any:
     """Reports stand above the methods. This is the one way up, and is taken only when a result is shown."""
     return import_module("perceptmap.running.showing")

@@ -57,8 +57,8 @@ class _Repeat(_Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and not args[0].startswith("-"):
             stored = ctx.meta["study"] = Study.load(args[0])
-            reading, fitting = ANALYSES[stored.analysis]
-            own = parameters(fitting, "Options") + parameters(reading, "Reading")
+            declared = ANALYSES[stored.analysis]
+            own = parameters(declared.fitting, "Options") + parameters(declared.reading, "Reading")
             ctx.meta["flags"] = [parameter for parameter in own if isinstance(parameter, Flag)]
         return super().parse_args(ctx, args)
 
@@ -147,10 +147,10 @@ def _build() -> click.Group:
     root.add_command(_Command("app", callback=_serve, params=parameters(_Serving, "Options"), help=opens))
     shown = _described("List a file's questions with the command for each, and show how it is read.", AnyFile)
     root.add_command(_Command("inspect", callback=_inspect, params=parameters(AnyFile, "Reading"), help=shown))
-    for analysis, (reading, fitting) in ANALYSES.items():
+    for analysis, declared in ANALYSES.items():
         group, _, name = analysis.rpartition(" ")
-        options = parameters(fitting, "Options") + parameters(reading, "Reading") + _output()
-        text = _described(fitting.__doc__ or "", reading)
+        options = parameters(declared.fitting, "Options") + parameters(declared.reading, "Reading") + _output()
+        text = _described(declared.fitting.__doc__ or "", declared.reading)
         groups[group].add_command(_Command(name, callback=partial(_analyse, analysis), params=options, help=text))
     arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1)]
     repeats = (

@@ -47,11 +47,10 @@ def spell(option: str, value: object) -> str:
 
 def command_line(analysis: str, options: dict[str, Any]) -> str:
     """The command that runs an analysis with some options."""
-    reading, fitting = ANALYSES[analysis]
-    fields, words = reading.model_fields | fitting.model_fields, ["perceptmap", analysis]
+    fields, words = ANALYSES[analysis].options, ["perceptmap", analysis]
     for name, value in options.items():
         repeated = value if name in fields and get_origin(fields[name].annotation) is list else [value]
-        if name in reading.model_fields and fields[name].is_required():
+        if name in ANALYSES[analysis].reading.model_fields and fields[name].is_required():
             words += [shlex.quote(f"./{file}" if file.startswith("-") else file) for file in repeated]
         else:
             words += [spell(name, item) for item in repeated]

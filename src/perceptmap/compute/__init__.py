@@ -4,7 +4,7 @@ from perceptmap.base.choices import DEFAULT_SEED
 
 from .arrays import Bools, Floats, Ints, Seeds, read_only
 from .jit import kernel, loop
-from .long_calls import in_slices, patiently
+from .long_calls import in_slices, run_cancellable
 from .memory import check_pairs
 from .parallel import chunks, limited, replicate, run, threads
 from .progress import checkpoint
@@ -25,10 +25,10 @@ __all__ = [
     "kernel",
     "limited",
     "loop",
-    "patiently",
     "read_only",
     "replicate",
     "run",
+    "run_cancellable",
     "sampled",
     "threads",
 ]

@@ -23,7 +23,7 @@ def in_slices(resume: Callable[[int], bool], cost: int) -> None:
         checkpoint()
 
 
-def patiently(function: Callable[..., R], *arguments: Any, size: float) -> R:
+def run_cancellable(function: Callable[..., R], *arguments: Any, size: float) -> R:
     """Work that cannot pause, such as a library's, but releases the GIL. `size` is about how many numbers it visits.
 
     Long work runs on a thread of its own. A stop abandons that, and it ends at its next checkpoint.

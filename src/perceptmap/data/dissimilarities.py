@@ -1,4 +1,4 @@
-"""How different each pair of objects is."""
+"""A labelled dissimilarity (distance) matrix, in condensed form."""
 
 from dataclasses import dataclass
 from typing import Self, TypeAlias

@@ -1,4 +1,4 @@
-"""What each judge said of the objects that they saw."""
+"""A panel's data: ratings, CATA ticks, free-choice profiles, dissimilarities, nappings or free sortings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -121,6 +121,12 @@ class Panel(Record):
     def objects(self) -> pd.Index:
         """In order of first appearance."""
         return self.data.index.unique("object")
+
+    def as_liking(self) -> pd.Series | None:
+        """What it gives where a file of liking is asked for: its `liking`, or else its only attribute."""
+        if self.liking is None and self.answer_kind.shared_attributes and self.data.shape[1] == 1:
+            return self.data.iloc[:, 0]
+        return self.liking
 
     def cube(self) -> Floats:
         """Judges x objects x columns, with NaN for what is missing. Dissimilarities are square."""

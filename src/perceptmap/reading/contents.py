@@ -44,9 +44,9 @@ def contents(reader: Reader, data: Data | None) -> pd.DataFrame:
             q.base,
             _command(reader, q.analysis, q.options),
         )
-        for q in reader.found.questions
+        for q in reader.findings.questions
     }
-    recipe, titles = reader.found.recipe, [heading.title for heading in reader.found.headings]
+    recipe, titles = reader.findings.recipe, [heading.title for heading in reader.findings.headings]
     if not rows and isinstance(data, Panel):
         command = _command(reader, "panel", {})
         rows["panel"] = "The whole panel", data.kind, [], [*map(str, data.objects)], titles, len(data.judges), command
@@ -67,7 +67,7 @@ def _command(reader: Reader, analysis: str, options: dict[str, Any]) -> list[str
     """With the user's options that are about the whole file, so far as the analysis takes them."""
     if not analysis:
         return []
-    source, given, layout = reader.source, reader.options.given(), reader.found.recipe.layout
+    source, given, layout = reader.source, reader.options.given(), reader.findings.recipe.layout
     taken = taken_by("panel" if analysis == "panel" else "table")
     common = {name: given[name] for name in _OF_THE_FILE if name in given and name in taken}
     if len(reader.sheets) > 1 and reader.cells and layout != "matrices":

@@ -82,7 +82,7 @@ def _read(source: Source, options: Options) -> Table:
     if len(sheets) > 1:
         choices = (Remedy(f"For '{cells.name}'", sheet=cells.name) for cells in sheets[:12])
         raise InputError("The metadata could be on several sheets.", *choices)
-    sheet = chosen_rows(find_header(sheets[0], found := Findings(options), lambda _: None))
+    sheet = chosen_rows(find_header(sheets[0], findings := Findings(options), lambda _: None))
     columns = profiles(sheet)
     named = [k for k in sheet.find(usual.SITE, usual.LABEL, *usual.OBJECT) if sheet.levels(k) == len(sheet)]
     if not (label := choose_labels(sheet, columns)):
@@ -96,11 +96,11 @@ def _read(source: Source, options: Options) -> Table:
         if (c.personal and (people or c.at not in placed)) or (people and c.type in ("text", "identifier"))
     ]
     if private:
-        found.change(f"Left out {quoted(column.title for column in private)}: people's own words or details.")
+        findings.change(f"Left out {quoted(column.title for column in private)}: people's own words or details.")
     if not (columns := [column for column in columns if column not in private]):
         text = "There are no variables beside the labels. Check that commas, semicolons or tabs part the cells."
         raise InputError(text)
     uses = assign_items(sheet, [Item(column, column.title) for column in columns], "answer", "")
     choose_measurements(sheet, list(zip(uses, columns)), as_answers=False)
     frame = variables(sheet, uses, people=False).set_axis(row_labels(sheet, people=False))
-    return Table(frame, (*sheets[0].notes, *found.all_notes()), people=people)
+    return Table(frame, (*sheets[0].notes, *findings.all_notes()), people=people)

@@ -86,20 +86,21 @@ class Plan:
             self._data = offering(reader.read(expect), names)
         except InputError as error:
             self.problem = error_offering(error, names)
-        found, cells = reader.found, reader.cells
-        self.options, self.layout, self.export = reader.options.given(), found.recipe.layout, found.export
+        findings, cells = reader.findings, reader.cells
+        self.options, self.layout, self.export = reader.options.given(), findings.recipe.layout, findings.export
         self.encoding, self.sheet = (cells.encoding, cells.name) if cells else ("", "")
         self.sheet = "" if self.layout == "matrices" else self.sheet  # Each is read, and named for a judge.
         self.sheets = [other.name for other in reader.sheets if other.name]
-        self.questions: list[Question] = [question for question in found.questions if question.type == "grid"]
-        self.scales: list[Scale] = found.scales
-        self.missing = dict(found.missing)
+        self.questions: list[Question] = [question for question in findings.questions if question.type == "grid"]
+        self.scales: list[Scale] = findings.scales
+        self.missing = dict(findings.missing)
 
-    def apply(self, source: Source | None = None) -> Any:
-        """The data: a Panel, Dissimilarities or a Table. Given another `source`, its data as this plan reads them."""
+    def apply(self, source: Source | None = None) -> Panel | Table | Dissimilarities | pd.DataFrame:
+        """The data; similarities are a square DataFrame. Given another `source`, its data as this plan reads them."""
         if self.problem:
             raise self.problem
         if source is None:
+            assert self._data is not None
             return self._data
         return planned(source, self._reader.options, self._expect, True, self.record()).apply()
 
@@ -137,41 +138,44 @@ class Plan:
 
         This alone shows respondents' own cells, so it is for the screen and goes into no output.
         """
-        cells, found = self._reader.cells, self._reader.found
+        cells, findings = self._reader.cells, self._reader.findings
         if cells is None:
             return pd.DataFrame()
-        first = int(np.searchsorted(cells.rows, found.first_row))
+        first = int(np.searchsorted(cells.rows, findings.first_row))
         start = first if around is None else max(int(np.searchsorted(cells.rows, around)) - n_rows // 2, first)
-        part, titles = cells.part(slice(start, start + n_rows)), {h.number: h.title for h in reversed(found.headings)}
+        part, titles = (
+            cells.part(slice(start, start + n_rows)),
+            {h.number: h.title for h in reversed(findings.headings)},
+        )
         names = [titles.get(number, f"column {number}") for number in part.columns.tolist()]
         return pd.DataFrame(part.texts[part.codes], pd.Index(part.rows, name="row"), names)
 
     def values(self, column: str) -> list[str]:
         """The distinct values of one of `columns`, as the option `where` takes them. Like `preview`, for the screen."""
-        cells, found = self._reader.cells, self._reader.found
+        cells, findings = self._reader.cells, self._reader.findings
         if cells is None or column not in self.columns.index:
             return []
-        codes = cells.codes[np.ix_(cells.rows >= found.first_row, cells.columns == self.columns["number"][column])]
+        codes = cells.codes[np.ix_(cells.rows >= findings.first_row, cells.columns == self.columns["number"][column])]
         used = cells.counts(codes)[0]
         texts = cells.texts[used[np.argsort(cells.texts.numbers(used), kind="stable")]].tolist()
         return list(dict.fromkeys(text.split(" = ", 1)[-1] for text in texts))
 
     @cached_property
     def columns(self) -> pd.DataFrame:
-        found, filters = self._reader.found, list(self.options.get("where", ()))
-        uses, rows = {use.column: use for use in reversed(found.recipe.uses)}, []
-        for k, (title, wording, number) in enumerate(found.headings):
+        findings, filters = self._reader.findings, list(self.options.get("where", ()))
+        uses, rows = {use.column: use for use in reversed(findings.recipe.uses)}, []
+        for k, (title, wording, number) in enumerate(findings.headings):
             use = uses.get(title) or Use(title, *self._role_without_use(k, title))
             role, reason = use.role, use.reason
             if role == "unused" and called(title, filters).any():
                 role, reason = "filter", "named as a filter"
-            elif self.layout == "respondents" and use.object and use.object == found.recipe.ideal:
+            elif self.layout == "respondents" and use.object and use.object == findings.recipe.ideal:
                 role, reason = "ideal", "describes the ideal"
-            elif self.layout == "respondents" and use.object in found.recipe.left_out:
-                role, reason = "none", found.recipe.left_out[use.object]
+            elif self.layout == "respondents" and use.object in findings.recipe.left_out:
+                role, reason = "none", findings.recipe.left_out[use.object]
             in_grid = self.layout == "respondents" and use.object
             rows.append((role, reason, wording, number, *((use.object, use.attribute) if in_grid else ("", ""))))
-        index = pd.Index([heading.title for heading in found.headings], name="column")
+        index = pd.Index([heading.title for heading in findings.headings], name="column")
         return pd.DataFrame(rows, index, ["role", "reason", "wording", "number", "object", "attribute"])
 
     @cached_property
@@ -180,7 +184,7 @@ class Plan:
 
     @property
     def left_out(self) -> pd.Series:
-        return pd.Series(self._reader.found.rows, name="reason", dtype=object).sort_index().rename_axis("row")
+        return pd.Series(self._reader.findings.rows, name="reason", dtype=object).sort_index().rename_axis("row")
 
     @property
     def weight(self) -> str | None:
@@ -190,7 +194,7 @@ class Plan:
     def notes(self) -> tuple[str, ...]:
         if isinstance(self._data, pd.DataFrame):
             return self._data.attrs["notes"]
-        return self._reader.found.all_notes() if self._data is None else self._data.notes
+        return self._reader.findings.all_notes() if self._data is None else self._data.notes
 
     @property
     def counts(self) -> dict[str, int]:
@@ -206,7 +210,7 @@ class Plan:
     def record(self) -> dict[str, Any]:
         """The plan as plain values, as study.toml keeps it. It holds no respondent's cell or name."""
         reader = self._reader
-        recipe = reader.stored if reader.followed and reader.stored else reader.found.recipe
+        recipe = reader.stored if reader.followed and reader.stored else reader.findings.recipe
         about = {"layout": self.layout, "export": self.export, "encoding": self.encoding, "sheet": self.sheet}
         objects = [*map(str, self._data.objects)] if isinstance(self._data, Panel) else []
         left_out = {why: len(rows) for why, rows in self._rows_by_reason().items()}
@@ -233,7 +237,7 @@ class Plan:
     @property
     def chosen(self) -> list[str]:
         """The names of the questions that are read."""
-        return [question.name for question in self._reader.found.questions if question.chosen]
+        return [question.name for question in self._reader.findings.questions if question.chosen]
 
     def __repr__(self) -> str:
         return self.worded() + (f"\n\n{self.problem}" if self.problem else "")
@@ -241,13 +245,13 @@ class Plan:
     def _role_without_use(self, k: int, title: str) -> tuple[Role, str]:
         if self.layout == "matrix":
             return ("object", "names the objects") if title == "(labels)" else ("answer", "a column of the matrix")
-        if k in self._reader.found.hidden:
+        if k in self._reader.findings.hidden:
             return "unused", "not in the stored plan"
         return "unused", "not reached" if self.problem else "not needed"
 
     def _by_role(self) -> dict[tuple[str, str], list[str]]:
         """The columns that are in another question are left to the list of those."""
-        recipe, groups = self._reader.found.recipe, dict[tuple[str, str], list[str]]()
+        recipe, groups = self._reader.findings.recipe, dict[tuple[str, str], list[str]]()
         named = recipe.people_in_columns or (recipe.transposed and recipe.people)
         for title, role, reason, _, number, *_ in self.columns.itertuples():
             if role == "unused" and reason.startswith("in "):
@@ -257,7 +261,7 @@ class Plan:
 
     def _rows_by_reason(self) -> dict[str, list[int]]:
         groups: dict[str, list[int]] = {}
-        for row, reason in sorted(self._reader.found.rows.items()):
+        for row, reason in sorted(self._reader.findings.rows.items()):
             groups.setdefault(reason, []).append(row)
         return groups
 
@@ -275,13 +279,13 @@ def planned(
     elif record.get("format_version") == 2:
         plans = [Plan(Reader(source, own), expect, strict) for own in options_of_version2(record, options)]
         plan = min(plans, key=lambda plan: (plan.problem is not None, _unlike(plan.counts, record.get("counts", {}))))
-        plan._reader.found.recipe.left_out |= dict.fromkeys(totals_of_version2(record), "totals or bases")
+        plan._reader.findings.recipe.left_out |= dict.fromkeys(totals_of_version2(record), "totals or bases")
     else:
         stored = Recipe.of(record)
         plan = Plan(Reader(source, pinned(options, stored), stored, record.get("sheet", "")), expect, strict)
         if isinstance(panel := plan._data, Panel):
             plan._data = replace(panel, notes=(*panel.notes, *_other_objects(panel, record.get("objects", []))))
-    plan._reader.found.recipe.chosen_by = chosen_by(options)
+    plan._reader.findings.recipe.chosen_by = chosen_by(options)
     if strict and plan.problem:
         raise plan.problem
     return plan

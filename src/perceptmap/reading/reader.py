@@ -49,7 +49,7 @@ class Reader:
         self, source: Source | np.ndarray, options: Options, stored: Recipe | None = None, sheet: str = ""
     ) -> None:
         self.stored_sheet = sheet
-        self.source, self.options, self.stored, self.found = source, options, stored, Findings(options)
+        self.source, self.options, self.stored, self.findings = source, options, stored, Findings(options)
         self.sheets: list[Cells] = []
         self.cells: Cells | None = None
         self.followed = False
@@ -73,7 +73,7 @@ class Reader:
             case "dissimilarities":
                 return self._dissimilarities()
             case "similarities":
-                return similarities_of(self._square(), self.options, self.found)
+                return similarities_of(self._square(), self.options, self.findings)
             case "dissimilarities or table":
                 return self._matrix_or_table()
         return self._whatever_it_holds()
@@ -102,7 +102,7 @@ class Reader:
     def _from_array(self, cube: np.ndarray) -> Panel:
         if set(self.options.given()) - {"kind"}:
             raise InputError("An array has no columns to name or text to decode: of the options, it takes only kind.")
-        self.found.recipe.layout = "array"
+        self.findings.recipe.layout = "array"
         panel = Panel.from_array(cube, self.options.kind or "ratings")
         binary = self.options.kind is None and np.isin(panel.data.fillna(0), (0, 1)).all()
         return replace(panel, kind="checks") if binary else panel
@@ -112,24 +112,24 @@ class Reader:
         if options.liking is not None and (not isinstance(options.liking, str) or _is_file(options.liking)):
             scores, options = _scores_in(options.liking), replace(options, liking="none")
 
-        def read(cells: Cells, found: Findings) -> Panel:
+        def read(cells: Cells, findings: Findings) -> Panel:
             if options.layout is None and options.kind is None and is_matrix(cells, options):
                 text = "The file holds one matrix, and no judges. Map it with perceptmap mds (read_dissimilarities)."
                 raise UnrecognisedError(text)
-            sheet = self._sheet(cells, found)
+            sheet = self._sheet(cells, findings)
             self._decide(sheet, lambda: choose_panel(sheet, unasked=unasked), "long", "respondents", "pairs")
             return build_panel(sheet)
 
-        self.found = Findings(options)
-        panel = read_stack(self.sheets, options, self.found) if options.layout in (None, "matrices") else None
+        self.findings = Findings(options)
+        panel = read_stack(self.sheets, options, self.findings) if options.layout in (None, "matrices") else None
         panel = panel or self._one_sheet(read, options)
         if scores is not None:
-            panel = with_liking(panel, scores, self.found.typed_judges.reindex(panel.judges), bool(options.where))
+            panel = with_liking(panel, scores, self.findings.typed_judges.reindex(panel.judges), bool(options.where))
         return panel
 
     def _table(self, preferences: bool = False) -> Table:
-        def read(cells: Cells, found: Findings) -> Table:
-            sheet = without_letters(self._sheet(cells, found))
+        def read(cells: Cells, findings: Findings) -> Table:
+            sheet = without_letters(self._sheet(cells, findings))
             self._decide(sheet, lambda: choose_table(sheet, preferences=preferences), "table", "records")
             return build_table(sheet)
 
@@ -137,7 +137,7 @@ class Reader:
 
     def _square(self) -> Square:
         if not self.sheets and isinstance(self.source, pd.DataFrame):
-            self.found.recipe.layout = "matrix"
+            self.findings.recipe.layout = "matrix"
             return Square(*labelled_square(self.source))
         lenient = Options(similarity=True, missing=self.options.missing, decimal=self.options.decimal)
         one = isinstance(self.source, pd.DataFrame) and len(self.source) == self.source.shape[1]
@@ -146,15 +146,15 @@ class Reader:
             raise InputError(text)
         return self._one_sheet(self._square_in, self.options)
 
-    def _square_in(self, cells: Cells, found: Findings) -> Square:
+    def _square_in(self, cells: Cells, findings: Findings) -> Square:
         try:
-            return read_square(cells, self.options, found)
+            return read_square(cells, self.options, findings)
         except UnrecognisedError:
             if len(cells.columns) > 30 or (self.stored and self.stored.layout not in ("pairs", "matrix")):
                 raise
-            sheet = self._sheet(_with_pair_header(cells), found)
+            sheet = self._sheet(_with_pair_header(cells), findings)
             self._decide(sheet, lambda: choose_pair_list(sheet, profiles(sheet), judged=False), "pairs")
-            if found.recipe.layout != "pairs":
+            if findings.recipe.layout != "pairs":
                 raise
             return pair_matrix(sheet)
 
@@ -165,7 +165,7 @@ class Reader:
         )
         if self.stored and square.similarity is None:
             square = square._replace(similarity=self.stored.similarity)
-        return dissimilarities_of(square, self.options, self.found, name, convert=unasked)
+        return dissimilarities_of(square, self.options, self.findings, name, convert=unasked)
 
     def _matrix_or_table(self, unasked: bool = False) -> Dissimilarities | Table:
         """A table only if the file is clearly neither a matrix nor a list of pairs. A damaged matrix is an error."""
@@ -182,14 +182,14 @@ class Reader:
             if frame.index.isin(frame.columns).sum() > max(frame.shape) / 2 and not str(frame.index[0]).isdigit():
                 raise
             return table
-        if self.found.recipe.layout != "pairs" and (idle := sorted(given & OF_TABLES - OF_MATRICES)):
+        if self.findings.recipe.layout != "pairs" and (idle := sorted(given & OF_TABLES - OF_MATRICES)):
             raise InputError("does not apply to a matrix. Leave it out.", option=idle[0])
         return matrix
 
-    def _sheet(self, cells: Cells, found: Findings) -> Sheet:
+    def _sheet(self, cells: Cells, findings: Findings) -> Sheet:
         others = [other for other in self.sheets if other is not cells]
         return chosen_rows(
-            find_header(cells, found, lambda names: codebook_for(names, others, self.source, found.options))
+            find_header(cells, findings, lambda names: codebook_for(names, others, self.source, findings.options))
         )
 
     def _decide(self, sheet: Sheet, choose: Callable[[], Any], *layouts: str) -> None:
@@ -208,17 +208,17 @@ class Reader:
         ):
             if readable and _is_aside(cells, *readable[0][1:]):
                 continue
-            self.cells, self.found = cells, Findings(options)
-            self.found.notes += cells.notes
+            self.cells, self.findings = cells, Findings(options)
+            self.findings.notes += cells.notes
             if others := [other.name for other in self.sheets if other is not cells]:
-                self.found.detail(f"Read the sheet '{cells.name}', and not {quoted(others)}.")
+                self.findings.detail(f"Read the sheet '{cells.name}', and not {quoted(others)}.")
             try:
-                readable.append((read(cells, self.found), cells, self.found))
+                readable.append((read(cells, self.findings), cells, self.findings))
             except InputError as error:
                 if not others:
                     raise
                 if not readable and (
-                    _has_numbers(cells) or self.found.export or not any(map(_has_numbers, self.sheets))
+                    _has_numbers(cells) or self.findings.export or not any(map(_has_numbers, self.sheets))
                 ):
                     elsewhere = [] if error.remedies and not isinstance(error, UnrecognisedError) else others[:5]
                     here = {"sheet": cells.name} if isinstance(error, ChoiceError) else {}  # Others have questions too.
@@ -230,22 +230,23 @@ class Reader:
             names = [c.name for c in self.sheets if not readable or any(c is own for _, own, _ in readable)]
             choices = (Remedy(f"For '{name}'", sheet=name) for name in names[:12])
             raise InputError("The data could be on several sheets.", *choices)
-        data, self.cells, self.found = readable[0]
+        data, self.cells, self.findings = readable[0]
         return data
 
 
-def _is_aside(cells: Cells, main: Cells, found: Findings) -> bool:
+def _is_aside(cells: Cells, main: Cells, findings: Findings) -> bool:
     """Whether a sheet is notes, or a working table beside the raw answers on the `main` one."""
     share = cells.codes.size / main.codes.size
-    raw = bool(found.export) or found.recipe.layout in ("long", "respondents")
-    return (share < 0.5 and not _has_numbers(cells)) or (raw and share < (1 if found.export else 0.2))
+    raw = bool(findings.export) or findings.recipe.layout in ("long", "respondents")
+    return (share < 0.5 and not _has_numbers(cells)) or (raw and share < (1 if findings.export else 0.2))
 
 
 def _scores_in(source: Source) -> pd.DataFrame:
     """The liking in a second file, which is a panel that has some, or a table. The user's options are not for it."""
     options = Options(keep_names=True, weight="none")
     with suppress(InputError):  # If the file is damaged, the other reading says so too.
-        if (liking := getattr(Reader(source, options).read("panel"), "liking", None)) is not None:
+        panel = Reader(source, options).read("panel")
+        if isinstance(panel, Panel) and (liking := panel.as_liking()) is not None:
             return liking.unstack("object")
     try:
         return Reader(source, options).read("table").frame  # type: ignore[union-attr, return-value]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from .model import Block, Figure, Listing, Naming, Report, Section
+from .model import Block, Figure, Listing, NamesObjects, Report, Section
 from .plotting import Map, Tree
 from .rivalry import objects_of
 
@@ -22,7 +22,7 @@ def anonymous(report: Report) -> Report:
 
 
 def _unnamed(block: Block, people: pd.Index | None) -> Block:
-    if isinstance(block, Listing) and isinstance(block.title, Naming):
+    if isinstance(block, Listing) and isinstance(block.title, NamesObjects):
         return replace(block, slide=False)
     if not isinstance(block, Figure):
         return block
@@ -37,4 +37,4 @@ def _unnamed(block: Block, people: pd.Index | None) -> Block:
 
 
 def _plain(text: str) -> str:
-    return text.instead if isinstance(text, Naming) else text
+    return text.instead if isinstance(text, NamesObjects) else text

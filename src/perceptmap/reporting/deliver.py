@@ -1,4 +1,4 @@
-"""What a result's own methods hand over to: its summary, one of its figures, all of its files."""
+"""A report as a printed summary, as one figure, or as files."""
 
 import hashlib
 import pickle

@@ -103,7 +103,7 @@ class Caveat(str):
     """A finding that warns against relying on the others. It stays first, whatever is highlighted."""
 
 
-class Naming(str):
+class NamesObjects(str):
     """A finding or title that names objects. Where those are people, what is said `instead` stands in its place.
 
     With nothing to say instead, the finding or figure is left out, and a table is on no slide.

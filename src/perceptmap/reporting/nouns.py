@@ -76,10 +76,10 @@ def with_slots(stored: str) -> str:
     Such texts quote every label, and what is quoted stays as it is.
     """
 
-    def slot(found: re.Match[str]) -> str:
-        if (own := _SLOT_FOR.get(found[0].lower())) is None:
-            return found[0]
-        return own.title() if found[0][0].isupper() else own
+    def slot(match: re.Match[str]) -> str:
+        if (own := _SLOT_FOR.get(match[0].lower())) is None:
+            return match[0]
+        return own.title() if match[0][0].isupper() else own
 
     return _QUOTED_OR_NOUN.sub(slot, stored)
 

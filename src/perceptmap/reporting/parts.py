@@ -10,7 +10,7 @@ import pandas as pd
 
 from perceptmap.base import as_note
 
-from .model import Coordinates, Figure, Listing, Naming, Section
+from .model import Coordinates, Figure, Listing, NamesObjects, Section
 from .nouns import OBJECTS, with_slots
 from .plotting import Map
 
@@ -108,7 +108,7 @@ def search_findings(converged: bool, n_starts: int, n_repeats: int) -> list[str]
 def widest_gap(coordinates: pd.DataFrame) -> str:
     """A map's finding as a title, where nothing is known of its axes."""
     contrast = "The main contrast: {} against {}".format(*_extremes(coordinates.iloc[:, :2]))
-    return Naming(contrast, f"How the {OBJECTS} lie among each other")
+    return NamesObjects(contrast, f"How the {OBJECTS} lie among each other")
 
 
 def _extremes(coordinates: pd.DataFrame) -> tuple[object, object]:

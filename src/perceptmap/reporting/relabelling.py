@@ -10,9 +10,9 @@ from perceptmap.base import InputError, Result, quoted
 from perceptmap.base.record import copy_holding
 
 from .contents import describe
-from .handles import handles_of
 from .nouns import OBJECT
 from .tables import find_label
+from .view_targets import view_targets_of
 
 _OTHER_KINDS = ("judge", "segment", "cluster", "dimension", "replicate", "wave")  # Their codes may look like labels.
 
@@ -21,7 +21,7 @@ class Relabelling:
     """Called with a result, or any part of one, it gives a copy with the new names where the old stand as labels."""
 
     def __init__(self, result: Result, labels: Mapping[str, str]) -> None:
-        handles = handles_of(report := describe(result))
+        handles = view_targets_of(report := describe(result))
         if (known := pd.Index([*handles.objects, *handles.attributes])).empty:
             raise InputError("does not apply to a result without a map. Leave it out.", option="labels")
         self._kinds = {"object", "attribute", report.main_map("").points.index.name or "object"}

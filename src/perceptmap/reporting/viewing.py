@@ -11,7 +11,6 @@ from perceptmap.methods.panel import PanelStudy, Tracking
 
 from .anonymity import anonymous
 from .contents import describe
-from .handles import n_segments
 from .highlight import highlighted
 from .model import Block, Figure, Report, Section
 from .nouns import noun_in
@@ -19,6 +18,7 @@ from .plotting import Map
 from .plotting.scene import region_reach
 from .relabelling import Relabelling
 from .rotation import mirrored, turned
+from .view_targets import n_segments
 from .vocabulary import Vocabulary
 
 

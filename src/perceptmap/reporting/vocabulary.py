@@ -35,8 +35,8 @@ class Vocabulary:
         return self(with_slots(text))
 
     def _segment(self, cell: Any) -> Any:
-        found = SEGMENT.fullmatch(cell) if isinstance(cell, str) else None
-        return (found and dict(enumerate(self._segments, 1)).get(int(found[1]))) or cell
+        match = SEGMENT.fullmatch(cell) if isinstance(cell, str) else None
+        return (match and dict(enumerate(self._segments, 1)).get(int(match[1]))) or cell
 
     def report(self, report: Report) -> Report:
         """The whole report. Its sections are still made only when they are asked for."""

@@ -3,6 +3,7 @@
 The command line is a thin front on `run`. Importing this package loads no numerical library.
 """
 
+from . import analyses  # noqa: F401
 from .registry import ANALYSES, Analysis
 from .runner import Outcome, run
 from .settings import Settings, Viewing

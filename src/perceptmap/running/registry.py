@@ -1,38 +1,50 @@
-"""Every analysis that can be run. A front offers these, and knows nothing else of them."""
+"""The registry of analyses. Each is declared once, on its settings, and the command line and the app follow."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeVar
 
-from . import inputs
-from .analyses import clusters, group_tests, panels, preferences, saved, scaling, tables
+from pydantic.fields import FieldInfo
+
 from .settings import Fitting, Reading
+
+Data = Literal["panel", "matrix", "table"]
+F = TypeVar("F", bound=type[Fitting])
 
 
 class Analysis(NamedTuple):
-    """What an analysis reads, and what it fits. The docstring of `fitting` says what it is for."""
+    """What an analysis reads and fits, and how it is offered. The docstring of `fitting` says what it is for."""
 
     reading: type[Reading]
     fitting: type[Fitting]
+    method: str  # its usual name
+    question: str  # what it answers, for someone who does not know that name
+    suits: tuple[Data, ...]
+    over_waves: str | None  # the analysis that it becomes when a wave is added
+    specialist: bool  # It is offered after the common ones.
+
+    @property
+    def options(self) -> dict[str, FieldInfo]:
+        """All that it reads and fits with."""
+        return self.reading.model_fields | self.fitting.model_fields
 
 
-ANALYSES = {
-    "panel": Analysis(inputs.PanelFile, panels.Panel),
-    "track": Analysis(inputs.WaveFiles, panels.Track),
-    "compare": Analysis(inputs.SavedWaves, panels.Compare),
-    "mds": Analysis(inputs.MatrixOrTableFile, scaling.Mds),
-    "robust": Analysis(inputs.FilteredMatrixFile, scaling.Robust),
-    "asymmetric": Analysis(scaling.DirectedFile, scaling.Asymmetric),
-    "indscal": Analysis(inputs.PanelFile, panels.Indscal),
-    "pca": Analysis(inputs.TableFile, tables.Pca),
-    "polynomial": Analysis(inputs.TableFile, tables.Polynomial),
-    "ca": Analysis(inputs.TableFile, tables.Correspondence),
-    "unfold": Analysis(inputs.PreferenceFile, preferences.Unfold),
-    "prefmap": Analysis(preferences.ProfilesAndLiking, preferences.Prefmap),
-    "permanova": Analysis(inputs.MatrixOrTableFile, group_tests.Permanova),
-    "dispersion": Analysis(inputs.MatrixOrTableFile, group_tests.Dispersion),
-    "mantel": Analysis(group_tests.TwoFiles, group_tests.Mantel),
-    "constrained": Analysis(inputs.MatrixOrTableFile, group_tests.Constrained),
-    "cluster": Analysis(inputs.MatrixOrTableFile, clusters.Cluster),
-    "adclus": Analysis(inputs.SimilarityFile, clusters.Adclus),
-    "report": Analysis(inputs.SavedResult, saved.Report),
-    "simulate robust": Analysis(inputs.NoInput, scaling.RobustSimulation),
-}
+ANALYSES: dict[str, Analysis] = {}
+
+
+def analysis(
+    command: str,
+    *,
+    reading: type[Reading],
+    method: str,
+    question: str,
+    suits: tuple[Data, ...] = (),
+    over_waves: str | None = None,
+    specialist: bool = False,
+) -> Callable[[F], F]:
+    """Register the settings that it decorates as a command."""
+
+    def register(fitting: F) -> F:
+        ANALYSES[command] = Analysis(reading, fitting, method, question, suits, over_waves, specialist)
+        return fitting
+
+    return register

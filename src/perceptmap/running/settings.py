@@ -9,11 +9,14 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from perceptmap.base import InputError, Result
+from perceptmap.base.choices import Level, Ties
 from perceptmap.base.paths import from_home
 
 Stored = dict[str, Any] | None  # the record of a plan
 Dims = Annotated[int, Field(description="Number of dimensions.")]
 Seed = Annotated[int, Field(description="Seed of the random numbers.")]
+LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
+TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
 
 
 def with_paths(value: object, change: Callable[[Path], object]) -> Any:

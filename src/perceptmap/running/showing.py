@@ -1,4 +1,4 @@
-"""What a result's own methods hand over to. They take the options of `Viewing`, as a command does."""
+"""What `Result.plot`, `save` and `repr` call. They take the options of `Viewing`, as a command does."""
 
 from collections.abc import Iterable
 from os import PathLike

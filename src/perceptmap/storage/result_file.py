@@ -44,7 +44,7 @@ def result_path(path: str | os.PathLike[str]) -> Path:
     return Path(path, "result.json") if os.path.isdir(path) else Path(path)  # noqa: PTH112  Path's own may raise.
 
 
-def load(path: str | os.PathLike[str]) -> Any:
+def load(path: str | os.PathLike[str]) -> Result:
     """Reopen a saved result of any kind, from any release.
 
     Parameters

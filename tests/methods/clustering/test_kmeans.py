@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import perceptmap as pm
 from perceptmap.compute import threads
-from perceptmap.methods.clustering.kmeans import kmeans
+from perceptmap.methods.statistics.kmeans.hartigan import kmeans
 from tests.methods.clustering.planted import best_transfer, blobs, same_partition, standardized, within
 from tests.support import cases, data_file
 

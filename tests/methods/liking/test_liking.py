@@ -8,24 +8,24 @@ import perceptmap as pm
 from perceptmap.data import Panel
 from perceptmap.methods.liking.just_about_right import sides
 from perceptmap.methods.liking.tastes import taste_segments
-from perceptmap.methods.panel.sensory_results import read_answers
+from perceptmap.methods.panel.sensory_results import analyze_attributes
 from tests.methods.sensory.studies import by_cell, ratings, reference
 from tests.support import assert_same, data_file
 
 
 def answers(cube, liking, kind="ratings"):
-    return read_answers(replace(Panel.from_array(cube, kind), liking=by_cell(liking)))
+    return analyze_attributes(replace(Panel.from_array(cube, kind), liking=by_cell(liking)))
 
 
 def test_penalty_lift_matches_r():
     expected = pd.DataFrame(reference("bread_cata")["by_attribute"]).set_index("attribute")["penalty_lift"]
-    drivers = read_answers(pm.read_panel(data_file("bread_cata.csv"))).liking.drivers
+    drivers = analyze_attributes(pm.read_panel(data_file("bread_cata.csv"))).liking.drivers
     np.testing.assert_allclose(drivers["effect"][expected.index], expected, atol=1e-6)
 
 
 def test_penalties_match_r():
     expected = pd.DataFrame(reference("jar_liking")["penalties"]).set_index(["attribute", "side"])
-    found = read_answers(pm.read_panel(data_file("jar_liking.csv")))
+    found = analyze_attributes(pm.read_panel(data_file("jar_liking.csv")))
     penalties = found.liking.penalties.loc[expected.index]
     np.testing.assert_allclose(100 * penalties["share"], expected["pct"], atol=1e-5)
     enough = expected["pct"] > 3
@@ -54,7 +54,7 @@ def test_a_penalty_is_weighted_and_found_for_each_object():
     cube = np.tile(np.repeat([1.0, 3, 5, 3], 6)[:, None, None], (1, 3, 2))
     liking = 8 - (cube[..., 0] == 1) * np.array([1, 2, 3.0]) - (cube[..., 0] == 5)
     panel = Panel.from_array(cube, weights=pd.Series(np.repeat([3.0, 1], [6, 18])))
-    found = read_answers(replace(panel, liking=by_cell(liking), just_about_right=(0,)))
+    found = analyze_attributes(replace(panel, liking=by_cell(liking), just_about_right=(0,)))
     assert found.liking.penalties[["share", "mean_drop"]].to_numpy() == pytest.approx(np.array([[0.5, 2], [1 / 6, 1]]))
     assert found.liking.penalties_by_object.xs("too little", level="side")["penalty"].tolist() == pytest.approx(
         [0.5, 1, 1.5]
@@ -85,7 +85,7 @@ def test_a_scale_with_its_own_range_has_its_own_middle(recode, points):
 def test_the_ideal_is_placed_and_compared():
     cube = ratings()
     panel = replace(Panel.from_array(cube), ideal=pd.DataFrame(cube[:, 3] + [2, 0, 0, 0, 0]))
-    ideal = read_answers(panel, place=lambda profiles: profiles[[0, 1]]).ideal
+    ideal = analyze_attributes(panel, place=lambda profiles: profiles[[0, 1]]).ideal
     np.testing.assert_allclose(ideal.coordinates, [cube[:, 3, :2].mean(axis=0) + np.array([2, 0])])
     assert ideal.clear_gaps.loc[3].tolist() == pytest.approx([-2, 0, 0, 0, 0])
 

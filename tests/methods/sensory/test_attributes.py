@@ -9,14 +9,14 @@ from scipy import stats
 
 import perceptmap as pm
 from perceptmap.data import Panel
-from perceptmap.methods.panel.sensory_results import read_answers
+from perceptmap.methods.panel.sensory_results import analyze_attributes
 from perceptmap.methods.statistics.letters import compact_letters, tukey_limit
 from tests.methods.sensory.studies import ratings, reference
 from tests.support import data_file
 
 
 def table_of(cube, kind="ratings", weights=None):
-    return read_answers(Panel.from_array(cube, kind, None if weights is None else pd.Series(weights))).attributes
+    return analyze_attributes(Panel.from_array(cube, kind, None if weights is None else pd.Series(weights))).attributes
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def table_of(cube, kind="ratings", weights=None):
 )
 def test_attribute_tests_match_r(name, part, statistic):
     expected = pd.DataFrame(reference(name)[part]).set_index("attribute")
-    tests = read_answers(pm.read_panel(data_file(f"{name}.csv"))).attributes.tests.loc[expected.index]
+    tests = analyze_attributes(pm.read_panel(data_file(f"{name}.csv"))).attributes.tests.loc[expected.index]
     np.testing.assert_allclose(tests["statistic"], expected[statistic], atol=1e-5)
     np.testing.assert_allclose(tests["p"], expected["p"], rtol=1e-4, atol=1e-6)
 
@@ -111,7 +111,7 @@ def test_no_group_of_fewer_than_five_is_reported():
     cube = ratings(judges=24)
     cube[4:, 0] = np.nan
     groups = pd.DataFrame({"town": ["Rare"] * 4 + ["North"] * 10 + ["South"] * 10})
-    found = read_answers(replace(Panel.from_array(cube), groups=groups), pd.Series([1] * 14 + [2] * 7 + [3] * 3))
+    found = analyze_attributes(replace(Panel.from_array(cube), groups=groups), pd.Series([1] * 14 + [2] * 7 + [3] * 3))
     assert [table.name for table in found.attributes_by] == ["Segment 1", "Segment 2", "North", "South"]
     assert found.attributes.means.loc[0].isna().all()
     assert found.backgrounds[["Segment 1", "Segment 2"]].to_numpy().tolist() == [[1, 0], [0, 1]]
@@ -123,7 +123,7 @@ def test_words_stand_amid_their_objects():
     texts = ["Sweet; G1", "sweet and soft", "not sweet", "2"] * 8
     texts[3] = "Ann's own"
     places = pd.DataFrame({"dim1": [1.0, 3, -1, -3], "dim2": [1.0, 0, 0, -1]}, list("abcd"))
-    words = read_answers(Panel("sorting", groups, words=pd.Series(texts, groups.index)), None, places).words
+    words = analyze_attributes(Panel("sorting", groups, words=pd.Series(texts, groups.index)), None, places).words
     assert words.coordinates.T.to_dict("list") == {"not sweet": [-1, 0], "soft": [3, 0], "sweet": [2, 0.5]}
     assert words.tests.loc["soft", "statistic"] == pytest.approx(24)
 
@@ -134,4 +134,4 @@ def test_very_unequal_weights_raise_no_false_alarms(seen):
     cube = rng.normal(size=(30, 6, 1000))
     cube[(np.arange(30)[:, None] + np.arange(6)) % 6 >= seen] = np.nan
     panel = Panel.from_array(cube, weights=pd.Series(np.exp(1.5 * rng.normal(size=30))))
-    assert (read_answers(panel).attributes.tests["p"] <= 0.01).mean() < 0.02
+    assert (analyze_attributes(panel).attributes.tests["p"] <= 0.01).mean() < 0.02

@@ -4,7 +4,7 @@ import pytest
 
 import perceptmap as pm
 from perceptmap.data import Panel
-from perceptmap.methods.panel.sensory_results import read_answers
+from perceptmap.methods.panel.sensory_results import analyze_attributes
 from perceptmap.methods.sensory.performance import REVERSED, UNDISCERNING
 from perceptmap.reporting import view
 from tests.methods.sensory.studies import ratings, reference, replicated
@@ -17,7 +17,7 @@ def tastings(judges=10):
 
 
 def performance(panel, membership=None):
-    return read_answers(panel, membership).performance
+    return analyze_attributes(panel, membership).performance
 
 
 def test_the_analyses_of_variance_match_r():

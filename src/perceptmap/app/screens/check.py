@@ -9,6 +9,7 @@ from nicegui import ui
 
 from perceptmap.app.draft import READING
 from perceptmap.app.inspection import Inspection
+from perceptmap.app.offers import KINDS
 from perceptmap.app.questions import Question
 from perceptmap.app.threads import on_thread
 from perceptmap.app.widgets.basic import box, button, card, dialog, fold, heading, link, named, text, waiting
@@ -21,7 +22,7 @@ from perceptmap.base import ChoiceError, InputError, Note, Remedy, as_note, coun
 from perceptmap.reading import Plan
 from perceptmap.reading.options import items
 from perceptmap.reporting.vocabulary import Vocabulary
-from perceptmap.running.offers import KINDS, Data
+from perceptmap.running.registry import Data
 
 from .frame import Visit
 
@@ -105,18 +106,18 @@ class _Checker:
         self.made_for = ()
         return self.show()
 
-    def _ask(self, choice: ChoiceError, found: Inspection) -> None:
+    def _ask(self, choice: ChoiceError, inspection: Inspection) -> None:
         """The list is the answer to this. What else the reader offers stands here."""
         ask = "Choose the question to analyse. You can come back for the others."
-        message(ChoiceError(ask, *_not_listed(choice.remedies, found)), self.form)
+        message(ChoiceError(ask, *_not_listed(choice.remedies, inspection)), self.form)
 
-    def _account(self, found: Inspection, plan: Plan, words: Vocabulary) -> None:
+    def _account(self, inspection: Inspection, plan: Plan, words: Vocabulary) -> None:
         with card("What was found"), box("facts", "dl"):
-            for topic, fact in _facts(found, plan):
+            for topic, fact in _facts(inspection, plan):
                 text(words.stored(topic), tag="dt")
                 text(fact, tag="dd")
         notes = [
-            Note(note.text, *_not_listed(note.remedies, found), severity=note.severity, option=note.option)
+            Note(note.text, *_not_listed(note.remedies, inspection), severity=note.severity, option=note.option)
             for note in map(as_note, plan.notes)
         ]
         changes, details = ([note for note in notes if note.severity == kind] for kind in ("change", "detail"))
@@ -128,11 +129,11 @@ class _Checker:
             if details:
                 fold("Every detail", lambda: messages(details, self.form))
 
-    def _controls(self, found: Inspection) -> None:
+    def _controls(self, inspection: Inspection) -> None:
         """Made again only when the data have become another kind, which has other options."""
-        if self.made_for != (found.holds,):
-            self.made_for, kind = (found.holds,), KINDS[found.holds or "panel"]
-            fields = kind.reading.model_fields if found.holds else READING
+        if self.made_for != (inspection.holds,):
+            self.made_for, kind = (inspection.holds,), KINDS[inspection.holds or "panel"]
+            fields = kind.reading.model_fields if inspection.holds else READING
             others = [name for name in READING if name in fields or self.draft.get(name) is not None]
             with self.controls.clear(), card("Change how it is read"):
                 self._kind()
@@ -189,17 +190,19 @@ class _Checker:
                 button("Keep it as it is", asking.close, "main").props("autofocus")
 
 
-def _choice_in_list(found: Inspection) -> ChoiceError | None:
+def _choice_in_list(inspection: Inspection) -> ChoiceError | None:
     """The problem, if choosing a question of the list settles it."""
-    if isinstance(choice := found.problem, ChoiceError) and _not_listed(choice.remedies, found) != [*choice.remedies]:
+    if isinstance(choice := inspection.problem, ChoiceError) and _not_listed(choice.remedies, inspection) != [
+        *choice.remedies
+    ]:
         return choice
     return None
 
 
-def _not_listed(remedies: Iterable[Remedy], found: Inspection) -> list[Remedy]:
+def _not_listed(remedies: Iterable[Remedy], inspection: Inspection) -> list[Remedy]:
     """Those that do more than choose a question of the list."""
-    listed_choices = [{"question": question.name} for question in found.questions if question.analysis]
-    listed_choices += [question.options for question in found.questions if question.analysis]
+    listed_choices = [{"question": question.name} for question in inspection.questions if question.analysis]
+    listed_choices += [question.options for question in inspection.questions if question.analysis]
     return [remedy for remedy in remedies if remedy.options not in listed_choices]
 
 
@@ -214,9 +217,9 @@ def _counts(plan: Plan, words: Vocabulary) -> None:
                 text(words.stored(said.partition(" ")[2]), tag="span")
 
 
-def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
-    if found.holds:
-        yield "Data", KINDS[found.holds].label
+def _facts(inspection: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
+    if inspection.holds:
+        yield "Data", KINDS[inspection.holds].label
     source = [
         plan.export,
         (f"sheet “{plan.sheet}”" if plan.sheet else ""),
@@ -224,17 +227,17 @@ def _facts(found: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:
     ]
     if any(source):
         yield "File", (said := ", ".join(filter(None, source)))[0].upper() + said[1:]
-    yield from (("Question", each.label) for each in found.questions if each.name in plan.chosen)
-    yield "Objects", listed(found.objects, 20)
-    if found.attributes:
-        yield "Attributes", listed(found.attributes, 12)
+    yield from (("Question", each.label) for each in inspection.questions if each.name in plan.chosen)
+    yield "Objects", listed(inspection.objects, 20)
+    if inspection.attributes:
+        yield "Attributes", listed(inspection.attributes, 12)
     for scale in plan.scales[:3]:
         labels = ", ".join(f"{label} = {number:g}" for label, number in scale.labels.items())
         whose = f" for {listed(scale.attributes, 4)}" if len(plan.scales) > 1 else ""
         yield "Scale", f"{scale.low:g} to {scale.high:g}{whose}" + (f": {labels}" if labels else "")
     if plan.missing:
         yield "No answer", ", ".join(f"{code} ({counted(n, 'cell')})" for code, n in plan.missing.items())
-    if found.holds != "matrix":
+    if inspection.holds != "matrix":
         yield "Weight", plan.weight or "None"
     for why, rows in plan.left_out.groupby(plan.left_out, sort=False).groups.items():
         yield "Left out", f"{'Rows' if len(rows) > 1 else 'Row'} {listed(rows, 8)}: {why}"

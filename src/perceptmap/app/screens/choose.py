@@ -4,12 +4,13 @@ from functools import partial
 
 from nicegui import ui
 
+from perceptmap.app.controls import option
+from perceptmap.app.offers import KINDS, suited
 from perceptmap.app.widgets.basic import box, button, card, fold, heading, link, named, radio_card, text
 from perceptmap.app.widgets.form import Form
 from perceptmap.app.widgets.messages import message
 from perceptmap.base import InputError
 from perceptmap.running import ANALYSES
-from perceptmap.running.offers import KINDS, offer, option, suited
 
 from .frame import Visit
 
@@ -24,7 +25,7 @@ async def screen(visit: Visit) -> None:
 
     def offers(names: list[str]) -> None:
         for name in names:
-            words, tag = offer(name), ("Usual" if name == found.usual else "")
+            words, tag = ANALYSES[name], ("Usual" if name == found.usual else "")
             radios[name] = radio_card(
                 "analysis", words.question, words.method, name == draft.analysis, partial(choose, name), tag
             )
@@ -40,9 +41,9 @@ async def screen(visit: Visit) -> None:
         fields = draft.own_fields()
         everyday = [name for name, field in fields.items() if field.is_required() or option(name).everyday]
         with options.clear():
-            text(offer(draft.analysis).method, tag="h2")
+            text(ANALYSES[draft.analysis].method, tag="h2")
             text(ANALYSES[draft.analysis].fitting.__doc__ or "", "about")
-            if found.holds and (suits := offer(draft.analysis).suits) and found.holds not in suits:
+            if found.holds and (suits := ANALYSES[draft.analysis].suits) and found.holds not in suits:
                 text(
                     f"This will read the file otherwise than you have checked it: as {KINDS[suits[0]].label.lower()}.",
                     "wrong",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from nicegui import ui
 
+from perceptmap.app.controls import option
 from perceptmap.app.session import Job
 from perceptmap.app.widgets.basic import box, button, fold, link, named, text
 from perceptmap.app.widgets.form import Form
@@ -14,8 +15,8 @@ from perceptmap.app.widgets.messages import messages
 from perceptmap.app.widgets.progress import progress
 from perceptmap.app.widgets.uploads import upload
 from perceptmap.base import InputError, Note
-from perceptmap.reporting.handles import Handles
-from perceptmap.running.offers import offer, option
+from perceptmap.reporting.view_targets import ViewTargets
+from perceptmap.running import ANALYSES
 
 from .frame import Visit
 from .reopening import reopened
@@ -70,31 +71,33 @@ class _Explorer:
             text("Change the analysis", tag="h2")
             taken = self.draft.taken()
             self.fit.add(*(name for name in ("where", "drop", "segments", "n_clusters") if name in taken))
-            if offer(self.draft.analysis).over_waves:
+            if ANALYSES[self.draft.analysis].over_waves:
                 upload(self.session.folder.place_for, self._add_wave, "Add a wave")
             link("All options", self.visit.address("choose"), "quiet", "tune")
 
     @property
-    def handles(self) -> Handles:
+    def view_targets(self) -> ViewTargets:
         assert self.session.shown
-        return self.session.shown.handles
+        return self.session.shown.view_targets
 
     def _labels(self, name: str) -> list[str]:
-        attributes = self.handles.attributes if option(name).picks == "label" else []
-        return [*attributes, *self.handles.objects] if name == "along" else [*self.handles.objects, *attributes]
+        attributes = self.view_targets.attributes if option(name).picks == "label" else []
+        return (
+            [*attributes, *self.view_targets.objects] if name == "along" else [*self.view_targets.objects, *attributes]
+        )
 
     def _address(self) -> str:
         return f"{self.visit.file('report.html')}?version={next(_versions)}"
 
     def _view_controls(self) -> None:
-        self.parts = self.handles.n_dims, self.handles.n_segments
+        self.parts = self.view_targets.n_dims, self.view_targets.n_segments
         with self.view_controls.clear():
-            if self.handles.n_dims:
+            if self.view_targets.n_dims:
                 self.view.add("highlight", "along")
                 with named(box("field"), "Mirror").props("role=group"):
                     text("Mirror", "label", "span")
                     with box("ticks"):
-                        for axis in list(_MIRRORS)[: self.handles.n_dims]:
+                        for axis in list(_MIRRORS)[: self.view_targets.n_dims]:
                             self._mirror(axis)
             fold("Rename", self._names)
 
@@ -106,10 +109,10 @@ class _Explorer:
         tick.on_value_change(lambda: self.view.set(mirror="".join(sorted(set(now()) ^ {axis}))))
 
     def _names(self) -> None:
-        if self.handles.objects:
+        if self.view_targets.objects:
             self.view.add("labels")
-        self.view.add_names("axis_names", [f"Dimension {k + 1}" for k in range(self.handles.n_dims)])
-        self.view.add_names("segment_names", [f"Segment {k + 1}" for k in range(self.handles.n_segments)])
+        self.view.add_names("axis_names", [f"Dimension {k + 1}" for k in range(self.view_targets.n_dims)])
+        self.view.add_names("segment_names", [f"Segment {k + 1}" for k in range(self.view_targets.n_segments)])
         self.view.add("judge_noun", "object_noun")
 
     async def _show(self) -> None:
@@ -162,7 +165,9 @@ class _Explorer:
             return
         job.seen = True
         self._say(*[job.problem] if job.problem else shown.notes)
-        if self.parts != (self.handles.n_dims, self.handles.n_segments) or any(note.option for note in shown.notes):
+        if self.parts != (self.view_targets.n_dims, self.view_targets.n_segments) or any(
+            note.option for note in shown.notes
+        ):
             self._view_controls()  # Only then, since it ends whatever is being typed.
         self.view.update()
         if not job.cancel.is_set():

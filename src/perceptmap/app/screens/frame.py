@@ -6,7 +6,7 @@ from urllib.parse import quote
 from nicegui import ui
 
 from perceptmap.app.session import Session
-from perceptmap.app.session_registry import Desk
+from perceptmap.app.session_registry import SessionRegistry
 from perceptmap.app.study_store import Folder
 from perceptmap.app.widgets.basic import box, named, text
 
@@ -28,7 +28,7 @@ def address(folder: Folder, step: str) -> str:
 class Visit:
     """One tab at one study."""
 
-    desk: Desk
+    registry: SessionRegistry
     session: Session
 
     def address(self, step: str) -> str:
@@ -44,7 +44,7 @@ class Visit:
         return f"/files/{self.session.key}/{name}"
 
 
-def bar(desk: Desk, step: str, session: Session | None = None) -> None:
+def bar(registry: SessionRegistry, step: str, session: Session | None = None) -> None:
     """The name, the steps, and whether the kernels are compiled. A step that cannot be taken yet is no link."""
     with box("bar", "header"):
         with box("brand", "a").props("href=/"):
@@ -66,7 +66,7 @@ def bar(desk: Desk, step: str, session: Session | None = None) -> None:
             status = text("Warming up. You can start", tag="span")
 
     def when_warm() -> None:
-        if desk.warm.is_set():
+        if registry.warm.is_set():
             status.set_text("Your data stay on this computer")
             timer.deactivate()
 

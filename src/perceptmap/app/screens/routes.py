@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from nicegui import app, ui
 
-from perceptmap.app.session_registry import Desk
+from perceptmap.app.session_registry import SessionRegistry
 from perceptmap.app.widgets.basic import box, heading, link
 from perceptmap.base import InputError
 
@@ -25,35 +25,35 @@ _TO_HEADING = """setTimeout(() => {
 }, 50)"""
 
 
-def add_pages(desk: Desk) -> None:
+def add_pages(registry: SessionRegistry) -> None:
     """Register the app's pages."""
-    app.on_shutdown(desk.stop)
+    app.on_shutdown(registry.stop)
     app.colors(primary="#00639b", negative="#b42318")
     ui.add_css((resources.files(__package__) / "app.css").read_text("utf-8"), shared=True)
 
     def home() -> None:
-        desk.close(str(ui.context.client.tab_id))
+        registry.close(str(ui.context.client.tab_id))
         ui.page_title("perceptmap")
-        bar(desk, "file")
+        bar(registry, "file")
         with box("screen start"):
-            start.screen(desk)
+            start.screen(registry)
 
     async def study(name: str, step: str) -> None:
         try:
-            if not (folder := desk.shelf.find(unquote(name))) or step not in _SCREENS:
+            if not (folder := registry.store.find(unquote(name))) or step not in _SCREENS:
                 raise InputError("It may have been deleted, or its folder moved.")
-            session = desk.session(str(ui.context.client.tab_id), folder)
+            session = registry.session(str(ui.context.client.tab_id), folder)
         except InputError as error:
-            bar(desk, "")
+            bar(registry, "")
             with box("narrow"):
                 heading("This study cannot be opened", error.text)
                 link("Your studies", "/", "main")
             return
         ui.page_title(f"{STEPS[step]} · {session.draft.choices.file} · perceptmap")
-        bar(desk, step, session)
+        bar(registry, step, session)
         ui.run_javascript(_TO_HEADING)
         with box(f"screen {step}"):
-            await _SCREENS[step](Visit(desk, session))
+            await _SCREENS[step](Visit(registry, session))
 
     @ui.page("/", response_timeout=_PATIENCE)
     @ui.page("/study/{_:path}", response_timeout=_PATIENCE)

@@ -4,7 +4,7 @@ from perceptmap.app.widgets.basic import box, button, card, heading, link, text
 from perceptmap.app.widgets.form import Form
 from perceptmap.app.widgets.messages import message
 from perceptmap.app.widgets.progress import progress
-from perceptmap.running.offers import offer
+from perceptmap.running import ANALYSES
 
 from .frame import Visit
 
@@ -14,7 +14,8 @@ async def screen(visit: Visit) -> None:
     session = visit.session
     await session.inspect()
     heading(
-        offer(session.draft.analysis).question, f"{offer(session.draft.analysis).method} · {session.draft.choices.file}"
+        ANALYSES[session.draft.analysis].question,
+        f"{ANALYSES[session.draft.analysis].method} · {session.draft.choices.file}",
     )
     with card():
         body = box("stack")

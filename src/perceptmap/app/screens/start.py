@@ -7,18 +7,18 @@ from pathlib import Path
 from nicegui import ui
 
 from perceptmap.app.examples import EXAMPLES, Example
-from perceptmap.app.session_registry import Desk
+from perceptmap.app.session_registry import SessionRegistry
 from perceptmap.app.study_store import Choices, Folder
 from perceptmap.app.threads import as_problem
 from perceptmap.app.widgets.basic import box, button, card, dialog, heading, named, text
 from perceptmap.app.widgets.uploads import upload
 from perceptmap.base import InputError
-from perceptmap.running.offers import offer
+from perceptmap.running import ANALYSES
 
 from .frame import address
 
 
-def screen(desk: Desk) -> None:
+def screen(registry: SessionRegistry) -> None:
     """The start screen."""
     heading(
         "From your data to a finished map",
@@ -26,27 +26,27 @@ def screen(desk: Desk) -> None:
     )
     with box("two"):
         with box("bring"):
-            upload(lambda name: desk.shelf.start(name)[1], _check)
+            upload(lambda name: registry.store.start(name)[1], _check)
         with card("Or try a simulated example", "examples"):
             for example in EXAMPLES:
-                with box("row-button", "button").on("click", partial(_open, desk, example), args=[]):
+                with box("row-button", "button").on("click", partial(_open, registry, example), args=[]):
                     ui.icon(example.icon).classes("badge")
                     with box("words", "span"):
                         text(example.title, "title", "span")
                         text(example.about, "hint", "span")
                     ui.icon("chevron_right")
     with card("Your studies", "studies"):
-        _studies(desk, box("list"))
-        text(f"Each is a folder in {desk.shelf.path}", "hint")
+        _studies(registry, box("list"))
+        text(f"Each is a folder in {registry.store.path}", "hint")
 
 
 def _check(file: Path) -> None:
     ui.navigate.to(address(Folder(file.parents[1]), "check"))
 
 
-def _open(desk: Desk, example: Example) -> None:
+def _open(registry: SessionRegistry, example: Example) -> None:
     try:
-        folder, file = desk.shelf.start(example.path.name)
+        folder, file = registry.store.start(example.path.name)
         shutil.copyfile(example.path, file)
         folder.save(Choices(file=file.name, analysis=example.analysis, reading=dict(example.reading)))
     except (InputError, OSError) as error:
@@ -55,9 +55,9 @@ def _open(desk: Desk, example: Example) -> None:
         _check(file)
 
 
-def _studies(desk: Desk, within: ui.element) -> None:
+def _studies(registry: SessionRegistry, within: ui.element) -> None:
     with within.clear():
-        for folder in (folders := desk.shelf.studies()):
+        for folder in (folders := registry.store.studies()):
             title, about = _described(folder)
             with box("study"):
                 with box("row-button", "a") as opens:
@@ -67,7 +67,7 @@ def _studies(desk: Desk, within: ui.element) -> None:
                         text(about, "hint", "span")
                     text(f"{folder.changed.day} {folder.changed:%b %Y, %H:%M}", "hint when", "span")
                 opens.props["href"] = address(folder, "explore" if folder.finished() else "check")
-                asks = partial(_ask_to_delete, desk, folder, title, within)
+                asks = partial(_ask_to_delete, registry, folder, title, within)
                 named(button("", asks, "quiet", "delete_outline"), f"Delete {title}")
         if not folders:
             text("None yet. Whatever you start is kept here, until you delete it.", "empty")
@@ -76,20 +76,20 @@ def _studies(desk: Desk, within: ui.element) -> None:
 def _described(folder: Folder) -> tuple[str, str]:
     try:
         choices = folder.choices()
-        method = offer(choices.analysis).method if folder.finished() and choices.analysis else "Not run yet"
+        method = ANALYSES[choices.analysis].method if folder.finished() and choices.analysis else "Not run yet"
     except (InputError, KeyError):
         return folder.path.name, "Cannot be opened"
     return str(choices.viewing.get("title", choices.file)), f"{method} · {folder.path.name}"
 
 
-def _ask_to_delete(desk: Desk, folder: Folder, title: str, within: ui.element) -> None:
+def _ask_to_delete(registry: SessionRegistry, folder: Folder, title: str, within: ui.element) -> None:
     def delete() -> None:
         try:
-            desk.delete(folder)
+            registry.delete(folder)
         except InputError as error:
             ui.notify(error.text, type="negative")
         asking.close()
-        _studies(desk, within)
+        _studies(registry, within)
 
     with dialog(f"Delete “{title}”?") as asking:
         text("Its report, your choices and its copy of your data are removed for good. Your own file stays.")

@@ -51,7 +51,7 @@ async def screen(visit: Visit) -> None:
                 for name, icon, title, about in _DOWNLOADS:
                     _download(visit.file(name), icon, title, about)
             with recipes.clear():
-                _code("Command line", visit.desk.command_line(shown.study.analysis, _given(shown.study)))
+                _code("Command line", visit.registry.command_line(shown.study.analysis, _given(shown.study)))
                 _code("Python", _python(shown.study.analysis, _given(shown.study)))
             await session.keep()
         except InputError as error:

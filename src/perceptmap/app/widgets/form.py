@@ -7,11 +7,11 @@ from typing import Any, get_origin
 
 from nicegui import ui
 
+from perceptmap.app.controls import Option, option
 from perceptmap.app.draft import READING, types_in
 from perceptmap.app.session import Session
-from perceptmap.app.study_store import Shelf
+from perceptmap.app.study_store import StudyStore
 from perceptmap.base import InputError, listed
-from perceptmap.running.offers import Option, option
 from perceptmap.running.settings import choices
 
 from .basic import box, button, named, text
@@ -156,7 +156,7 @@ class Form:
     def _file(self, name: str, several: bool) -> None:
         """One of the study's files, a new one, or a copy of another study's result."""
         folder = self.session.folder
-        others = Shelf(folder.path.parent).studies() if option(name).picks == "result" else []
+        others = StudyStore(folder.path.parent).studies() if option(name).picks == "result" else []
         results = {f"Result of {other.path.name}": other for other in others if other.finished()}
 
         def chosen(value: Any) -> Awaitable[None] | None:

@@ -7,9 +7,9 @@ from functools import partial
 
 from nicegui import ui
 
+from perceptmap.app.controls import option
 from perceptmap.base import ChoiceError, InputError, Note, Remedy
 from perceptmap.running import ANALYSES
-from perceptmap.running.offers import offer, option
 
 from .basic import box, button, text
 from .form import Form
@@ -59,7 +59,7 @@ def _worded(said: InputError | Note) -> str:
     """With options and analyses as the screens name them, and not as commands."""
 
     def methods(commands: re.Match[str]) -> str:
-        return re.sub(_ANALYSIS, lambda name: f"“{offer(name[0]).method}”", commands[1])
+        return re.sub(_ANALYSIS, lambda name: f"“{ANALYSES[name[0]].method}”", commands[1])
 
     return (f"“{option(said.option).label}” " if said.option else "") + _COMMANDS.sub(methods, said.text)
 

@@ -9,7 +9,7 @@ from nicegui import ui
 
 from perceptmap.app.questions import Question
 from perceptmap.base import counted
-from perceptmap.running.offers import offer
+from perceptmap.running import ANALYSES
 
 from .basic import box, fold, named, radio_card, text
 from .form import LIST
@@ -93,5 +93,5 @@ def _about(question: Question) -> str:
         lines.append(shorten(", ".join(question.items), 90, placeholder="…"))
     if "object" in question.options and not question.objects:
         lines.append("Each person rated the one that they named here")
-    lines.append(f"→ {offer(question.analysis).method}" if question.analysis else "No analysis takes it alone")
+    lines.append(f"→ {ANALYSES[question.analysis].method}" if question.analysis else "No analysis takes it alone")
     return "\n".join(lines)

@@ -13,6 +13,7 @@ from perceptmap.compute import DEFAULT_SEED, Ints, threads
 from perceptmap.data import Table, TableLike, check_choice, check_count, coordinate_frame
 from perceptmap.methods.proximity import Scales, Weights
 from perceptmap.methods.statistics import effective_size
+from perceptmap.methods.statistics.kmeans.hartigan import by_size
 
 from .arnold import arnold_test
 from .counts import FIRST_SEARCH, LONGEST_SEARCH, search
@@ -20,7 +21,6 @@ from .description import profiles_of
 from .discrimination import rule_of
 from .geometry import Clusterable, Geometry, comparable, read, settled, survey_weights, taking_part
 from .groups import Groups
-from .kmeans import by_size
 from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
 from .privacy import large_clusters
 from .result import Clustering, cluster_table

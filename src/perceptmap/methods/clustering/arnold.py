@@ -10,8 +10,8 @@ from perceptmap.base import InputError, Record, Remedy
 from perceptmap.compute import Floats, Ints, child_seeds, run
 from perceptmap.methods.statistics import max_statistic_p
 from perceptmap.methods.statistics.decomposition import principal_axes
+from perceptmap.methods.statistics.kmeans.hartigan import cluster_means
 
-from .kmeans import cluster_means
 from .methods import Algorithm
 from .null_models import NULL_MODELS, Draw
 from .space import Space

@@ -1,4 +1,4 @@
-"""Who is in each cluster, by variables that took no part in forming it."""
+"""Cluster profiles on background variables, which took no part in the clustering."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -153,18 +153,18 @@ def _summary(values: Floats, codes: Ints, n_clusters: int, weights: Floats, grou
     of_values = weighted.T @ weighted
     of_clusters = np.array([centring.T * masses @ centring for masses in (squares / (w @ w), shares)])
     inverses = [np.linalg.pinv(scatter, rtol=1e-10, hermitian=True) for scatter in (of_values, of_clusters)]
-    statistic, freedom = (inverses[0] @ gaps * (gaps @ inverses[1])).sum(axis=(1, 2)).min(), shown.sum() - 1
+    statistic, dof = (inverses[0] @ gaps * (gaps @ inverses[1])).sum(axis=(1, 2)).min(), shown.sum() - 1
     variances = np.outer(np.diag(of_values), np.einsum("skk->sk", of_clusters).max(axis=0))
     with np.errstate(divide="ignore", invalid="ignore"):
         means = np.hstack([sums / totals, overall])
         z = np.where(shown, gaps / np.sqrt(variances), np.nan)
         if grouped:
-            p = scipy.special.chdtrc(freedom * (len(gaps) - 1), statistic)
+            p = scipy.special.chdtrc(dof * (len(gaps) - 1), statistic)
         else:
             left = len(x) - shown.sum()
-            statistic = statistic / freedom / (max(len(x) - statistic, 1e-12) / left)
-            p = scipy.special.fdtrc(freedom, left, statistic)
-    if not freedom or not np.ptp(x, axis=0).any():
+            statistic = statistic / dof / (max(len(x) - statistic, 1e-12) / left)
+            p = scipy.special.fdtrc(dof, left, statistic)
+    if not dof or not np.ptp(x, axis=0).any():
         statistic = p = np.nan
     counts = np.r_[np.where(shown, bases, np.nan), bases.sum()]
     return _Summary(means, counts, 2 * scipy.special.ndtr(-np.abs(z)), float(statistic), float(p))

@@ -1,4 +1,4 @@
-"""How many clusters: the scree, and the number that separates best.
+"""Choosing the number of clusters, by the scree and the silhouette.
 
 The plain silhouette misleads in two ways. It is highest when a few far objects are set against all the others, and
 among ticks or categories it climbs until each pattern of answers is a cluster. So it is taken among the bulk of the
@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from perceptmap.compute import Ints, generator
+from perceptmap.methods.statistics.kmeans.hartigan import renumbered
 
-from .kmeans import renumbered
 from .methods import Algorithm
 from .null_models import independent
 from .space import Space

@@ -1,4 +1,4 @@
-"""What each cluster is like, in the original variables."""
+"""Cluster profiles in the original variables."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,10 @@ import pandas as pd
 from perceptmap.base import Result
 from perceptmap.data import TableLike, as_table
 from perceptmap.methods.proximity import Scales
+from perceptmap.methods.statistics.kmeans.hartigan import cluster_means
 
 from .background import ClusterBackground, background_of
 from .groups import Groups, Labels
-from .kmeans import cluster_means
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -128,14 +128,14 @@ def discriminant(table: TableLike, labels: Labels, *, scales: Scales | None = No
 def rule_of(groups: Groups, checked: Ints) -> Discriminant | None:
     """The rule, if there can be one, with its accuracy on the `checked` rows."""
     sizes, offsets, residuals, weights = groups.totals, groups.offsets(), groups.residuals, groups.weights
-    freedom = len(residuals) - len(sizes)
-    if freedom < 2 or not offsets.any():
+    dof = len(residuals) - len(sizes)
+    if dof < 2 or not offsets.any():
         return None
     weighted = residuals * np.sqrt(weights)[:, None] if np.ptp(weights) else residuals
-    whiten, ridged = _whitening(weighted, np.sqrt(sizes)[:, None] * offsets, freedom)
+    whiten, ridged = _whitening(weighted, np.sqrt(sizes)[:, None] * offsets, dof)
     means = offsets @ whiten
     eigenvalues, axes = principal_axes(np.sqrt(sizes)[:, None] * means, len(sizes) - 1)
-    axes = axes * axis_signs(means @ axes) * np.sqrt(freedom)
+    axes = axes * axis_signs(means @ axes) * np.sqrt(dof)
     priors, own = pd.Series(sizes / sizes.sum(), groups.sizes.index, name="prior"), groups.codes[checked]
     given = _leave_one_out(residuals[checked] @ whiten, own, weights[checked], means, sizes)
     confusion = np.bincount(own * len(sizes) + given, minlength=len(sizes) ** 2).reshape(len(sizes), -1)
@@ -162,7 +162,7 @@ def rule_of(groups: Groups, checked: Ints) -> Discriminant | None:
     )
 
 
-def _whitening(residuals: Floats, between: Floats, freedom: int) -> tuple[Floats, bool]:
+def _whitening(residuals: Floats, between: Floats, dof: int) -> tuple[Floats, bool]:
     """Features x axes along which the within-group products are the identity, and whether that took a ridge."""
     if len(residuals) > residuals.shape[1]:  # The same products, in few rows.
         scale = np.sqrt(np.diag(products := residuals.T @ residuals)).clip(1e-150)
@@ -175,7 +175,7 @@ def _whitening(residuals: Floats, between: Floats, freedom: int) -> tuple[Floats
     _, singular, axes = np.linalg.svd(both / scale, full_matrices=False)
     basis = axes[singular > 1e-6 * singular[0]].T / scale[:, None]
     roots, vectors = np.linalg.eigh((residuals @ basis).T @ (residuals @ basis))
-    ridged = roots[0] < 1e-11 * max(roots[-1], 1) or freedom < 2 * len(roots)
+    ridged = roots[0] < 1e-11 * max(roots[-1], 1) or dof < 2 * len(roots)
     return basis @ vectors / np.sqrt(roots + _RIDGE * ridged), bool(ridged)
 
 

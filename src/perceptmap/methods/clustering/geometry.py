@@ -200,11 +200,11 @@ def _given(data: Dissimilarities, seed: int) -> tuple[Space, Ints]:
     return Space(found, seed, data.values if _unmoved(order) else None), order
 
 
-def _complete(found: Measure, frame: pd.DataFrame) -> Measure:
+def _complete(measure: Measure, frame: pd.DataFrame) -> Measure:
     """The measure, refusing pairs that it cannot compare."""
 
     def compare(a: Floats, b: Floats) -> Floats:
-        distances = found.compare(a, b)
+        distances = measure.compare(a, b)
         if np.isnan(distances.sum()):
             raise InputError(
                 "Some rows have no variable in common, so they cannot be compared. Fill in or leave out the "
@@ -212,7 +212,7 @@ def _complete(found: Measure, frame: pd.DataFrame) -> Measure:
             )
         return distances
 
-    return replace(found, compare=compare)
+    return replace(measure, compare=compare)
 
 
 def _unmoved(order: Ints) -> bool:

@@ -13,9 +13,9 @@ from perceptmap.compute import Floats, Ints
 from perceptmap.data import Table, coordinate_frame, numbers
 from perceptmap.data.labels import check_labels, spelled_like
 from perceptmap.methods.proximity import Scales
+from perceptmap.methods.statistics.kmeans.hartigan import cluster_means
 
 from .geometry import survey_weights
-from .kmeans import cluster_means
 from .privacy import large_clusters, reportable
 
 Labels: TypeAlias = pd.Series | Mapping[Any, Any] | ArrayLike

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptmap.compute import Floats, Ints, checkpoint
-
-from .centroid_kernels import centroids
-from .kmeans import MOST_SWEEPS, hartigan, residuals, rounding
+from perceptmap.methods.statistics.kmeans.hartigan import MOST_SWEEPS, hartigan, residuals, rounding
+from perceptmap.methods.statistics.kmeans.kernels import centroids
 
 _LARGE = 5000  # With more rows, the partitions on the way to the last get only a few sweeps.
 _FEW_SWEEPS = 20

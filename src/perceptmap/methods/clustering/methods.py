@@ -10,9 +10,9 @@ from perceptmap.base import InputError, Remedy, quoted
 from perceptmap.compute import Ints, check_pairs
 from perceptmap.data.dissimilarities import MAX_OBJECTS
 from perceptmap.methods.statistics.decomposition import labelled_signs, principal_axes
+from perceptmap.methods.statistics.kmeans.hartigan import kmeans, renumbered
 
 from .howard_harris import howard_harris
-from .kmeans import kmeans, renumbered
 from .q_factor import q_factor
 from .space import Space
 from .thresholds import assign, choose_centres, choose_threshold

@@ -1,4 +1,4 @@
-"""What may be said of clusters of people."""
+"""Disclosure control: clusters of too few people are not described."""
 
 import numpy as np
 import pandas as pd

@@ -9,12 +9,12 @@ import pandas as pd
 from perceptmap.base import InputError, Result
 from perceptmap.compute import Floats, Ints
 from perceptmap.data import TableLike
+from perceptmap.methods.statistics.kmeans.hartigan import cluster_means, residuals
 
 from .arnold import ArnoldTest
 from .background import ClusterBackground
 from .description import ClusterProfiles
 from .discrimination import Discriminant
-from .kmeans import cluster_means, residuals
 from .space import Space
 from .validation import ClusterValidation
 

@@ -8,9 +8,9 @@ import pandas as pd
 from perceptmap.base import InputError
 from perceptmap.compute import Floats, Ints, run
 from perceptmap.data import Dissimilarities, Table
+from perceptmap.methods.statistics.kmeans.hartigan import cluster_means, residuals
 
 from .geometry import Geometry
-from .kmeans import cluster_means, residuals
 from .methods import Algorithm
 from .space import Space
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from perceptmap.compute import Floats, Ints
+from perceptmap.methods.statistics.kmeans.hartigan import MOST_SWEEPS, lloyd, rounding
 
-from .kmeans import MOST_SWEEPS, lloyd, rounding
 from .space import Space
 
 MOST_CENTRES = 100

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from perceptmap.compute import Floats, Ints, chunks, in_slices, patiently, read_only, run
+from perceptmap.compute import Floats, Ints, chunks, in_slices, read_only, run, run_cancellable
 from perceptmap.data.pairs import count_objects, position_of
 
 from .tree_kernels import AVERAGE, COMPLETE, WARD, chain_merges, spanning_merges, ward_costs
@@ -22,7 +22,7 @@ def linkage(pairs: Floats, method: str, weights: Floats | None = None) -> Floats
         d = read_only(np.require(pairs, float, "C"))
         in_slices(partial(spanning_merges, d, starts, np.full(n, np.inf), left, state, merges), 2 * n)
     else:
-        d = patiently(np.require, pairs, float, ["C", "W"], size=len(pairs) / 10)
+        d = run_cancellable(np.require, pairs, float, ["C", "W"], size=len(pairs) / 10)
         sizes = np.ones(n) if weights is None else weights.astype(float)
         if method == "ward":
             run(lambda rows: ward_costs(d, starts, sizes, rows.start, rows.stop), chunks(n, 1000))

@@ -1,4 +1,4 @@
-"""How good a partition is."""
+"""Cluster validation: internal indices, stability and a test against no clusters."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +12,12 @@ from perceptmap.compute import DEFAULT_SEED, Floats, Ints, chunks
 from perceptmap.compute.progress import tracked
 from perceptmap.data import check_choice, check_count
 from perceptmap.methods.proximity import Scales, Weights
+from perceptmap.methods.statistics.kmeans.hartigan import cluster_means, renumbered, residuals
 
 from .arnold import friedman_rubin
 from .geometry import Clusterable, Geometry, read, settled, survey_weights
 from .groups import Labels, matched
 from .indices import Indices, internal_indices
-from .kmeans import cluster_means, renumbered, residuals
 from .methods import Algorithm
 from .space import Space
 from .stability import MEASURES, stability_measures
@@ -134,11 +134,11 @@ def validation_of(
         placed, labels = space.take(np.flatnonzero(codes >= 0)), codes[codes >= 0]
         x, weights = placed.points, placed.weights
         centres, total = cluster_means(x, labels, weights)[0], weights @ np.einsum("ij,ij->i", x, x)
-        within, freedom = float(weights @ residuals(x, labels, centres)), len(x) - len(centres)
+        within, dof = float(weights @ residuals(x, labels, centres)), len(x) - len(centres)
         with np.errstate(divide="ignore", invalid="ignore"):
             explained = 1 - within / total
-            ratio = (total / np.float64(within) - 1) * freedom / np.float64(len(centres) - 1)
-        if x.shape[1] <= freedom and total:
+            ratio = (total / np.float64(within) - 1) * dof / np.float64(len(centres) - 1)
+        if x.shape[1] <= dof and total:
             statistic = friedman_rubin(placed, [labels], x.shape[1])[0]
     return ClusterValidation(
         **indices._asdict(),

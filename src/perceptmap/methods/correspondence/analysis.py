@@ -164,7 +164,7 @@ def correspondence(
     column_map, column_fit = _points(
         column_labels, extra_columns, column_points, column_mass, column_inertia, *more_columns
     )
-    freedom = (active.shape[0] - 1) * (active.shape[1] - 1)
+    dof = (active.shape[0] - 1) * (active.shape[1] - 1)
     base = crosstab.base if crosstab else None
     whole = bool(base) if crosstab else not data.percentages and np.array_equal(active, np.rint(active))
     if data.percentages:
@@ -180,8 +180,8 @@ def correspondence(
         if residuals.size <= _MOST_RESIDUALS
         else None,
         chi_square=inertia * total,
-        degrees_of_freedom=freedom,
-        p=float(scipy.special.chdtrc(freedom, inertia * total)) if whole else np.nan,
+        degrees_of_freedom=dof,
+        p=float(scipy.special.chdtrc(dof, inertia * total)) if whole else np.nan,
         settings={"n_dims": len(spread)} | ({"base": base} if base else {}) | of_people(data.people),
         notes=data.notes_unweighted + notes,
     )

@@ -1,4 +1,4 @@
-"""What people like: mean liking, its drivers, penalties and segments of taste."""
+"""The analysis of hedonic scores: mean liking, drivers of liking, penalty analysis and segments of taste."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import pandas as pd
 
 from perceptmap.base import FEWEST_PEOPLE, Record
 from perceptmap.compute import Bools, Floats
-from perceptmap.methods.sensory.anova import TwoWay
+from perceptmap.methods.sensory.anova import TwoWayAnova
 from perceptmap.methods.sensory.attributes import letters
 from perceptmap.methods.sensory.backgrounds import segment_backgrounds
 from perceptmap.methods.sensory.scores import Scores, filled, ratio, shared_design
@@ -75,10 +75,10 @@ def analyze_liking(
 
     `scales` are all their `sided_scales`, and `mapped_scales` those that are among the attributes.
     """
-    fit = TwoWay(liking)
+    fit = TwoWayAnova(liking)
     statistic, _, p = fit.test
     by = {
-        (variable, name): _means(TwoWay(liking.of(members)), LEVEL / len(own))
+        (variable, name): _means(TwoWayAnova(liking.of(members)), LEVEL / len(own))
         for variable, own in parts.items()
         for name, members in own
     }
@@ -103,7 +103,7 @@ def analyze_liking(
     )
 
 
-def _means(fit: TwoWay, level: float) -> pd.DataFrame:
+def _means(fit: TwoWayAnova, level: float) -> pd.DataFrame:
     marks = letters(fit, fit.test[2] <= level, level)[0]
     columns = {"mean": fit.reported[0], "letters": marks, "judges": fit.bases[0].astype(np.int64)}
     return pd.DataFrame(columns, fit.scores.objects, copy=False)

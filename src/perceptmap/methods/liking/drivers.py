@@ -1,4 +1,4 @@
-"""How liking goes with another answer, allowing for the same judges scoring several objects."""
+"""Drivers of liking: slopes on ratings and penalty-lift on CATA ticks, with judges as the independent units."""
 
 from typing import NamedTuple
 

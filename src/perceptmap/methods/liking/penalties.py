@@ -5,7 +5,7 @@ import pandas as pd
 
 from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Floats
-from perceptmap.methods.sensory.anova import TwoWay
+from perceptmap.methods.sensory.anova import TwoWayAnova
 from perceptmap.methods.sensory.scores import Scores, crossed, filled, ratio
 from perceptmap.methods.statistics import holm, two_sided_p
 
@@ -16,7 +16,7 @@ SIDES = pd.Index(["too little", "too much"], name="side")
 _MEASURES = pd.Index(["share", "mean_drop", "penalty", "p", "p_adjusted"])
 
 
-def penalty_tables(scales: Scores, liking: TwoWay) -> tuple[pd.DataFrame, pd.DataFrame]:
+def penalty_tables(scales: Scores, liking: TwoWayAnova) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The penalties of all objects pooled, and of each object. The values of `scales` are `sides`."""
     weights, y = scales.weights, filled(liking.scores.values)
     answers = _answers(scales.values, liking.scores)
@@ -56,10 +56,10 @@ def _drops(counts: Floats, totals: Floats, squared_weights: Floats, sums: Floats
     """The share, mean drop, penalty, and t test of pooled variance at the effective sizes. Rows are the `_answers`."""
     share = ratio(totals[0], totals[2] * (counts[2] >= FEWEST_PEOPLE))
     sizes, means = ratio(totals[:2] ** 2, squared_weights[:2]), ratio(sums[:2], totals[:2])
-    variances, freedom = (ratio(squares[:2], totals[:2]) - means**2).clip(0), sizes.sum(axis=0) - 2
-    error = np.sqrt(ratio((sizes * variances).sum(axis=0), freedom) * (1 / sizes).sum(axis=0))
+    variances, dof = (ratio(squares[:2], totals[:2]) - means**2).clip(0), sizes.sum(axis=0) - 2
+    error = np.sqrt(ratio((sizes * variances).sum(axis=0), dof) * (1 / sizes).sum(axis=0))
     drop = np.where(counts[:2].min(axis=0) >= FEWEST_PEOPLE, means[1] - means[0], np.nan)
-    return np.array([share, drop, share * drop, two_sided_p(ratio(drop, error), freedom)])
+    return np.array([share, drop, share * drop, two_sided_p(ratio(drop, error), dof)])
 
 
 def _with_adjusted(drops: Floats, within_judges: Floats) -> Floats:

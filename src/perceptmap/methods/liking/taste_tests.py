@@ -9,8 +9,7 @@ from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Floats, Ints
 from perceptmap.methods.sensory.scores import about_own_mean, dot, filled, ratio
 from perceptmap.methods.statistics import LEVEL
-
-from .kmeans import kmeans, nearest
+from perceptmap.methods.statistics.kmeans.small_tables import kmeans, nearest
 
 _MOST_SEGMENTS = 5
 _DRAWS = 20  # of each null, and of the bootstrap

@@ -11,9 +11,9 @@ from perceptmap.compute import DEFAULT_SEED, Bools, Floats, Ints, generator, sam
 from perceptmap.data import canonical_order, check_count
 from perceptmap.methods.sensory.scores import Scores, about_own_mean, dot, filled
 from perceptmap.methods.statistics import LEVEL
+from perceptmap.methods.statistics.kmeans.small_tables import kmeans, nearest
 from perceptmap.methods.statistics.means import ObjectMeans
 
-from .kmeans import kmeans, nearest
 from .taste_tests import against_continuum, against_shuffled, segment_stability, standardized
 
 _STARTS = 40

@@ -51,8 +51,8 @@ def _coded(text: str, data: pd.DataFrame) -> str:
     names = sorted(map(str, data.columns), key=len, reverse=True)
     bare = rf"(?<![\w.^])(?<!\*\*)({'|'.join(map(re.escape, filter(None, names)))})(?![\w.(])"
 
-    def code(found: re.Match[str]) -> str:
-        name = column_named(found[1] or found[3], data, "formula")
+    def code(match: re.Match[str]) -> str:
+        name = column_named(match[1] or match[3], data, "formula")
         return f" _{data.columns.get_loc(name)} "
 
     return re.sub(rf"{bare}|([`'\"])(.+?)\2", code, text, flags=re.IGNORECASE)

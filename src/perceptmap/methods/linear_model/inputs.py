@@ -1,4 +1,4 @@
-"""What is to be explained, from the matrix or table that the user gave."""
+"""The response of a linear model, from the user's matrix or table."""
 
 from dataclasses import replace
 from typing import TypeAlias

@@ -51,11 +51,11 @@ def part_test(
     `groups` may say that the model is only these.
     """
     whole, total = np.hstack(bases), variation.total
-    start, df, freedom = bases[0].shape[1], bases[1].shape[1], len(whole) - whole.shape[1]
+    start, df, dof = bases[0].shape[1], bases[1].shape[1], len(whole) - whole.shape[1]
     own = slice(start, start + df)
     products = whole.T @ variation.times(whole)
     left = total - np.trace(products[:start, :start])
-    if not df or freedom < 1 or not left > 1e-12 * total:
+    if not df or dof < 1 or not left > 1e-12 * total:
         return Test(df, 0.0, 0.0, np.nan, np.nan)
 
     def size(blocks: Floats) -> Floats:
@@ -63,7 +63,7 @@ def part_test(
 
     ss, residual = float(size(products[own, own])), total - np.trace(products)
     tested_df = 1 if first_axis else df
-    f = ss / tested_df / (residual / freedom) if residual > 1e-13 * total else np.inf
+    f = ss / tested_df / (residual / dof) if residual > 1e-13 * total else np.inf
     if not shuffles.number:
         return Test(tested_df, ss, ss / total, f, np.nan)
 

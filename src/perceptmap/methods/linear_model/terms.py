@@ -28,7 +28,7 @@ def term_table(
     """df, ss, r2, f and p for each term, then for the residual and the total."""
     removed, model = design.bases(design.conditions, design.terms, roots=variation.roots)
     total, n = variation.total, len(design)
-    if (freedom := n - removed.shape[1] - model.shape[1]) < 1:
+    if (dof := n - removed.shape[1] - model.shape[1]) < 1:
         raise InputError(
             f"has as many effects as the {n} objects allow, so nothing is left to test them against. Use fewer terms.",
             option="formula",
@@ -40,7 +40,7 @@ def term_table(
         notes.append(Note(f"Not tested, as adding nothing to the other terms: {quoted(aliased)}.", severity="warning"))
     notes += _owed_to_curves(variation, design, by, shuffles, [test for _, test in rows])
     before = held_by(variation, removed)
-    untested = [("Residual", freedom, total - before - held_by(variation, model)), ("Total", n - 1, total)]
+    untested = [("Residual", dof, total - before - held_by(variation, model)), ("Total", n - 1, total)]
     plain = [(name, Test(df, ss, ss / total, np.nan, np.nan)) for name, df, ss in untested]
     if design.conditions:
         rows.insert(0, ("Conditions", Test(removed.shape[1] - 1, before, before / total, np.nan, np.nan)))

@@ -1,6 +1,6 @@
 """Mantel's test, and the partial Mantel test."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
@@ -169,6 +169,11 @@ def _of(name: str, note: str) -> str:
     return Note(text, *note.remedies, severity=note.severity, option=note.option, place=note.place)
 
 
+def share_enough(shared: int, sizes: Iterable[int]) -> bool:
+    """Whether matrices of some sizes have enough objects in common to be tested."""
+    return shared >= max(4, min(sizes) / 2)
+
+
 def _shared(given: list[Response], matrices: list[Dissimilarities], notes: list[str]) -> tuple[pd.Index, list[Ints]]:
     """The objects of all the matrices in canonical order, and where each matrix has them."""
     labels = next((m.labels for m in matrices if not has_no_labels(m.labels)), matrices[0].labels)
@@ -179,7 +184,7 @@ def _shared(given: list[Response], matrices: list[Dissimilarities], notes: list[
     rows = [rows_in(own, m.labels, labels)[order] for m, own in zip(matrices, given)]
     kept = np.all(np.array(rows) >= 0, axis=0)
     odd = [*dict.fromkeys(label for m, own in zip(matrices, rows) for label in m.labels.delete(own[kept]))]
-    if kept.sum() < 4 or kept.sum() < min(map(len, matrices)) / 2:
+    if not share_enough(int(kept.sum()), map(len, matrices)):
         lack = f" Not in all of them: {quoted(odd)}." if odd else ""
         raise InputError(f"The matrices share only {counted(kept.sum(), 'object')}, which is too few to test.{lack}")
     if odd:

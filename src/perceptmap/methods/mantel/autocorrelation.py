@@ -1,4 +1,4 @@
-"""How far two unrelated matrices correlate by chance, if both vary smoothly with a third, such as distance in space.
+"""The null distribution of a partial Mantel correlation under spatial autocorrelation.
 
 Each matrix is split over the third's eigenvectors, which are patterns from broad to fine. Giving those random signs
 keeps a matrix as smooth as it was, and unties it from the other: Moran spectral randomization (Wagner and Dray 2015).

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptmap.compute import Floats, Ints, checkpoint, chunks, patiently, run
+from perceptmap.compute import Floats, Ints, checkpoint, chunks, run, run_cancellable
 from perceptmap.data import Dissimilarities
 from perceptmap.data.dissimilarities import check_complete
 from perceptmap.data.pairs import between, position_of
@@ -27,7 +27,7 @@ def pairs_among(matrix: Dissimilarities, rows: Ints) -> Floats:
 
 def ranked(values: Floats) -> Floats:
     """Ranks in place of the values, with the mean rank for ties. SciPy's `rankdata` holds six copies at once."""
-    order = patiently(np.argsort, values, size=20 * len(values)).astype(np.uint32)
+    order = run_cancellable(np.argsort, values, size=20 * len(values)).astype(np.uint32)
     rising = values[order]
 
     def rank(part: slice) -> None:

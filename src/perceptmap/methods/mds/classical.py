@@ -12,10 +12,10 @@ import scipy
 
 from perceptmap.base import InputError, Remedy, Result, of_people, quoted
 from perceptmap.base.choices import Constant
-from perceptmap.compute import Floats, Ints, check_pairs, patiently, threads
+from perceptmap.compute import Floats, Ints, check_pairs, run_cancellable, threads
 from perceptmap.data import DissimilaritiesLike, TableLike, canonical_order, check_choice, check_count, coordinate_frame
 from perceptmap.data.pairs import count_objects, pair_of
-from perceptmap.methods.statistics.decomposition import labelled_signs, stoppable
+from perceptmap.methods.statistics.decomposition import cancellable_operator, labelled_signs
 
 from .inputs import check_mappable, checked_input, new_objects
 from .principal import ImplicitProducts, scalar_products, square_form
@@ -130,11 +130,11 @@ def classical_mds(
         simpler = Remedy("For the leading axes alone", constant=None) if constant else _LEADING
         check_pairs(n, 160 if constant == "cailliez" else 80 if whole else 56, "Classical scaling in full", simpler)
     least = _cailliez if constant == "cailliez" else _lingoes
-    added = 0.0 if constant is None else patiently(least, values, size=n**3 / 20)
+    added = 0.0 if constant is None else run_cancellable(least, values, size=n**3 / 20)
     values = _corrected(values, constant, added)
     with nullcontext() if whole else threads(n_jobs):
         find = partial(_all_pairs, values) if whole else partial(_leading_pairs, values, canonical_order(data.labels))
-        spectrum, vectors, lowest, total, means = patiently(find, n_dims, size=whole * n**3 / 20)
+        spectrum, vectors, lowest, total, means = run_cancellable(find, n_dims, size=whole * n**3 / 20)
     spectrum[np.abs(spectrum) < 1e-12 * spectrum[0]] = 0
     points = vectors * np.sqrt(spectrum[:n_dims].clip(0))
     notes = data.notes
@@ -194,4 +194,6 @@ def _cailliez(values: Floats) -> float:
     if n <= _ALL_UP_TO:
         return float(np.linalg.eigvals(matrix).real.max() * unit)
     start = np.random.default_rng(0).normal(size=2 * n)
-    return float(scipy.sparse.linalg.eigs(stoppable(matrix), 1, which="LR", v0=start, ncv=60)[0].real[0] * unit)
+    return float(
+        scipy.sparse.linalg.eigs(cancellable_operator(matrix), 1, which="LR", v0=start, ncv=60)[0].real[0] * unit
+    )

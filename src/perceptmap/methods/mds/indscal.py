@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from perceptmap.base import InputError, Result, quoted
 from perceptmap.base.choices import Level, Ties
-from perceptmap.compute import DEFAULT_SEED, Floats, check_pairs, generator, in_slices, patiently, run, threads
+from perceptmap.compute import DEFAULT_SEED, Floats, check_pairs, generator, in_slices, run, run_cancellable, threads
 from perceptmap.data import Panel, axis_signs, check_choice, check_count, coordinate_frame
 from perceptmap.methods.proximity.judges import judge_distances
 
@@ -110,7 +110,7 @@ def indscal(
         raise InputError(" ".join(("INDSCAL needs two judges or more. For one matrix, use mds.", *notes)))
     ordered.check_linked(~np.isnan(distances[usable]).all(axis=2))
     values = np.ascontiguousarray(values[usable] / np.sqrt(np.nanmean(values[usable] ** 2, axis=1, keepdims=True)))
-    problems = patiently(prepare, values.round(10), level, ties, size=10 * values.size)
+    problems = run_cancellable(prepare, values.round(10), level, ties, size=10 * values.size)
     shares = shares[usable] / shares[usable].sum()
     descend = partial(_descend, problems, shares, n_dims)
     with threads(n_jobs):

@@ -260,16 +260,16 @@ def _continuum(model: Model, places: Floats, objects: pd.Index) -> pd.DataFrame:
     return pairs.iloc[order if len(order) <= 8 else np.r_[order[:4], order[-4:]]].reset_index(drop=True)
 
 
-def _segment_method(found: Segmentation, settings: Mapping[str, Any]) -> str:
-    k = found.segments.labels.max() + 1
+def _segment_method(segmentation: Segmentation, settings: Mapping[str, Any]) -> str:
+    k = segmentation.segments.labels.max() + 1
     if settings["preset"] == "paper":
         choice = (
             "fixed in advance"
-            if found.verdict == "forced"
+            if segmentation.verdict == "forced"
             else "chosen by connectivity, Dunn's index and the silhouette"
         )
         return f"Judges were clustered by k-means on the aligned maps, with k = {k} {choice}."
-    if found.verdict in ("forced", "untested"):
+    if segmentation.verdict in ("forced", "untested"):
         return f"Judges were divided by k-means into {k} segments, fixed in advance." if k > 1 else ""
     return (
         "Segments were accepted only on evidence of a valley between groups of judges, or of a shared pattern of "

@@ -94,17 +94,17 @@ class Mapper:
         weights, assign = (segments.weights, segments.under) if segments else (models[0].weights, None)
         return bootstrap_regions(models, centres, weights, assign, self.n_boot)
 
-    def _on_axes(self, model: Model, centre: Floats, found: ConsensusMap) -> Regions | None:
+    def _on_axes(self, model: Model, centre: Floats, consensus: ConsensusMap) -> Regions | None:
         """Regions with the axes held, if a nearly tied further axis is most of what the others show."""
-        if found.regions is None or not model.needs_attributes:
+        if consensus.regions is None or not model.needs_attributes:
             return None
         shares = np.r_[model.explained(model.spectrum.points), 0][centre.shape[1] - 1 :]
         if shares[1] < _NEARLY_TIED * shares[0]:
             return None
         held = replace(model, held=True)
         [parts] = bootstrap_regions([held], centre[None], model.weights, None, min(self.n_boot, 200))
-        regions = Regions(found.coordinates, *(part[self._order] for part in parts))
-        sizes = [np.nansum(np.einsum("iaa->i", own.shapes)) for own in (found.regions, regions)]
+        regions = Regions(consensus.coordinates, *(part[self._order] for part in parts))
+        sizes = [np.nansum(np.einsum("iaa->i", own.shapes)) for own in (consensus.regions, regions)]
         return regions if sizes[0] > _MOSTLY * sizes[1] else None
 
     def _p_values(

@@ -1,4 +1,4 @@
-"""What MDSvarext says of single judges. It can be asked of a study under any model."""
+"""MDSvarext's diagnostics of single judges: stress, RV coefficient and scree. They serve any model."""
 
 from dataclasses import dataclass
 

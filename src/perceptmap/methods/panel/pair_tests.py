@@ -1,4 +1,4 @@
-"""Which objects differ, in any dimension of the data."""
+"""Multivariate tests of each pair of objects, in all dimensions of the data."""
 
 from collections.abc import Callable
 from typing import TypeAlias

@@ -7,9 +7,9 @@ import pandas as pd
 import scipy
 
 from perceptmap.compute import Floats, Seeds, child_seeds, chunks, run
-from perceptmap.methods.clustering.kmeans import by_size, kmeans
 from perceptmap.methods.procrustes.stack import centred
 from perceptmap.methods.statistics import LEVEL, resampled_weights
+from perceptmap.methods.statistics.kmeans.hartigan import by_size, kmeans
 
 from .maps import Mapper, Uncertainty
 from .models import Model, Published

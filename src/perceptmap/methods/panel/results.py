@@ -1,4 +1,4 @@
-"""What a panel study returns."""
+"""The results of a panel study: consensus maps, group comparisons and tracking."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ from . import mdsvarext
 from .contrasts import Contrasts
 from .preparation import Prepared, without_blank_attributes
 from .segments.indices import model_indices
-from .sensory_results import Readings, read_answers
+from .sensory_results import SensoryResults, analyze_attributes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -202,7 +202,7 @@ class PanelStudy(Result):
         return self.roster["segment"]
 
     @cached_property
-    def readings(self) -> Readings:
+    def readings(self) -> SensoryResults:
         """What the answers say beside the map: `attributes`, by segment and group too, the `ideal`, judges' `words`,
         and the next three. Computed when first needed, and saved with the study.
         """
@@ -214,7 +214,7 @@ class PanelStudy(Result):
 
         with threads(None):
             panel = without_blank_attributes(self._mapped)[0]
-            return read_answers(panel, self.membership, self.overall.coordinates, place, self.settings["seed"])
+            return analyze_attributes(panel, self.membership, self.overall.coordinates, place, self.settings["seed"])
 
     @property
     def attribute_tests(self) -> pd.DataFrame | None:

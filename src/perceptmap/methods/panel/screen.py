@@ -1,4 +1,4 @@
-"""Which judges to set aside, and whether the panel agrees on anything.
+"""Screening out careless judges, and the test of panel agreement.
 
 Each rule compares a judge with the rest of their own panel, so that a weak signal condemns no one.
 """

@@ -1,4 +1,4 @@
-"""All that a panel's answers say beside its map."""
+"""The sensory results beside the map: attribute tests, panel performance, liking and free comments."""
 
 import re
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from perceptmap.data.kinds import RATINGS
 from perceptmap.methods.liking.analysis import Liking, Parts, analyze_liking
 from perceptmap.methods.liking.ideal import Ideal, ideal_product
 from perceptmap.methods.liking.just_about_right import joined, scale_shares, sided_scales
-from perceptmap.methods.sensory.anova import TwoWay
+from perceptmap.methods.sensory.anova import TwoWayAnova
 from perceptmap.methods.sensory.attributes import AttributeTable, attribute_table, tables_by
 from perceptmap.methods.sensory.backgrounds import parts_of, segment_backgrounds
 from perceptmap.methods.sensory.performance import Performance, panel_performance
@@ -27,7 +27,7 @@ SEGMENT = "segment of the map"  # as a variable, beside those that the user name
 
 
 @dataclass(frozen=True, eq=False)
-class Readings(Record):
+class SensoryResults(Record):
     """Each is None, or empty, where the data do not allow it."""
 
     attributes: AttributeTable | None = None
@@ -40,13 +40,13 @@ class Readings(Record):
     words: Words | None = None
 
 
-def read_answers(
+def analyze_attributes(
     panel: Panel,
     membership: pd.Series | None = None,
     coordinates: pd.DataFrame | None = None,
     place: Callable[[pd.DataFrame], pd.DataFrame | None] = lambda _: None,
     seed: int = DEFAULT_SEED,
-) -> Readings:
+) -> SensoryResults:
     """Whatever the panel's data allow.
 
     `membership` is each judge's segment, missing for one who was set aside. `coordinates` are the objects' places on
@@ -67,10 +67,10 @@ def read_answers(
 
     found: dict[str, Any] = {"backgrounds": segment_backgrounds(labels, groups, scores.weights)}
     if shared:
-        found["attributes"] = attribute_table(fit := TwoWay(scores))
+        found["attributes"] = attribute_table(fit := TwoWayAnova(scores))
         found["attributes_by"] = tuple(table for name, own in parts.items() for table in tables_by(scores, own, name))
         if not fit.monadic and len(panel.just_about_right) < len(scores.attributes):  # Such scales are tastes too.
-            whole = fit if kept.all() else TwoWay(everyone)
+            whole = fit if kept.all() else TwoWayAnova(everyone)
             found["performance"] = panel_performance(whole, kept, panel.replicates)
         if panel.ideal is not None:
             found["ideal"] = ideal_product(scores, panel.ideal, place)
@@ -80,7 +80,7 @@ def read_answers(
         found["liking"] = analyze_liking(liking, scores if shared else None, mapped_scales, scales, parts, groups, seed)
     if panel.words is not None and coordinates is not None:
         found["words"] = place_words(scores, panel.words, coordinates)
-    return Readings(**found)
+    return SensoryResults(**found)
 
 
 def is_liking_alone(panel: Panel) -> bool:

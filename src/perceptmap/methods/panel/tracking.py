@@ -12,7 +12,7 @@ from perceptmap.methods.procrustes import best_rotation, procrustes
 from perceptmap.methods.statistics import LEVEL
 
 from .answers import Answers
-from .asked import asked_cells, asked_throughout, attribute_units, ratings_of
+from .common_attributes import asked_cells, asked_throughout, attribute_units, ratings_of
 from .models import MODELS
 from .preparation import Prepared
 from .results import PanelStudy, Tracking

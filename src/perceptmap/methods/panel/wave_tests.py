@@ -1,4 +1,4 @@
-"""Which waves are compared, on what, and as one family of tests."""
+"""Tests of change between the waves of a tracker, as one family."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from perceptmap.data.labels import match_labels
 from perceptmap.methods.statistics import effective_size
 
 from .answers import Answers
-from .asked import asked_cells, attribute_units, ratings_of, unasked_notes
+from .common_attributes import asked_cells, attribute_units, ratings_of, unasked_notes
 from .contrasts import Contrasts, Side, contrast, tabulated
 from .models import MODELS
 from .preparation import Prepared

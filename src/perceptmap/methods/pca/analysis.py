@@ -1,4 +1,4 @@
-"""Principal components analysis."""
+"""Principal components analysis (PCA): scores and loadings, for a biplot."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""One map turned to match another."""
+"""Orthogonal Procrustes rotation of one map to another, and its permutation test (PROTEST)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -15,7 +15,7 @@ from .scores import Scores, about_own_mean, dot, filled, ratio, shared_design
 _RIDGE = 1e-12
 
 
-class TwoWay:
+class TwoWayAnova:
     """A level for each judge and a mean for each object. Attributes are the first axis of every array.
 
     Attributes
@@ -70,7 +70,7 @@ class TwoWay:
         return np.multiply(self._fit.influence.transpose(2, 0, 1), self.weights[:, None], order="C")
 
     @cached_property
-    def freedom(self) -> Floats:
+    def dof(self) -> Floats:
         """The degrees of freedom of the residuals, fewer by Satterthwaite's rule where weights are unequal."""
         own, whole = self._own, self._own.sum(axis=1)
         return filled((whole - self._design[1]) * ratio((own @ self.weights**2) ** 2, (own @ self.weights**4) * whole))

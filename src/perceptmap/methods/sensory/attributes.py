@@ -1,4 +1,4 @@
-"""What makes the objects differ: a test for each attribute, letters for the pairs, strengths and weaknesses."""
+"""Attribute tests (ANOVA, or Cochran's Q for CATA), letters for the pairs, and strengths and weaknesses."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from perceptmap.compute import Bools, Floats
 from perceptmap.methods.statistics import LEVEL, holm, two_sided_p
 from perceptmap.methods.statistics.letters import compact_letters, tukey_limit
 
-from .anova import TwoWay
+from .anova import TwoWayAnova
 from .scores import Scores, dot, filled, passing, ratio
 
 MOST_LETTERED = 40  # objects. More would take more letters than anyone can read.
@@ -72,7 +72,7 @@ class AttributeTable(Record):
         return pd.Series(found, self.means.index, dtype=object)
 
 
-def attribute_table(fit: TwoWay, variable: str = "", name: str = "All judges", parts: int = 1) -> AttributeTable:
+def attribute_table(fit: TwoWayAnova, variable: str = "", name: str = "All judges", parts: int = 1) -> AttributeTable:
     """The table of some judges. With several `parts`, each family of tests gets its share of the 5%."""
     scores, means = fit.scores, fit.reported
     tests, (departures, p) = attribute_tests(fit, parts), _departures(fit, means)
@@ -94,35 +94,35 @@ def attribute_table(fit: TwoWay, variable: str = "", name: str = "All judges", p
     )
 
 
-def attribute_tests(fit: TwoWay, parts: int = 1) -> pd.DataFrame:
+def attribute_tests(fit: TwoWayAnova, parts: int = 1) -> pd.DataFrame:
     """Whether the objects differ on each attribute."""
     statistic, rank, p = fit.test
     columns = {"statistic": statistic, "df": rank.astype(np.int64), "p": p, "p_adjusted": (holm(p) * parts).clip(max=1)}
     return pd.DataFrame(columns, fit.scores.attributes, copy=False)
 
 
-def letters(fit: TwoWay, wanted: Bools, level: float) -> np.ndarray:
+def letters(fit: TwoWayAnova, wanted: Bools, level: float) -> np.ndarray:
     """The compact letter display, (attributes, objects), of the wanted attributes."""
     means = fit.reported
     found = np.full(means.shape, "", object)
     if wanted.any() and means.shape[1] <= MOST_LETTERED:
         gaps = means[:, :, None] - means[:, None]
-        variances, freedom = _pair_variances(fit, gaps)
-        counts, freedom = (~np.isnan(means)).sum(axis=1), np.broadcast_to(freedom, len(means))
+        variances, dof = _pair_variances(fit, gaps)
+        counts, dof = (~np.isnan(means)).sum(axis=1), np.broadcast_to(dof, len(means))
         beyond = gaps**2 - _rounding(means)[:, None, None] ** 2
-        for a in np.flatnonzero(wanted & (counts > 1) & (freedom >= 1)):
-            limit = tukey_limit(int(counts[a]), float(f"{freedom[a]:.2g}"), level)
+        for a in np.flatnonzero(wanted & (counts > 1) & (dof >= 1)):
+            limit = tukey_limit(int(counts[a]), float(f"{dof[a]:.2g}"), level)
             found[a] = compact_letters(means[a], beyond[a] > limit**2 * variances[a])
     return found
 
 
-def _pair_variances(fit: TwoWay, gaps: Floats) -> tuple[Floats, Floats | float]:
+def _pair_variances(fit: TwoWayAnova, gaps: Floats) -> tuple[Floats, Floats | float]:
     """Of each difference, if it were truly 0, and their degrees of freedom.
 
     Ratings share one error, as in Tukey's test. Ticks are too unequal for that, and get McNemar's variance.
     """
     if not (fit.scores.ticks or fit.monadic):
-        return _of_differences(fit.covariance) * fit.error[:, None, None], fit.freedom
+        return _of_differences(fit.covariance) * fit.error[:, None, None], fit.dof
     inverse_sizes = ratio(1, fit.sizes)
     variances = _of_differences(np.swapaxes(fit.influence, 1, 2) @ fit.influence)
     variances += gaps**2 * (inverse_sizes[:, :, None] + inverse_sizes[:, None]) / 2
@@ -139,7 +139,7 @@ def _of_differences(covariance: Floats) -> Floats:
     return (diagonal[:, :, None] + diagonal[:, None] - 2 * covariance).clip(0)
 
 
-def _departures(fit: TwoWay, means: Floats) -> tuple[Floats, Floats]:
+def _departures(fit: TwoWayAnova, means: Floats) -> tuple[Floats, Floats]:
     """Each mean less what is expected of it, and p. Its variance is the larger of its own and that of a typical one."""
     known = 1.0 * ~np.isnan(means)
     shares = known / known.sum(axis=1, keepdims=True).clip(1)
@@ -154,7 +154,7 @@ def _departures(fit: TwoWay, means: Floats) -> tuple[Floats, Floats]:
     else:
         errors = fit.influence - moves
     expected, own = average * sizes, np.einsum("ajk,ajk->ak", errors, errors)
-    departures, freedom = means - expected, np.asarray(1e6, float)
+    departures, dof = means - expected, np.asarray(1e6, float)
     if fit.scores.ticks:
         typical = ratio(expected * (1 - expected) * (1 - shares), fit.sizes)
     elif fit.monadic:
@@ -163,9 +163,9 @@ def _departures(fit: TwoWay, means: Floats) -> tuple[Floats, Floats]:
         to_average = (fit.covariance @ shares[..., None])[..., 0]
         unit = np.einsum("akk->ak", fit.covariance) - 2 * to_average + dot(to_average, shares)[:, None]
         own, typical = own * ratio(fit.sizes, fit.sizes - 1), unit * fit.error[:, None]
-        freedom = fit.freedom[:, None]
+        dof = fit.dof[:, None]
     errors = np.maximum(np.sqrt(np.maximum(own, typical)), _rounding(means)[..., None])
-    return departures, two_sided_p(ratio(departures, errors), freedom)
+    return departures, two_sided_p(ratio(departures, errors), dof)
 
 
 def _rounding(means: Floats) -> Floats:
@@ -174,4 +174,4 @@ def _rounding(means: Floats) -> Floats:
 
 def tables_by(scores: Scores, parts: list[tuple[str, Bools]], variable: str) -> list[AttributeTable]:
     """A table for each named part of the panel."""
-    return [attribute_table(TwoWay(scores.of(members)), variable, name, len(parts)) for name, members in parts]
+    return [attribute_table(TwoWayAnova(scores.of(members)), variable, name, len(parts)) for name, members in parts]

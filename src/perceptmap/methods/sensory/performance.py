@@ -1,4 +1,4 @@
-"""Whether the panel is any good: discrimination, agreement, repeatability and use of the scale."""
+"""Panel performance: discrimination, agreement, repeatability and the mixed assessor model (MAM)."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,8 +11,8 @@ from perceptmap.base import Record
 from perceptmap.compute import Bools, Floats
 from perceptmap.methods.statistics import LEVEL, holm
 
-from .anova import TwoWay
-from .replicates import OneWay, f_test, one_way
+from .anova import TwoWayAnova
+from .replicates import OneWayAnova, f_test, one_way
 from .scores import Scores, about_own_mean, crossed, dot, filled, ratio
 
 MOST_DETAILED = 200  # judges, for the table by judge and attribute
@@ -78,7 +78,7 @@ class _Products(NamedTuple):
         return _Products._make([*((part * scales).sum(axis=0) for part in self[:3]), self.rank.sum(axis=0)])
 
 
-def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None) -> Performance | None:
+def panel_performance(fit: TwoWayAnova, kept: Bools, replicates: pd.DataFrame | None) -> Performance | None:
     """From the fit of all judges, of whom those `kept` set the standard. None if no judge can be held against it."""
     scores, rank = fit.scores, np.broadcast_to((fit.counts - 1).clip(0), fit.centred.shape[:2])
     own = dot(fit.centred, fit.centred)
@@ -94,8 +94,8 @@ def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None)
     levels = ratio(dot(fit.values, fit.seen) - (fit.seen @ filled(fit.means)[..., None])[..., 0], fit.counts)
     absent = np.full(own.shape, np.nan)
     repeated = None if replicates is None else one_way(scores, replicates)
-    each = repeated or OneWay(absent, absent, absent, absent, absent)
-    p, tested = each.p, each.freedom > 0
+    each = repeated or OneWayAnova(absent, absent, absent, absent, absent)
+    p, tested = each.p, each.dof > 0
     whole = each.pooled(0, filled(ratio(1, (each.between + each.within).sum(axis=1, keepdims=True))))
 
     judges = {
@@ -116,7 +116,7 @@ def panel_performance(fit: TwoWay, kept: Bools, replicates: pd.DataFrame | None)
     return Performance(table, _attributes(fit, cells, each), details)
 
 
-def _others(fit: TwoWay, weights: Floats) -> tuple[Floats, Floats]:
+def _others(fit: TwoWayAnova, weights: Floats) -> tuple[Floats, Floats]:
     """The squares of the other judges' means over each judge's objects, and their products with that judge's scores."""
     totals = weights @ fit.seen
     left = (totals[:, None] - weights[:, None]) * fit.seen
@@ -130,12 +130,12 @@ def _others(fit: TwoWay, weights: Floats) -> tuple[Floats, Floats]:
     return squares * (squares > 1e-20 * np.einsum("ajk,ajk->a", views, views)[:, None]), dot(means, fit.centred)
 
 
-def _verdicts(overall: _Products, whole: OneWay, p: Floats) -> np.ndarray:
+def _verdicts(overall: _Products, whole: OneWayAnova, p: Floats) -> np.ndarray:
     """A fault is a score far below those of this panel's other judges, allowing for their number."""
     z, typical, far, very_far = _low_outliers(overall.agreement, overall.rank)
-    repeats_badly = _low_outliers(whole.repeatability, whole.freedom)[3]
+    repeats_badly = _low_outliers(whole.repeatability, whole.dof)[3]
     tests = (~np.isnan(p)).sum(axis=0)
-    blind = (whole.freedom > 0) & ~(np.fmin.reduce(p, axis=0) * tests <= LEVEL) & ~(whole.p <= LEVEL)
+    blind = (whole.dof > 0) & ~(np.fmin.reduce(p, axis=0) * tests <= LEVEL) & ~(whole.p <= LEVEL)
     # Clearly below 0, or nearer to the mirror of a typical judge than to 0.
     reverses = far & ((z * np.sqrt(overall.rank) < -2) | (z < -abs(typical) / 2))
     # Few judges say little of their spread. Even so, many scores can show that one has next to no agreement.
@@ -144,22 +144,22 @@ def _verdicts(overall: _Products, whole: OneWay, p: Floats) -> np.ndarray:
     return np.select(faults, [REVERSED, UNDISCERNING, DISAGREES, ERRATIC], "").astype(object)
 
 
-def _low_outliers(correlations: Floats, freedom: Floats) -> tuple[Floats, float, Bools, Bools]:
+def _low_outliers(correlations: Floats, dof: Floats) -> tuple[Floats, float, Bools, Bools]:
     """Fisher's z, its median, and which are far below it: if the panel's spread were known, and since it is not."""
     z = np.arctanh(correlations.clip(-0.999, 0.999))
     if (count := int((known := ~np.isnan(z)).sum())) < 3:
         return z, np.nan, np.zeros(len(z), bool), np.zeros(len(z), bool)
     typical = float(np.median(z[known]))
-    gaps = (z - typical) * np.sqrt(freedom)
+    gaps = (z - typical) * np.sqrt(dof)
     spread = max(1.4826 * np.median(np.abs(gaps[known])), 1.0)  # Sampling error alone would give 1.
     very_far = gaps < spread * scipy.special.stdtrit(max(0.37 * count, 2), LEVEL / 2 / count)  # 37% is the MAD's worth.
-    agreeing = typical * np.sqrt(freedom) > 2 * spread
+    agreeing = typical * np.sqrt(dof) > 2 * spread
     return z, typical, very_far | (agreeing & (gaps < spread * scipy.special.ndtri(LEVEL / count))), very_far
 
 
-def _details(scores: Scores, cells: _Products, each: OneWay, levels: Floats) -> pd.DataFrame:
-    agreement, freedom = cells.agreement, cells.rank - 1
-    f, p = f_test(each.between, each.rank, each.within, each.freedom)
+def _details(scores: Scores, cells: _Products, each: OneWayAnova, levels: Floats) -> pd.DataFrame:
+    agreement, dof = cells.agreement, cells.rank - 1
+    f, p = f_test(each.between, each.rank, each.within, each.dof)
     columns = {
         "discrimination": f,
         "p_discrimination": p,
@@ -167,8 +167,8 @@ def _details(scores: Scores, cells: _Products, each: OneWay, levels: Floats) -> 
         "repeatability": each.repeatability,
         "level": levels,
         "scaling": ratio(cells.cross, cells.panel),
-        "disagreement": np.sqrt(ratio(cells.unexplained, freedom)),
-        "p_disagreement": f_test(cells.unexplained * each.repeats, freedom, each.within, each.freedom)[1],
+        "disagreement": np.sqrt(ratio(cells.unexplained, dof)),
+        "p_disagreement": f_test(cells.unexplained * each.repeats, dof, each.within, each.dof)[1],
         "error": np.sqrt(each.error),
         "reversed": _reversed(cells) & (not scores.ticks),
     }
@@ -181,36 +181,36 @@ def _reversed(cells: _Products) -> Bools:
 
     A few objects say little of a judge's error on one attribute, so it is drawn towards that of all judges.
     """
-    slopes, freedom = ratio(cells.cross, cells.panel), (cells.rank - 1).clip(0)
+    slopes, dof = ratio(cells.cross, cells.panel), (cells.rank - 1).clip(0)
     left = (cells.own - filled(slopes) * cells.cross).clip(0)
     usual = ratio(cells.cross.sum(axis=1), cells.panel.sum(axis=1)).clip(0)[:, None]
-    pooled = ratio(left.sum(axis=1), freedom.sum(axis=1))[:, None]
-    errors = np.sqrt(ratio((left + _BORROWED * pooled) / (freedom + _BORROWED), cells.panel * (freedom > 0)))
-    negative, below = (scipy.special.stdtr(freedom + _BORROWED, ratio(slopes - b, errors)) for b in (0, usual))
+    pooled = ratio(left.sum(axis=1), dof.sum(axis=1))[:, None]
+    errors = np.sqrt(ratio((left + _BORROWED * pooled) / (dof + _BORROWED), cells.panel * (dof > 0)))
+    negative, below = (scipy.special.stdtr(dof + _BORROWED, ratio(slopes - b, errors)) for b in (0, usual))
     return (negative <= LEVEL / 5) & (slopes < -usual / 2) & (holm(below) <= LEVEL)
 
 
-def _attributes(fit: TwoWay, cells: _Products, each: OneWay) -> pd.DataFrame:
+def _attributes(fit: TwoWayAnova, cells: _Products, each: OneWayAnova) -> pd.DataFrame:
     """The mixed assessor model (Brockhoff, Schlich and Skovgaard 2015) parts the interaction in two."""
     panel, ordered = each.pooled(1), np.sort(cells.agreement, axis=1)
     middle = (~np.isnan(ordered)).sum(axis=1, keepdims=True) - np.array([1, 0])
     columns = {
-        "discrimination": ratio((each.p <= LEVEL).sum(axis=1), (each.freedom > 0).sum(axis=1)),
+        "discrimination": ratio((each.p <= LEVEL).sum(axis=1), (each.dof > 0).sum(axis=1)),
         "agreement": np.take_along_axis(ordered, middle.clip(0) // 2, axis=1).mean(axis=1),
         "repeatability": panel.repeatability,
         "error": np.sqrt(panel.error),
     }
     interaction = rest = np.full(len(ordered), np.nan)
-    if panel.freedom.any():
+    if panel.dof.any():
         common = fit.centred - fit.residuals
         about_all = _Products(cells.own, dot(common, fit.centred), dot(common, common), cells.rank)
         interaction, rest = dot(fit.residuals, fit.residuals).sum(axis=1), about_all.unexplained.sum(axis=1)
-    freedom = cells.rank.sum(axis=1) - ((fit.bases > 0).sum(axis=1) - 1)
+    dof = cells.rank.sum(axis=1) - ((fit.bases > 0).sum(axis=1) - 1)
     slopes = (cells.rank > 0).sum(axis=1) - 1.0
     for name, test in {
-        "interaction": f_test(interaction * panel.repeats, freedom, panel.within, panel.freedom),
-        "scaling": f_test((interaction - rest).clip(0), slopes, rest, freedom - slopes),
-        "disagreement": f_test(rest * panel.repeats, freedom - slopes, panel.within, panel.freedom),
+        "interaction": f_test(interaction * panel.repeats, dof, panel.within, panel.dof),
+        "scaling": f_test((interaction - rest).clip(0), slopes, rest, dof - slopes),
+        "disagreement": f_test(rest * panel.repeats, dof - slopes, panel.within, panel.dof),
     }.items():
         columns[f"f_{name}"], columns[f"p_{name}"] = test
     return pd.DataFrame(columns, fit.scores.attributes)

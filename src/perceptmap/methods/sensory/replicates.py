@@ -1,4 +1,4 @@
-"""What repeated tastings show: each judge's own error, and whether they tell the objects apart."""
+"""Each judge's one-way ANOVA of their replicates: discrimination and repeatability."""
 
 from typing import NamedTuple
 
@@ -11,24 +11,24 @@ from perceptmap.compute import Floats
 from .scores import Scores, dot, filled, positions, ratio
 
 
-class OneWay(NamedTuple):
+class OneWayAnova(NamedTuple):
     """Each judge's analysis of variance of objects against replicates. Arrays are (attributes, judges)."""
 
     between: Floats  # sums of squares
     within: Floats
     rank: Floats  # their degrees of freedom
-    freedom: Floats
+    dof: Floats
     repeats: Floats  # the harmonic mean number of replicates
 
     @property
     def error(self) -> Floats:
         """The mean square of the replicates."""
-        return ratio(self.within, self.freedom)
+        return ratio(self.within, self.dof)
 
     @property
     def p(self) -> Floats:
         """Of telling no objects apart."""
-        return f_test(self.between, self.rank, self.within, self.freedom)[1]
+        return f_test(self.between, self.rank, self.within, self.dof)[1]
 
     @property
     def repeatability(self) -> Floats:
@@ -36,14 +36,16 @@ class OneWay(NamedTuple):
         objects = ratio(self.between, self.rank)
         return ratio(objects - self.error, objects + (self.repeats - 1) * self.error)
 
-    def pooled(self, axis: int, scales: Floats | float = 1.0) -> "OneWay":
+    def pooled(self, axis: int, scales: Floats | float = 1.0) -> "OneWayAnova":
         """Added over attributes or judges, with the sums of squares times `scales`."""
-        used = self.freedom > 0
+        used = self.dof > 0
         sums = [(part * used).sum(axis=axis) for part in (self.between * scales, self.within * scales, *self[2:4])]
-        return OneWay._make([*sums, ratio(used.sum(axis=axis), filled(used * ratio(1, self.repeats)).sum(axis=axis))])
+        return OneWayAnova._make(
+            [*sums, ratio(used.sum(axis=axis), filled(used * ratio(1, self.repeats)).sum(axis=axis))]
+        )
 
 
-def one_way(scores: Scores, replicates: pd.DataFrame) -> OneWay | None:
+def one_way(scores: Scores, replicates: pd.DataFrame) -> OneWayAnova | None:
     """From answers indexed by judge, object and replicate. None if no answer was repeated."""
     judges, objects = positions(scores.judges, replicates.index, 0), positions(scores.objects, replicates.index, 1)
     used, shape = (judges >= 0) & (objects >= 0), scores.values.shape
@@ -63,11 +65,11 @@ def one_way(scores: Scores, replicates: pd.DataFrame) -> OneWay | None:
     within = totals((values - means.ravel()[cells]) ** 2).sum(axis=2)
     rounding = 1e-24 * dot(means**2, counts)
     repeats = ratio(seen, ((counts > 0) / counts.clip(1)).sum(axis=2))
-    rank, freedom = (seen - 1.0).clip(0), counts.sum(axis=2) - seen
-    return OneWay(between * (between > rounding), within * (within > rounding), rank, freedom, repeats)
+    rank, dof = (seen - 1.0).clip(0), counts.sum(axis=2) - seen
+    return OneWayAnova(between * (between > rounding), within * (within > rounding), rank, dof, repeats)
 
 
-def f_test(above: Floats, rank: Floats, below: Floats, freedom: Floats) -> tuple[Floats, Floats]:
+def f_test(above: Floats, rank: Floats, below: Floats, dof: Floats) -> tuple[Floats, Floats]:
     """F and p from two sums of squares and their degrees of freedom."""
-    f = ratio(ratio(above, rank), ratio(np.maximum(below, 1e-12 * above), freedom))
-    return f, scipy.special.fdtrc(rank, freedom, f)
+    f = ratio(ratio(above, rank), ratio(np.maximum(below, 1e-12 * above), dof))
+    return f, scipy.special.fdtrc(rank, dof, f)

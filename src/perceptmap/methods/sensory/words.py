@@ -8,7 +8,7 @@ import pandas as pd
 
 from perceptmap.base import FEWEST_PEOPLE, Record
 
-from .anova import TwoWay
+from .anova import TwoWayAnova
 from .attributes import attribute_tests
 from .scores import Scores, filled, positions, ratio
 
@@ -53,7 +53,7 @@ def place_words(scores: Scores, words: pd.Series, coordinates: pd.DataFrame) -> 
     ticks = np.zeros((len(common) + 1, *seen.shape))
     ticks[ranks, judges[uses], objects[uses]] = 1  # Rare words land in the last place.
     names = pd.Index(vocabulary[common], name="word")
-    fit = TwoWay(scores._replace(values=np.where(seen, ticks[:-1], np.nan), attributes=names, ticks=True))
+    fit = TwoWayAnova(scores._replace(values=np.where(seen, ticks[:-1], np.nan), attributes=names, ticks=True))
     points = coordinates.reindex(scores.objects).to_numpy(float)
     pulls = filled(fit.means) * ~np.isnan(points[:, 0])
     tests = attribute_tests(fit)

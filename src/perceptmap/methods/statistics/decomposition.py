@@ -7,7 +7,7 @@ import pandas as pd
 import scipy
 
 from perceptmap.base import InputError, quoted
-from perceptmap.compute import Bools, Floats, checkpoint, patiently
+from perceptmap.compute import Bools, Floats, checkpoint, run_cancellable
 from perceptmap.data import axis_signs, canonical_order, numbers
 
 ROUNDING = 1e-12
@@ -20,10 +20,10 @@ def principal_axes(matrix: Floats, n_dims: int) -> tuple[Floats, Floats]:
 
     Axes that hold only rounding error are left out. The work is done on the cross-products of the shorter side.
     """
-    return patiently(_principal_axes, matrix, n_dims, size=matrix.size * min(matrix.shape) / 100)
+    return run_cancellable(_principal_axes, matrix, n_dims, size=matrix.size * min(matrix.shape) / 100)
 
 
-def stoppable(matrix: Floats) -> Any:
+def cancellable_operator(matrix: Floats) -> Any:
     """A matrix for SciPy's iterative solvers, with a checkpoint at each product."""
 
     def times(vector: Floats) -> Floats:
@@ -39,7 +39,9 @@ def _principal_axes(matrix: Floats, n_dims: int) -> tuple[Floats, Floats]:
     size, count = len(products), max(n_dims, _SCREE)
     if size > max(_DENSE, 10 * count) and products.any():
         start = np.cos(np.arange(size))
-        values, vectors = scipy.sparse.linalg.eigsh(stoppable(products), count, which="LA", v0=start, tol=1e-8)
+        values, vectors = scipy.sparse.linalg.eigsh(
+            cancellable_operator(products), count, which="LA", v0=start, tol=1e-8
+        )
     else:
         values, vectors = np.linalg.eigh(products)
     rank = int((values > 2e-15 * size * values[-1]).sum())

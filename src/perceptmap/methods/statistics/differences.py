@@ -1,4 +1,4 @@
-"""Whether differences on many features, such as attributes, are more than their sampling error."""
+"""Tests of differences between means on many features at once, such as attributes."""
 
 import numpy as np
 import scipy

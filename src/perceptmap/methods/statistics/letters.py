@@ -10,15 +10,15 @@ from perceptmap.compute import Bools, Floats
 
 
 @lru_cache(maxsize=256)
-def tukey_limit(count: int, freedom: float, level: float) -> float:
+def tukey_limit(count: int, dof: float, level: float) -> float:
     """The t that the largest difference among `count` equal means exceeds with probability `level`.
 
     This is the quantile of the studentized range over the square root of 2, by quadrature and the secant method.
     """
-    freedom, z = min(freedom, 1e6), np.linspace(-7, 7, 57)[:, None]
-    least, most = scipy.special.chdtri(freedom, [1 - 1e-9, 1e-9]) / freedom
+    dof, z = min(dof, 1e6), np.linspace(-7, 7, 57)[:, None]
+    least, most = scipy.special.chdtri(dof, [1 - 1e-9, 1e-9]) / dof
     spreads = np.sqrt(np.geomspace(least, most, 64))
-    density = np.exp(freedom * (np.log(spreads) - (spreads**2 - 1) / 2))
+    density = np.exp(dof * (np.log(spreads) - (spreads**2 - 1) / 2))
     lowest, below = count * np.exp(-(z[:, 0] ** 2) / 2) / np.sqrt(2 * np.pi) / 4, scipy.special.ndtr(z)
 
     def miss(t: float) -> float:
@@ -26,7 +26,7 @@ def tukey_limit(count: int, freedom: float, level: float) -> float:
         tail = lowest @ ((1 - below) ** (count - 1) - within ** (count - 1)) @ density / density.sum()
         return float(np.log(tail / level))
 
-    bonferroni = -scipy.special.stdtrit(freedom, level / (count * (count - 1)))
+    bonferroni = -scipy.special.stdtrit(dof, level / (count * (count - 1)))
     (a, at_a), (b, at_b) = ((x, miss(np.exp(x))) for x in np.log([bonferroni, 0.95 * bonferroni]))
     for _ in range(20):
         if abs(at_b) < 1e-6:

@@ -29,7 +29,7 @@ _TOO_SMALL = "-", "–", "*", "-%", "*%"  # a crosstab's marks for none, or near
 
 def decoded(sheet: Sheet, uses: list[Use], *, checked: bool = True) -> Floats:
     """Rows by uses, with NaN for what is empty or missing. If they are `checked`, a value off its scale is refused."""
-    recipe, found = sheet.found.recipe, sheet.found
+    recipe, findings = sheet.findings.recipe, sheet.findings
     values, alike = np.empty((len(sheet), len(uses)), order="F"), defaultdict(list)
     for k, use in enumerate(uses):
         alike[use.coding].append(k)
@@ -38,12 +38,12 @@ def decoded(sheet: Sheet, uses: list[Use], *, checked: bool = True) -> Floats:
         if coding.kind == "marks" and any(uses[k].choice for k in own) and not recipe.columns("attribute"):
             values[:, own] = np.column_stack([_listed(sheet, uses[k]) for k in own])
             continue
-        table = _table(block, coding, found)
+        table = _table(block, coding, findings)
         if coding.kind in ("ratings", "ticks", "marks"):
             points, counts = _tally(table[block.counts[0]], block.counts[1])
             if checked and coding.kind == "ratings":
-                _check_scale(block, table, coding, points, counts, found)
-            _tell_scale(coding, [uses[k].attribute for k in own], points, found)
+                _check_scale(block, table, coding, points, counts, findings)
+            _tell_scale(coding, [uses[k].attribute for k in own], points, findings)
         for column, k in zip(block.codes.T, own):
             table.take(column, out=values[:, k])
     for k, use in enumerate(uses):
@@ -54,9 +54,9 @@ def decoded(sheet: Sheet, uses: list[Use], *, checked: bool = True) -> Floats:
 
 def tried(sheet: Sheet, uses: list[Use], most_rows: int | None = None) -> Floats:
     """The values that a recipe would give as it stands, for a decision that depends on them. Nothing is noted."""
-    found = Findings(sheet.options)
-    found.recipe = sheet.found.recipe
-    return decoded(replace(sheet, body=sheet.body.part(slice(most_rows)), found=found), uses, checked=False)
+    findings = Findings(sheet.options)
+    findings.recipe = sheet.findings.recipe
+    return decoded(replace(sheet, body=sheet.body.part(slice(most_rows)), findings=findings), uses, checked=False)
 
 
 def answer_block(sheet: Sheet, uses: list[Use]) -> Block:
@@ -78,12 +78,12 @@ def _listed(sheet: Sheet, use: Use) -> Floats:
     return np.where(np.isin(sheet.body.codes[:, column], ticked), 1, np.nan)
 
 
-def _table(block: Block, coding: Coding, found: Findings) -> Floats:
+def _table(block: Block, coding: Coding, findings: Findings) -> Floats:
     """The value of each of the sheet's texts, by code."""
     (used, counts), texts = block.counts, block.cells.texts
     if coding.kind == "cover":
-        return _cover(block, found)
-    table = numerals(block, found.options)
+        return _cover(block, findings)
+    table = numerals(block, findings.options)
     worded = used[np.isnan(table[used])]
     if any(text.endswith(")") for text in texts[worded]):  # Beside 'Very much (5)', (4) is no debt.
         table[[k for k in used[table[used] < 0] if texts[k].startswith("(")]] *= -1
@@ -94,7 +94,7 @@ def _table(block: Block, coding: Coding, found: Findings) -> Floats:
     for code, value in coding.codes.items():
         table[used[typed == number(code)]] = value
     if coding.kind == "percentages":
-        _as_shares(block, table, found)
+        _as_shares(block, table, findings)
     table[worded] = [_value(text, coding) for text in texts[worded]]
     if len(unknown := worded[np.isinf(table[worded])]):
         if coding.kind not in ("ratings", "ticks") or not coding.labels:
@@ -108,10 +108,10 @@ def _table(block: Block, coding: Coding, found: Findings) -> Floats:
         )
     table[used[absent]] = np.nan
     lost = np.isnan(table[used])
-    _tell_missing(dict(zip(texts[used[lost]], counts[lost].tolist())), coding, typed, found)
-    if coding.kind == "counts" and found.recipe.layout == "table":
+    _tell_missing(dict(zip(texts[used[lost]], counts[lost].tolist())), coding, typed, findings)
+    if coding.kind == "counts" and findings.recipe.layout == "table":
         table[0] = 0
-        found.change("The counts hold no 0, so empty cells were taken as 0. Write NA for what is missing.")
+        findings.change("The counts hold no 0, so empty cells were taken as 0. Write NA for what is missing.")
     return table
 
 
@@ -139,7 +139,7 @@ def _value(text: str, coding: Coding) -> float:
     return value if " = " in text and not math.isnan(value) else math.inf
 
 
-def _as_shares(block: Block, table: Floats, found: Findings) -> None:
+def _as_shares(block: Block, table: Floats, findings: Findings) -> None:
     used = block.counts[0]
     bare = used[[("%" not in text) for text in block.cells.texts[used]] & ~np.isnan(table[used])]
     if (
@@ -148,44 +148,44 @@ def _as_shares(block: Block, table: Floats, found: Findings) -> None:
         and (table[bare] % 1).any()
     ):
         table[bare] = (100 * table[bare]).round(10)
-        found.change("Among percentages, took fractions with no % sign as shares: 0.44 is 44%.")
-    found.detail("Read percentages as their numbers, without significance letters, and a dash or * among them as 0.")
+        findings.change("Among percentages, took fractions with no % sign as shares: 0.44 is 44%.")
+    findings.detail("Read percentages as their numbers, without significance letters, and a dash or * among them as 0.")
 
 
-def _cover(block: Block, found: Findings) -> Floats:
+def _cover(block: Block, findings: Findings) -> Floats:
     used, table = block.counts[0], np.zeros(len(block.cells.texts))
     ranks = [cover_rank(text) for text in block.cells.texts[used]]
     if None in ranks:
         raise block.error([used[ranks.index(None)]], "is no Braun-Blanquet code, as the others are. Correct it.")
     table[used] = ranks
-    found.change(AS_RANKS)
+    findings.change(AS_RANKS)
     return table
 
 
-def _tell_missing(counts: dict[str, int], coding: Coding, typed: Floats, found: Findings) -> None:
+def _tell_missing(counts: dict[str, int], coding: Coding, typed: Floats, findings: Findings) -> None:
     shown = Counter[str]()
     for text, count in counts.items():
         shown[text if quotable(text) else "other words"] += count
     if not shown:
         return
-    found.missing.update(shown)
+    findings.missing.update(shown)
     coded = (
         coding.kind == "ratings"
         and not (coding.span or coding.labels)
-        and set(shown) & set(coding.missing) - set(found.options.plus("missing"))
+        and set(shown) & set(coding.missing) - set(findings.options.plus("missing"))
     )
     keep = [Remedy("To keep the numbers", scale=f"{np.nanmin(typed):g} to {np.nanmax(typed):g}")] if coded else []
-    found.change(f"Took {counted(shown.total(), 'answer')} as missing: {quoted(shown)}.", *keep)
+    findings.change(f"Took {counted(shown.total(), 'answer')} as missing: {quoted(shown)}.", *keep)
 
 
-def _tell_scale(coding: Coding, attributes: list[str], points: Floats, found: Findings) -> None:
+def _tell_scale(coding: Coding, attributes: list[str], points: Floats, findings: Findings) -> None:
     labels = {label if quotable(label) else f"label {point:g}": point for label, point in coding.labels.items()}
     recoded = labels | coding.codes | ({} if coding.others is None else {"any other answer": coding.others})
     if recoded := {label: point for label, point in recoded.items() if label != spelled(point)}:
-        found.change(f"Coded the answers: {', '.join(f'{label} = {point:g}' for label, point in recoded.items())}.")
+        findings.change(f"Coded the answers: {', '.join(f'{label} = {point:g}' for label, point in recoded.items())}.")
     if len(points):
         ends = coding.span or ([points[0], points[-1]] if coding.kind == "ratings" else [0, 1])
-        found.scales.append(Scale(list(dict.fromkeys(attributes)), float(ends[0]), float(ends[1]), recoded))
+        findings.scales.append(Scale(list(dict.fromkeys(attributes)), float(ends[0]), float(ends[1]), recoded))
 
 
 def _tally(values: Floats, counts: Ints) -> tuple[Floats, Ints]:
@@ -194,7 +194,7 @@ def _tally(values: Floats, counts: Ints) -> tuple[Floats, Ints]:
     return points, np.bincount(where, counts[given], len(points)).astype(np.intp)
 
 
-def _check_scale(block: Block, table: Floats, coding: Coding, points: Floats, counts: Ints, found: Findings) -> None:
+def _check_scale(block: Block, table: Floats, coding: Coding, points: Floats, counts: Ints, findings: Findings) -> None:
     """Refuse what lies outside the scale that was given, or apart from the one that the other answers show."""
     if coding.span:
         wrong = points[(points < coding.span[0]) | (points > coding.span[1])]
@@ -206,7 +206,7 @@ def _check_scale(block: Block, table: Floats, coding: Coding, points: Floats, co
         problem = f"stands apart from the other answers, which run from {ends}. Correct it if it is mistyped."
         remedies = [Remedy("If it is an answer", scale=f"{points[0]:g} to {points[-1]:g}")] if len(wrong) else []
     if len(wrong):
-        missing = Remedy("If it means no answer", missing=found.options.plus("missing", *map(spelled, wrong[:20])))
+        missing = Remedy("If it means no answer", missing=findings.options.plus("missing", *map(spelled, wrong[:20])))
         raise block.error(np.flatnonzero(np.isin(table, wrong)), problem, missing, *remedies)
 
 

@@ -10,7 +10,7 @@ from perceptmap.reading.sheets import Sheet
 
 def exports_of(sheet: Sheet) -> Ints:
     """A number for each row's wave."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     columns = recipe.columns("wave") or [title for title in [recipe.pooled_waves] if title in sheet.titles]
     if not columns or (len(columns) == 1 and sheet.levels(sheet.at(columns)[0]) > len(sheet) / 5):  # single dates
         return np.zeros(len(sheet), dtype=np.intp)
@@ -22,7 +22,7 @@ def fill_unticked(sheet: Sheet, uses: list[Use], values: Floats) -> None:
 
     There, an attribute or an object that nobody ticked was not asked.
     """
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     ticks = np.array([recipe.codings[use.coding or 0].kind in ("ticks", "marks") for use in uses])
     if not ticks.any() or not np.isnan(values).any():
         return
@@ -41,12 +41,12 @@ def fill_unticked(sheet: Sheet, uses: list[Use], values: Floats) -> None:
         values[empty & shown & rows[:, None] & asked] = 0
         told = True
     if told:
-        sheet.found.detail("Took empty boxes as not ticked, where no zeros were written.")
+        sheet.findings.detail("Took empty boxes as not ticked, where no zeros were written.")
 
 
 def _shown(sheet: Sheet, uses: list[Use], nothing: list[Use], filled: Bools, values: Floats) -> Bools:
     """The boxes that each row's respondent saw."""
-    recipe, shown = sheet.found.recipe, np.ones(values.shape, dtype=bool)
+    recipe, shown = sheet.findings.recipe, np.ones(values.shape, dtype=bool)
     about = np.array([use.object for use in uses + nothing])
     if recipe.unseen:
         for name in set(about):

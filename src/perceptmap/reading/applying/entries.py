@@ -42,7 +42,7 @@ def attributes_of(uses: list[Use]) -> list[str]:
 
 def entries_of(sheet: Sheet) -> Entries:
     """By the recipe's layout."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     if recipe.layout == "objects":
         return _by_object(sheet)
     sheet = without_total_rows(sheet, sheet.at(recipe.columns("judge")[-1:] + recipe.columns("object")))
@@ -66,7 +66,7 @@ def entries_of(sheet: Sheet) -> Entries:
 
 def _with_an_object(sheet: Sheet) -> Sheet:
     """Where each person rates their own brand, some may have named none."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     judges, named = sheet.at(recipe.columns("judge")), sheet.at(recipe.columns("object"))[0]
     if judges and sheet.levels(judges[-1]) < len(sheet):
         return sheet
@@ -94,13 +94,13 @@ def _side_by_side(blocks: pd.Index) -> Callable[[Any, list[Use]], Any]:
 
 
 def _by_object(sheet: Sheet) -> Entries:
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     thing, objects = joined_labels(sheet, sheet.at(recipe.columns("object")))
     uses = sorted(recipe.with_role("answer"), key=lambda use: sheet.titles.index(use.column))
     judges = pd.Index([use.object for use in uses]).unique()
     check_size(len(judges), len(objects), len(attributes_of(uses)))
     judge, row = np.divmod(np.arange(len(judges) * len(sheet)), len(sheet))
-    people, by_row = people_named(judge, judges, sheet.found), _side_by_side(judges)
+    people, by_row = people_named(judge, judges, sheet.findings), _side_by_side(judges)
     recipe.people_in_columns = people.labels is not judges
     return Entries(
         sheet, people, objects, judge, thing[row], row, lambda *given: by_row(*given)[row * len(judges) + judge]
@@ -109,7 +109,7 @@ def _by_object(sheet: Sheet) -> Entries:
 
 def _by_attribute(sheet: Sheet, people: People, objects: pd.Index, thing: Ints) -> Entries:
     """Each row is one answer, and a column names its attribute."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     attribute, names = required_labels(sheet, sheet.at(recipe.columns("attribute"))[0])
     pair = combined(sheet, sheet.at(recipe.columns("replicate")), people.of_row * len(objects) + thing)
     turn = pd.Series(pair).groupby([pair, attribute]).cumcount().to_numpy()

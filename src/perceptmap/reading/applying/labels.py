@@ -29,7 +29,7 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
             place = sheet.place(int(empty.argmax()), column)
             raise InputError(f"The cell in {worded(place)} is empty. Every row needs it.", place=place)
         numbers = np.maximum.accumulate(numbers)
-        sheet.found.detail(f"Carried each label in '{sheet.titles[column]}' down over the empty cells below it.")
+        sheet.findings.detail(f"Carried each label in '{sheet.titles[column]}' down over the empty cells below it.")
     if within is None or sheet.body.texts.plain[sheet.body.codes[:, column]].all():
         return numbers, labels
     if len(set(spellings := folded(labels.astype(str).tolist()))) < len(labels):
@@ -37,7 +37,7 @@ def required_labels(sheet: Sheet, column: int, within: int | None = None) -> tup
         other = sheet.body.codes[:, within].astype(np.int64) * len(labels)
         apart, together = (np.unique(other + own, return_counts=True)[1].max() for own in (numbers, merged[numbers]))
         if together == apart:
-            sheet.found.change(
+            sheet.findings.change(
                 f"Took labels in '{sheet.titles[column]}' that differ only in case or a full stop as one."
             )
             commonest = pd.Series(np.bincount(numbers)).groupby(merged).idxmax()
@@ -61,35 +61,35 @@ def joined_labels(sheet: Sheet, columns: list[int], within: int | None = None) -
     return numbers, labels
 
 
-def dropped(labels: pd.Index | list[str], found: Findings) -> Bools:
+def dropped(labels: pd.Index | list[str], findings: Findings) -> Bools:
     """The labels that the user asked to leave out."""
-    if (hits := found.drop.among(labels)).any():
+    if (hits := findings.drop.among(labels)).any():
         if hits.all():
             raise InputError(f"leaves nothing: it names all of {quoted(labels)}.", option="drop")
-        found.change(f"Left out {quoted(pd.Index(labels)[hits])}: dropped on request.")
+        findings.change(f"Left out {quoted(pd.Index(labels)[hits])}: dropped on request.")
     return hits
 
 
-def renamed(labels: pd.Index | list[str], found: Findings) -> pd.Index:
+def renamed(labels: pd.Index | list[str], findings: Findings) -> pd.Index:
     """The labels with the user's new names. Two that get one name are then alike."""
-    if not found.options.rename or not found.rename.among(labels).any():
+    if not findings.options.rename or not findings.rename.among(labels).any():
         return labels if isinstance(labels, pd.Index) else pd.Index(labels)
     texts = np.array([str(label) for label in labels], dtype=object)
     names = texts.copy()
-    for old, new in found.options.rename.items():
+    for old, new in findings.options.rename.items():
         names[called(str(old), texts)] = str(new)
     return pd.Index(names.tolist(), name=getattr(labels, "name", None))
 
 
-def shown_labels(labels: pd.Index, found: Findings, *, declared: bool = False, personal: bool = False) -> pd.Index:
+def shown_labels(labels: pd.Index, findings: Findings, *, declared: bool = False, personal: bool = False) -> pd.Index:
     """People's labels for the outputs: as they are if they are codes, and otherwise numbered in the file's order."""
     if not personal and are_codes(labels, declared):
         return labels
     addresses = has_contacts(map(str, labels[:1000]))
-    if found.options.keep_names and not addresses:
+    if findings.options.keep_names and not addresses:
         return labels
     remedies = [] if addresses else [Remedy("To keep the labels", keep_names=True)]
-    found.change("Numbered the people in the file's order, since their labels could identify them.", *remedies)
+    findings.change("Numbered the people in the file's order, since their labels could identify them.", *remedies)
     return numbered(len(labels))
 
 
@@ -99,7 +99,7 @@ def shown_ids(sheet: Sheet, columns: list[int], labels: pd.Index) -> pd.Index:
         return labels
     personal = bool(sheet.find(usual.PERSONAL, usual.POSTCODE, among=columns))
     return shown_labels(
-        labels, sheet.found, declared=bool(sheet.find(usual.RESPONDENT_ID, among=columns[-1:])), personal=personal
+        labels, sheet.findings, declared=bool(sheet.find(usual.RESPONDENT_ID, among=columns[-1:])), personal=personal
     )
 
 
@@ -108,7 +108,9 @@ def check_spelling(sheet: Sheet, column: int, of_row: Ints, labels: pd.Index, ju
     counts, options = np.bincount(of_row), sheet.options
     if not (counts == 1).any():
         return
-    spoken_for = sheet.found.keep.among(labels) | sheet.found.drop.among(labels) | sheet.found.rename.among(labels)
+    spoken_for = (
+        sheet.findings.keep.among(labels) | sheet.findings.drop.among(labels) | sheet.findings.rename.among(labels)
+    )
     for k in np.flatnonzero((counts == 1) & ~spoken_for).tolist():
         row, typed = int(np.argmax(of_row == k)), str(labels[k])
         lacking = np.setdiff1d(np.flatnonzero(counts >= FEWEST_PEOPLE), of_row[judge == judge[row]])

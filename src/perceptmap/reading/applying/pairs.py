@@ -19,16 +19,16 @@ from .people import people_in_rows
 
 def pair_panel(sheet: Sheet) -> Panel:
     """Each judge's dissimilarities."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     sheet, people = people_in_rows(without_total_rows(sheet, sheet.at(recipe.columns("judge"))))
     a, b, objects = _objects(sheet)
     values = decoded(sheet, recipe.with_role("answer"))[:, 0]
-    return proximity_panel(people, objects, (people.of_row, a, b), values, recipe.similarity, sheet.found)
+    return proximity_panel(people, objects, (people.of_row, a, b), values, recipe.similarity, sheet.findings)
 
 
 def pair_matrix(sheet: Sheet) -> Square:
     """One matrix."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     sheet = without_total_rows(sheet, sheet.at(recipe.columns("object")))
     a, b, objects = _objects(sheet)
     check_size(len(objects))
@@ -48,7 +48,7 @@ def pair_matrix(sheet: Sheet) -> Square:
 
 
 def _objects(sheet: Sheet) -> tuple[Ints, Ints, pd.Index]:
-    (a, first), (b, second) = (required_labels(sheet, k) for k in sheet.at(sheet.found.recipe.columns("object")))
+    (a, first), (b, second) = (required_labels(sheet, k) for k in sheet.at(sheet.findings.recipe.columns("object")))
     spelled = first.append(second)
     both = np.column_stack([a, b + len(first)]).ravel()
     names = spelled.astype(str)

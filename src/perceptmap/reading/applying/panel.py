@@ -26,7 +26,7 @@ from .sortings import groups_in, words_in
 
 def build_panel(sheet: Sheet) -> Panel:
     """What the recipe makes of the sheet."""
-    recipe, found = sheet.found.recipe, sheet.found
+    recipe, findings = sheet.findings.recipe, sheet.findings
     if recipe.layout == "pairs":
         return pair_panel(sheet)
     entries = entries_of(sheet)
@@ -44,26 +44,26 @@ def build_panel(sheet: Sheet) -> Panel:
     if kind in ("coordinates", "sorting") and np.bincount(pair[seen]).max() > 1:
         return _of_distances(entries, values, seen)
     _tell_of_the_absent(entries, wanted & ~ideal, seen)
-    shown = renamed(names, found)
-    found.detail(f"Attributes: {quoted(shown, 40)}.")
+    shown = renamed(names, findings)
+    findings.detail(f"Attributes: {quoted(shown, 40)}.")
     data = _frame(entries, values, seen, shown)
     parts: dict[str, Any] = {"replicates": _replicates(entries, data, seen), "words": words_in(entries, seen)}
     if recipe.with_role("liking"):
         parts["liking"] = _averaged(_frame(entries, _values(entries, "liking"), seen, ["liking"]))["liking"].dropna()
     if uses := recipe.with_role("just-about-right"):
-        scales = renamed(attributes_of(uses), found)
+        scales = renamed(attributes_of(uses), findings)
         parts["about_right"] = _averaged(_frame(entries, _values(entries, "just-about-right"), seen, scales))
     if (ideal := ideal & np.isin(entries.judge, entries.judge[seen])).any():
         parts["ideal"] = pd.DataFrame(values[ideal], entries.people.labels[entries.judge[ideal]], shown)
         parts["ideal"] = parts["ideal"].groupby(level=0, sort=False).mean()
     people = entries.people
-    found.typed_judges = pd.Series(people.typed, people.labels)
+    findings.typed_judges = pd.Series(people.typed, people.labels)
     return Panel(
         kind,
         _averaged(data),
         people.weights,
         people.groups,
-        found.finished([*entries.objects, *shown]),
+        findings.finished([*entries.objects, *shown]),
         waves=people.waves,
         just_about_right=tuple(new for old, new in zip(names, shown) if old in recipe.just_about_right),
         nouns=_nouns(sheet),
@@ -73,14 +73,14 @@ def build_panel(sheet: Sheet) -> Panel:
 
 def _values(entries: Entries, role: Role) -> Floats:
     """Entries by the attributes that have a role."""
-    uses = entries.sheet.found.recipe.with_role(role)
+    uses = entries.sheet.findings.recipe.with_role(role)
     values = decoded(entries.sheet, uses)
     fill_unticked(entries.sheet, uses, values)
     return entries.spread(values, uses)
 
 
 def _check(entries: Entries, kind: PanelKind, values: Floats) -> None:
-    uses = entries.sheet.found.recipe.with_role("answer")
+    uses = entries.sheet.findings.recipe.with_role("answer")
     if kind == "coordinates" and (partial := np.isnan(values).any(axis=1) & ~np.isnan(values).all(axis=1)).any():
         cells = entries.spread(np.tile(np.arange(len(uses)), (len(entries.sheet), 1)), uses)
         entry = int(partial.argmax())
@@ -100,32 +100,34 @@ def _check(entries: Entries, kind: PanelKind, values: Floats) -> None:
 
 def _chosen_objects(entries: Entries) -> tuple[Entries, Bools]:
     """With the objects' new names; and the entries that neither the recipe nor the user leaves out."""
-    found, objects = entries.sheet.found, entries.objects
-    unwanted = dropped(objects, found) | objects.astype(str).isin(found.recipe.left_out)
-    wanted = ~unwanted[entries.object] & ~entries.people.dropped(found)[entries.judge]
+    findings, objects = entries.sheet.findings, entries.objects
+    unwanted = dropped(objects, findings) | objects.astype(str).isin(findings.recipe.left_out)
+    wanted = ~unwanted[entries.object] & ~entries.people.dropped(findings)[entries.judge]
     if not wanted.any():
         raise InputError("leaves no answers.", option="drop")
-    if found.recipe.layout != "respondents":
+    if findings.recipe.layout != "respondents":
         for k in np.flatnonzero(unwanted).tolist():
-            reason = found.recipe.left_out.get(str(objects[k]), "dropped on request")
-            found.rows |= dict.fromkeys(entries.sheet.body.rows[entries.row[entries.object == k]].tolist(), reason)
-    merged, names = pd.factorize(renamed(objects, found))
+            reason = findings.recipe.left_out.get(str(objects[k]), "dropped on request")
+            findings.rows |= dict.fromkeys(entries.sheet.body.rows[entries.row[entries.object == k]].tolist(), reason)
+    merged, names = pd.factorize(renamed(objects, findings))
     return replace(entries, objects=names, object=merged[entries.object]), wanted
 
 
 def _tell_of_the_absent(entries: Entries, wanted: Bools, seen: Bools) -> None:
-    found, sheet = entries.sheet.found, entries.sheet
+    findings, sheet = entries.sheet.findings, entries.sheet
 
     def absent(numbers: Ints) -> Ints:
         return np.setdiff1d(np.flatnonzero(np.bincount(numbers[wanted])), np.flatnonzero(np.bincount(numbers[seen])))
 
     if len(silent := absent(entries.judge)):
-        found.change(f"Left out {counted(len(silent), 'judge')} with no answers.")
-        if found.recipe.layout != "objects":
-            found.rows |= dict.fromkeys(sheet.body.rows[np.isin(entries.people.of_row, silent)].tolist(), "no answers")
-    unseen = [name for name in entries.objects[absent(entries.object)] if str(name) != found.recipe.ideal]
+        findings.change(f"Left out {counted(len(silent), 'judge')} with no answers.")
+        if findings.recipe.layout != "objects":
+            findings.rows |= dict.fromkeys(
+                sheet.body.rows[np.isin(entries.people.of_row, silent)].tolist(), "no answers"
+            )
+    unseen = [name for name in entries.objects[absent(entries.object)] if str(name) != findings.recipe.ideal]
     if unseen:
-        found.change(f"Left out {quoted(unseen)}: no judge assessed them.")
+        findings.change(f"Left out {quoted(unseen)}: no judge assessed them.")
 
 
 def _frame(entries: Entries, values: Floats, seen: Bools, names: Any) -> pd.DataFrame:
@@ -142,7 +144,7 @@ def _averaged(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _turns(entries: Entries) -> Ints | None:
     """The code of each entry's replicate, if a column tells."""
-    columns = entries.sheet.at(entries.sheet.found.recipe.columns("replicate"))
+    columns = entries.sheet.at(entries.sheet.findings.recipe.columns("replicate"))
     return entries.sheet.body.codes[entries.row, columns[0]] if columns else None
 
 
@@ -150,7 +152,7 @@ def _replicates(entries: Entries, data: pd.DataFrame, seen: Bools) -> pd.DataFra
     if data.index.is_unique:
         return None
     turn: Any = data.groupby(level=[0, 1], sort=False).cumcount().to_numpy() + 1
-    entries.sheet.found.change(f"Averaged each judge's replicates of an object (up to {turn.max()}).")
+    entries.sheet.findings.change(f"Averaged each judge's replicates of an object (up to {turn.max()}).")
     labels = [data.index.get_level_values(level) for level in (0, 1)]
     if (codes := _turns(entries)) is not None and not pd.MultiIndex.from_arrays([*labels, codes[seen]]).has_duplicates:
         turn = entries.sheet.body.texts[codes[seen]]
@@ -159,40 +161,40 @@ def _replicates(entries: Entries, data: pd.DataFrame, seen: Bools) -> pd.DataFra
 
 def _of_matrices(entries: Entries, values: Floats, names: list[str]) -> Panel:
     """The attributes are the objects again."""
-    found, typed = entries.sheet.found, entries.objects.astype(str)
+    findings, typed = entries.sheet.findings, entries.objects.astype(str)
     objects = entries.objects.append(pd.Index([name for name in names if name not in typed], dtype=object))
     other = objects.astype(str).get_indexer(pd.Index(names))
     where = np.repeat(entries.judge, len(names)), np.repeat(entries.object, len(names)), np.tile(other, len(values))
-    return proximity_panel(entries.people, objects, where, values.ravel(), found.recipe.similarity, found)
+    return proximity_panel(entries.people, objects, where, values.ravel(), findings.recipe.similarity, findings)
 
 
 def _of_distances(entries: Entries, values: Floats, seen: Bools) -> Panel:
     """Sheets and sortings cannot be averaged over replicates, but the distances within them can."""
-    found, turns = entries.sheet.found, _turns(entries)
+    findings, turns = entries.sheet.findings, _turns(entries)
     frame = pd.DataFrame(
         {"judge": entries.judge, "object": entries.object, "turn": turns, "entry": range(len(values))}
     )[seen]
     if (twice := frame.duplicated(["judge", "object", "turn"])).any():
-        uses = found.recipe.with_role("answer")
+        uses = findings.recipe.with_role("answer")
         place = answer_block(entries.sheet, uses).place(entries.row[frame["entry"][twice].iloc[0]], 0)
         sessions = Remedy("To name the column of sessions", replicate=...)
         raise InputError(f"An object is placed twice in {worded(place)}.", sessions, place=place)
     pairs = frame.merge(frame, on=["judge", "turn"]).query("object_x < object_y")
     gaps = np.linalg.norm(values[pairs["entry_x"]] - values[pairs["entry_y"]], axis=1)
-    if found.recipe.kind == "sorting":
+    if findings.recipe.kind == "sorting":
         gaps = np.sign(gaps)
-        found.change(
+        findings.change(
             "Combined each judge's replicates as the share of sessions in which two objects were sorted apart."
         )
     else:
-        found.change("Combined each judge's replicates as mean distances.")
+        findings.change("Combined each judge's replicates as mean distances.")
     judge, a, b = (pairs[name].to_numpy() for name in ("judge", "object_x", "object_y"))
-    return proximity_panel(entries.people, entries.objects, (judge, a, b), gaps, False, found)
+    return proximity_panel(entries.people, entries.objects, (judge, a, b), gaps, False, findings)
 
 
 def _nouns(sheet: Sheet) -> dict[str, str]:
     """What the headings call a judge and an object."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     if recipe.layout != "long":
         return {"judge": "respondent"} if sheet.header.platform else {}
     headings = {"judge": "".join(recipe.columns("judge")[-1:]), "object": recipe.columns("object")[0]}

@@ -36,29 +36,29 @@ class People:
     groups: pd.DataFrame | None = None
     waves: pd.DataFrame | None = None
 
-    def dropped(self, found: Findings) -> Bools:
+    def dropped(self, findings: Findings) -> Bools:
         """The judges that the user asked to leave out. A name that an object has too stands for the object."""
-        hits = Named("drop", found.drop.unmet(), lists=False)
+        hits = Named("drop", findings.drop.unmet(), lists=False)
         unwanted = hits.among(self.typed)
         if not hits.met:
             unwanted = hits.among(self.labels)
         if unwanted.any():
-            found.drop.met |= hits.met
-            found.change(f"Left out {counted(int(unwanted.sum()), 'judge')}: dropped on request.")
+            findings.drop.met |= hits.met
+            findings.change(f"Left out {counted(int(unwanted.sum()), 'judge')}: dropped on request.")
         return unwanted
 
 
-def people_named(of_row: Ints, typed: pd.Index, found: Findings) -> People:
+def people_named(of_row: Ints, typed: pd.Index, findings: Findings) -> People:
     """Judges of whom only the labels are known, as when they head columns or sheets."""
     for option in ("groups", "weight"):
-        if items(getattr(found.options, option)) not in ([], ["none"]):
+        if items(getattr(findings.options, option)) not in ([], ["none"]):
             raise InputError("names a column of the judges, but in this layout they have no rows.", option=option)
-    return People(of_row, shown_labels(typed, found), typed)
+    return People(of_row, shown_labels(typed, findings), typed)
 
 
 def people_in_rows(sheet: Sheet) -> tuple[Sheet, People]:
     """The judges that the recipe's columns name; with no column, one for each row. Rows of a tiny wave are left out."""
-    recipe, found = sheet.found.recipe, sheet.found
+    recipe, findings = sheet.findings.recipe, sheet.findings
     columns, things, times = (sheet.at(recipe.columns(role)) for role in ("judge", "object", "wave"))
     judge = combined(sheet, columns) if columns and times else np.arange(len(sheet))
     sheet, when = without_small_waves(sheet, waves_in(sheet, times, judge), judge) if times else (sheet, None)
@@ -68,7 +68,7 @@ def people_in_rows(sheet: Sheet) -> tuple[Sheet, People]:
     else:
         of_row, typed = np.arange(len(sheet)), numbered(len(sheet))
         labels = typed
-        found.detail("No column identifies the respondents, so they are numbered from 1 in the file's order.")
+        findings.detail("No column identifies the respondents, so they are numbered from 1 in the file's order.")
     check_base(sheet, len(labels))
     persons, waves = of_row, None
     if when is not None:
@@ -78,7 +78,7 @@ def people_in_rows(sheet: Sheet) -> tuple[Sheet, People]:
         labels, typed = waves.index, typed[pairs // len(order)]
         if len(order) > 1:
             pooled = f", whose dates were pooled into {when.told}" if when.told else ""
-            found.change(
+            findings.change(
                 f"Kept {len(order)} waves apart, by {quoted(recipe.columns('wave'))}{pooled}: {quoted(order)}."
             )
     groups = groups_of(sheet, of_row, labels, persons)
@@ -89,7 +89,7 @@ def people_in_rows(sheet: Sheet) -> tuple[Sheet, People]:
 def check_base(sheet: Sheet, people: int) -> None:
     """A filter must not single anyone out."""
     if people < FEWEST_PEOPLE and len(sheet) < len(sheet.unfiltered.codes) and sheet.options.where:
-        judges = sheet.at(sheet.found.recipe.columns("judge"))
+        judges = sheet.at(sheet.findings.recipe.columns("judge"))
         everyone = len(sheet.unfiltered.counts_in(judges[-1])[0]) if judges else len(sheet.unfiltered.codes)
         if everyone >= FEWEST_PEOPLE:
             raise InputError(
@@ -99,7 +99,7 @@ def check_base(sheet: Sheet, people: int) -> None:
 
 def whose(sheet: Sheet, row: int, use: Use) -> tuple[str | None, str | None]:
     """The judge and the object of a cell in a panel, as outputs may name them."""
-    recipe, quiet = sheet.found.recipe, replace(sheet, found=Findings(sheet.options))
+    recipe, quiet = sheet.findings.recipe, replace(sheet, findings=Findings(sheet.options))
     judges, things = sheet.at(recipe.columns("judge")), sheet.at(recipe.columns("object"))
     if recipe.layout not in ("long", "respondents"):
         return None, None
@@ -111,7 +111,7 @@ def whose(sheet: Sheet, row: int, use: Use) -> tuple[str | None, str | None]:
 def groups_of(sheet: Sheet, of_row: Ints, labels: pd.Index, persons: Ints | None) -> pd.DataFrame | None:
     """The background variables that the user named. If the rows are `persons`, no small group is kept."""
     groups = {}
-    for k in sheet.at(sheet.found.recipe.columns("group")):
+    for k in sheet.at(sheet.findings.recipe.columns("group")):
         title = label if (label := _label(sheet, k)) not in groups else sheet.titles[k]
         _check_constant(sheet, k, sheet.body.codes[:, k], of_row, labels)
         numbers, names = sheet.labels(k)
@@ -130,7 +130,9 @@ def groups_of(sheet: Sheet, of_row: Ints, labels: pd.Index, persons: Ints | None
                     text = f"names '{title}', which has no two groups of {FEWEST_PEOPLE} people or more."
                     raise InputError(text, option="groups")
                 people = f"{int(sizes[small].sum()):,} of the people"
-                sheet.found.change(f"Put {people} in no group of '{title}', as theirs have fewer than {FEWEST_PEOPLE}.")
+                sheet.findings.change(
+                    f"Put {people} in no group of '{title}', as theirs have fewer than {FEWEST_PEOPLE}."
+                )
         groups[title] = pd.Series(names)[shown].reindex(per_unit(numbers + 1, of_row) - 1).set_axis(labels)
     return pd.DataFrame(groups) if groups else None
 
@@ -141,22 +143,22 @@ def no_category(sheet: Sheet, column: int, labels: pd.Index, *, blanks: bool) ->
     absent = np.isin(texts, [*items(options.missing, texts), "user-missing"])
     if blanks:  # ND may be North Dakota.
         absent |= np.array([is_blank(text) and not re.fullmatch("[A-Z]{2}", text) for text in texts], dtype=bool)
-    if "NA" in texts and not absent[at := texts.index("NA")] and not sheet.found.keep.among(["NA"])[0]:
+    if "NA" in texts and not absent[at := texts.index("NA")] and not sheet.findings.keep.among(["NA"])[0]:
         na = sheet.body.codes[np.argmax(sheet.body.texts[sheet.body.codes[:, column]] == "NA"), column]
         elsewhere = np.count_nonzero((sheet.body.codes == na).any(axis=0)) > 1
         if na_is_a_name(title, labels[~absent]) and (blanks or not elsewhere):
             remedy = Remedy("If it is a gap", missing=options.plus("missing", "NA"))
-            sheet.found.change(f"Took NA in '{title}' as a name.", remedy)
+            sheet.findings.change(f"Took NA in '{title}' as a name.", remedy)
         else:
             absent[at] = True
             remedy = Remedy("If it is a name", keep=options.plus("keep", "NA"))
-            sheet.found.change("Took NA among categories as missing.", remedy)
+            sheet.findings.change("Took NA among categories as missing.", remedy)
     return absent
 
 
 def weights_of(sheet: Sheet, of_row: Ints, labels: pd.Index) -> pd.Series | None:
     """The survey weights, if the recipe has a column of them."""
-    if not (columns := sheet.at(sheet.found.recipe.columns("weight"))):
+    if not (columns := sheet.at(sheet.findings.recipe.columns("weight"))):
         return None
     column, title, off = columns[0], sheet.titles[columns[0]], Remedy("For no weights", weight="none")
     values = measurements(Block.of(sheet, [column]), Options(decimal=sheet.options.decimal))[:, 0]
@@ -166,13 +168,13 @@ def weights_of(sheet: Sheet, of_row: Ints, labels: pd.Index) -> pd.Series | None
         place = sheet.place(int(wrong.argmax()), column)
         only = Remedy("To leave out those without a weight", where={**(sheet.options.where or {}), title: ">=0"})
         raise InputError(f"The weight in {worded(place)} is empty or negative. Correct it.", only, off, place=place)
-    sheet.found.change(f"Weighted by '{title}'.", off)
+    sheet.findings.change(f"Weighted by '{title}'.", off)
     return weights.set_axis(labels)
 
 
 def _label(sheet: Sheet, column: int) -> str:
     """A column that is named by a code, such as S2, goes by a short label that the file gives it, less the code."""
-    title, wording, _ = sheet.found.headings[column]
+    title, wording, _ = sheet.findings.headings[column]
     label = re.sub(rf"(?i)^{re.escape(title)}\b[\s.:)-]*", "", wording).strip()
     return label if re.fullmatch(r"[A-Za-z]{1,3}_?\d[\w.]*", title) and 0 < len(label) <= 60 else title
 

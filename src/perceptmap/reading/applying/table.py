@@ -25,7 +25,7 @@ from .people import check_base, groups_of, no_category, weights_of
 
 def build_table(sheet: Sheet) -> Table:
     """What the recipe makes of the sheet."""
-    recipe, found = sheet.found.recipe, sheet.found
+    recipe, findings = sheet.findings.recipe, sheet.findings
     if recipe.columns("judge"):
         panel = build_panel(sheet)
         frame = pd.DataFrame(panel.cube()[:, :, 0], panel.judges, panel.objects.rename(None))
@@ -37,13 +37,13 @@ def build_table(sheet: Sheet) -> Table:
             people=True,
         )
     table = _from_counts(sheet) if recipe.layout == "records" else _from_columns(sheet)
-    rows, columns = (~dropped(labels, found) for labels in table.frame.axes)
+    rows, columns = (~dropped(labels, findings) for labels in table.frame.axes)
     frame = table.frame if rows.all() and columns.all() else table.frame.loc[rows, columns]
-    index, names = (renamed(labels, found) for labels in frame.axes)
+    index, names = (renamed(labels, findings) for labels in frame.axes)
     return replace(
         table,
         frame=frame.set_axis(index).set_axis(names, axis=1),
-        notes=(f"A table of {len(index):,} rows by {len(names):,} variables.", *found.finished(chain(names, index))),
+        notes=(f"A table of {len(index):,} rows by {len(names):,} variables.", *findings.finished(chain(names, index))),
         weights=None if table.weights is None else table.weights[rows].set_axis(index),
         background=None if table.background is None else table.background[rows].set_axis(index),
     )
@@ -51,11 +51,11 @@ def build_table(sheet: Sheet) -> Table:
 
 def row_labels(sheet: Sheet, people: bool) -> pd.Index:
     """One for each row. People's are kept only if they are codes."""
-    label, index = sheet.at(sheet.found.recipe.columns("object")), sheet.body.index
+    label, index = sheet.at(sheet.findings.recipe.columns("object")), sheet.body.index
     if not label:
         if index is not None and pd.api.types.is_integer_dtype(index) and index.is_unique:
             return index if len(sheet) == len(index) else index[sheet.body.rows]
-        sheet.found.detail(
+        sheet.findings.detail(
             "No column holds labels, so the rows are numbered from 1.", Remedy("To name one", object=...)
         )
         everyone = sheet.unfiltered.rows
@@ -81,7 +81,7 @@ def row_labels(sheet: Sheet, people: bool) -> pd.Index:
 
 def variables(sheet: Sheet, uses: list[Use], people: bool) -> pd.DataFrame:
     """The columns of some uses, as whole numbers where all are. Among `people`, no category is a few persons' own."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     worded = np.array([recipe.codings[use.coding or 0].kind == "categories" for use in uses])
     numeric, places = [use for use, text in zip(uses, worded) if not text], np.flatnonzero(~worded)
     values = decoded(sheet, numeric)
@@ -100,14 +100,14 @@ def variables(sheet: Sheet, uses: list[Use], people: bool) -> pd.DataFrame:
 
 
 def _from_columns(sheet: Sheet) -> Table:
-    recipe, found = sheet.found.recipe, sheet.found
+    recipe, findings = sheet.findings.recipe, sheet.findings
     label, uses = sheet.at(recipe.columns("object")), recipe.with_role("answer")
     people = recipe.people and not recipe.transposed
     if people:
         sheet = without_total_rows(sheet, label)
     if len(label) == 1 and recipe.left_out:
         reasons = [recipe.left_out.get(name) for name in sheet.body.texts[sheet.body.codes[:, label[0]]]]
-        found.rows |= {row: why for row, why in zip(sheet.body.rows.tolist(), reasons) if why}
+        findings.rows |= {row: why for row, why in zip(sheet.body.rows.tolist(), reasons) if why}
         sheet = replace(sheet, body=sheet.body.part(np.array([why is None for why in reasons])))
     if label and not recipe.question:  # A row with nothing but a label is a heading.
         cells = sheet.body.codes[:, sheet.at(use.column for use in uses)]
@@ -122,12 +122,12 @@ def _from_columns(sheet: Sheet) -> Table:
     percentages = 2 * kinds.count("percentages") > len(kinds) or (not people and _are_shares(frame))
     if recipe.transposed:
         frame = _transposed(sheet, frame)
-        found.scales[:] = [scale._replace(attributes=[*map(str, frame.columns)]) for scale in found.scales]
-        frame = frame.set_axis(shown_labels(frame.index, found).rename("object")) if recipe.people else frame
+        findings.scales[:] = [scale._replace(attributes=[*map(str, frame.columns)]) for scale in findings.scales]
+        frame = frame.set_axis(shown_labels(frame.index, findings).rename("object")) if recipe.people else frame
         return Table(frame, percentages=percentages, people=recipe.people)
     if recipe.people_in_columns:
-        frame = frame.set_axis(shown_labels(frame.columns, found), axis=1)
-        found.scales[:] = [scale._replace(attributes=frame.columns.tolist()) for scale in found.scales]
+        frame = frame.set_axis(shown_labels(frame.columns, findings), axis=1)
+        findings.scales[:] = [scale._replace(attributes=frame.columns.tolist()) for scale in findings.scales]
     background = groups_of(sheet, rows, frame.index, rows if people else None)
     return Table(frame, (), weights_of(sheet, rows, frame.index), background, percentages, people)
 
@@ -147,7 +147,7 @@ def _categories(sheet: Sheet, column: int, people: bool) -> pd.Series:
     if 2 * counts[~np.isnan(values)].sum() > counts[~absent].sum() and column not in sheet.header.categorical:
         names[~np.isnan(values)] = [*map(spelled, values[~np.isnan(values)].tolist())]
     if people and len(sheet) >= 4 * FEWEST_PEOPLE and (rare := (counts < FEWEST_PEOPLE) & ~absent).any():
-        sheet.found.change(f"Took as missing what fewer than {FEWEST_PEOPLE} answered in '{sheet.titles[column]}'.")
+        sheet.findings.change(f"Took as missing what fewer than {FEWEST_PEOPLE} answered in '{sheet.titles[column]}'.")
         absent |= rare
     names[absent] = None
     return pd.Series(np.array([*names, None], dtype=object)[numbers].tolist())
@@ -170,16 +170,16 @@ def _transposed(sheet: Sheet, frame: pd.DataFrame) -> pd.DataFrame:
         numbers = frame.apply(pd.to_numeric, errors="coerce")
         frame = pd.concat([numbers[k] if numbers[k].count() == frame[k].count() else frame[k] for k in frame], axis=1)
         return frame.rename_axis(index="object", columns=None)
-    for k in sheet.at(use.column for use in sheet.found.recipe.with_role("answer") if use.attribute in text):
+    for k in sheet.at(use.column for use in sheet.findings.recipe.with_role("answer") if use.attribute in text):
         if np.isfinite(sheet.numbers(k)).mean() > 0.5:
             measurements(Block.of(sheet, [k]), sheet.options)  # It refuses the cell that is no number.
     if len(text):
-        sheet.found.change(f"Left out {quoted(text)}: text about the variables.")
+        sheet.findings.change(f"Left out {quoted(text)}: text about the variables.")
     return frame.drop(columns=text).T.rename_axis(index="object", columns=None)
 
 
 def _from_counts(sheet: Sheet) -> Table:
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     sites, (species,) = sheet.at(recipe.columns("object")), sheet.at(recipe.columns("attribute"))
     sheet = without_total_rows(without_total_rows(sheet, sites), [species])
     (row, labels), (column, names) = joined_labels(sheet, sites, species), required_labels(sheet, species, sites[0])
@@ -194,6 +194,6 @@ def _from_counts(sheet: Sheet) -> Table:
     how = ["with 0 where there is none"] if (table[records == 0] == 0).any() else []
     how += ["adding up repeats"] if records.max() > 1 else []
     what = f"Rearranged the records as a table of '{labels.name}' by '{sheet.titles[species]}'"
-    sheet.found.change(", ".join([what, *how]) + ".")
+    sheet.findings.change(", ".join([what, *how]) + ".")
     frame = pd.DataFrame(table if (table % 1 != 0).any() else table.astype(np.int64), labels, names)
     return Table(frame, background=groups_of(sheet, row, labels, None))

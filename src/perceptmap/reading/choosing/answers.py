@@ -25,7 +25,7 @@ _NOTHING = f"{usual.NONE_OF_THESE}|{usual.NONE}"
 
 def choose_answers(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: list[Item], objects: list[str]) -> None:
     """`mapped` is the chosen question, and `beside` others about the same `objects`. `spare` enter only if named."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     mapped, beside = with_named_items(sheet, mapped, beside, spare)
     _choose_objects(sheet, objects)
     liking, fellows = choose_liking(
@@ -67,7 +67,7 @@ def with_named_items(
     sheet: Sheet, mapped: list[Item], beside: list[Item], spare: list[Item]
 ) -> tuple[list[Item], list[Item]]:
     """What is mapped and what is beside it, after the options `attributes`, `keep` and `drop`."""
-    found, every = sheet.found, by_attribute(list(dict.fromkeys(mapped + beside + spare)))
+    findings, every = sheet.findings, by_attribute(list(dict.fromkeys(mapped + beside + spare)))
     titles = [own[0].column.title for own in every.values()]
     if asked := items(sheet.options.attributes, [*every, *titles]):
         hits = [own if (own := called(name, every)).any() else called(name, titles) for name in asked]
@@ -78,26 +78,26 @@ def with_named_items(
         chosen = [item for name in dict.fromkeys(list(every)[own.argmax()] for own in hits) for item in every[name]]
         mapped, beside = chosen, _without(mapped + beside, chosen)
     elif sheet.options.keep:
-        kept = found.keep.among(every) | found.keep.among(titles)
+        kept = findings.keep.among(every) | findings.keep.among(titles)
         chosen = [item for own, hit in zip(every.values(), kept) if hit for item in own]
         mapped = sorted(mapped + _without(chosen, mapped), key=lambda item: item.column.at)
         beside = _without(beside, mapped)
     if not sheet.options.drop:
         return mapped, beside
-    names, columns = {name for name, hit in zip(every, found.drop.among(every)) if hit}, dropped_columns(sheet)
+    names, columns = {name for name, hit in zip(every, findings.drop.among(every)) if hit}, dropped_columns(sheet)
     dropped = [item for item in mapped + beside if item.attribute in names or item.column.at in columns]
     if not _without(mapped, dropped):
         raise InputError(f"leaves nothing: it names all of {quoted(by_attribute(mapped))}.", option="drop")
     if dropped:
         assign_items(sheet, dropped, "unused", "dropped on request")
         shown = dict.fromkeys(item.attribute if item.attribute in names else item.column.title for item in dropped)
-        found.recipe.say(f"Left out {quoted(shown)}: dropped on request.")
+        findings.recipe.say(f"Left out {quoted(shown)}: dropped on request.")
     return _without(mapped, dropped), _without(beside, dropped)
 
 
 def choose_reversed(sheet: Sheet, uses: list[Use]) -> None:
     """Turn the scales that the user named, end for end."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     for name in [] if is_none(sheet.options.reverse) else items(sheet.options.reverse, [use.attribute for use in uses]):
         hits = called(name, [use.attribute for use in uses]) | called(name, [use.column for use in uses])
         if not hits.any() and name.casefold() == "liking":
@@ -127,9 +127,9 @@ def _coded(sheet: Sheet, answers: list[Item], role: Role, reason: str, *, beside
 
 def _choose_objects(sheet: Sheet, objects: list[str]) -> None:
     """An ideal and "None of these" are answers, but no competitors. Among samples, a plain None may be the control."""
-    recipe, options = sheet.found.recipe, sheet.options
+    recipe, options = sheet.findings.recipe, sheet.options
     nothing = _NOTHING if recipe.layout == "respondents" else usual.NONE_OF_THESE
-    for name, kept in zip(objects, sheet.found.keep.among(objects)):
+    for name, kept in zip(objects, sheet.findings.keep.among(objects)):
         if usual.matches(nothing, name) and not kept:
             recipe.left_out[name] = "an answer, but no object"
             recipe.say(f"Left '{name}' out of the map.", Remedy("To map it", keep=options.plus("keep", name)))
@@ -151,19 +151,19 @@ def _none_of_these(sheet: Sheet, mapped: list[Item]) -> list[Item]:
     attributes = by_attribute(mapped)
     names = [
         name
-        for name, kept in zip(attributes, sheet.found.keep.among(attributes))
+        for name, kept in zip(attributes, sheet.findings.keep.among(attributes))
         if usual.matches(_NOTHING, name.rpartition("_")[2]) and not kept and not sheet.options.attributes
         if all(item.column.type in ("tick", "empty") for item in attributes[name])
     ]
     if not names or len(names) == len(attributes):
         return []
     remedy = Remedy("To map it", keep=sheet.options.plus("keep", *names))
-    sheet.found.recipe.say(f"Left out {quoted(names)}: an answer, but no attribute.", remedy)
+    sheet.findings.recipe.say(f"Left out {quoted(names)}: an answer, but no attribute.", remedy)
     return [item for name in names for item in attributes[name]]
 
 
 def _without_exclusive_choice(sheet: Sheet, uses: list[Use]) -> None:
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     if recipe.left_out or recipe.with_role("none", "attribute") or sheet.options.attributes:
         return
     thing, attribute = exclusive_choice(sheet, uses)
@@ -194,7 +194,7 @@ def _by_their_peak(sheet: Sheet, uses: list[Use], liking: list[Use]) -> None:
         return
     _say_about_right(sheet, names)
     if len({use.attribute for use in uses}) - len(names) < 2 or sheet.options.attributes:
-        sheet.found.recipe.just_about_right = names
+        sheet.findings.recipe.just_about_right = names
         return
     for use in [use for use in uses if use.attribute in names]:
         use.role, use.reason = "just-about-right", "best in the middle"
@@ -202,12 +202,12 @@ def _by_their_peak(sheet: Sheet, uses: list[Use], liking: list[Use]) -> None:
 
 def _say_about_right(sheet: Sheet, names: list[str]) -> None:
     remedy = Remedy("If they are not", just_about_right="none")
-    sheet.found.recipe.say(f"Took {quoted(names)} as just-about-right scales.", remedy)
+    sheet.findings.recipe.say(f"Took {quoted(names)} as just-about-right scales.", remedy)
 
 
 def _choose_kind(sheet: Sheet, uses: list[Use]) -> None:
     """Ticks, or ratings. If most attributes were used by few of the judges, each has their own."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     ticks = all(recipe.codings[use.coding or 0].kind in ("ticks", "marks") for use in uses)
     recipe.kind = sheet.options.kind or ("checks" if ticks else "ratings")
     for use in uses if ticks else []:

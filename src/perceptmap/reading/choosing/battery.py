@@ -22,7 +22,7 @@ from .ticks import choose_blanks
 
 def choose_battery(sheet: Sheet, columns: list[Column], batteries: list[Question], preferences: bool) -> None:
     """The questions that the user named, or else the clearly largest of the `batteries`."""
-    options, questions = sheet.options, sheet.found.questions
+    options, questions = sheet.options, sheet.findings.questions
     if options.question is not None:
         chosen = named_questions(sheet, questions)
     else:
@@ -32,7 +32,7 @@ def choose_battery(sheet: Sheet, columns: list[Column], batteries: list[Question
     if private := [column.title for column in own if not column.is_answer]:
         raise InputError(f"names {quoted(private)}, which holds people's own words or details.", option="question")
     choose_weight(sheet, [column for column in free(sheet, columns) if column not in own], np.arange(len(sheet)))
-    taken = {use.column for use in sheet.found.recipe.uses}
+    taken = {use.column for use in sheet.findings.recipe.uses}
     mapped = _labelled(sheet, [item for q in chosen for item in q.items if item.column.title not in taken])
     others = [item for q in questions for item in _labelled(sheet, q.items) if item.column not in own]
     mapped, _ = with_named_items(sheet, mapped, [], [item for item in others if item.column.is_answer])
@@ -71,7 +71,7 @@ def _labelled(sheet: Sheet, items: list[Item]) -> list[Item]:
 
 def _choose_codings(sheet: Sheet, mapped: list[Item]) -> None:
     """Items are decoded as answers on a scale. Choices, and a single question beside them, stay as they stand."""
-    types = {item.column: question.type for question in sheet.found.questions for item in question.items}
+    types = {item.column: question.type for question in sheet.findings.questions for item in question.items}
     rated = [item.column for item in mapped if types[item.column] not in ("category", "tick", "quantity", "rating")]
 
     def is_rated(column: Column) -> bool:
@@ -87,7 +87,7 @@ def _choose_codings(sheet: Sheet, mapped: list[Item]) -> None:
     choose_codings(sheet, [use for use, _ in scaled], [column for _, column in scaled])
     choose_measurements(sheet, [pair for pair in pairs if not is_rated(pair[1])], as_answers=False)
     if codes := [use for use, column in pairs if types[column] == "choices" and not column.labels]:
-        sheet.found.recipe.coded(codes, Coding("categories"))
+        sheet.findings.recipe.coded(codes, Coding("categories"))
     choose_reversed(sheet, uses)
     choose_blanks(sheet, uses, declined=False)
 
@@ -97,4 +97,4 @@ def _tell_of_the_background(sheet: Sheet, question: str, items: int, columns: li
     if left:
         keep = [Remedy("To use as variables", keep=sheet.options.plus("keep", *left))] if len(left) <= 6 else []
         text = f"Read the {items} items of {question}. The rest is background: {quoted(left)}."
-        sheet.found.recipe.say(text, *keep, Remedy("To describe the rows by one", groups=...))
+        sheet.findings.recipe.say(text, *keep, Remedy("To describe the rows by one", groups=...))

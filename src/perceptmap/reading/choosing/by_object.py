@@ -25,7 +25,7 @@ _AXIS_AND_JUDGE = [
 
 def choose_by_object(sheet: Sheet, columns: list[Column]) -> bool:
     """If the headings name judges. In this layout an item's `object` is its judge."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     named = (
         sheet.all_named(options.object, "object")
         or [k for k in sheet.find(*usual.OBJECT) if sheet.levels(k) == len(sheet)][:1]

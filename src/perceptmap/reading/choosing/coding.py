@@ -49,7 +49,7 @@ def choose_codings(sheet: Sheet, uses: list[Use], columns: list[Column], *, besi
     for name, own in groups.items():
         block = answer_block(sheet, [uses[k] for k in own])
         coding = _ticks(sheet, block, [columns[k] for k in own]) if name == "ticks" else None
-        sheet.found.recipe.coded(
+        sheet.findings.recipe.coded(
             [uses[k] for k in own], coding or _ratings(sheet, block, [columns[k] for k in own], beside)
         )
 
@@ -155,7 +155,7 @@ def _names_a_tick(yes: str, bare: Floats, answers: dict[str, Answer]) -> bool:
 
 def _check_codes(sheet: Sheet, block: Block, points: Floats, beside: bool) -> None:
     """Bare codes that may not be what they seem."""
-    if points.tolist() == [1, 2] and not sheet.options.kind and not beside and sheet.found.recipe.layout != "table":
+    if points.tolist() == [1, 2] and not sheet.options.kind and not beside and sheet.findings.recipe.layout != "table":
         raise InputError(
             "Every answer is 1 or 2, and nothing tells which means yes.",
             *(Remedy(f"If {code} means yes", yes=code) for code in "12"),
@@ -272,7 +272,7 @@ def _unknown(sheet: Sheet, block: Block, answers: dict[str, Answer], bare: Float
         remedies = [
             Remedy(f"If they rise from '{own[0]}' to '{own[-1]}' in this order", scale=own) for own in (order, turned)
         ]
-    if sheet.found.recipe.layout == "table":
+    if sheet.findings.recipe.layout == "table":
         remedies.append(Remedy("If they are categories with no order", scale="none"))
     return block.error(used[np.isin(words, strays)], "is not a known answer.", *remedies, _ANY_ORDER, _NO_ANSWER)
 

@@ -30,12 +30,12 @@ def by_attribute(answers: list[Item]) -> dict[str, list[Item]]:
 
 def choose_liking(sheet: Sheet, mapped: list[Item], beside: list[Item]) -> tuple[list[Item], list[Item]]:
     """The liking; and its fellows, such as the liking of the colour, which describe nothing either."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     if is_none(options.liking):
         return [], []
     attributes, describing = by_attribute(mapped + beside), by_attribute(mapped)
     wanted = {*map(usual.key, items(options.attributes, attributes))} if len(describing) > 1 else set()
-    names = [name for name, kept in zip(attributes, sheet.found.keep.among(attributes)) if not kept]
+    names = [name for name, kept in zip(attributes, sheet.findings.keep.among(attributes)) if not kept]
     names = [name for name in names if usual.key(name) not in wanted]
     fellows = [name for name in by_attribute(likings(mapped + beside)) if name in names]
     verdicts = [name for name in names if usual.matches(usual.VERDICT, name) and attributes[name][0].column.is_rating]

@@ -25,7 +25,7 @@ def choose_measurements(sheet: Sheet, pairs: list[tuple[Use, Column]], *, as_ans
 
     Only if they are read `as_answers` can the columns be one table of counts or ratings.
     """
-    recipe, missing = sheet.found.recipe, sheet.options.plus("missing")
+    recipe, missing = sheet.findings.recipe, sheet.options.plus("missing")
     cover = cover_columns(sheet, [column for _, column in pairs]) if as_answers else []
     kinds = {column: "cover" if column in cover else _kind(sheet, column) for _, column in pairs}
     numeric = [column for column, kind in kinds.items() if kind == "numbers" and as_answers]
@@ -74,9 +74,9 @@ def _kind(sheet: Sheet, column: Column) -> CodingKind:
         if any(map(_FAULT.fullmatch, words)):
             return "numbers"  # and refused, with its place
         place = sheet.place(int(np.argmax(texts[sheet.body.codes[:, column.at]] == words[0])), column.at)
-        shown = quotable(words[0]) and not sheet.found.recipe.people
+        shown = quotable(words[0]) and not sheet.findings.recipe.people
         what = repr(words[0]) if shown else "text"
-        sheet.found.recipe.say(
+        sheet.findings.recipe.say(
             f"'{column.title}' is read as categories, since row {place.row} holds {what}.",
             Remedy("If that means no answer", missing=sheet.options.plus("missing", words[0]) if shown else ...),
             severity="warning",
@@ -87,14 +87,14 @@ def _kind(sheet: Sheet, column: Column) -> CodingKind:
 def _far_codes(sheet: Sheet, column: Column) -> list[str]:
     """-99, -999 and -9999 are missing where the rest of their column is never negative, or lies far from them."""
     values = sheet.body.texts.numbers(sheet.body.counts_in(column.at)[0])
-    if not (values <= -99).any() or sheet.found.keep.among([column.title])[0]:
+    if not (values <= -99).any() or sheet.findings.keep.among([column.title])[0]:
         return []
     coded = np.isin(values, [code for code in MISSING_CODES if code <= -99])
     low, high = np.fmin.reduce(values[~coded], initial=np.inf), np.fmax.reduce(values[~coded], initial=-np.inf)
     codes = [spelled(code) for code in np.unique(values[coded]) if low >= 0 or low - code > high - low]
     for code in codes:
         keep = Remedy("If it is a value", keep=sheet.options.plus("keep", column.title))
-        sheet.found.recipe.say(
+        sheet.findings.recipe.say(
             f"{code} lies far from the other values of '{column.title}', and is taken as missing.", keep
         )
     return codes
@@ -116,5 +116,5 @@ def _are_counts_without_zeros(sheet: Sheet, columns: list[Column]) -> bool:
         or (uneven and np.nanmin(values) == 1)
     ):
         return True
-    sheet.found.recipe.say("Took empty cells as missing. If they mean none, write 0 in them.", severity="warning")
+    sheet.findings.recipe.say("Took empty cells as missing. If they mean none, write 0 in them.", severity="warning")
     return False

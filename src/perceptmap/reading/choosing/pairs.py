@@ -24,7 +24,7 @@ _ENDS += [("i", "j"), ("origin", "destination")]
 
 def choose_pair_list(sheet: Sheet, columns: list[Column], *, judged: bool) -> bool:
     """If two columns name the same objects, and a third holds values. If they are `judged`, a fourth names judges."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     judges = [] if is_none(options.judge) else sheet.all_named(options.judge, "judge")
     judges = judges or sheet.find(*usual.JUDGE[:2], usual.NAMED_JUDGE)[:1]
     found = _pair_columns(sheet, [column.at for column in free(sheet, columns) if column.at not in judges])
@@ -65,7 +65,7 @@ def choose_pairs_in_columns(sheet: Sheet, columns: list[Column]) -> bool:
         return False
     if sheet.options.similarity is None:
         raise InputError("The columns name pairs of objects, and nothing tells which way their values run.", *EITHER)
-    recipe, paired = sheet.found.recipe, [item.column for item in items]
+    recipe, paired = sheet.findings.recipe, [item.column for item in items]
     recipe.layout, recipe.kind, recipe.similarity = "respondents", "dissimilarities", sheet.options.similarity
     choose_people(sheet, [column for column in columns if column not in paired], respondent_columns(sheet), [])
     choose_codings(sheet, assign_items(sheet, items, "answer", "the value for a pair"), paired)
@@ -76,7 +76,7 @@ def choose_pairs_in_columns(sheet: Sheet, columns: list[Column]) -> bool:
 def _pair_columns(sheet: Sheet, among: list[int]) -> tuple[int, int, int] | None:
     """Two columns that name the same objects, by their headings or by what they hold, and a column of values."""
     options, first_row = sheet.options, sheet.body.line(0)
-    stems = [found[1] for name in sheet.titles if (found := re.fullmatch(usual.PAIRED + "[a1]", usual.key(name)))]
+    stems = [match[1] for name in sheet.titles if (match := re.fullmatch(usual.PAIRED + "[a1]", usual.key(name)))]
     ends = [
         (left[0], right[0])
         for one, two in [(f"{stem}[a1]", f"{stem}[b2]") for stem in stems] + _ENDS

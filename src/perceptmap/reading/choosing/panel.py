@@ -34,7 +34,7 @@ def choose_panel(sheet: Sheet, *, unasked: bool = False) -> None:
         return
     if not design and allowed("respondents") and choose_pairs_in_columns(sheet, columns):
         return
-    questions = sheet.found.questions = survey_questions(sheet, columns)
+    questions = sheet.findings.questions = survey_questions(sheet, columns)
     grids = [question for question in questions if question.type == "grid" and _is_evident(sheet, question, unasked)]
     if (
         (grids or not design)

@@ -19,7 +19,7 @@ def choose_people(sheet: Sheet, columns: list[Column], judges: list[int], object
 
     `columns` are those that are no answers of the chosen question.
     """
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     others = [column for column in free(sheet, columns) if column.at not in (*judges, *objects)]
     judge = combined(sheet, judges) if judges else np.arange(len(sheet))
     replicates = (
@@ -63,7 +63,7 @@ def choose_groups(sheet: Sheet, columns: list[Column], *, people: bool) -> None:
 
 def choose_weight(sheet: Sheet, columns: list[Column], judge: Ints) -> None:
     """The column that the user named, or that the file declares; or one with a weight's name and a mean near 1."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     wanted = {usual.key(name) for name in options.plus("attributes", *options.plus("keep"))}
     columns = [column for column in columns if usual.key(column.title) not in wanted]
     if is_none(options.weight):
@@ -115,7 +115,7 @@ def _weights(sheet: Sheet, columns: list[Column], judge: Ints) -> tuple[list[str
 
 def _check_no_other(sheet: Sheet, others: list[int], unit: Ints, judges: list[int], objects: list[int]) -> None:
     """Refuse to average rows that a column of unknown meaning tells apart. An answer would not do so every time."""
-    recipe, sizes = sheet.found.recipe, np.bincount(unit)
+    recipe, sizes = sheet.findings.recipe, np.bincount(unit)
     if not (repeated := np.count_nonzero(sizes > 1)):
         return
     things, named = (

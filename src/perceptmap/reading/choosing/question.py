@@ -46,7 +46,7 @@ def clearly_largest(sheet: Sheet, questions: list[Question], *more: Remedy) -> Q
         raise several([first, *others], *more)
     if others:
         text = f"Read the largest question, {described(first)}, and not {quoted(other.name for other in others)}."
-        sheet.found.recipe.say(text, *offers(others[:2]), Remedy("For another", question=...))
+        sheet.findings.recipe.say(text, *offers(others[:2]), Remedy("For another", question=...))
     return first
 
 
@@ -59,11 +59,11 @@ def several(questions: list[Question], *more: Remedy) -> ChoiceError:
 def choose(sheet: Sheet, questions: list[Question]) -> None:
     """Enter the choice in the recipe, and in the list of questions."""
     names = [question.name for question in questions]
-    sheet.found.recipe.question = ", ".join(names)
-    for question in sheet.found.questions:
+    sheet.findings.recipe.question = ", ".join(names)
+    for question in sheet.findings.questions:
         question.chosen = question.name in names
     if sheet.options.question is not None:
-        sheet.found.recipe.say(f"Read {' and '.join(map(described, questions[:6]))}.")
+        sheet.findings.recipe.say(f"Read {' and '.join(map(described, questions[:6]))}.")
 
 
 def offers(questions: list[Question]) -> list[Remedy]:

@@ -35,7 +35,7 @@ def choose_records(sheet: Sheet, columns: list[Column]) -> bool:
 
 
 def _choose_counts(sheet: Sheet, columns: list[Column]) -> bool:
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     if len(columns) > 30 or not (sides := _sides(sheet, columns)):
         return False
     *sites, species = sides
@@ -89,7 +89,7 @@ def _sides(sheet: Sheet, columns: list[Column]) -> list[int]:
         return labels
     rows, across = (sheet.titles[k] for k in labels)
     remedy = Remedy(f"For a table of '{rows}' by '{across}'", object=rows)
-    sheet.found.recipe.say(
+    sheet.findings.recipe.say(
         f"There is one row for each '{rows}' and '{across}', as records have.", remedy, severity="warning"
     )
     return []
@@ -97,7 +97,7 @@ def _sides(sheet: Sheet, columns: list[Column]) -> list[int]:
 
 def _choose_ratings(sheet: Sheet, columns: list[Column], numbered: bool) -> bool:
     """One rating for each judge and object. Beside other columns, they must be called products, brands or samples."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     called = sheet.find(usual.JUDGE[0], usual.NAMED_JUDGE) and sheet.find(
         *usual.OBJECT[: 1 if numbered or len(columns) > 4 else 3]
     )

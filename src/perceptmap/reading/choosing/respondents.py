@@ -24,7 +24,7 @@ from .stacked import numbers_coding
 
 def choose_grid(sheet: Sheet, columns: list[Column], grids: list[Question]) -> bool:
     """The grid that was asked for, or that several named questions make; or else the clearly largest."""
-    options, recipe, questions = sheet.options, sheet.found.recipe, sheet.found.questions
+    options, recipe, questions = sheet.options, sheet.findings.recipe, sheet.findings.questions
     if options.question is not None:
         chosen = named_questions(sheet, questions)
         own = [item.column for question in chosen for item in question.items]
@@ -61,14 +61,16 @@ def choose_grid(sheet: Sheet, columns: list[Column], grids: list[Question]) -> b
 
 def choose_own_brand(sheet: Sheet, columns: list[Column], design: Design) -> None:
     """Each person rates one object: on the largest battery, and on those beside it that have the same scale."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     recipe.layout = "long"
     assign(sheet, design.objects, "object", "names the objects")
     if not design.judges and not sheet.header.survey:
         remedy = Remedy("If one does", judge=...)
         recipe.say("No column identifies the judges, so each row is taken as another person's.", remedy)
     questions = [
-        q for q in sheet.found.questions if q.items[0].column.is_answer and q.items[0].column.at not in design.objects
+        q
+        for q in sheet.findings.questions
+        if q.items[0].column.is_answer and q.items[0].column.at not in design.objects
     ]
     if options.question is not None:
         chosen = named_questions(sheet, questions)
@@ -88,7 +90,7 @@ def choose_own_brand(sheet: Sheet, columns: list[Column], design: Design) -> Non
 
 def choose_liking_alone(sheet: Sheet, columns: list[Column], unasked: bool) -> bool:
     """A battery whose items are the objects: one that is named, or is called liking, or is all that a table holds."""
-    options, recipe, questions = sheet.options, sheet.found.recipe, sheet.found.questions
+    options, recipe, questions = sheet.options, sheet.findings.recipe, sheet.findings.questions
     rated = [question for question in batteries(questions) if question.type in ("liking", "ratings", "quantities")]
     liked = [question for question in rated if question.type == "liking"]
     if options.question is not None:
@@ -132,7 +134,7 @@ def respondent_columns(sheet: Sheet) -> list[int]:
         )
         if sheet.body.codes[:, k].all() and not rounded:
             return [k]
-        sheet.found.recipe.say(
+        sheet.findings.recipe.say(
             f"Left out '{sheet.titles[k]}': some of its ids are empty, or were rounded by a spreadsheet."
         )
     return []
@@ -156,7 +158,7 @@ def _oriented(sheet: Sheet, grid: Question) -> Question:
         )
     grid = grid.swapped() if options.swap else grid
     told = options.swap is not None or options.grid_objects is not None
-    sheet.found.recipe.say(
+    sheet.findings.recipe.say(
         f"The objects are {quoted(grid.objects, 4)}" + ("." if told or not grid.why else f", as {grid.why}."),
         Remedy("If those are the attributes", swap=not options.swap),
         severity="detail" if told or (grid.why and not grid.rows_are_objects) else "change",
@@ -185,10 +187,10 @@ def _about(sheet: Sheet, columns: list[Column], grid: Question) -> list[Item]:
     questions: dict[str, dict[str, Column]] = defaultdict(dict)
     for column in [column for column in columns if column.is_answer]:
         text = wording_of(sheet, column)
-        if (found := mention.search(text)) and found[0].casefold() in spelled:
+        if (match := mention.search(text)) and match[0].casefold() in spelled:
             rest = mention.sub("", text).strip(" -–_:?[]›")
             label = rest or sheet.header.questions.get(column.at) or stem_of(sheet, column) or "Score"
-            questions[label].setdefault(spelled[found[0].casefold()], column)
+            questions[label].setdefault(spelled[match[0].casefold()], column)
     asked = {
         label: own
         for label, own in questions.items()
@@ -204,7 +206,7 @@ def _warn_of_gaps(sheet: Sheet, grid: Question, others: list[Column]) -> None:
     if amid:
         names = quoted((column.title for column in amid), 3)
         text = f"{names} stand amid the grid, but their headings do not fit it. They are not used."
-        sheet.found.recipe.say(text, severity="warning")
+        sheet.findings.recipe.say(text, severity="warning")
 
 
 def _ratings_in_a_row(sheet: Sheet, questions: list[Question]) -> list[Question]:
@@ -226,6 +228,6 @@ def _ratings_in_a_row(sheet: Sheet, questions: list[Question]) -> list[Question]
     if not runs:
         return []
     chosen = parts[clearly_largest(sheet, runs).name]
-    if len(runs) == 1 and len(sheet.found.questions) > len(chosen) + 2:
-        sheet.found.recipe.say(f"The attributes are those of {' and '.join(map(described, chosen))}.")
+    if len(runs) == 1 and len(sheet.findings.questions) > len(chosen) + 2:
+        sheet.findings.recipe.say(f"The attributes are those of {' and '.join(map(described, chosen))}.")
     return chosen

@@ -12,7 +12,7 @@ from perceptmap.reading.sheets import Sheet
 def assign(sheet: Sheet, columns: Iterable[int], role: Role, reason: str) -> list[Use]:
     """Give whole columns a role."""
     uses = [Use(sheet.titles[k], role, reason) for k in columns]
-    sheet.found.recipe.uses += uses
+    sheet.findings.recipe.uses += uses
     return uses
 
 
@@ -26,7 +26,7 @@ def assign_items(sheet: Sheet, items: Iterable[Item], role: Role, reason: str) -
                 column.title, role, reason, attribute, object, column.choice, "" if wording == column.title else wording
             )
         )
-    sheet.found.recipe.uses += uses
+    sheet.findings.recipe.uses += uses
     return uses
 
 
@@ -35,19 +35,19 @@ def dropped_columns(sheet: Sheet) -> set[int]:
     if not sheet.options.drop:
         return set()
     rows = sheet.titles, sheet.header.names, sheet.header.wording
-    return set(np.flatnonzero(np.logical_or.reduce([sheet.found.drop.among(row) for row in rows])).tolist())
+    return set(np.flatnonzero(np.logical_or.reduce([sheet.findings.drop.among(row) for row in rows])).tolist())
 
 
 def free(sheet: Sheet, columns: list[Column]) -> list[Column]:
     """Those that have no role yet, and were not dropped."""
-    taken, dropped = {use.column for use in sheet.found.recipe.uses}, dropped_columns(sheet)
+    taken, dropped = {use.column for use in sheet.findings.recipe.uses}, dropped_columns(sheet)
     return [column for column in columns if column.title not in taken and column.at not in dropped]
 
 
 def leave_the_rest(sheet: Sheet, columns: list[Column], reasons: dict[int, str] | None = None) -> None:
     """What was not chosen is background. The recipe names it, so that a new column is known as new."""
-    taken, dropped = {use.column for use in sheet.found.recipe.uses}, dropped_columns(sheet)
-    asked = {item.column.at: f"in {q.name}" for q in sheet.found.questions if len(q.items) > 1 for item in q.items}
+    taken, dropped = {use.column for use in sheet.findings.recipe.uses}, dropped_columns(sheet)
+    asked = {item.column.at: f"in {q.name}" for q in sheet.findings.questions if len(q.items) > 1 for item in q.items}
     for column in columns:
         if column.title in taken:
             continue

@@ -36,12 +36,12 @@ def choose_labels(sheet: Sheet, columns: list[Column]) -> list[int]:
         raise _repeated(sheet, columns, label)
     if not label and repeated_ids(sheet):
         assign(sheet, [0], "unused", "ids, of which some repeat")
-        sheet.found.recipe.say(
+        sheet.findings.recipe.say(
             f"Some ids in '{sheet.titles[0]}' come twice. Each row is taken as another's.", severity="warning"
         )
     elif not label and options.object is None and sheet.find(*usual.JUDGE, among=[0]) and not header.survey:
         remedy = Remedy("If it is no variable", drop=options.plus("drop", sheet.titles[0]))
-        sheet.found.recipe.say(
+        sheet.findings.recipe.say(
             f"'{sheet.titles[0]}' repeats, so it does not label the rows.", remedy, severity="warning"
         )
     assign(sheet, label, "object", "names the rows")
@@ -89,7 +89,7 @@ def are_people(sheet: Sheet, columns: list[Column], label: list[int]) -> bool:
 
 def choose_sides(sheet: Sheet, columns: list[Column], label: list[int], preferences: bool) -> None:
     """Whether the table is turned, and whether one of its sides is people."""
-    recipe, titles = sheet.found.recipe, set(sheet.found.recipe.columns("answer"))
+    recipe, titles = sheet.findings.recipe, set(sheet.findings.recipe.columns("answer"))
     numeric = [column for column in columns if column.title in titles and column.type in ("points", "quantity", "tick")]
     recipe.transposed = _is_turned(sheet, numeric, label, preferences)
     if recipe.transposed and (recipe.columns("weight") or recipe.columns("group")):
@@ -114,7 +114,7 @@ def choose_sides(sheet: Sheet, columns: list[Column], label: list[int], preferen
 
 def _is_turned(sheet: Sheet, numeric: list[Column], label: list[int], preferences: bool) -> bool:
     """Whether the objects are in the columns. Names that speak of people there only prompt the question."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     if sheet.options.transpose is not None or recipe.people:
         return bool(sheet.options.transpose)
     if _are_taxa(sheet, numeric, label):
@@ -218,5 +218,5 @@ def _are_taxa(sheet: Sheet, numeric: list[Column], label: list[int]) -> bool:
     if len(stems) <= max(1, len(numeric) / 3) and all("#" in stem for stem in stems):  # species under coded samples
         return True
     remedy = Remedy("To map the columns", transpose=True)
-    sheet.found.recipe.say("The rows are taxa, and are read as the objects.", remedy, severity="warning")
+    sheet.findings.recipe.say("The rows are taxa, and are read as the objects.", remedy, severity="warning")
     return False

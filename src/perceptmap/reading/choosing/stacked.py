@@ -24,7 +24,7 @@ _TIME = re.compile(r"(?i)(?:time|t|sec)?[_. ]?\d+(?:[.,]\d+)? ?(?:s|sec|ms)|(?:t
 
 def choose_stacked(sheet: Sheet, columns: list[Column], design: Design) -> None:
     """The kind of panel is told by the other columns."""
-    recipe, (judges, objects, _) = sheet.found.recipe, design
+    recipe, (judges, objects, _) = sheet.findings.recipe, design
     recipe.layout = "long"
     if sheet.find(usual.ATTRIBUTE) and sum(bool(_TIME.fullmatch(title)) for title in sheet.titles) > 3:
         raise InputError(
@@ -49,7 +49,7 @@ def choose_stacked(sheet: Sheet, columns: list[Column], design: Design) -> None:
         others = [column for column in columns if column.title not in taken]
         design = Design(sheet.at(recipe.columns("judge") + recipe.columns("wave")) or judges, objects)
         questions, background = stacked_questions(sheet, others, design)
-        sheet.found.questions = questions
+        sheet.findings.questions = questions
     if pivot or not (_choose_matrices(sheet, others, objects) or _choose_sheet_or_sorting(sheet, others, design)):
         spare = [Item(c, c.wording or c.title) for c in others if c.at in background and not c.personal]
         _choose_ratings(sheet, questions, spare, design, background)
@@ -59,7 +59,7 @@ def choose_stacked(sheet: Sheet, columns: list[Column], design: Design) -> None:
 def _choose_ratings(
     sheet: Sheet, questions: list[Question], spare: list[Item], design: Design, background: dict[int, str]
 ) -> None:
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     if not questions and not (options.attributes or options.keep):
         raise InputError(
             f"No column holds ratings: {quoted(item.attribute for item in spare) or 'there is none but the labels'}.",
@@ -130,7 +130,7 @@ def _choose_matrices(sheet: Sheet, columns: list[Column], objects: list[int]) ->
     diagonal = sheet.body.codes[np.arange(len(sheet)), np.array([column.at for column in square])[of_row]]
     if all(is_number(str(name)) for name in labels) and len(sheet.body.counts(diagonal)[0]) > 1:
         return False
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     recipe.kind, recipe.similarity = "dissimilarities", sheet.options.similarity
     recipe.say("The other columns name the objects again, so each judge's rows are a matrix.", severity="detail")
     items = map(Item, square, map(str, labels))
@@ -145,7 +145,7 @@ def numbers_coding(sheet: Sheet) -> Coding:
 
 def _choose_sheet_or_sorting(sheet: Sheet, columns: list[Column], design: Design) -> bool:
     """If the answers are positions on a sheet, or the groups of a sorting."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     if options.kind not in (None, "coordinates", "sorting") or not (
         options.kind or sheet.find(usual.GROUP, *usual.AXES)
     ):
@@ -171,10 +171,10 @@ def _choose_sheet_or_sorting(sheet: Sheet, columns: list[Column], design: Design
     else:
         return False
     texts = [c for c in varying if c not in used and c.type in ("text", "category", "identifier") and not c.personal]
-    kept = sheet.found.keep.among([column.title for column in texts])
+    kept = sheet.findings.keep.among([column.title for column in texts])
     unfit = sheet.find(usual.COMMENT, *usual.OBJECT)
     texts = [column for column, hit in zip(texts, kept) if hit or column.at not in unfit]
     texts.sort(key=lambda column: not sheet.find(usual.WORDS, among=[column.at]))
     assign_items(sheet, [Item(column, "words") for column in texts[:1]], "words", "describes the objects")
-    sheet.found.questions = []
+    sheet.findings.questions = []
     return True

@@ -31,7 +31,7 @@ def follow(sheet: Sheet, stored: Recipe) -> bool:
     """Take the stored recipe, if it was made with the same options. Otherwise it only tells which columns are new."""
     if not stored.uses:
         return False
-    recipe, found = deepcopy(stored), sheet.found
+    recipe, findings = deepcopy(stored), sheet.findings
     known = list(dict.fromkeys(use.column for use in recipe.uses))
     now = {
         name: sheet.titles[hits.argmax()]
@@ -55,8 +55,10 @@ def follow(sheet: Sheet, stored: Recipe) -> bool:
             f"The file lacks most of the stored plan's answers: {quoted(use.column for use in lost)}. {_AFRESH}"
         )
     if lost:
-        found.warn(f"The file lacks {quoted(dict.fromkeys(use.column for use in lost))}, which the stored plan reads.")
-    found.recipe = replace(recipe, uses=[use for use in recipe.uses if use not in absent])
+        findings.warn(
+            f"The file lacks {quoted(dict.fromkeys(use.column for use in lost))}, which the stored plan reads."
+        )
+    findings.recipe = replace(recipe, uses=[use for use in recipe.uses if use not in absent])
     _tell_of_new_wording(sheet)
     _add_new_labels(sheet)
     return True
@@ -79,10 +81,10 @@ def hide_new_columns(sheet: Sheet, known: list[str]) -> None:
         name for name in (options.weight, options.wave, options.replicate, options.liking) if isinstance(name, str)
     ]
     new = {k for k, title in enumerate(sheet.titles) if title not in titles} - {sheet.called(name) for name in named}
-    sheet.found.hidden = new
+    sheet.findings.hidden = new
     if names := [sheet.titles[k] for k in sorted(new)]:
         remedy = Remedy("To use what is new", keep=options.plus("keep", *names))
-        sheet.found.warn(
+        sheet.findings.warn(
             f"The file has {quoted(names)}, which the stored plan does not know. That is not used.", remedy
         )
 
@@ -138,18 +140,20 @@ def totals_of_version2(plan: dict[str, Any]) -> list[str]:
 
 
 def _tell_of_new_wording(sheet: Sheet) -> None:
-    uses = [use for use in sheet.found.recipe.uses if use.wording]
+    uses = [use for use in sheet.findings.recipe.uses if use.wording]
     changed = [
         use for use, k in zip(uses, sheet.at(use.column for use in uses)) if sheet.header.wording[k] != use.wording
     ]
     if changed:
         names = quoted(dict.fromkeys(use.column for use in changed))
-        sheet.found.warn(f"The wording of {names} differs from that in the stored plan. Check that the same was asked.")
+        sheet.findings.warn(
+            f"The wording of {names} differs from that in the stored plan. Check that the same was asked."
+        )
 
 
 def _add_new_labels(sheet: Sheet) -> None:
     """A point of the scale that nobody used last time is added, if the stored labels keep their numbers beside it."""
-    recipe = sheet.found.recipe
+    recipe = sheet.findings.recipe
     for number, coding in enumerate(recipe.codings):
         if coding.kind not in ("ratings", "ticks") or not coding.labels or coding.others is not None:
             continue
@@ -160,4 +164,4 @@ def _add_new_labels(sheet: Sheet) -> None:
         fits = [points for _, points in scales.fits([*coding.labels, *new])] if new else []
         if agreeing := [points for points in fits if all(points[w] == value for w, value in coding.labels.items())]:
             coding.labels = dict(sorted(((w, float(k)) for w, k in agreeing[0].items()), key=lambda label: label[1]))
-            sheet.found.change(f"Added {quoted(new)} to the scale of the stored plan.")
+            sheet.findings.change(f"Added {quoted(new)} to the scale of the stored plan.")

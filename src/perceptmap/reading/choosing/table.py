@@ -19,7 +19,7 @@ _MANY = 30  # rows, which objects that were each rated once seldom reach
 
 def choose_table(sheet: Sheet, *, preferences: bool = False) -> None:
     """Write the recipe. In a table of `preferences`, one side is known to be people."""
-    options, recipe, columns = sheet.options, sheet.found.recipe, profiles(sheet)
+    options, recipe, columns = sheet.options, sheet.findings.recipe, profiles(sheet)
     if choose_records(sheet, columns):
         return
     recipe.layout = "table"
@@ -35,13 +35,13 @@ def choose_table(sheet: Sheet, *, preferences: bool = False) -> None:
     has_ids = bool(label or repeated_ids(sheet))
     asked = any(recipe.people or _is_surely_asked(sheet, q, has_ids) for q in batteries(questions))
     if options.question is not None or (asked and not options.transpose):
-        sheet.found.questions, recipe.people = questions, True
+        sheet.findings.questions, recipe.people = questions, True
         choose_battery(sheet, columns, batteries(questions), preferences)
     else:
         choose_whole_table(sheet, columns, label)
     choose_sides(sheet, columns, label, preferences)
     if recipe.people_in_columns or recipe.transposed:  # The items are then those of the data, and not the headings.
-        sheet.found.questions = []
+        sheet.findings.questions = []
     leave_the_rest(sheet, columns)
 
 

@@ -17,7 +17,7 @@ def choose_blanks(sheet: Sheet, uses: list[Use], declined: bool) -> None:
 
     If people could tick "None of these" for an object, and so `declined` it, one with no tick at all was not seen.
     """
-    recipe, options = sheet.found.recipe, sheet.options
+    recipe, options = sheet.findings.recipe, sheet.options
     ticks = np.array([recipe.codings[use.coding or 0].kind in ("ticks", "marks") for use in uses])
     looped = all(k in sheet.header.looped for k in sheet.at(use.column for use in uses))
     in_grid = recipe.layout == "respondents"
@@ -50,7 +50,7 @@ def exclusive_choice(sheet: Sheet, uses: list[Use]) -> tuple[str, str]:
         last = choices == choices[-1]
         own = np.array([ticked[:, last & (questions == name)].any(axis=1) for name in set(questions)])
         others = np.array([ticked[:, ~last & (questions == name)].sum(axis=1) for name in set(questions)])
-        if len(set(choices)) > 3 and _only_alone(own, others) and not sheet.found.keep.among([choices[-1]])[0]:
+        if len(set(choices)) > 3 and _only_alone(own, others) and not sheet.findings.keep.among([choices[-1]])[0]:
             return (choices[-1], "") if choices is objects else ("", choices[-1])
     return "", ""
 
@@ -63,7 +63,7 @@ def _only_alone(own: Bools, others: np.ndarray) -> bool:
 
 def _choose_filters(sheet: Sheet, uses: list[Use], values: Floats, ticks: Bools) -> None:
     """A tick that only some were asked, such as 'Bought it', follows another attribute, such as 'Heard of it'."""
-    recipe, place = sheet.found.recipe, {(use.object, use.attribute): k for k, use in enumerate(uses)}
+    recipe, place = sheet.findings.recipe, {(use.object, use.attribute): k for k, use in enumerate(uses)}
     attributes = list(dict.fromkeys(use.attribute for use in uses))
     for attribute in dict.fromkeys(use.attribute for use, tick in zip(uses, ticks) if tick):
         objects = [use.object for use in uses if use.attribute == attribute]

@@ -19,7 +19,7 @@ _NET = re.compile(r"NETT?\s(?![\W_]*\w{1,2}$).*|.*\sNETT?|(?i:nett?(?:\s*[(–-]
 
 def choose_totals(sheet: Sheet, label: list[int], columns: list[Column]) -> list[Column]:
     """Leave out the rows that are totals, bases, nets or mere headings. Gives the columns that are."""
-    recipe, keep = sheet.found.recipe, Remedy("To keep them", keep_totals=True)
+    recipe, keep = sheet.findings.recipe, Remedy("To keep them", keep_totals=True)
     numeric = [column for column in columns if not np.isnan(column.high)]
     if sheet.options.keep_totals or not numeric:
         return []
@@ -33,13 +33,13 @@ def choose_totals(sheet: Sheet, label: list[int], columns: list[Column]) -> list
         readings += [np.where(percent, values / 100, values), np.where(~percent & (values <= 1), 100 * values, values)]
     if len(label) == 1:
         names = sheet.body.texts[sheet.body.codes[:, label[0]]].tolist()
-        rows = _on_any_reading(names, readings, percent, by_size=True) & ~sheet.found.keep.among(names)
+        rows = _on_any_reading(names, readings, percent, by_size=True) & ~sheet.findings.keep.among(names)
         recipe.left_out |= {name: "totals or bases" for name, total in zip(names, rows) if total}
         if rows.any():
             recipe.say(f"Left out {quoted(recipe.left_out)}: totals or bases.", keep)
     names = [column.title for column in numeric]
     across = _on_any_reading(names, [own[~rows].T for own in readings], percent[~rows].T, by_size=False)
-    totals = [column for column, total in zip(numeric, across & ~sheet.found.keep.among(names)) if total]
+    totals = [column for column, total in zip(numeric, across & ~sheet.findings.keep.among(names)) if total]
     if totals and not sheet.options.attributes:
         assign(sheet, [column.at for column in totals], "unused", "totals or bases")
         recipe.say(f"Left out {quoted(column.title for column in totals)}: totals or bases.", keep)

@@ -21,7 +21,7 @@ _OF_PEOPLE = usual.BACKGROUND, ".*(?:birth|born|since|geburt|naissance|nacim).*"
 
 def choose_waves(sheet: Sheet, columns: list[Column], judge: Ints, objects: list[int], unit: Ints) -> list[int]:
     """Those that the user named, or that are evident. `unit` numbers the rows that are alike in judge and object."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     if options.wave is not None and not is_none(options.wave):
         return _named(sheet, columns)
     columns = [
@@ -115,4 +115,4 @@ def _check_fieldwork(sheet: Sheet, dated: list[Column]) -> None:
             raise InputError(text, waves, Remedy("To pool them", wave="none"))
         if np.ptp(day) > 120:
             text = f"The dates in '{column.title}' span {np.ptp(day) / 30.4:.0f} months, which are pooled."
-            sheet.found.recipe.say(text, waves, severity="warning")
+            sheet.findings.recipe.say(text, waves, severity="warning")

@@ -21,7 +21,7 @@ from .totals import choose_totals
 
 def choose_whole_table(sheet: Sheet, columns: list[Column], label: list[int]) -> None:
     """The table is one question."""
-    options, recipe = sheet.options, sheet.found.recipe
+    options, recipe = sheet.options, sheet.findings.recipe
     if recipe.people or options.weight is not None:
         choose_weight(sheet, free(sheet, columns), np.arange(len(sheet)))
     taken = {use.column for use in recipe.uses}
@@ -47,14 +47,14 @@ def choose_whole_table(sheet: Sheet, columns: list[Column], label: list[int]) ->
     if len(sheet) <= 200:
         _choose_none_of_these(sheet, label, uses)
     analysis = _analysis({recipe.codings[use.coding or 0].kind for use in uses}, len(uses))
-    sheet.found.questions = [
+    sheet.findings.questions = [
         Question("table", "The whole table", "table", mapped, len(sheet), analysis=analysis, chosen=True)
     ]
 
 
 def _is_private(sheet: Sheet, column: Column) -> bool:
     """Contact details and sentences are no variables in any table. Among people, nor are names and dates."""
-    if sheet.found.recipe.people:
+    if sheet.findings.recipe.people:
         return not column.is_answer
     if column.type == "text":
         return np.mean([text.count(" ") > 3 for text in sheet.texts(column.at, 100)]).item() > 0.25
@@ -77,9 +77,9 @@ def _on_a_scale(sheet: Sheet, columns: list[Column]) -> set[Column]:
 
 def _choose_none_of_these(sheet: Sheet, label: list[int], uses: list[Use]) -> None:
     """The row or column of a crosstab that counts those who chose nothing."""
-    recipe, rows = sheet.found.recipe, sheet.texts(label[0]) if len(label) == 1 else []
+    recipe, rows = sheet.findings.recipe, sheet.texts(label[0]) if len(label) == 1 else []
     names = [name for name in rows + [use.attribute for use in uses] if usual.matches(usual.NONE_OF_THESE, name)]
-    for name in [name for name, kept in zip(names, sheet.found.keep.among(names)) if not kept]:
+    for name in [name for name, kept in zip(names, sheet.findings.keep.among(names)) if not kept]:
         recipe.say(f"Left '{name}' out.", Remedy("To use it", keep=sheet.options.plus("keep", name)))
         if name in rows:
             recipe.left_out[name] = "an answer, but no object"

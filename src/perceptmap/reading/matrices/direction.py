@@ -13,7 +13,7 @@ EITHER = (
 )
 
 
-def check_direction(square: Floats, found: Findings, called: bool | None = None) -> None:
+def check_direction(square: Floats, findings: Findings, called: bool | None = None) -> None:
     """Ask, unless the cells show that they are distances.
 
     Values that the file's name or corner has `called` distances pass unless they clearly are none. Those called
@@ -29,4 +29,4 @@ def check_direction(square: Floats, found: Findings, called: bool | None = None)
         doubt = "fit a map better as similarities than as" if lean < 0 else "may be similarities or counts, or"
         raise InputError(f"The values {doubt} distances.", *EITHER)
     if blank or lean < 0:
-        found.change("Took larger values to mean more different.", EITHER[0])
+        findings.change("Took larger values to mean more different.", EITHER[0])

@@ -20,13 +20,13 @@ def proximity_panel(
     where: tuple[Ints, Ints, Ints],
     values: Floats,
     similarity: bool | None,
-    found: Findings,
+    findings: Findings,
 ) -> Panel:
     """From the judge and the two objects of each value. Values for the same pair, in either order, are averaged."""
     check_size(len(people.labels), len(objects), len(objects))
-    unwanted = dropped(objects, found)
-    given = ~np.isnan(values) & ~unwanted[where[1]] & ~unwanted[where[2]] & ~people.dropped(found)[where[0]]
-    merged, objects = pd.factorize(renamed(objects, found))
+    unwanted = dropped(objects, findings)
+    given = ~np.isnan(values) & ~unwanted[where[1]] & ~unwanted[where[2]] & ~people.dropped(findings)[where[0]]
+    merged, objects = pd.factorize(renamed(objects, findings))
     judge, a, b, values, n = (
         where[0][given],
         merged[where[1][given]],
@@ -37,16 +37,16 @@ def proximity_panel(
     if not (a != b).any():
         raise InputError("The file holds no value for a pair of different objects.")
     if similarity:
-        found.change(f"Each similarity s was converted to {values.max():g} - s.")
+        findings.change(f"Each similarity s was converted to {values.max():g} - s.")
         values = np.where(a == b, 0, values.max() - values)
     elif similarity is None:
         mean = np.full(n * n, np.nan)
         means = pd.Series(values).groupby(np.minimum(a, b) * n + np.maximum(a, b)).mean()
         mean[means.index] = means
-        check_direction(mean.reshape(n, n), found)
+        check_direction(mean.reshape(n, n), findings)
     pairs = pd.Series(values).groupby((judge * n + np.minimum(a, b)) * n + np.maximum(a, b)).agg(["mean", "min", "max"])
     if (pairs["max"] - pairs["min"] > 1e-6 * np.abs(values).max()).any():
-        found.change("Averaged the values that a judge gave for the same pair, in either order.")
+        findings.change("Averaged the values that a judge gave for the same pair, in either order.")
     judge, a, b = np.unravel_index(pairs.index.to_numpy(), (len(people.labels), n, n))
     cube = np.full((len(people.labels), n, n), np.nan)
     cube[:, np.arange(n), np.arange(n)] = 0
@@ -54,5 +54,5 @@ def proximity_panel(
     seen = (~np.isnan(cube)).sum(axis=2) > 1
     index = pd.MultiIndex.from_product([people.labels, objects])[seen.ravel()].remove_unused_levels()
     data = pd.DataFrame(cube[seen], index, objects)[index.unique(1)]
-    found.typed_judges = pd.Series(people.typed, people.labels)
-    return Panel("dissimilarities", data, people.weights, people.groups, found.finished(objects), waves=people.waves)
+    findings.typed_judges = pd.Series(people.typed, people.labels)
+    return Panel("dissimilarities", data, people.weights, people.groups, findings.finished(objects), waves=people.waves)

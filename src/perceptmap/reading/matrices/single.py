@@ -20,35 +20,37 @@ from .direction import check_direction
 from .square import Square
 
 
-def dissimilarities_of(square: Square, options: Options, found: Findings, name: str, convert: bool) -> Dissimilarities:
+def dissimilarities_of(
+    square: Square, options: Options, findings: Findings, name: str, convert: bool
+) -> Dissimilarities:
     """From a file of some `name`. Evident similarities are converted if that is allowed, and otherwise asked about."""
-    values, labels, similarity = _chosen(square, found)
+    values, labels, similarity = _chosen(square, findings)
     similarity, diagonal = similarity if options.similarity is None else options.similarity, np.diagonal(values)
     if similarity is None:
-        corner = "".join(heading.wording for heading in found.headings if heading.title == "(labels)")
+        corner = "".join(heading.wording for heading in findings.headings if heading.title == "(labels)")
         called = usual.is_similarity(corner if usual.is_similarity(corner) is not None else name)
         largest = diagonal[0] > 0 and (diagonal >= np.fmax.reduce(values, axis=None)).all()
         if convert and (largest or (called and np.isnan(diagonal).all())):
             similarity = True
-            found.warn("These look like similarities.", Remedy("To map them", similarity=True))
+            findings.warn("These look like similarities.", Remedy("To map them", similarity=True))
         else:
-            check_direction(values, found, called)
-    found.recipe.similarity = bool(similarity)
+            check_direction(values, findings, called)
+    findings.recipe.similarity = bool(similarity)
     if similarity:
         converted = from_similarities(pd.DataFrame(values, labels, labels), symmetrize=options.symmetrize)
-        return replace(converted, notes=(*found.finished(labels), *map(Note, converted.notes)))
+        return replace(converted, notes=(*findings.finished(labels), *map(Note, converted.notes)))
     if (low := np.fmin.reduce(values, axis=None)) < 0 and np.nan_to_num(diagonal).min() >= 0:
         values = values - low * (1 - np.eye(len(values)))
-        found.warn(
+        findings.warn(
             f"Some distances are negative, so {-low:.3g} was added to all. That keeps their order and differences, "
             "but not their ratios: fit them at the ordinal or interval level."
         )
-    return Dissimilarities.from_square(values, labels, symmetrize=options.symmetrize, notes=found.finished(labels))
+    return Dissimilarities.from_square(values, labels, symmetrize=options.symmetrize, notes=findings.finished(labels))
 
 
-def similarities_of(square: Square, options: Options, found: Findings) -> pd.DataFrame:
+def similarities_of(square: Square, options: Options, findings: Findings) -> pd.DataFrame:
     """Similarities as they stand, with the notes in `attrs`."""
-    values, labels, similarity = _chosen(square, found)
+    values, labels, similarity = _chosen(square, findings)
     if similarity is False:
         raise InputError("The values are headed as dissimilarities, but similarities are needed. Convert them first.")
     pairs, asymmetry = condensed(values)
@@ -58,15 +60,15 @@ def similarities_of(square: Square, options: Options, found: Findings) -> pd.Dat
     full = scipy.spatial.distance.squareform(pairs, checks=False)
     np.fill_diagonal(full, np.diagonal(values))
     frame = pd.DataFrame(full, labels, labels.rename(None))
-    frame.attrs["notes"] = found.finished(labels) + notes
+    frame.attrs["notes"] = findings.finished(labels) + notes
     return frame
 
 
-def _chosen(square: Square, found: Findings) -> Square:
+def _chosen(square: Square, findings: Findings) -> Square:
     values, labels, similarity = square
-    if (unwanted := dropped(labels, found)).any():
+    if (unwanted := dropped(labels, findings)).any():
         values, labels = values[np.ix_(~unwanted, ~unwanted)], labels[~unwanted]
-    labels = renamed(labels, found)
+    labels = renamed(labels, findings)
     if any("@" in str(label) for label in labels[:50]) and has_contacts(map(str, labels[:50])):
-        labels = shown_labels(labels, found)
+        labels = shown_labels(labels, findings)
     return Square(values, labels.rename("object"), similarity)

@@ -30,21 +30,21 @@ class Square(NamedTuple):
     similarity: bool | None = None
 
 
-def read_square(cells: Cells, options: Options, found: Findings) -> Square:
+def read_square(cells: Cells, options: Options, findings: Findings) -> Square:
     """The matrix in a sheet. What is nothing like one raises `UnrecognisedError`, and a damaged one its fault."""
     footnotes = Findings(options)
     cells = without_footnotes(cells, footnotes)
-    if square := _condensed(cells, options, found):
+    if square := _condensed(cells, options, findings):
         return square
     for top in range(min(len(cells.codes) - 1, 20) if len(cells.codes) < 3 * len(cells.columns) + 20 else 0):
         line = cells.line(top)
         below = cells.part(slice(top, None)).trimmed() if top else cells
-        if square := _labelled(_labels_first(below), options, found) or _half_labelled(below, options, found):
+        if square := _labelled(_labels_first(below), options, findings) or _half_labelled(below, options, findings):
             if top:
-                found.rows |= dict.fromkeys(cells.rows[:top].tolist(), "above the matrix")
-                found.detail(f"Left out {counted(top, 'line')} above the matrix.")
-            found.rows |= footnotes.rows
-            found.notes += footnotes.notes
+                findings.rows |= dict.fromkeys(cells.rows[:top].tolist(), "above the matrix")
+                findings.detail(f"Left out {counted(top, 'line')} above the matrix.")
+            findings.rows |= footnotes.rows
+            findings.notes += footnotes.notes
             return square
         filled, apart = sum(map(bool, line)), cells.rows[top + 1] > cells.rows[top] + 1
         if sum(map(is_number, line)) > 2 or not (filled == 1 or apart or (line[0] and filled <= max(2, len(line) / 2))):
@@ -64,7 +64,7 @@ def is_matrix(cells: Cells, options: Options) -> bool:
     return True
 
 
-def _condensed(cells: Cells, options: Options, found: Findings) -> Square | None:
+def _condensed(cells: Cells, options: Options, findings: Findings) -> Square | None:
     """One row or column of numbers, as many as there are pairs: the upper triangle by rows, as SciPy and R keep it."""
     *corner, heading = cells.line(0)
     if len(corner) <= 1 and not any(corner) and len(cells.codes) > 3:  # As pandas and R write it, with row numbers.
@@ -85,8 +85,8 @@ def _condensed(cells: Cells, options: Options, found: Findings) -> Square | None
     values = measurements(Block(cells, cells.codes, lambda i, k: _place(cells, i, k, [], [])), options).ravel()
     square = scipy.spatial.distance.squareform(values, checks=False)
     np.fill_diagonal(square, np.nan)
-    found.recipe.layout = "matrix"
-    found.change(f"Read a condensed vector as the pairs of {n:,} objects, in the order 1-2, 1-3, ..., 2-3, ...")
+    findings.recipe.layout = "matrix"
+    findings.change(f"Read a condensed vector as the pairs of {n:,} objects, in the order 1-2, 1-3, ..., 2-3, ...")
     return Square(square, numbered(n), usual.is_similarity(heading))
 
 
@@ -139,7 +139,7 @@ def _is_labelled(cells: Cells) -> bool:
     return shared >= max(2, min(sides) / 2) and len(set(cells.codes[1:, 1:][rows, columns].tolist())) == 1
 
 
-def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
+def _labelled(cells: Cells, options: Options, findings: Findings) -> Square | None:
     two = cells.codes.shape == (3, 3) and sorted(cells.line(0)[1:]) == sorted(cells.texts[cells.codes[1:, 0]])
     if not (_is_labelled(cells) or (two and not is_number(cells.line(0)[0]))):
         return None
@@ -159,7 +159,7 @@ def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
     if len(columns) > len(rows) + 1:
         kept[1] = [k for k in kept[1] if body.codes[:, k].any() or columns[k] in rows]
     if len(kept[0]) < len(rows) or len(kept[1]) < len(columns):
-        found.change("Left out the totals or empty columns beside the matrix.")
+        findings.change("Left out the totals or empty columns beside the matrix.")
         rows, columns, body = [rows[k] for k in kept[0]], [columns[k] for k in kept[1]], body.part(*kept)
     for labels, what, numbers in ((rows, "Row", body.rows), (columns, "Column", body.columns)):
         if "" in labels:
@@ -167,7 +167,7 @@ def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
                 f"{what} {numbers[labels.index('')]} of the matrix has no label. Give it one, or delete it."
             )
         check_labels(pd.Index(labels), what.lower())
-    values = _values(body, rows, columns, options, found)
+    values = _values(body, rows, columns, options, findings)
     labels = rows
     one_sided = set(rows) ^ set(columns)
     if unmatched := [name for name in dict.fromkeys(rows + columns) if name in one_sided]:
@@ -197,13 +197,13 @@ def _labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
         square[np.ix_(index.get_indexer(pd.Index(rows)), index.get_indexer(pd.Index(columns)))] = values
     if cells.index is not None and cells.index.astype(str).equals(index):
         index = cells.index  # with its own type
-    found.recipe.layout = "matrix"
-    found.headings.append(Heading("(labels)", header[0], int(cells.columns[0])))
-    found.detail(f"{'One triangle of a' if _is_triangle(square) else 'A square'} matrix of {len(labels):,} objects.")
+    findings.recipe.layout = "matrix"
+    findings.headings.append(Heading("(labels)", header[0], int(cells.columns[0])))
+    findings.detail(f"{'One triangle of a' if _is_triangle(square) else 'A square'} matrix of {len(labels):,} objects.")
     return Square(square, index)
 
 
-def _half_labelled(cells: Cells, options: Options, found: Findings) -> Square | None:
+def _half_labelled(cells: Cells, options: Options, findings: Findings) -> Square | None:
     """With labels on one side or none, only the shape and the diagonal or symmetry show a matrix."""
     if abs(len(cells.codes) - len(cells.columns)) > 2:
         return None
@@ -222,14 +222,16 @@ def _half_labelled(cells: Cells, options: Options, found: Findings) -> Square | 
     elif not named(first) and not named(side[1:]):
         readings.append(([], cells))
     for labels, body in readings:
-        if square := _by_shape(labels, body.trimmed(), options, found):
+        if square := _by_shape(labels, body.trimmed(), options, findings):
             return square
     if len(first) == len(side) > 3 and all(side[1:]) and not is_number(first[0]):  # Headings such as V1, V2, ...
-        return _by_shape(side[1:], cells.part(slice(1, None), slice(1, None)), options, found, strict=True)
+        return _by_shape(side[1:], cells.part(slice(1, None), slice(1, None)), options, findings, strict=True)
     return None
 
 
-def _by_shape(labels: list[str], body: Cells, options: Options, found: Findings, strict: bool = False) -> Square | None:
+def _by_shape(
+    labels: list[str], body: Cells, options: Options, findings: Findings, strict: bool = False
+) -> Square | None:
     size = len(body.codes)
     if body.codes.shape != (size, size) or size < 2 or (labels and len(labels) - size not in (0, 1)):
         return None
@@ -248,10 +250,10 @@ def _by_shape(labels: list[str], body: Cells, options: Options, found: Findings,
         values = np.pad(values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan)
     if labels and len(labels) != len(values):
         return None
-    found.recipe.layout, found.headings, found.first_row = "matrix", told.headings, told.first_row
-    found.notes += told.notes
+    findings.recipe.layout, findings.headings, findings.first_row = "matrix", told.headings, told.first_row
+    findings.notes += told.notes
     numbering = "" if labels else ", numbered from 1 as they have no labels"
-    found.detail(f"{'One triangle of a' if triangle else 'A square'} matrix of {len(values):,} objects{numbering}.")
+    findings.detail(f"{'One triangle of a' if triangle else 'A square'} matrix of {len(values):,} objects{numbering}.")
     return Square(values, pd.Index(labels) if labels else numbered(len(values)))
 
 
@@ -260,10 +262,10 @@ def _place(body: Cells, i: int, k: int, rows: list[str], columns: list[str]) -> 
     return Place(body.name or None, int(body.rows[i]), column, object=rows[i] if rows else None)
 
 
-def _values(body: Cells, rows: list[str], columns: list[str], options: Options, found: Findings) -> Floats:
+def _values(body: Cells, rows: list[str], columns: list[str], options: Options, findings: Findings) -> Floats:
     check_size(max(body.codes.shape))
     titles = columns or [f"column {number}" for number in body.columns]
-    found.headings, found.first_row = [*map(Heading, titles, titles, body.columns.tolist())], int(body.rows[0])
+    findings.headings, findings.first_row = [*map(Heading, titles, titles, body.columns.tolist())], int(body.rows[0])
     codes = body.codes
     crosses = [k for k in set(np.diagonal(codes).tolist()) if body.texts[k] in ("x", "X", "*")]
     if crosses:
@@ -283,7 +285,7 @@ def _values(body: Cells, rows: list[str], columns: list[str], options: Options, 
         for unused, used in ((above, above.T), (above.T, above)):
             if not values[unused].any() and np.mean(values[used] != 0) > 0.5:
                 values[unused] = np.nan
-                found.change("One triangle holds only zeros, and was taken as unused.")
+                findings.change("One triangle holds only zeros, and was taken as unused.")
     return values
 
 

@@ -16,7 +16,7 @@ from .judged import proximity_panel
 from .square import Square, is_matrix, read_square
 
 
-def read_stack(sheets: list[Cells], options: Options, found: Findings) -> Panel | None:
+def read_stack(sheets: list[Cells], options: Options, findings: Findings) -> Panel | None:
     """The panel, if there are two matrices or more."""
     blocks = [(cells.name, cells) for cells in sheets] if len(sheets) > 1 else _blocks(sheets[0])
     if len(sheets) > 1 and not is_matrix(max(sheets, key=lambda cells: cells.codes.size), options):
@@ -40,10 +40,12 @@ def read_stack(sheets: list[Cells], options: Options, found: Findings) -> Panel 
             ) from None
     if len(squares) < 2:
         return None
-    found.recipe.layout = "matrices"
-    found.detail(f"A matrix for each judge, {'each on its own sheet' if len(sheets) > 1 else 'one below the other'}.")
+    findings.recipe.layout = "matrices"
+    findings.detail(
+        f"A matrix for each judge, {'each on its own sheet' if len(sheets) > 1 else 'one below the other'}."
+    )
     if others:
-        found.change(f"Left out {counted(len(others), 'sheet')} with no matrix.")
+        findings.change(f"Left out {counted(len(others), 'sheet')} with no matrix.")
     judges = pd.Index([name for name, _ in squares])
     if not judges.is_unique or "" in judges:
         judges = numbered(len(squares))
@@ -56,8 +58,8 @@ def read_stack(sheets: list[Cells], options: Options, found: Findings) -> Panel 
             (np.full(len(at) ** 2, judge), np.repeat(at, len(at)), np.tile(at, len(at)), square.values.ravel())
         )
     of_row, a, b, values = map(np.concatenate, zip(*cells))
-    people = people_named(of_row, judges, found)
-    return proximity_panel(people, objects, (of_row, a, b), values, options.similarity, found)
+    people = people_named(of_row, judges, findings)
+    return proximity_panel(people, objects, (of_row, a, b), values, options.similarity, findings)
 
 
 def _blocks(cells: Cells) -> list[tuple[str, Cells]]:

@@ -68,7 +68,7 @@ def profiles(sheet: Sheet) -> list[Column]:
         elif (k in comments or k in sheet.header.open_ended) and in_words and not column.numbered:
             column = replace(column, type="text")
         columns.append(column)
-    return [column for column in _with_shared_labels(columns) if column.at not in sheet.found.hidden]
+    return [column for column in _with_shared_labels(columns) if column.at not in sheet.findings.hidden]
 
 
 def real_answers(texts: list[str], options: Options) -> dict[str, Answer]:

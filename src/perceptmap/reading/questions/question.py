@@ -72,15 +72,15 @@ class Question:
 def stem_of(sheet: Sheet, column: Column) -> str:
     """The number of the question that a column is an item of, if its name holds one."""
     for name in (sheet.header.names[column.at], sheet.header.ids[column.at]):
-        if found := _STEM.match(name):
-            return next(filter(None, found.groups()))
+        if match := _STEM.match(name):
+            return next(filter(None, match.groups()))
     return ""
 
 
 def item_number(column: Column, stem: str) -> str:
     """Its place in a numbered question, if its name is no more than the two numbers."""
-    found = re.fullmatch(rf"{re.escape(stem)}(?:_|[A-Za-z])(\d+)", column.title) if stem else None
-    return found[1] if found else ""
+    match = re.fullmatch(rf"{re.escape(stem)}(?:_|[A-Za-z])(\d+)", column.title) if stem else None
+    return match[1] if match else ""
 
 
 def shared_label(wordings: list[str]) -> tuple[str, list[str]]:

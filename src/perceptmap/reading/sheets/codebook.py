@@ -45,7 +45,7 @@ class Codebook:
             return None
         return cls({key(row[at]): row[k] for k in (headed or worded)[:1] for row in named[::-1] if row[k]}, values)
 
-    def labelling(self, header: Header, body: Cells, found: Findings) -> tuple[Header, Cells]:
+    def labelling(self, header: Header, body: Cells, findings: Findings) -> tuple[Header, Cells]:
         """The header with the wording, and the cells with their labels."""
         keys = [key(name) for name in header.names]
         header = replace(
@@ -56,7 +56,7 @@ class Codebook:
             ],
         )
         labelled = sum(name in self.wording or name in self.values for name in keys)
-        found.detail(f"Took the labels of {counted(labelled, 'column')} from the codebook.")
+        findings.detail(f"Took the labels of {counted(labelled, 'column')} from the codebook.")
         if not self.values.keys() & set(keys):
             return header, body
         columns = []

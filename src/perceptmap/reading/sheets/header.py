@@ -22,25 +22,25 @@ _ADDRESS = re.compile(r"(?:^[^<>@]*<)?([\w.+'-]+@(?:[^\W_]+[.-])+[^\W\d_]+)>?")
 _ONLY_ANSWER = ("", "Response", "Open-Ended Response")  # below a question that has no rows
 
 
-def find_header(cells: Cells, found: Findings, codebook_for: Callable[[list[str]], Codebook | None]) -> Sheet:
+def find_header(cells: Cells, findings: Findings, codebook_for: Callable[[list[str]], Codebook | None]) -> Sheet:
     """The rows below the header, without titles, footnotes and repeats of the header."""
     if not cells.origin:
-        cells = without_footnotes(_without_title(cells, found), found)
-    header = declared(_header(cells, found), cells)
+        cells = without_footnotes(_without_title(cells, findings), findings)
+    header = declared(_header(cells, findings), cells)
     if len(cells.codes) <= header.depth:
         raise InputError("There are no rows of data below the header.")
-    header, body = _without_addresses(header, found), cells.part(slice(header.depth, None))
+    header, body = _without_addresses(header, findings), cells.part(slice(header.depth, None))
     if header.depth == 1 and not cells.origin and _lacks_corner(body, header.names):
         header = Header(names := ["", *header.names[:-1]], names, names)
     if codebook := codebook_for(header.names):
-        header, body = codebook.labelling(header, body, found)
-    sheet = _without_repeats(Sheet.of(body, header, found), cells.codes[: header.depth])
+        header, body = codebook.labelling(header, body, findings)
+    sheet = _without_repeats(Sheet.of(body, header, findings), cells.codes[: header.depth])
     if header.names[0].startswith("#") or header.platform == "QIIME 2":
         return sheet.without(sheet.holds(0, r"#(?!\d).*"), "comments")
     return _without_summaries(sheet)
 
 
-def without_footnotes(cells: Cells, found: Findings) -> Cells:
+def without_footnotes(cells: Cells, findings: Findings) -> Cells:
     """Without the last rows that are one cell of text, and either set apart or worded as a footnote."""
     end = len(cells.codes)
     while end > 1 and len(cells.columns) > 1 and not cells.codes[end - 1, 1:].any():
@@ -48,8 +48,8 @@ def without_footnotes(cells: Cells, found: Findings) -> Cells:
     for row in range(end, len(cells.codes)):
         text = cells.texts[cells.codes[row, 0]]
         if _FOOTNOTE.match(text) or (cells.rows[row] > cells.rows[row - 1] + 1 and " " in text):
-            found.rows |= dict.fromkeys(cells.rows[row:].tolist(), "text below the data")
-            found.detail(f"Left out {counted(len(cells.codes) - row, 'line')} of text below the data.")
+            findings.rows |= dict.fromkeys(cells.rows[row:].tolist(), "text below the data")
+            findings.detail(f"Left out {counted(len(cells.codes) - row, 'line')} of text below the data.")
             return cells.part(slice(row))
     return cells
 
@@ -77,11 +77,11 @@ def _without_repeats(sheet: Sheet, header_rows: np.ndarray) -> Sheet:
         body = replace(body, codes=np.asfortranarray(np.column_stack([codes, judges])))
         names = ["object", *sheet.header.names[1:], "judge"]
         body = replace(body, columns=np.append(body.columns, body.columns[-1] + 1))
-        sheet = Sheet.of(body, Header(names, names, names), sheet.found)
+        sheet = Sheet.of(body, Header(names, names, names), sheet.findings)
     return sheet.without(repeats, "repeats of the header")
 
 
-def _without_addresses(header: Header, found: Findings) -> Header:
+def _without_addresses(header: Header, findings: Findings) -> Header:
     """People may head the columns; and in a file with no header, the first respondent's cells do.
 
     Their numbers follow the alphabet, so that they do not depend on the order of the columns.
@@ -89,7 +89,7 @@ def _without_addresses(header: Header, found: Findings) -> Header:
     texts = [text for text in header.names + header.wording if "@" in text]
     if not (addresses := sorted({hit.casefold() for text in texts for hit in _ADDRESS.findall(text)})):
         return header
-    found.change("Numbered the e-mail addresses in the header, in alphabetical order.")
+    findings.change("Numbered the e-mail addresses in the header, in alphabetical order.")
     person = {address: f"Person {k}" for k, address in enumerate(addresses, 1)}
 
     def hidden(row: list[str]) -> list[str]:
@@ -98,7 +98,7 @@ def _without_addresses(header: Header, found: Findings) -> Header:
     return replace(header, names=hidden(header.names), wording=hidden(header.wording), ids=hidden(header.ids))
 
 
-def _without_title(cells: Cells, found: Findings) -> Cells:
+def _without_title(cells: Cells, findings: Findings) -> Cells:
     filled = cells.codes[:60] > 0
     left = int(np.argmax(filled.sum(axis=0) >= filled.sum(axis=0).max() / 2))  # A title may stand further left.
     count, width = filled.sum(axis=1), int(filled.sum(axis=1).max())
@@ -116,17 +116,17 @@ def _without_title(cells: Cells, found: Findings) -> Cells:
             break
         top = row + 1
     if top:
-        found.rows |= dict.fromkeys(cells.rows[:top].tolist(), "above the header")
-        found.detail(f"Left out {counted(top, 'line')} above the header.")
+        findings.rows |= dict.fromkeys(cells.rows[:top].tolist(), "above the header")
+        findings.detail(f"Left out {counted(top, 'line')} above the header.")
     return cells.part(slice(top, None)).trimmed() if top else cells
 
 
-def _header(cells: Cells, found: Findings) -> Header:
+def _header(cells: Cells, findings: Findings) -> Header:
     """One row of names; or two, of which the second holds the items of each question, its wording, or units."""
     first, second, third = map(cells.line, range(3))
     stamped = ":" in first[0] and is_date(first[0]) and is_date(second[0])  # the time at which someone answered
     if not cells.origin and (stamped or all(map(is_number, first))):
-        found.change("The first row holds no names, so it was read as data and the columns are numbered.")
+        findings.change("The first row holds no names, so it was read as data and the columns are numbered.")
         return Header(names := numbered(len(first)).tolist(), names, names, depth=0, survey=stamped)
     if cells.origin:  # pandas' stand-ins for empty headings
         first = [re.sub(r"^Unnamed: \d+$", "", name) for name in first]
@@ -142,7 +142,7 @@ def _header(cells: Cells, found: Findings) -> Header:
         return _spanning(first, second)
     measured = [k for k, cell in enumerate(third) if is_number(cell)]
     if no_id and measured and all(second[k] for k in measured[1:]):
-        found.detail("Left out the row of units or remarks below the header.")
+        findings.detail("Left out the row of units or remarks below the header.")
         return Header(first, first, first, depth=2)
     return Header(first, first, first, categorical=typed)
 

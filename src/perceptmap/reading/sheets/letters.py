@@ -24,7 +24,7 @@ def without_letters(sheet: Sheet) -> Sheet:
     varied = varied and ord(max(letters)) - ord("a") < 2 * len(letters)  # They start at a, as units do not.
     if varied and np.isin(codes, list(lettered)).any(axis=0).sum() > codes.shape[1] / 2:
         texts.read_as({code: hit[1] for code, hit in lettered.items()})
-        sheet.found.change("Read the numbers without their significance letters.")
+        sheet.findings.change("Read the numbers without their significance letters.")
     if codes[:, 0].all():
         return sheet
     alone = [0, *(code for code, text in words.items() if re.fullmatch(_LETTERS, text) and _rise(text))]

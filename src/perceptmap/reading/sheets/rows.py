@@ -45,7 +45,7 @@ def chosen_rows(sheet: Sheet) -> Sheet:
 def without_total_rows(sheet: Sheet, labels: list[int]) -> Sheet:
     """Without the rows that a spreadsheet's user added below records. Such a row has no other label than Total."""
     if not labels:  # The first column may say so, unless "Average" is an answer there.
-        labels = [] if sheet.titles[0] in sheet.found.recipe.columns("answer") else [0]
+        labels = [] if sheet.titles[0] in sheet.findings.recipe.columns("answer") else [0]
     called = [sheet.holds(k, _TOTAL) for k in labels]
     if not np.any(called):
         return sheet

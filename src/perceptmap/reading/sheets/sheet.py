@@ -27,20 +27,20 @@ class Sheet:
     body: Cells
     header: Header
     titles: list[str]  # each column's name in messages and in the plan, which no other has
-    found: Findings
+    findings: Findings
     keys: str  # a line for each name and wording, to search them all at once
     unfiltered: Cells  # the body before the user's filter
 
     @classmethod
-    def of(cls, body: Cells, header: Header, found: Findings) -> Self:
+    def of(cls, body: Cells, header: Header, findings: Findings) -> Self:
         """With the headings entered in the findings."""
         uses = Counter(header.names)
         titles = [name if uses[name] == 1 else text for name, text in zip(header.names, header.wording)]
         titles = distinct(title or f"column {number}" for title, number in zip(titles, body.columns))
-        found.headings = [*map(Heading, titles, header.wording, body.columns.tolist())]
-        found.first_row, found.export = int(body.rows[0]), header.platform
+        findings.headings = [*map(Heading, titles, header.wording, body.columns.tolist())]
+        findings.first_row, findings.export = int(body.rows[0]), header.platform
         rows = header.names if header.wording == header.names else header.names + header.wording
-        return cls(body, header, titles, found, "\n".join(map(key, rows)), body)
+        return cls(body, header, titles, findings, "\n".join(map(key, rows)), body)
 
     def __len__(self) -> int:
         return len(self.body.codes)
@@ -48,7 +48,7 @@ class Sheet:
     @property
     def options(self) -> Options:
         """What the user has said of the file."""
-        return self.found.options
+        return self.findings.options
 
     def find(self, *patterns: str, among: Iterable[int] | None = None) -> list[int]:
         """The columns that have one of the usual names; those of the first pattern first."""
@@ -120,8 +120,8 @@ class Sheet:
             return self
         if rows.all():
             raise InputError(f"Every row was left out: {reason}.", *remedies)
-        self.found.rows |= dict.fromkeys(self.body.rows[rows].tolist(), reason)
-        self.found.change(f"Left out {counted(int(rows.sum()), 'row')}: {reason}.", *remedies)
+        self.findings.rows |= dict.fromkeys(self.body.rows[rows].tolist(), reason)
+        self.findings.change(f"Left out {counted(int(rows.sum()), 'row')}: {reason}.", *remedies)
         return replace(self, body=self.body.part(~rows))
 
     def place(self, row: int, column: int) -> Place:

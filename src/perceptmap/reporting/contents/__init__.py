@@ -1,7 +1,11 @@
-"""What each kind of result says, one module a kind. Each registers itself with `describe`."""
+"""The contents of each kind of report. Every module here is imported, and registers its kind with `describe`."""
+
+from importlib import import_module
+from pkgutil import walk_packages
 
 from perceptmap.reporting.model import describe
 
-from . import clustering, correspondence, liking, mds, metadata, panel, pca, polynomial, procrustes, tracking  # noqa: F401
+for module in walk_packages(__path__, f"{__name__}."):
+    import_module(module.name)
 
 __all__ = ["describe"]

@@ -18,9 +18,9 @@ _IN_A_SENTENCE: dict[object, str] = {"Last wave": "the last wave", "This wave": 
 _HEADINGS = {"first_mean": "Mean in the first", "second_mean": "Mean in the second"}
 
 
-def differing(found: Contrasts) -> pd.DataFrame:
+def differing(contrasts: Contrasts) -> pd.DataFrame:
     """Each object that differs, in the comparison where it does so most clearly; the largest first."""
-    real = found.objects[found.objects["p_adjusted"] <= LEVEL]
+    real = contrasts.objects[contrasts.objects["p_adjusted"] <= LEVEL]
     return (
         real.sort_values("p", kind="stable")
         .drop_duplicates("object")
@@ -28,32 +28,34 @@ def differing(found: Contrasts) -> pd.DataFrame:
     )
 
 
-def on_attributes(found: Contrasts, variable: str, most: int = _MOST_OBJECTS, spec: str = "") -> list[str]:
+def on_attributes(contrasts: Contrasts, variable: str, most: int = _MOST_OBJECTS, spec: str = "") -> list[str]:
     """For the objects that differ most, a sentence on the attributes that do; with their means, given a format."""
     return [
         sentence(f"{_against_the_rest(cells)}{objects_named([name])} is {_ways(cells, spec)} {_sides(a, b, variable)}.")
-        for (a, b, name), cells in list(_by_object(found).items())[:most]
+        for (a, b, name), cells in list(_by_object(contrasts).items())[:most]
     ]
 
 
-def format_of_means(found: Contrasts, ticks: bool) -> str:
+def format_of_means(contrasts: Contrasts, ticks: bool) -> str:
     """Percentages, or as many decimals as the smallest difference needs."""
-    return ".0%" if ticks else "z.1f" if found.attributes["difference"].abs().min() >= 0.2 else "z.2f"
+    return ".0%" if ticks else "z.1f" if contrasts.attributes["difference"].abs().min() >= 0.2 else "z.2f"
 
 
-def remarks(found: Contrasts, variable: str) -> dict[Any, str]:
+def remarks(contrasts: Contrasts, variable: str) -> dict[Any, str]:
     """The same for every object that differs, to follow its name."""
     return {
         name: f"{_against_the_rest(cells)}{'it' if _against_the_rest(cells) else 'It'} is {_ways(cells)} "
         f"{_sides(a, b, variable)}."
-        for (a, b, name), cells in _by_object(found).items()
+        for (a, b, name), cells in _by_object(contrasts).items()
     }
 
 
-def on_shifts(found: Contrasts, variable: str) -> list[str]:
+def on_shifts(contrasts: Contrasts, variable: str) -> list[str]:
     """What differs for all objects alike. A shift is told once, in the comparison that shows it most clearly."""
     real = (
-        found.shifts[found.shifts["p_adjusted"] <= LEVEL].sort_values("p", kind="stable").drop_duplicates("attribute")
+        contrasts.shifts[contrasts.shifts["p_adjusted"] <= LEVEL]
+        .sort_values("p", kind="stable")
+        .drop_duplicates("attribute")
     )
     return [
         f"The {OBJECTS} as a whole are {_ways([*own.itertuples()])} {_sides(first, second, variable)}."
@@ -61,18 +63,18 @@ def on_shifts(found: Contrasts, variable: str) -> list[str]:
     ]
 
 
-def tables(found: Contrasts, prefix: str, variable: str, ticks: bool = False) -> list[Listing]:
+def tables(contrasts: Contrasts, prefix: str, variable: str, ticks: bool = False) -> list[Listing]:
     """What differs, in a row for each object; then every difference and every test."""
     own = f"A difference is the {OBJECT}'s own: what all {OBJECTS} share has been taken out."
     size = f"Size is the {OBJECT}'s difference as a multiple of the {OBJECTS_OWN} typical distance from their centre."
     formats: dict[str, Format] = {"difference": "points" if ticks else "signed"}
     formats |= {"first_mean": "percent", "second_mean": "percent"} if ticks else {}
     listings = [
-        ("changes", "Every real difference on an attribute", found.attributes, own),
-        ("shifts", f"Shifts of all {OBJECTS}", found.shifts, ""),
-        ("object_tests", f"Each {OBJECT}'s test", found.objects, size),
+        ("changes", "Every real difference on an attribute", contrasts.attributes, own),
+        ("shifts", f"Shifts of all {OBJECTS}", contrasts.shifts, ""),
+        ("object_tests", f"Each {OBJECT}'s test", contrasts.objects, size),
     ]
-    return _digest(found, prefix, variable, ticks) + [
+    return _digest(contrasts, prefix, variable, ticks) + [
         Listing(
             f"{prefix}_{name}",
             title,
@@ -87,10 +89,10 @@ def tables(found: Contrasts, prefix: str, variable: str, ticks: bool = False) ->
     ]
 
 
-def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[Listing]:
-    if not (objects := _by_object(found)):
+def _digest(contrasts: Contrasts, prefix: str, variable: str, ticks: bool) -> list[Listing]:
+    if not (objects := _by_object(contrasts)):
         return []
-    spec = format_of_means(found, ticks)
+    spec = format_of_means(contrasts, ticks)
 
     def told(cells: list[Any]) -> str:
         parts = [f"{cell.attribute}{_means(cell, spec)}" for cell in cells]
@@ -112,12 +114,12 @@ def _digest(found: Contrasts, prefix: str, variable: str, ticks: bool) -> list[L
     return [Listing(f"{prefix}_digest", title, table.loc[:, (table != "").any()], note, slide=slide)]
 
 
-def _by_object(found: Contrasts) -> dict[tuple[Any, Any, Any], list[Any]]:
+def _by_object(contrasts: Contrasts) -> dict[tuple[Any, Any, Any], list[Any]]:
     """The attributes that differ, the clearest first, for each row of `differing` that has any."""
     cells: dict[tuple[Any, Any, Any], list[Any]] = {
-        (row.first, row.second, row.object): [] for row in differing(found).itertuples()
+        (row.first, row.second, row.object): [] for row in differing(contrasts).itertuples()
     }
-    for cell in found.attributes.sort_values("p", kind="stable").itertuples():
+    for cell in contrasts.attributes.sort_values("p", kind="stable").itertuples():
         cells.get((cell.first, cell.second, cell.object), []).append(cell)
     least = {key: _SLIGHT * max(abs(cell.difference) for cell in own) for key, own in cells.items() if own}
     return {key: [cell for cell in cells[key] if abs(cell.difference) >= least[key]] for key in least}

@@ -8,7 +8,7 @@ import pandas as pd
 from perceptmap.base import counted, listed
 from perceptmap.methods.correspondence.analysis import CorrespondenceFit
 from perceptmap.methods.statistics import LEVEL
-from perceptmap.reporting.model import Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.model import Figure, Listing, NamesObjects, Report, Section, describe
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value, points_table
 from perceptmap.reporting.plotting import Chart, Curve, Heatmap, Map
 from perceptmap.reporting.plotting.drawings import MOST_LABELS
@@ -29,7 +29,7 @@ def _(fit: CorrespondenceFit) -> Report:
     findings += [_contrast(fit, axis) for axis in range(min(len(fit.explained), 3))] + _associations(fit)
     quality = pd.concat([fit.rows["quality"], fit.columns["quality"]])
     if len(poor := quality[quality < 0.5].sort_values(kind="stable")):
-        findings.append(Naming(f"The map shows less than half of what sets apart {listed(poor.index)}."))
+        findings.append(NamesObjects(f"The map shows less than half of what sets apart {listed(poor.index)}."))
     extra = [*fit.rows.index[fit.rows["supplementary"]], *fit.columns.index[fit.columns["supplementary"]]]
     base = f"{fit.settings['base']:,}, in " if "base" in fit.settings else ""
     footnote = [f"Base: {base}{counted(len(fit.rows), 'row')} by {counted(len(fit.columns), 'column')}."]
@@ -47,7 +47,9 @@ def _sections(fit: CorrespondenceFit) -> Iterator[Section]:
         blocks: list[Figure | Listing] = [Listing("residuals", "Standardized residuals", table, shown=False)]
         if max(residuals.shape) <= _MOST_CELLS:
             row, column = divmod(int(residuals.to_numpy().argmax()), residuals.shape[1])
-            title = Naming(f"The strongest association is {residuals.index[row]} with {residuals.columns[column]}")
+            title = NamesObjects(
+                f"The strongest association is {residuals.index[row]} with {residuals.columns[column]}"
+            )
             marks = None if np.isnan(fit.p) else residuals.abs() > _CLEAR
             grid = Heatmap(residuals.T, "Standardized residual", None if marks is None else marks.T, centred=True)
             note = "From the table itself, not the map: how far each cell is above or below what its totals predict."
@@ -104,7 +106,7 @@ def _associations(fit: CorrespondenceFit) -> list[str]:
     least = _CLEAR if fit.p < LEVEL else fit.residuals.to_numpy().max() / 2
     rows = fit.residuals.loc[fit.residuals.max(axis=1).nlargest(6).index]
     return [
-        Naming(f"{name} stands out for {listed(row[row >= least].nlargest(3).index)}.")
+        NamesObjects(f"{name} stands out for {listed(row[row >= least].nlargest(3).index)}.")
         for name, row in rows.iterrows()
         if row.max() >= least
     ]

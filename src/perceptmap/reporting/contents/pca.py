@@ -1,4 +1,4 @@
-"""The report of principal components."""
+"""The report of a PCA: its biplot, scree plot and loadings."""
 
 from collections.abc import Iterator
 

@@ -116,10 +116,11 @@ class _Page:
 
     def _answers(self, drawing: Map, figure: Figure) -> list[list[Any]]:
         rivalry = Rivalry(drawing, figure.evidence, self.objects)
-        return [
-            [str(rivalry.labels[row]), [*map(str, rivalry.rivals(rivalry.gaps(row)))], [*rivalry.answer(row).items()]]
-            for row in drawing.labelled()
-        ]
+        nouns, answers = Nouns(self.report.nouns), []
+        for row in drawing.labelled():
+            said = [(nouns.fill(topic), nouns.fill(text)) for topic, text in rivalry.answer(row).items()]
+            answers.append([str(rivalry.labels[row]), [*map(str, rivalry.rivals(rivalry.gaps(row)))], said])
+        return answers
 
 
 def _technical_last(sections: Iterable[Section]) -> list[Section]:

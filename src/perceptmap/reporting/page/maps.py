@@ -115,7 +115,7 @@ def map_html(drawing: Map, symbols: Symbols) -> dict[str, object]:
         "legend": _legend(scene, symbols),
         "axes": list(zip(scene.titles, scene.ends)),
         "remarks": " ".join(scene.remarks),
-        "absent": {lay.suffix: own.apology() for lay, own in zip(_LAYOUTS, placements)},
+        "absent": {lay.suffix: own.omitted_labels_note() for lay, own in zip(_LAYOUTS, placements)},
     }
 
 

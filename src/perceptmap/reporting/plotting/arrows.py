@@ -1,4 +1,4 @@
-"""Attributes as arrows: which are drawn in a view, how long, and what they say of its axes."""
+"""The arrows of a biplot: which are drawn, how long, and what the axes mean by them."""
 
 from collections.abc import Iterator
 from typing import Any

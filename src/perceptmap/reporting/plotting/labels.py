@@ -35,7 +35,7 @@ class Placement:
     leaders: Floats  # (labels, from and to, 2); NaN for a label that needs none
     shrink: float  # the factor on the size of all type
 
-    def apology(self) -> str:
+    def omitted_labels_note(self) -> str:
         """A sentence on the labels that were left out, if any were."""
         count = np.isnan(self.centres[:, 0]).sum()
         return f"No room for {count} of the labels." if count else ""

@@ -88,7 +88,7 @@ def add_map(
     lost = len(scene.lines) - _MOST_LINES
     return [
         " ".join(
-            [thinned, *scene.remarks, (f"{lost} lines are left out." if lost > 0 else ""), placed.apology()]
+            [thinned, *scene.remarks, (f"{lost} lines are left out." if lost > 0 else ""), placed.omitted_labels_note()]
         ).strip()
     ]
 

@@ -1,4 +1,3 @@
-"""The fitting settings of each analysis, and the public function that they lead to.
+"""The settings of each analysis. Importing a module registers its commands, and help lists them in that order."""
 
-These modules reach methods through `pm`, which imports each when first used, so that help never waits for Numba.
-"""
+from . import panels, scaling, tables, clusters, preferences, group_tests, saved  # noqa: F401, I001

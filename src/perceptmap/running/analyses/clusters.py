@@ -8,10 +8,18 @@ from typing import Any
 import perceptmap as pm
 from perceptmap.base import Result
 from perceptmap.base.choices import DEFAULT_SEED, By, ClusterMethod, Reduction
-from perceptmap.running.inputs import read_beside
+from perceptmap.running.inputs import MatrixOrTableFile, SimilarityFile, read_beside
+from perceptmap.running.registry import analysis
 from perceptmap.running.settings import Dims, Fitting, Seed
 
 
+@analysis(
+    "cluster",
+    reading=MatrixOrTableFile,
+    method="Cluster analysis",
+    question="Which groups do they fall into?",
+    suits=("matrix", "table"),
+)
 class Cluster(Fitting):
     """Group the rows of a table, or the objects of a dissimilarity matrix, and describe the groups."""
 
@@ -60,6 +68,14 @@ class Cluster(Fitting):
         )
 
 
+@analysis(
+    "adclus",
+    reading=SimilarityFile,
+    method="Overlapping clusters",
+    question="Which features do they share?",
+    suits=("matrix",),
+    specialist=True,
+)
 class Adclus(Fitting):
     """Find overlapping clusters in a matrix of similarities."""
 

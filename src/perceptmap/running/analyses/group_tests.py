@@ -9,6 +9,7 @@ import perceptmap as pm
 from perceptmap.base import InputError, Note, Remedy, Result, quoted
 from perceptmap.base.choices import DEFAULT_SEED, Alternative, Centre, Correlation, Level, Ordination, TermOrder
 from perceptmap.running.inputs import MatrixOrTableFile, read_beside
+from perceptmap.running.registry import analysis
 from perceptmap.running.settings import Dims, Fitting, Seed
 
 from .metadata import MetadataSheet, Permutations, WithMetadata
@@ -44,14 +45,23 @@ def _matrix_or_table(path: Path) -> Any:
 def _rows_of(data: Any, first: Any) -> Any:
     """A table without the objects that the first lacks, which must neither stop its metric nor set its scales."""
     from perceptmap.data import match_labels
+    from perceptmap.methods.mantel.analysis import share_enough
 
     if not isinstance(data, pm.Table) or (kept := match_labels(data.frame.index, first.labels) >= 0).all():
         return data
     note = Note(f"Left out, as not in the first: {quoted(data.frame.index[~kept])}.", severity="warning")
-    enough = kept.sum() >= max(4, min(len(kept), len(first)) / 2)  # Otherwise the test says what is wrong.
+    enough = share_enough(kept.sum(), [len(kept), len(first)])  # Otherwise the test says what is wrong.
     return pm.Table(data.frame[kept], notes=(*data.notes, note)) if enough else data
 
 
+@analysis(
+    "permanova",
+    reading=MatrixOrTableFile,
+    method="PERMANOVA",
+    question="Do known groups really differ?",
+    suits=("matrix", "table"),
+    specialist=True,
+)
 class Permanova(WithMetadata):
     """Test whether groups, and other metadata, account for the differences between objects."""
 
@@ -72,6 +82,14 @@ class Permanova(WithMetadata):
         )
 
 
+@analysis(
+    "dispersion",
+    reading=MatrixOrTableFile,
+    method="Test of dispersion",
+    question="Are some groups more varied than others?",
+    suits=("matrix", "table"),
+    specialist=True,
+)
 class Dispersion(WithMetadata):
     """Test whether some groups are more varied than others."""
 
@@ -102,6 +120,14 @@ class TwoFiles(MatrixOrTableFile):
         return MatrixOrTableFile(**self.options("second")).read(), read_beside(_matrix_or_table, self.second)
 
 
+@analysis(
+    "mantel",
+    reading=TwoFiles,
+    method="Mantel test",
+    question="Does a second file tell the same story?",
+    suits=("matrix", "table"),
+    specialist=True,
+)
 class Mantel(WithMetadata):
     """Test whether objects that differ in one matrix or table also differ in another."""
 
@@ -147,6 +173,14 @@ class Mantel(WithMetadata):
         return pm.mantel(a, b, control, strata=strata, **options)
 
 
+@analysis(
+    "constrained",
+    reading=MatrixOrTableFile,
+    method="Constrained ordination",
+    question="What do outside variables account for?",
+    suits=("matrix", "table"),
+    specialist=True,
+)
 class Constrained(WithMetadata):
     """Map what the metadata account for, by dbRDA, RDA, CCA or constrained stress."""
 

@@ -7,15 +7,23 @@ from pydantic import Field
 import perceptmap as pm
 from perceptmap.base import Result
 from perceptmap.base.choices import DEFAULT_SEED, JudgeLevel, PanelModel, Preset
-from perceptmap.running.settings import Dims, Fitting, Seed
-
-from .scaling import LevelKept, TiesRule
+from perceptmap.running.inputs import PanelFile, SavedWaves, WaveFiles
+from perceptmap.running.registry import analysis
+from perceptmap.running.settings import Dims, Fitting, LevelKept, Seed, TiesRule
 
 Model = Annotated[PanelModel, Field(description="How the map is made. 'auto' goes by the kind of answer.")]
 
 
+@analysis(
+    "panel",
+    reading=PanelFile,
+    method="Perceptual map",
+    question="How are they seen, and which differences are real?",
+    suits=("panel",),
+    over_waves="track",
+)
 class Panel(Fitting):
-    """Map a panel's judgements: consensus, segments, confidence regions and tests."""
+    """Map a panel's ratings, CATA, sortings or nappings: consensus, segments, confidence regions and tests."""
 
     model: Model = "auto"
     n_dims: Dims = 2
@@ -36,6 +44,14 @@ class Panel(Fitting):
         return pm.analyze_panel(data, **self.options())
 
 
+@analysis(
+    "track",
+    reading=WaveFiles,
+    method="Tracking",
+    question="What has changed from wave to wave?",
+    suits=("panel",),
+    over_waves="track",
+)
 class Track(Fitting):
     """Put all waves on one map, and say which objects really moved, and on what."""
 
@@ -49,6 +65,9 @@ class Track(Fitting):
         return pm.track(data, **self.options())
 
 
+@analysis(
+    "compare", reading=SavedWaves, method="Comparison of two waves", question="What moved between two finished studies?"
+)
 class Compare(Fitting):
     """Turn this wave's map to match the last, and say which objects really moved."""
 
@@ -58,6 +77,14 @@ class Compare(Fitting):
         return pm.compare(*data, seed=self.seed)
 
 
+@analysis(
+    "indscal",
+    reading=PanelFile,
+    method="INDSCAL",
+    question="Do people weigh the same dimensions differently?",
+    suits=("panel",),
+    specialist=True,
+)
 class Indscal(Fitting):
     """Find one space for all judges, and how much each uses its dimensions."""
 

@@ -8,10 +8,9 @@ from pydantic import Field
 import perceptmap as pm
 from perceptmap.base import Result
 from perceptmap.base.choices import DEFAULT_SEED, By, Conditionality, Prefer, PreferenceModel, UnfoldingLevel
-from perceptmap.running.inputs import Attributes, Conditions, Names, Object, read_beside
-from perceptmap.running.settings import Dims, Fitting, Reading, Seed
-
-from .scaling import TiesRule
+from perceptmap.running.inputs import Attributes, Conditions, Names, Object, PreferenceFile, read_beside
+from perceptmap.running.registry import analysis
+from perceptmap.running.settings import Dims, Fitting, Reading, Seed, TiesRule
 
 LikedEnd = Annotated[Prefer | None, Field(description="Which values mean liking. Ranks need not say.")]
 
@@ -64,6 +63,13 @@ class ProfilesAndLiking(Reading):
         return profiles, read_beside(read_liking, self.liking, self.liking_column, **of_liking)
 
 
+@analysis(
+    "prefmap",
+    reading=ProfilesAndLiking,
+    method="Preference map",
+    question="Which product would most consumers like?",
+    suits=("panel", "table"),
+)
 class Prefmap(Fitting):
     """Lay consumers' liking on a map of the products: where most would like one, and what a move would gain."""
 
@@ -85,6 +91,7 @@ class Prefmap(Fitting):
         return pm.preference_map(*data, **self.options())
 
 
+@analysis("unfold", reading=PreferenceFile, method="Unfolding", question="Who prefers what?", suits=("table",))
 class Unfold(Fitting):
     """Map preferences: a row of ranks or ratings for each judge, a column for each object."""
 

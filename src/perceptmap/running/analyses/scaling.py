@@ -8,14 +8,13 @@ from pydantic import Field, model_validator
 
 import perceptmap as pm
 from perceptmap.base import InputError, Note, Remedy, Result, quoted
-from perceptmap.base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod, Ties
-from perceptmap.running.inputs import ByMetadata, DataFile, read_beside
-from perceptmap.running.settings import Dims, Fitting, Seed
+from perceptmap.base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod
+from perceptmap.running.inputs import ByMetadata, DataFile, FilteredMatrixFile, MatrixOrTableFile, NoInput, read_beside
+from perceptmap.running.registry import analysis
+from perceptmap.running.settings import Dims, Fitting, LevelKept, Seed, TiesRule
 
 from .metadata import Mapping
 
-LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
-TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
 Transform = Annotated[str | None, Field(description="Of a table: sqrt, log, hellinger, wisconsin, clr, ...")]
 Standardize = Annotated[bool, Field(description="Give a table's variables equal variance.")]
 
@@ -23,8 +22,15 @@ _ON_PAIRS = "loss", "weights", "sammon", "init", "n_starts"  # These need the ma
 _ON_TABLES = "metric", "standardize", "transform"
 
 
+@analysis(
+    "mds",
+    reading=MatrixOrTableFile,
+    method="Multidimensional scaling",
+    question="Which are alike, and which are far apart?",
+    suits=("matrix", "table"),
+)
 class Mds(Mapping):
-    """Map a matrix of dissimilarities, or the rows of a table."""
+    """Map a matrix of dissimilarities, or the rows of a table, by metric MDS, NMDS or PCoA."""
 
     n_dims: Dims = 2
     level: LevelKept = "ratio"
@@ -113,6 +119,13 @@ class Mds(Mapping):
         return pm.fit_metadata(fit, read_beside(pm.read_metadata, self.vectors), seed=self.seed)
 
 
+@analysis(
+    "robust",
+    reading=FilteredMatrixFile,
+    method="Robust scaling",
+    question="Which values look wrong, and what is the map without them?",
+    suits=("matrix",),
+)
 class Robust(Mapping):
     """Map a matrix in which some judgements may be wrong, and list those."""
 
@@ -146,6 +159,14 @@ class DirectedFile(DataFile):
         return table.frame
 
 
+@analysis(
+    "asymmetric",
+    reading=DirectedFile,
+    method="Asymmetric scaling",
+    question="Who gains from whom, if the two triangles differ?",
+    suits=("matrix",),
+    specialist=True,
+)
 class Asymmetric(Mapping):
     """Map a matrix whose triangles differ, such as brand switching, with arrows for the drift."""
 
@@ -163,6 +184,9 @@ class Asymmetric(Mapping):
         return pm.asymmetric_mds(data, **self.map_options())
 
 
+@analysis(
+    "simulate robust", reading=NoInput, method="Simulation", question="How well does robust scaling find a known map?"
+)
 class RobustSimulation(Fitting):
     """Rerun the study of robust scaling by García López et al. (2003), beside its printed values."""
 

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 import perceptmap as pm
 from perceptmap.base import Result
 from perceptmap.base.choices import DEFAULT_SEED, Association, Rotation, Side
+from perceptmap.running.inputs import TableFile
+from perceptmap.running.registry import analysis
 from perceptmap.running.settings import Seed
 
 from .metadata import Mapping
@@ -15,8 +17,15 @@ from .scaling import Transform
 Supplementary = Annotated[list[str], Field(description="Place it without letting it shape the map.")]
 
 
+@analysis(
+    "pca",
+    reading=TableFile,
+    method="Principal components",
+    question="What few themes sum up the columns?",
+    suits=("table",),
+)
 class Pca(Mapping):
-    """Sum up a table of objects by variables in principal components."""
+    """Sum up a table of objects by variables in principal components (PCA), with a biplot."""
 
     n_dims: int | None = None
     """Components to keep; by default 2."""
@@ -47,6 +56,13 @@ class Pca(Mapping):
         )
 
 
+@analysis(
+    "ca",
+    reading=TableFile,
+    method="Correspondence analysis",
+    question="Which rows go with which columns?",
+    suits=("table",),
+)
 class Correspondence(Mapping):
     """Map a crosstab, such as brands by statements, by correspondence analysis."""
 
@@ -59,6 +75,14 @@ class Correspondence(Mapping):
         return pm.correspondence(data, **self.map_options())
 
 
+@analysis(
+    "polynomial",
+    reading=TableFile,
+    method="Polynomial factors",
+    question="Is there one curved trend behind the columns?",
+    suits=("table",),
+    specialist=True,
+)
 class Polynomial(Mapping):
     """Sum up a table in factors of which the variables are curves, where components would give a horseshoe."""
 

@@ -9,7 +9,7 @@ from perceptmap.methods.liking.analysis import Liking
 from perceptmap.methods.liking.ideal import Ideal
 from perceptmap.methods.liking.tastes import Tastes
 from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy, Tracking
-from perceptmap.methods.panel.sensory_results import Readings
+from perceptmap.methods.panel.sensory_results import SensoryResults
 from perceptmap.methods.procrustes import GpaFit
 from perceptmap.methods.sensory.attributes import AttributeTable
 from perceptmap.methods.sensory.performance import Performance
@@ -48,7 +48,7 @@ KINDS = {
             "continuum": DataFrame | None,
             "tracking": Tracking | None,
             "panel": Panel,
-            "readings": Field(Readings, cached=True),
+            "readings": Field(SensoryResults, cached=True),
             "alignment": Field(GpaFit, cached=True, eager=_rests_on_own_maps),
             "scree": Field(DataFrame | None, "judge_scree", cached=True),
         }
@@ -83,7 +83,7 @@ KINDS = {
         | {"ticks": bool, "nouns": Mapping, "notes": tuple[str, ...]},
     ),
     "readings": Kind(
-        Readings,
+        SensoryResults,
         {
             "attributes": AttributeTable | None,
             "attributes_by": tuple[AttributeTable, ...],

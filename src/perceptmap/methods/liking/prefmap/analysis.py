@@ -19,7 +19,7 @@ from .market import Market
 from .matching import objects_in_columns, objects_in_rows
 from .models import CANDIDATES, free_terms, term_names
 from .moves import Moves
-from .places import around, best_place, blends, mesh, sides
+from .places import around, best_place, convex_mixtures, mesh, sides
 from .product_map import ProductMap, Profiles, product_map, read_profiles
 from .result import PreferenceMap
 
@@ -116,7 +116,7 @@ def preference_map(
         _check_room(points, fewest, models[0])
 
         judges = Judges(frame.to_numpy(), scores.weights, points, models)
-        market, starts = judges.market(), blends(points, _STARTS, generator(seed, "places"))
+        market, starts = judges.market(), convex_mixtures(points, _STARTS, generator(seed, "places"))
         tastes = taste_segments(frame, pd.Series(scores.weights, frame.index), seed=seed)
         appeal = _by_object(judges, judges.liking - judges.fits.fitted)
         best = _best_places(judges, _audiences(scores.weights, tastes), starts, appeal, frame.columns)

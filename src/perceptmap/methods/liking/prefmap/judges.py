@@ -14,7 +14,7 @@ from perceptmap.methods.statistics import shuffles
 
 from .market import Market
 from .models import Fits, fit_models, stationary_points, terms
-from .places import blends
+from .places import convex_mixtures
 
 MEASURES = ("r2", "predictable", "favourite_recovered", "best_liked")
 _SAMPLE = 300  # judges, for the shuffles
@@ -85,7 +85,7 @@ class Judges:
         """
         rows, rng, count = sampled(len(self.scores), _SAMPLE, seed), generator(seed, "prefmap"), len(self.points)
         sample = Judges(self.scores[rows], self.weights[rows], self.points, self.models)
-        places = terms(blends(self.points, _PLACES, rng) / self._unit)
+        places = terms(convex_mixtures(self.points, _PLACES, rng) / self._unit)
 
         def measured(orders: Ints) -> Floats:
             fits = fit_models(self.points[orders] / self._unit, sample.liking, sample.seen, self.models)

@@ -41,7 +41,7 @@ def read_liking(source: Any, column: str | None = None, **options: Any) -> Table
             return read_panel(source, question=column, **options)
     panel = None
     with suppress(InputError):  # If the file is damaged, the other reader says so too.
-        if _liking_of(panel := read_panel(source, **options)) is not None:
+        if (panel := read_panel(source, **options)).as_liking() is not None:
             return panel
     try:
         return _either_way(read_table(source, **options))
@@ -57,7 +57,7 @@ def liking_table(liking: Liking) -> Table:
         liking = read_liking(liking)
     if not isinstance(liking, Panel):
         return _either_way(as_table(liking))
-    if (scores := _liking_of(liking)) is None:
+    if (scores := liking.as_liking()) is None:
         raise _no_liking(liking)
     frame = scores.unstack("object")
     return Table(frame.reindex(liking.judges.intersection(frame.index, sort=False)), liking.notes, liking.weights)
@@ -133,12 +133,6 @@ def _no_liking(panel: Panel) -> InputError:
     return InputError(
         f"Nothing tells which of the answers, {quoted(panel.data.columns)}, is liking. Name the column of liking."
     )
-
-
-def _liking_of(panel: Panel) -> pd.Series | None:
-    if panel.liking is None and panel.answer_kind.shared_attributes and panel.data.shape[1] == 1:
-        return panel.data.iloc[:, 0]
-    return panel.liking
 
 
 def _are_ranks(frame: pd.DataFrame) -> bool:

@@ -1,4 +1,4 @@
-"""What the judges' models say of any place: how many would like an object there, and how many would choose it."""
+"""Predicted acceptance and share of preference at any place on a preference map."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where a user asks an object to move."""
+"""What-if moves of a product: the option `move` as places on the map."""
 
 import re
 from collections.abc import Hashable, Mapping, Sequence

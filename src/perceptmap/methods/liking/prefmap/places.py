@@ -12,7 +12,7 @@ _MOST_ROUNDS = 50
 _RINGS, _SPOKES = 20, 72
 
 
-def blends(points: Floats, count: int, rng: np.random.Generator) -> Floats:
+def convex_mixtures(points: Floats, count: int, rng: np.random.Generator) -> Floats:
     """The objects, and then `count` mixtures of two or three of them."""
     mixed, parts = rng.integers(len(points), size=(count, 3)), rng.dirichlet(np.ones(3), count)
     parts[::2, 2] = 0

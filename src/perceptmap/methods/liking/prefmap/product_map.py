@@ -59,9 +59,9 @@ def read_profiles(profiles: Any, **options: Any) -> Table | Panel | Dissimilarit
         return profiles
     if not needs_reading(profiles := with_labels(profiles)):
         return as_table(profiles)
-    found = inspect(profiles, **options).apply()
+    data = inspect(profiles, **options).apply()
     # A table is read again as one, or its notes would say why it is no panel.
-    return read_table(profiles, **options) if isinstance(found, Table) else found
+    return data if isinstance(data, Panel | Dissimilarities) else read_table(profiles, **options)
 
 
 def with_labels(data: Any) -> Any:

@@ -1,4 +1,4 @@
-"""What a preference map holds, and what can be asked of it."""
+"""The result of external preference mapping."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from perceptmap.compute import Floats, Ints, checkpoint, chunks, patiently, read_only, run
+from perceptmap.compute import Floats, Ints, checkpoint, chunks, read_only, run, run_cancellable
 from perceptmap.data.matrix_kernels import row_start
 from perceptmap.data.pairs import pair_of
 from perceptmap.methods.mds.engine import disparities, prepare
@@ -38,7 +38,7 @@ def assess(model: Model, points: Floats) -> Assessment:
     unit = math.sqrt((weights @ np.nan_to_num(values) ** 2 if weights.size else values @ values) / total)
     targets, factor = values, 1.0
     if model.level != "ratio":
-        targets, factor = patiently(_disparities, model, points, size=10 * len(values)), unit
+        targets, factor = run_cancellable(_disparities, model, points, size=10 * len(values)), unit
     x, targets = np.ascontiguousarray(points.T * unit), read_only(targets)
 
     def rows(part: slice) -> tuple[float, float, Floats]:

@@ -18,7 +18,7 @@ from perceptmap.methods.procrustes import principal_rotation
 
 from .model import Model
 from .placement import Targets, best_sites, place, settle, targets, transformation
-from .search import LOOSE, Found, distinct, explore, in_order
+from .search import LOOSE, SearchResult, distinct, explore, in_order
 
 _RACE = LOOSE._replace(relative=3e-4)
 _BEHIND = 1.01
@@ -28,7 +28,7 @@ _FIRST_SAMPLE, _GROWTH = 80, 3.6
 _GUIDES, _ANCHORS = 96, 256  # how many objects place a new one, and suggest a better place for any
 
 
-def grow(model: Model, order: Ints, n_starts: int | None, finish: Stopping, seed: int) -> Found:
+def grow(model: Model, order: Ints, n_starts: int | None, finish: Stopping, seed: int) -> SearchResult:
     """The best map found. `order` is the canonical order of the objects, by which they are sampled."""
     rng, n = generator(seed, "growth"), len(model)
     ranks = np.empty(n, np.intp)
@@ -46,7 +46,7 @@ def grow(model: Model, order: Ints, n_starts: int | None, finish: Stopping, seed
             break
     if model.level != "ratio" and fits.stress[0] < 0.02:  # So close a fit feels the width of the bins.
         fits = solve(model.rough(16_384), fits.points, finish, "Scaling")
-    return Found(fits.points[0], bool(fits.converged[0]), tried, repeats)
+    return SearchResult(fits.points[0], bool(fits.converged[0]), tried, repeats)
 
 
 def _untangled(model: Model, problems: Problems) -> Floats:
@@ -75,7 +75,7 @@ def _grown(
         problems = sample.rough()
         makers: list[Callable[[], Floats]] = [*(partial(extend, points) for points in maps), sample.classical_starts]
         starts = np.concatenate(run(lambda make: make(), makers))
-        fits = _raced(problems, starts, size == n)
+        fits = _rough_fits(problems, starts, size == n)
     # Where the maps disagree there are many minima, and samples may have missed the lowest.
     count = min(_AFFORDABLE // n**2, 24)
     if model.level == "ratio" and count > 1 and np.ptp(fits.stress) > 3e-4:
@@ -85,7 +85,7 @@ def _grown(
     return problems, fits, len(runs.stress), repeats
 
 
-def _raced(problems: Problems, starts: Floats, last: bool) -> Solutions:
+def _rough_fits(problems: Problems, starts: Floats, last: bool) -> Solutions:
     """Loose fits, best first. The first start is the likeliest.
 
     Fitting a transformation makes a step five times dearer, so the starts first descend with that of the first held

@@ -1,4 +1,4 @@
-"""What is to be fitted."""
+"""A least-squares MDS problem: dissimilarities, weights, level and loss."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from perceptmap.base.choices import Level, Ties
-from perceptmap.compute import Floats, Ints, patiently
+from perceptmap.compute import Floats, Ints, run_cancellable
 from perceptmap.data.pairs import among, count_objects
 from perceptmap.methods.mds.engine import Problems, prepare
 from perceptmap.methods.mds.principal import path_coordinates, principal_coordinates
@@ -60,7 +60,7 @@ class Model:
         """
         starts = [principal_coordinates(self.values, self.n_dims)]
         if self.has_gaps and np.isnan(self.values).mean() > 0.25:
-            starts.append(patiently(path_coordinates, self.values, self.n_dims, size=10 * len(self.values)))
+            starts.append(run_cancellable(path_coordinates, self.values, self.n_dims, size=10 * len(self.values)))
         return np.array(starts)
 
     def bytes_per_pair(self) -> int:
@@ -80,4 +80,4 @@ class Model:
         """The problem in single precision, with its transformation fitted on bins."""
         bins = int(np.clip(len(self.values) // 24, 48, most_bins))
         rough = partial(prepare, squared=self.squared, dtype=np.float32, bins=bins)
-        return patiently(rough, self.values, self.level, self.ties, self.weights, size=len(self.values))
+        return run_cancellable(rough, self.values, self.level, self.ties, self.weights, size=len(self.values))

@@ -1,4 +1,4 @@
-"""What least-squares scaling returns."""
+"""The result of least-squares MDS, with its Shepard diagram and diagnostics."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

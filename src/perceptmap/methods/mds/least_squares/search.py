@@ -16,7 +16,7 @@ _TRIAL = 8  # Where starts are dear, the search ends if all but two of this many
 _SAME = 3e-4  # Loose runs within this much stress are taken to have found one minimum.
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     """The outcome of a search. The map is on the scale of disparities with a mean square of 1."""
 
     points: Floats
@@ -25,14 +25,14 @@ class Found(NamedTuple):
     n_repeats: int  # independent starts that ended at the best stress
 
 
-def search(model: Model, n_starts: int | None, finish: Stopping, seed: int) -> Found:
+def search(model: Model, n_starts: int | None, finish: Stopping, seed: int) -> SearchResult:
     """The best map from `n_starts` starts; by default from more the smaller the problem is."""
     exact = model.exact()
     runs, repeats = explore(model, exact if len(model) <= TINY else model.rough(), n_starts, seed)
     close = runs.stress <= runs.stress[0] + 0.003
     best = solve(exact, distinct(runs.points[close], runs.stress[close], 4), finish)
     k = int(np.argmax(best.stress <= best.stress.min() + 1e-9))
-    return Found(best.points[k], bool(best.converged[k]), len(runs.stress), repeats)
+    return SearchResult(best.points[k], bool(best.converged[k]), len(runs.stress), repeats)
 
 
 def explore(model: Model, problems: Problems, n_starts: int | None, seed: int) -> tuple[Solutions, int]:
@@ -61,7 +61,7 @@ def explore(model: Model, problems: Problems, n_starts: int | None, seed: int) -
     for count in (shaken, shaken) if shaken > 5 else (2 * shaken,):
         if count and runs.stress[0] > 1e-5:
             parents = distinct(runs.points, runs.stress, 3)
-            runs = in_order(runs, solve(problems, _shaken(parents[np.arange(count) % len(parents)], rng), LOOSE))
+            runs = in_order(runs, solve(problems, _perturbed(parents[np.arange(count) % len(parents)], rng), LOOSE))
     return runs, max(_repeats(independent, runs.stress[0]), 1)
 
 
@@ -79,7 +79,7 @@ def distinct(points: Floats, stress: Floats, most: int) -> Floats:
     return points[np.diff(stress, prepend=-1) > _SAME / 4][:most]
 
 
-def _shaken(maps: Floats, rng: np.random.Generator) -> Floats:
+def _perturbed(maps: Floats, rng: np.random.Generator) -> Floats:
     """Each map more or less blurred, with two or three of its points thrown elsewhere."""
     thrown = rng.random((*maps.shape[:2], 1)) < 2.5 / maps.shape[1]
     noise = rng.normal(size=maps.shape) * maps.std()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptmap.compute import DEFAULT_SEED, Floats, generator, patiently
+from perceptmap.compute import DEFAULT_SEED, Floats, generator, run_cancellable
 
 from .cells import Cells, distances, prepare_cells, rank_start
 from .least_squares import least_squares
@@ -40,7 +40,7 @@ def robust_points(values: Floats, n_dims: int, seed: int = DEFAULT_SEED) -> Floa
 
 def fit_mixture(values: Floats, weights: Floats | None, n_dims: int, seed: int, rounds: int = _ROUNDS) -> Mixture:
     """Fit condensed values, with at most `rounds` rounds of search."""
-    cells, unit = patiently(prepare_cells, values, weights, size=20 * len(values))
+    cells, unit = run_cancellable(prepare_cells, values, weights, size=20 * len(values))
     rng = generator(seed, "robust")
     runs = _candidates(cells, n_dims, rounds, rng)
     best = runs.best()
@@ -61,7 +61,7 @@ def fit_mixture(values: Floats, weights: Floats | None, n_dims: int, seed: int, 
 
 def judge_map(values: Floats, weights: Floats | None, points: Floats) -> Mixture:
     """The model that best explains condensed values by a map that is held still."""
-    cells, unit = patiently(prepare_cells, values, weights, size=20 * len(values))
+    cells, unit = run_cancellable(prepare_cells, values, weights, size=20 * len(values))
     return _judged(cells, unit, _fixed(cells, points / unit, generator(DEFAULT_SEED, "robust")))
 
 

@@ -27,7 +27,7 @@ _SQUARES, _PULL, _SOUND, _DENSITY = range(4)  # Rows of the scratch space.
 
 
 @loop
-def bell(square: np.float32) -> np.float32:
+def gaussian_kernel(square: np.float32) -> np.float32:
     """exp(-square / 2) by repeated squaring, which unlike the library call runs on vector registers."""
     u = min(square, np.float32(80)) * np.float32(1 / 128)
     y = ONE - u * (ONE - u * (HALF - u * np.float32(1 / 6)))
@@ -66,7 +66,7 @@ def weigh(cells: Cells, x: Floats, model: Floats, i: int, scratch: Floats) -> tu
         error, size = values[j] - constant - d, d + constant + NEAR
         precision = roots[j] * sharp / math.sqrt(shape + (ONE - shape) * squares[j])
         z2, per_sum = (error * precision) * (error * precision), ONE / (size + values[j])
-        f, h = p_sound * precision * bell(z2), p_related * size * per_sum * per_sum
+        f, h = p_sound * precision * gaussian_kernel(z2), p_related * size * per_sum * per_sum
         mixed = f + h + p_unrelated * background[j]
         share = (ONE if roots[j] > ZERO else ZERO) / mixed
         w = f * share if z2 < np.float32(80) else ZERO

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from perceptmap.compute import Floats, checkpoint, patiently
+from perceptmap.compute import Floats, checkpoint, run_cancellable
 from perceptmap.methods.mds.principal import square_form
 
 from .cells import rank_start
@@ -19,7 +19,7 @@ def newton_points(values: Floats, n_dims: int, estimator: Estimator) -> tuple[Fl
     """The map of condensed values (NaN is missing), and whether the steps died away within 500 iterations."""
     unit = np.median(values[values > 0])
     square, code = square_form(values.astype(float) / unit), ESTIMATORS.index(estimator)
-    x = np.ascontiguousarray(patiently(rank_start, values / unit, n_dims, size=20 * len(values)))
+    x = np.ascontiguousarray(run_cancellable(rank_start, values / unit, n_dims, size=20 * len(values)))
     moves, combined = np.empty((*x.shape, len(x))), np.empty(x.shape)
     alpha, previous = 0.1, None
     for _ in range(500):

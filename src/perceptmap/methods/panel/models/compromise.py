@@ -98,14 +98,14 @@ class Mfa(OfDistances):
     def _sizes(self) -> Floats:
         return np.linalg.eigvalsh(self._products)[:, -1]
 
-    def _say(self, draws: Floats, steps: int) -> Floats:
+    def _judge_weights(self, draws: Floats, steps: int) -> Floats:
         """What each judge counts for in the compromise, under each row of weights."""
         return draws
 
     @cached_property
     def compromise(self) -> MeanSquares:
         """The weighted mean of the judges' sized squared distances."""
-        return MeanSquares(self._squares, self._say(self.weights[None], 200)[0])
+        return MeanSquares(self._squares, self._judge_weights(self.weights[None], 200)[0])
 
     @cached_property
     def spectrum(self) -> Spectrum:
@@ -113,7 +113,7 @@ class Mfa(OfDistances):
         return self.compromise.spectrum(signed(points, points))
 
     def replicates(self, draws: Floats) -> Floats:
-        maps = self.compromise.maps(self._say(draws, 4), self.options.n_dims)
+        maps = self.compromise.maps(self._judge_weights(draws, 4), self.options.n_dims)
         return np.where((draws @ self.answers.compared)[..., None] > 0, maps, np.nan)
 
     def method(self) -> str:
@@ -137,7 +137,7 @@ class Statis(Mfa):
         flat = flat / np.linalg.norm(flat, axis=1, keepdims=True)
         return [flat @ flat.T] if len(flat) <= flat.shape[1] else [flat, flat.T]
 
-    def _say(self, draws: Floats, steps: int) -> Floats:
+    def _judge_weights(self, draws: Floats, steps: int) -> Floats:
         """The first eigenvector of the RV coefficients, by the power method."""
         say = draws / draws.sum(axis=1, keepdims=True)
         for _ in range(steps):

@@ -1,4 +1,4 @@
-"""What every panel model can do."""
+"""The interface of panel models."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace

@@ -108,17 +108,17 @@ class CanonicalVariates(_OfMeans):
         residuals = self.means.residuals
         if within:
             residuals = np.nan_to_num(centred(np.where(np.isnan(self.answers.cube), np.nan, residuals)))
-        freedom = (counts - 1.0 * within).clip(0)
-        left = freedom[self.weights > 0].sum() - residuals.shape[1] + within
+        dof = (counts - 1.0 * within).clip(0)
+        left = dof[self.weights > 0].sum() - residuals.shape[1] + within
         return (
             residuals.transpose(0, 2, 1) @ residuals,
-            freedom,
+            dof,
             float(np.clip(1 - left / (3 * residuals.shape[2]), 1e-9, 1)),
         )
 
     def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
-        (scatters, freedom, shrinkage), (rows, masses) = self._scatters, self._centred(means, extra)
-        within = np.tensordot(draws / (draws @ freedom).clip(1e-300)[:, None], scatters, 1)
+        (scatters, dof, shrinkage), (rows, masses) = self._scatters, self._centred(means, extra)
+        within = np.tensordot(draws / (draws @ dof).clip(1e-300)[:, None], scatters, 1)
         floor = 1e-12 * np.nanvar(self.means.values) + 1e-300  # for judges who agree exactly
         sphere = (np.einsum("baa->b", within) / within.shape[1] + floor)[:, None, None] * np.eye(within.shape[1])
         factors = np.linalg.cholesky((1 - shrinkage) * within + shrinkage * sphere)

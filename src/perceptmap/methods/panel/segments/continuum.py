@@ -4,9 +4,9 @@ import numpy as np
 import scipy
 
 from perceptmap.compute import Floats
+from perceptmap.methods.statistics.kmeans.reweighted import leading_components
 
 from .departures import Departures
-from .partition import leading_components
 
 # The log likelihood ratios that a normal and an even spread need. At 0, many weak but real segments would pass for one.
 _NORMAL, _EVEN = 0.5, 1.25
@@ -17,15 +17,15 @@ _CENTRES = np.array([-0.15, 0, 0.15])[:, None, None]
 _SHARES = np.array([0.15, 0.25, 0.35, 0.43, 0.5, 0.57, 0.65, 0.75, 0.85])[:, None]
 
 
-def reweighting(found: Departures) -> Floats | None:
+def reweighting(departures: Departures) -> Floats | None:
     """Each judge's place, if their transforms, apart from size, vary along one line by well more than noise."""
-    if found.axes.shape[1] < 2 or np.median(found.freedom) < 1:
+    if departures.axes.shape[1] < 2 or np.median(departures.dof) < 1:
         return None
-    n, shifts = len(found.seen), found.shifts
-    scores = leading_components((found.shapes - shifts).reshape(n, -1), 1)[:, 0]
-    noise = (shifts**2).sum(axis=(0, 1)).max() / found.freedom.sum()
-    edge = noise * (1 + np.sqrt(found.axes.shape[1] * shifts.shape[2] / n)) ** 2
-    return scores if scores.var() > max(2 * edge, 0.03 * (found.expected**2).sum() / n) else None
+    n, shifts = len(departures.seen), departures.shifts
+    scores = leading_components((departures.shapes - shifts).reshape(n, -1), 1)[:, 0]
+    noise = (shifts**2).sum(axis=(0, 1)).max() / departures.dof.sum()
+    edge = noise * (1 + np.sqrt(departures.axes.shape[1] * shifts.shape[2] / n)) ** 2
+    return scores if scores.var() > max(2 * edge, 0.03 * (departures.expected**2).sum() / n) else None
 
 
 def is_gradual(scores: Floats, reach: Floats, errors: Floats) -> bool:

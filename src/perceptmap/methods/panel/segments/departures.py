@@ -1,4 +1,4 @@
-"""How each judge departs from the panel's common map."""
+"""Each judge's residuals from the consensus map."""
 
 from functools import cached_property
 
@@ -38,7 +38,7 @@ class Departures:
         self.expected = self.centred(self.common)
         self.departures = self.views - self.expected
         self.axes = np.linalg.svd(self.common, False)[0][:, : min(n_axes, max(int(np.median(counts)) - 3, 2))]
-        self.freedom = (counts - 1 - self.axes.shape[1]).clip(0)  # of each judge's displacements, for each feature
+        self.dof = (counts - 1 - self.axes.shape[1]).clip(0)  # of each judge's displacements, for each feature
 
     def centred(self, points: Floats) -> Floats:
         """One map over each judge's own objects."""
@@ -78,18 +78,18 @@ class Departures:
     @cached_property
     def displacements(self) -> Floats:
         """Weighted for a test: no judge's are far larger than is typical, and those of a clear judge count for more."""
-        shifts = self.tamed(self.shifts)
-        sizes = (shifts**2).sum(axis=(1, 2)) / self.freedom.clip(1)
-        typical = np.median(sizes[self.freedom > 0]) if self.freedom.any() else 1.0
+        shifts = self.shrink_outliers(self.shifts)
+        sizes = (shifts**2).sum(axis=(1, 2)) / self.dof.clip(1)
+        typical = np.median(sizes[self.dof > 0]) if self.dof.any() else 1.0
         return shifts * np.sqrt(np.abs(self.gains).clip(0.3, 1.5) / (np.maximum(sizes, typical) + 1e-12))[:, None, None]
 
-    def tamed(self, shifts: Floats) -> Floats:
+    def shrink_outliers(self, shifts: Floats) -> Floats:
         """Displacements, (judges, objects, ..., features), with the very large drawn in. Real noise has heavy tails."""
         squares = np.einsum("...a,...a->...", shifts, shifts)[..., None]
         shifts = shifts / np.sqrt(1 + squares * (int(self.seen.sum()) / 2 / (squares.sum(axis=(0, 1)) + 1e-12)))
         return self.without_transforms(shifts.reshape(*self.seen.shape, -1)).reshape(shifts.shape)
 
-    def uncrowded(self, pattern: Floats) -> Floats:
+    def scale_correction(self, pattern: Floats) -> Floats:
         """Bringing judges to one size crowds those at the ends of a strong pattern. These factors undo that."""
         own = self.centred(pattern)
         along = (self.views * own).sum(axis=(1, 2)) ** 2 / (own**2).sum(axis=(1, 2)).clip(1e-9)

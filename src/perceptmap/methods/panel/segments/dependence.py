@@ -17,17 +17,19 @@ _DRAWS, _PLAINLY_NULL = (20, 130), 0.3  # The second lot is drawn only if the fi
 class Dependence:
     """The test, and each judge's `scores` on the pattern that it found."""
 
-    def __init__(self, found: Departures) -> None:
-        self._found, (n, p, r) = found, found.views.shape
-        projectors = found.seen[: len(found.bases), None] * np.eye(p) - found.bases @ found.bases.transpose(0, 2, 1)
+    def __init__(self, departures: Departures) -> None:
+        self._found, (n, p, r) = departures, departures.views.shape
+        projectors = departures.seen[: len(departures.bases), None] * np.eye(
+            p
+        ) - departures.bases @ departures.bases.transpose(0, 2, 1)
         columns = np.ascontiguousarray(projectors.transpose(1, 0, 2))
         # [i, a, b]: what a unit of variance in object i adds to the covariance of objects a and b.
         self._spread = columns.transpose(0, 2, 1) @ columns / len(projectors)
         values, vectors = np.linalg.eigh(np.einsum("iaa->ia", self._spread))
         self._blocks_of = (vectors * (values / (values**2 + (1e-3 * values[-1]) ** 2))) @ vectors.T
-        shifts = self._centred(found.displacements.reshape(1, n, -1))
+        shifts = self._centred(departures.displacements.reshape(1, n, -1))
         self._lengths, variances = np.linalg.norm(shifts[0], axis=1), self._variances(shifts.reshape(n, p, r))
-        self._deviations = (np.sqrt(variances) * found.seen[..., None]).astype(np.float32)
+        self._deviations = (np.sqrt(variances) * departures.seen[..., None]).astype(np.float32)
         values, vectors = np.linalg.eigh(np.tensordot(variances.mean(axis=1), self._spread, 1))
         kept = values > 1e-6 * values[-1]
         self._whitening = np.kron(vectors[:, kept] / np.sqrt(values[kept]), np.eye(r))
@@ -44,7 +46,7 @@ class Dependence:
             checkpoint()
             errors = self._deviations[:, :, None] * rng.standard_normal((n, p, count, r), np.float32)
             shifts = self._found.without_transforms(errors.reshape(n, p, -1)).reshape(errors.shape)
-            shifts = self._found.tamed(shifts)
+            shifts = self._found.shrink_outliers(shifts)
             draws = shifts.transpose(2, 0, 1, 3).reshape(count, n, -1)
             draws *= (self._lengths / np.sqrt(np.einsum("djf,djf->dj", draws, draws) + 1e-12))[..., None]
             return np.linalg.eigvalsh(self._unexplained(self._centred(draws)))[:, -1]

@@ -1,4 +1,4 @@
-"""Whether some judges are one group, two, or a continuum."""
+"""Tests of one group of judges against two groups, or a continuum."""
 
 from typing import Literal, NamedTuple
 
@@ -7,6 +7,7 @@ import scipy
 
 from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Bools, Floats
+from perceptmap.methods.statistics.kmeans.reweighted import lloyd
 from perceptmap.methods.statistics.means import centred_on_seen
 
 from .continuum import is_gradual, reweighting
@@ -15,7 +16,7 @@ from .dependence import Dependence
 from .gaps import separation, upper_side, valley_p
 from .lines import candidate_lines
 from .opposition import is_tail, opposed
-from .partition import line_between, lloyd
+from .partition import line_between
 
 # forced: as many segments as were asked for. distinct: a valley parts them. opposed: they use one map in opposite
 # directions. overlapping: they share a pattern, which a continuum could give too. limited: only sharply opposed groups
@@ -53,7 +54,7 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
     found, p, pattern = Departures(views, seen), np.nan, None
     if np.abs(found.shapes).max() < 1e-6 and found.gains.min() > 0:
         return Evidence("none", 1.0)
-    if errors != "joint" and np.median(found.freedom) >= 2 and np.abs(found.shifts).max() > 1e-6:
+    if errors != "joint" and np.median(found.dof) >= 2 and np.abs(found.shifts).max() > 1e-6:
         pattern = Dependence(_among_some(found, views, rng))
         p = pattern.p_value(rng)
     for scores in (lines := candidate_lines(found)):
@@ -75,33 +76,33 @@ def evidence(views: Floats, seen: Bools, errors: Errors, rng: np.random.Generato
     return Evidence("limited" if np.isnan(p) else "none", p)
 
 
-def _among_some(found: Departures, views: Floats, rng: np.random.Generator) -> Departures:
+def _among_some(departures: Departures, views: Floats, rng: np.random.Generator) -> Departures:
     """The departures on a sample of the objects, of which a judge has seen about `_MOST_OBJECTS`."""
-    if (share := _MOST_OBJECTS / np.median(found.seen.sum(axis=1))) >= 1:
-        return found
+    if (share := _MOST_OBJECTS / np.median(departures.seen.sum(axis=1))) >= 1:
+        return departures
     some = np.sort(rng.permutation(views.shape[1])[: int(share * views.shape[1])])
-    seen = found.seen[:, some]
+    seen = departures.seen[:, some]
     return Departures(centred_on_seen(views[:, some], seen), seen)
 
 
-def _along_pattern(found: Departures, scores: Floats, rng: np.random.Generator) -> tuple[Verdict, Floats]:
+def _along_pattern(departures: Departures, scores: Floats, rng: np.random.Generator) -> tuple[Verdict, Floats]:
     """Groups, unless the judges are spread along the pattern as a continuum would be."""
     n, start = len(scores), upper_side(scores, FEWEST_PEOPLE).astype(np.int64)
-    side = lloyd(found.displacements.reshape(n, -1), np.ones((1, n)), start[None], 2, 10)[0] > 0
-    shifts = found.without_transforms(found.departures)
+    side = lloyd(departures.displacements.reshape(n, -1), np.ones((1, n)), start[None], 2, 10)[0] > 0
+    shifts = departures.without_transforms(departures.departures)
     direction, scores = line_between(shifts.reshape(n, -1), side)
-    factors = found.uncrowded(pattern := direction.reshape(found.common.shape))
+    factors = departures.scale_correction(pattern := direction.reshape(departures.common.shape))
     if valley_p(scores := scores * factors, FEWEST_PEOPLE, rng) <= _VALLEY:
         return "distinct", scores
-    own = found.without_transforms(pattern * found.seen[..., None])
+    own = departures.without_transforms(pattern * departures.seen[..., None])
     leverage = (own**2).sum(axis=(1, 2)).clip(1e-9)
     rest = (shifts - ((shifts * own).sum(axis=(1, 2)) / leverage)[:, None, None] * own) ** 2
     by_feature = rest.sum(axis=(0, 1)) + 1e-300
-    noise = factors**2 * rest.sum(axis=(1, 2)) / (found.freedom * pattern.shape[1] - 1).clip(1)
+    noise = factors**2 * rest.sum(axis=(1, 2)) / (departures.dof * pattern.shape[1] - 1).clip(1)
     noise *= (pattern**2).sum(axis=0) @ by_feature / by_feature.mean()
     # A judge who shows the common map strongly would show their group's strongly too.
-    gains = found.gains * factors
-    reliability = (1 - noise.mean() / ((found.expected**2).sum() / n * gains.var() + 1e-300)).clip(0)
+    gains = departures.gains * factors
+    reliability = (1 - noise.mean() / ((departures.expected**2).sum() / n * gains.var() + 1e-300)).clip(0)
     reach = leverage * (gains.mean() + np.sqrt(reliability) * (gains - gains.mean())).clip(1e-3)
     gradual = is_gradual(scores, reach, np.sqrt(noise * leverage))
     return "continuum" if gradual else "overlapping", scores

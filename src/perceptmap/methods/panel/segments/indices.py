@@ -9,9 +9,9 @@ import scipy
 from perceptmap.compute import Floats, Ints, generator, sampled
 from perceptmap.methods.clustering.indices import Indices, internal_indices
 from perceptmap.methods.panel.models import Model
+from perceptmap.methods.statistics.kmeans.reweighted import kmeans
 
 from .departures import Departures
-from .partition import kmeans
 
 _MOST_TABULATED = 6
 _SAMPLE = 1000  # Indices and linkage are quadratic in judges, so they use at most this many.

@@ -8,13 +8,14 @@ from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Floats, Ints, generator, sampled
 from perceptmap.data import axis_signs
 from perceptmap.data.kinds import FREE_SORTING, PAIRWISE
-from perceptmap.methods.clustering.kmeans import by_size
 from perceptmap.methods.panel.models import Model
+from perceptmap.methods.statistics.kmeans.hartigan import by_size
+from perceptmap.methods.statistics.kmeans.reweighted import kmeans, lloyd
 
 from .departures import Departures
 from .evidence import Errors, Verdict, evidence
 from .gaps import upper_side
-from .partition import Segments, kmeans, lloyd
+from .partition import Segments
 
 _SAMPLE = 200  # The evidence is that of at most this many judges, so that a trifle does not split a large panel.
 _MOST_SEGMENTS = 5
@@ -70,14 +71,14 @@ def _assigned(everyone: Departures, weights: Floats, tested: Ints, parts: Ints) 
     k, n = parts.max() + 1, len(tested)
     shares = (parts == np.arange(k)[:, None]) / np.bincount(parts).clip(1)[:, None]
 
-    def standardized(part: Floats, freedom: float) -> Floats:
+    def standardized(part: Floats, dof: float) -> Floats:
         flat = part[tested].reshape(n, -1)
         within = ((flat - (shares @ flat)[parts]) ** 2).sum() + 1e-6 * (flat**2).sum() + 1e-9
-        return part * np.sqrt(freedom / within)
+        return part * np.sqrt(dof / within)
 
     transforms = everyone.departures - everyone.without_transforms(everyone.departures)
     features = standardized(transforms, n * everyone.axes.shape[1])
-    features += standardized(everyone.displacements, everyone.freedom[tested].sum())
+    features += standardized(everyone.displacements, everyone.dof[tested].sum())
     flat = features.reshape(len(features), -1)
     centres = shares @ flat[tested]
     nearest = (flat @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)

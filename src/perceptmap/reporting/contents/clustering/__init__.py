@@ -1,3 +1,1 @@
 """Reports of cluster analyses."""
-
-from . import adclus, clusters, profiles, validation  # noqa: F401

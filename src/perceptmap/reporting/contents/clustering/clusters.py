@@ -10,7 +10,7 @@ import pandas as pd
 from perceptmap.base import FEWEST_PEOPLE, counted, listed
 from perceptmap.methods.clustering import ArnoldTest, Clustering
 from perceptmap.methods.statistics import LEVEL
-from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.model import Block, Caveat, Figure, Listing, NamesObjects, Report, Section, describe
 from perceptmap.reporting.nouns import OBJECT, with_slots
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
 from perceptmap.reporting.plotting import Chart, Curve, Map, Tree
@@ -125,7 +125,7 @@ def _portraits(fit: Clustering) -> list[str]:
 def _portrait(fit: Clustering, k: int) -> str:
     size, share, typical = (fit.clusters[column][k] for column in ("size", "share", "typical"))
     if fit.description is None:
-        return Naming(f"Cluster {k} ({size:,}): {listed(_counted(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
+        return NamesObjects(f"Cluster {k} ({size:,}): {listed(_members(fit, k), 8)}.", f"Cluster {k} has {share:.0%}.")
     example = f"; typical: {typical}" if _have_names(fit) else ""
     told = f"Cluster {k} ({OBJECT.counted(size)}, {share:.0%}{example}) is {traits(fit.description, k)}."
     return told + (who(fit.background, k) if fit.background else "")
@@ -143,7 +143,7 @@ def _members(fit: Clustering, k: int) -> pd.Index:
 
 
 def _sections(fit: Clustering) -> Iterator[Section]:
-    clusters = fit.clusters.assign(members=[listed(_counted(fit, k), 12) for k in fit.clusters.index])
+    clusters = fit.clusters.assign(members=[listed(_members(fit, k), 12) for k in fit.clusters.index])
     members = fit.labels.rename_axis(_noun(fit)).to_frame()
     yield Section(
         "Clusters",

@@ -23,32 +23,37 @@ _DISTINCT = 0.5  # standard deviations from the other clusters
 
 
 @describe.register
-def _(found: ClusterProfiles) -> Report:
-    findings = [f"{separating(found)}."]
+def _(cluster_profiles: ClusterProfiles) -> Report:
+    findings = [f"{separating(cluster_profiles)}."]
     findings += [
-        f"Cluster {name} ({OBJECT.counted(size)}) is {traits(found, name)}."
-        for name, size in found.sizes.head(MOST_DESCRIBED).items()
+        f"Cluster {name} ({OBJECT.counted(size)}) is {traits(cluster_profiles, name)}."
+        for name, size in cluster_profiles.sizes.head(MOST_DESCRIBED).items()
     ]
     method = "Clusters are described by their means, standard deviations and commonest categories."
-    sections = [Section("Profiles", profile_blocks(found)), method_section(method, {"n_clusters": len(found.sizes)})]
-    if found.background:
-        findings += finding(found.background)
-        sections.insert(1, Section("Who they are", background_blocks(found.background)))
-    return Report("Cluster profiles", findings, f"Base: {OBJECT.counted(int(found.sizes.sum()))}.", sections)
+    sections = [
+        Section("Profiles", profile_blocks(cluster_profiles)),
+        method_section(method, {"n_clusters": len(cluster_profiles.sizes)}),
+    ]
+    if cluster_profiles.background:
+        findings += finding(cluster_profiles.background)
+        sections.insert(1, Section("Who they are", background_blocks(cluster_profiles.background)))
+    return Report("Cluster profiles", findings, f"Base: {OBJECT.counted(int(cluster_profiles.sizes.sum()))}.", sections)
 
 
-def separating(found: ClusterProfiles) -> str:
+def separating(cluster_profiles: ClusterProfiles) -> str:
     """The variables that tell the clusters apart."""
-    names = found.separation.index[found.separation > 0][:3]
+    names = cluster_profiles.separation.index[cluster_profiles.separation > 0][:3]
     return (
         f"The clusters differ most in {attributes_named(names)}" if len(names) else "The clusters have the same means"
     )
 
 
-def traits(found: ClusterProfiles, cluster: Hashable) -> str:
+def traits(cluster_profiles: ClusterProfiles, cluster: Hashable) -> str:
     """What sets one cluster apart: high on a and b; low on c."""
-    others = 1 - found.sizes.to_dict()[cluster] / found.sizes.sum()  # A large cluster is most of the overall mean.
-    row = (found.contrasts.T[cluster] / max(others, 1e-9)).round(9)
+    others = (
+        1 - cluster_profiles.sizes.to_dict()[cluster] / cluster_profiles.sizes.sum()
+    )  # A large cluster is most of the overall mean.
+    row = (cluster_profiles.contrasts.T[cluster] / max(others, 1e-9)).round(9)
     high = row[row >= _DISTINCT]
     # More of one category is less of the rest, which need not be said.
     named = tuple(f"{str(name).partition(': ')[0]}: " for name in high.index)
@@ -58,19 +63,23 @@ def traits(found: ClusterProfiles, cluster: Hashable) -> str:
     return "; ".join(told) or "near the average on every variable"
 
 
-def profile_blocks(found: ClusterProfiles) -> list[Block]:
+def profile_blocks(cluster_profiles: ClusterProfiles) -> list[Block]:
     """The picture of contrasts, and the tables behind it, with a row for each variable."""
-    contrasts = _by_variable(found.contrasts).loc[found.separation.index[:_MOST_VARIABLES]].iloc[:, :_MOST_VARIABLES]
+    contrasts = (
+        _by_variable(cluster_profiles.contrasts)
+        .loc[cluster_profiles.separation.index[:_MOST_VARIABLES]]
+        .iloc[:, :_MOST_VARIABLES]
+    )
     grid = Heatmap(contrasts, "Standard deviations from the overall mean", contrasts.abs() >= 1, centred=True)
     note = "Variables that separate the clusters best come first. A dot marks a standard deviation or more."
-    profiles = _by_variable(found.profiles)
-    overall = {"All": found.overall, "separation": found.separation}
+    profiles = _by_variable(cluster_profiles.profiles)
+    overall = {"All": cluster_profiles.overall, "separation": cluster_profiles.separation}
     return [
-        Figure("profiles", separating(found), grid, note),
+        Figure("profiles", separating(cluster_profiles), grid, note),
         Listing("profiles_rounded", "Profiles", profiles.apply(_rounded, axis=1), "Means, and commonest categories."),
-        Listing("profiles", "Profiles in full", found.profiles, shown=False),
-        Listing("means", "Means and shares", _by_variable(found.means).assign(**overall), shown=False),
-        Listing("spread", "Standard deviations", _by_variable(found.spread), shown=False),
+        Listing("profiles", "Profiles in full", cluster_profiles.profiles, shown=False),
+        Listing("means", "Means and shares", _by_variable(cluster_profiles.means).assign(**overall), shown=False),
+        Listing("spread", "Standard deviations", _by_variable(cluster_profiles.spread), shown=False),
     ]
 
 

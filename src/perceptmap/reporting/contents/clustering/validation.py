@@ -30,35 +30,40 @@ _VERDICTS = (
 
 
 @describe.register
-def _(found: ClusterValidation) -> Report:
-    table = indices_table(found)
+def _(cluster_validation: ClusterValidation) -> Report:
+    table = indices_table(cluster_validation)
     values = ", ".join(f"{name} {value:.4g}" for name, value in table.frame["value"].items())
     method = "Connectivity (10 neighbours), Dunn's index, the silhouette and stability follow Brock and others (2008)."
-    sections = (Section("Indices", [table]), method_section(method, found.settings, found.notes))
-    base = f"Base: {found.settings['n_judged']:,} {OBJECTS}; {distances(found)}."
-    return Report("Cluster validation", [*verdict(found), f"{values}."], base, sections)
+    sections = (
+        Section("Indices", [table]),
+        method_section(method, cluster_validation.settings, cluster_validation.notes),
+    )
+    base = f"Base: {cluster_validation.settings['n_judged']:,} {OBJECTS}; {distances(cluster_validation)}."
+    return Report("Cluster validation", [*verdict(cluster_validation), f"{values}."], base, sections)
 
 
-def verdict(found: ClusterValidation) -> list[str]:
+def verdict(cluster_validation: ClusterValidation) -> list[str]:
     """What the silhouette and the stability say, where they are known."""
-    width = found.silhouette
+    width = cluster_validation.silhouette
     told = [f"{text} (silhouette {width:.2f})." for least, text in _VERDICTS if width > least][:1]
-    if not np.isnan(found.apn):
-        told.append(f"Dropping one variable parts {AN_OBJECT} from {found.apn:.0%} of its cluster, on average.")
+    if not np.isnan(cluster_validation.apn):
+        told.append(
+            f"Dropping one variable parts {AN_OBJECT} from {cluster_validation.apn:.0%} of its cluster, on average."
+        )
     return told
 
 
-def distances(found: ClusterValidation) -> str:
+def distances(cluster_validation: ClusterValidation) -> str:
     """What was measured, and on which scale."""
-    if (metric := found.settings["metric"]) is None:
+    if (metric := cluster_validation.settings["metric"]) is None:
         return "dissimilarities as given"
-    scale = "standardized variables" if found.settings["standardize"] else "the variables as given"
+    scale = "standardized variables" if cluster_validation.settings["standardize"] else "the variables as given"
     return f"{str(metric).title()} distances on {'range-scaled variables' if metric in ('gower', 'mixed') else scale}"
 
 
-def indices_table(found: ClusterValidation) -> Listing:
+def indices_table(cluster_validation: ClusterValidation) -> Listing:
     """Each index that applies, and how to read it."""
-    rows = [(name, getattr(found, field), reading) for field, (name, reading) in _INDICES.items()]
+    rows = [(name, getattr(cluster_validation, field), reading) for field, (name, reading) in _INDICES.items()]
     frame = pd.DataFrame(rows, columns=["index", "value", "reading"]).set_index("index").dropna()
     digits = pd.Series([float(f"{value:.4g}") for value in frame["value"]], frame.index, object)  # Each its own.
     return Listing("indices", "Indices", frame.assign(value=digits))

@@ -1,4 +1,4 @@
-"""What people like, and what drives it."""
+"""The section on mean liking and its drivers."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import pandas as pd
 from perceptmap.base import FEWEST_PEOPLE, listed
 from perceptmap.methods.liking.analysis import Liking
 from perceptmap.methods.statistics import LEVEL
-from perceptmap.reporting.contents.sensory.labels import foremost, named
+from perceptmap.reporting.contents.sensory.labels import largest_positive, named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
 from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.parts import p_value
@@ -119,7 +119,7 @@ def _measure(drivers: pd.DataFrame) -> str:
 
 def _ends(drivers: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
     real = drivers[_measure(drivers)].to_numpy() * (drivers["p_adjusted"].to_numpy() <= LEVEL)
-    return foremost(drivers.index, real, 3), foremost(drivers.index, -real, 3)
+    return largest_positive(drivers.index, real, 3), largest_positive(drivers.index, -real, 3)
 
 
 def _drivers(drivers: pd.DataFrame) -> str:

@@ -2,7 +2,7 @@
 
 from perceptmap.methods.liking.ideal import Ideal
 from perceptmap.reporting.contents.measures import Measure
-from perceptmap.reporting.contents.sensory.labels import foremost, named
+from perceptmap.reporting.contents.sensory.labels import largest_positive, named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
 from perceptmap.reporting.nouns import JUDGE, JUDGES_OWN, OBJECT
 from perceptmap.reporting.parts import points_table
@@ -19,7 +19,7 @@ def findings(ideal: Ideal) -> list[str]:
     if (distances := ideal.distances.dropna()).empty:
         return []
     gaps = ideal.clear_gaps.loc[distances.index[0]]
-    ends = {word: foremost(gaps.index, sign * gaps.to_numpy(), 3) for word, sign in (("more", -1), ("less", 1))}
+    ends = {word: largest_positive(gaps.index, sign * gaps.to_numpy(), 3) for word, sign in (("more", -1), ("less", 1))}
     needs = [f"{word} on {attributes_named(end)}" for word, end in ends.items() if len(end)]
     lack = f"; the ideal scores {', and '.join(needs)}" if needs else ", and no gap between them is clear"
     return [f"Over all attributes, {named(distances.index[0])} is nearest to the ideal{lack}."]

@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptmap.base import listed
 from perceptmap.methods.mds.asymmetric import AsymmetricFit
-from perceptmap.reporting.model import Block, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.model import Block, Figure, Listing, NamesObjects, Report, Section, describe
 from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, points_table
 from perceptmap.reporting.plotting import Bars, Map
@@ -25,12 +25,12 @@ def _(fit: AsymmetricFit) -> Report:
         findings = [
             f"{fit.asymmetric_share:.1%} of the variation between pairs is asymmetric. The arrows show that part, and "
             "the map the rest.",
-            Naming(
+            NamesObjects(
                 f"The others lean most toward {listed(fit.gains[fit.gains > 0].nlargest(3).index) or 'none'}, and away "
                 f"from {listed(fit.gains[fit.gains < 0].nsmallest(3).index) or 'none'}. One such ranking accounts for "
                 f"{fit.ranked_share:.0%} of the asymmetry, where noise would give about {2 / n:.0%}."
             ),
-            Naming(f"The most one-sided pairs are {leans}."),
+            NamesObjects(f"The most one-sided pairs are {leans}."),
         ]
     return Report("Asymmetric scaling", [*findings, *plain.findings], plain.footnote, _sections(fit, plain))
 
@@ -40,7 +40,7 @@ def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
     drawing = Map(fit.coordinates, drift=fit.drift * (_LONGEST * radius / longest) if longest else None)
     title = "Nothing drifts"
     if len(fit.pairs):
-        title = Naming(f"The others lean most toward {fit.gains.idxmax()}", f"How the {OBJECTS} lean")
+        title = NamesObjects(f"The others lean most toward {fit.gains.idxmax()}", f"How the {OBJECTS} lean")
     note = (
         f"{OBJECTS.title()} that lie close are alike. An arrow shows the net flow through its {OBJECT}: toward those "
         "that it loses to or is mistaken for, and away from those that it gains from. Only the arrows' relative "
@@ -54,7 +54,7 @@ def _sections(fit: AsymmetricFit, plain: Report) -> Iterator[Section]:
         blocks: list[Block] = [
             Figure(
                 "gains",
-                Naming(f"{gains.index[0]} gains most, and {gains.index[-1]} loses most"),
+                NamesObjects(f"{gains.index[0]} gains most, and {gains.index[-1]} loses most"),
                 Bars(ends, "Mean lean toward it"),
             ),
             Listing("gains", "Gains", gains, shown=False),

@@ -7,7 +7,7 @@ import numpy as np
 from perceptmap.base import counted, listed
 from perceptmap.methods.mds.analysis import MdsFit
 from perceptmap.methods.statistics import LEVEL
-from perceptmap.reporting.model import Block, Coordinates, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.model import Block, Coordinates, Figure, Listing, NamesObjects, Report, Section, describe
 from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import (
     coordinates_table,
@@ -31,10 +31,12 @@ def _(fit: MdsFit) -> Report:
         )
         advice = "Correct them, or use the robust fit."
         findings.append(
-            Naming(f"Gross errors distort this map: {cells}. {advice}", f"Gross errors distort this map. {advice}")
+            NamesObjects(
+                f"Gross errors distort this map: {cells}. {advice}", f"Gross errors distort this map. {advice}"
+            )
         )
     elif fit.stress > 0.001 and n > 3:
-        findings.append(Naming(f"The map is least true to {listed(fit.stress_per_object.nlargest(3).index)}."))
+        findings.append(NamesObjects(f"The map is least true to {listed(fit.stress_per_object.nlargest(3).index)}."))
     findings += search_findings(fit.converged, fit.n_starts, fit.n_repeats)
     if fit.vectors is not None:
         related = fit.vectors[~(fit.vectors["p"] > LEVEL)].dropna(subset="r2").nlargest(5, "r2").index
@@ -107,7 +109,9 @@ def _misfit(fit: MdsFit) -> Section:
         f"Stress-1 is {fit.stress:.4f}. As ALSCAL reports a fit, S-stress is {fit.diagnostics.sstress:.4f} and "
         f"RSQ {fit.rsq:.4f}.",
         Figure("shepard", f"Shepard diagram: stress-1 is {fit.stress:.3f}", shepard, _scope(fit), slide=False),
-        Figure("stress_per_object", Naming("Where the stress lies"), Bars(shares.head(15), "Share of stress (%)")),
+        Figure(
+            "stress_per_object", NamesObjects("Where the stress lies"), Bars(shares.head(15), "Share of stress (%)")
+        ),
         Listing("stress_per_object", f"Stress per {OBJECT}", shares, shown=False),
     ]
     if len(fit.suspects):
@@ -138,7 +142,7 @@ def _trust(fit: MdsFit) -> Section:
             Figure("scree", "Stress by number of dimensions", chart, note, slide=False),
             Figure(
                 "stability",
-                Naming(f"The least stable {OBJECTS}"),
+                NamesObjects(f"The least stable {OBJECTS}"),
                 Bars(shifts.head(15), "Typical move when another is left out"),
             ),
             Listing("scree", "Scree", scree.to_frame(), shown=False),

@@ -9,7 +9,7 @@ import scipy
 from perceptmap.base import counted, listed
 from perceptmap.methods.mds.robust import RobustFit
 from perceptmap.methods.mds.robust.mixture import CLEAR_GAIN
-from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Naming, Report, Section, describe
+from perceptmap.reporting.model import Block, Caveat, Figure, Listing, NamesObjects, Report, Section, describe
 from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, points_table
 from perceptmap.reporting.plotting import Bars, Chart, Curve, Map
@@ -48,7 +48,7 @@ def _findings(fit: RobustFit) -> Iterator[str]:
         yield Caveat(f"Do not rely on this map: {reason}. {remedy}.")
     elif len(loose):
         doubt = "Do not rely on the place of {}: too few sound judgements are left to fix it."
-        yield Naming(doubt.format(listed(loose)), doubt.format(OBJECT.counted(len(loose))))
+        yield NamesObjects(doubt.format(listed(loose)), doubt.format(OBJECT.counted(len(loose))))
     if fit.n_outliers:
         worst = [
             f"{a} to {b} (given {_number(given)}, fitted {_number(fitted)})"
@@ -56,7 +56,7 @@ def _findings(fit: RobustFit) -> Iterator[str]:
         ]
         verb = "disagrees" if fit.n_outliers == 1 else "disagree"
         yield f"{fit.n_outliers:,} of {_judgements(fit):,} judgements ({share:.1%}) {verb} with the rest."
-        yield Naming(f"Check {'first ' if fit.n_outliers > 3 else ''}{listed(worst)}.")
+        yield NamesObjects(f"Check {'first ' if fit.n_outliers > 3 else ''}{listed(worst)}.")
     else:
         yield "No judgement looks wrong."
     yield f"{_comparison(fit)} (the two maps' distances correlate at {_agreement(fit):.2f})."
@@ -102,7 +102,7 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
         note = "Fitted is what the other judgements imply. Probability is that of the given value being wrong."
         if _SHOWN < fit.n_outliers == len(fit.outliers):
             note += " All are in outliers.csv."
-        yield Listing("worst_outliers", Naming(title), worst, note, slide=len(worst) <= 12)
+        yield Listing("worst_outliers", NamesObjects(title), worst, note, slide=len(worst) <= 12)
     else:
         yield "Every judgement is within the noise of the rest."
     yield Listing("outliers", "Suspect judgements", fit.outliers, shown=False)
@@ -110,7 +110,7 @@ def _suspects(fit: RobustFit) -> Iterator[Block]:
     if fit.n_outliers > 3:
         leaders = listed(fit.objects.index[fit.objects["suspect"] == counts.iloc[0]], 3)
         bars = Bars(counts[counts > 0].to_frame(), "Suspect judgements")
-        yield Figure("outliers_by_object", Naming(f"Suspect judgements most often involve {leaders}"), bars)
+        yield Figure("outliers_by_object", NamesObjects(f"Suspect judgements most often involve {leaders}"), bars)
         yield _departures(fit.outliers, fit.n_outliers)
     yield Listing("objects", f"Judgements by {OBJECT}", fit.objects.rename_axis("object"), shown=False)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from perceptmap.methods.panel import ConsensusMap, PanelStudy
 from perceptmap.reporting.contents import tracking
 from perceptmap.reporting.model import Report, Section, describe
-from perceptmap.reporting.nouns import JUDGE, OBJECT
+from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT
 from perceptmap.reporting.parts import method_section
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.rivalry import Rivalry
@@ -55,4 +55,8 @@ def _(consensus: ConsensusMap) -> Report:
     drawing, base = maps.drawing(consensus, True), f"Base: {JUDGE.counted(consensus.n_judges)}."
     gist = findings.main_contrasts(drawing, consensus)
     lines = [*gist, findings.pairs(consensus), *findings.false_neighbours(consensus)]
-    return Report(consensus.name, lines, base, [maps.the_map(consensus, drawing, maps.evidence(consensus), gist)])
+    return Report(_name(consensus), lines, base, [maps.the_map(consensus, drawing, maps.evidence(consensus), gist)])
+
+
+def _name(consensus: ConsensusMap) -> str:
+    return f"All {JUDGES}" if consensus.name == "All judges" else consensus.name

@@ -1,8 +1,8 @@
-"""What a panel's answers say beside its map: findings, sections, marks on the map and methods."""
+"""The sensory results of a panel's report: findings, sections, marks on the map and methods."""
 
 from collections.abc import Iterator
 
-from perceptmap.methods.panel.sensory_results import Readings
+from perceptmap.methods.panel.sensory_results import SensoryResults
 from perceptmap.reporting.contents.liking import drivers, ideal, penalties, tastes
 from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.contents.sensory import attributes, performance, words
@@ -10,7 +10,7 @@ from perceptmap.reporting.model import Block, Section
 from perceptmap.reporting.plotting import Supplement
 
 
-def findings(readings: Readings) -> list[str]:
+def findings(readings: SensoryResults) -> list[str]:
     """For the opening of the report."""
     lines = attributes.findings(readings.attributes) if readings.attributes else []
     lines += words.findings(readings.words) if readings.words else []
@@ -21,7 +21,7 @@ def findings(readings: Readings) -> list[str]:
     return lines + (performance.findings(readings.performance) if readings.performance else [])
 
 
-def object_sections(readings: Readings) -> Iterator[Section]:
+def object_sections(readings: SensoryResults) -> Iterator[Section]:
     """What makes the objects differ."""
     if readings.attributes:
         yield attributes.section(readings.attributes)
@@ -29,7 +29,7 @@ def object_sections(readings: Readings) -> Iterator[Section]:
         yield words.section(readings.words)
 
 
-def liking_sections(readings: Readings) -> Iterator[Section]:
+def liking_sections(readings: SensoryResults) -> Iterator[Section]:
     """What people like, and where to move."""
     if readings.liking:
         yield drivers.section(readings.liking)
@@ -42,23 +42,23 @@ def liking_sections(readings: Readings) -> Iterator[Section]:
         yield Section("Who likes what", [*tastes.blocks(readings.liking.tastes), *who])
 
 
-def performance_sections(readings: Readings) -> Iterator[Section]:
+def performance_sections(readings: SensoryResults) -> Iterator[Section]:
     """Whether the panel is any good."""
     if readings.performance:
         yield performance.section(readings.performance)
 
 
-def by_variable(readings: Readings, variable: str, prefix: str) -> list[Block]:
+def by_variable(readings: SensoryResults, variable: str, prefix: str) -> list[Block]:
     """The attributes in each segment, or in each group of one variable."""
     return attributes.by_part([table for table in readings.attributes_by if table.variable == variable], prefix)
 
 
-def supplements(readings: Readings) -> list[Supplement]:
+def supplements(readings: SensoryResults) -> list[Supplement]:
     """The ideal and the judges' words, for the overall map."""
     return ideal.supplements(readings.ideal) + words.supplements(readings.words)
 
 
-def methods(readings: Readings) -> list[str]:
+def methods(readings: SensoryResults) -> list[str]:
     """Sentences for the Methods paragraph."""
     liked = readings.liking
     lines = [

@@ -1,4 +1,4 @@
-"""What makes the objects differ."""
+"""The section on attribute tests: means or CATA shares, letters, strengths and weaknesses."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from perceptmap.reporting.model import Block, Listing, Section
 from perceptmap.reporting.nouns import AN_OBJECT, JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.phrases import are_statements, attributes_named
 
-from .labels import foremost
+from .labels import largest_positive
 
 _MOST_TRAITS, _MOST_STATEMENTS = 5, 3
 _MOST_IN_ORDER = 24  # attributes. More are not seen at a glance, so they are sorted.
@@ -127,7 +127,7 @@ def method(table: AttributeTable) -> str:
 
 def _telling(table: AttributeTable) -> pd.Index:
     statistic, p = (table.tests[name].to_numpy() for name in ("statistic", "p_adjusted"))
-    return foremost(table.tests.index, statistic * (p <= LEVEL))
+    return largest_positive(table.tests.index, statistic * (p <= LEVEL))
 
 
 def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, note: str, **more: Any) -> Listing:

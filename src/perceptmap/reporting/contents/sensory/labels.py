@@ -12,6 +12,6 @@ def named(label: object) -> str:
     return objects_named([label])
 
 
-def foremost(labels: pd.Index, values: Floats, most: int | None = None) -> pd.Index:
+def largest_positive(labels: pd.Index, values: Floats, most: int | None = None) -> pd.Index:
     """The labels whose values are above 0, the largest first."""
     return labels[np.argsort(-values, kind="stable")[: (values > 0).sum()][:most]]

@@ -1,4 +1,4 @@
-"""Whether the panel is any good."""
+"""The section on panel performance."""
 
 from dataclasses import replace
 

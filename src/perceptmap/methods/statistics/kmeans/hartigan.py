@@ -1,4 +1,4 @@
-"""k-means, on arrays."""
+"""k-means of one table, by Hartigan's transfers from k-means++ starts."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptmap.compute import Floats, Ints, checkpoint, child_seeds, chunks, in_slices, run
 
-from .centroid_kernels import allocate, centroids, spread_centres, squared_residuals, transfer
+from .kernels import allocate, centroids, spread_centres, squared_residuals, transfer
 
 MOST_SWEEPS = 10_000
 _LLOYD_STEPS = 2  # Transfers do all that further steps would, and skip the rows that are settled.

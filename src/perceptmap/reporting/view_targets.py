@@ -1,4 +1,4 @@
-"""What the options of a view can take hold of in a report."""
+"""The objects, attributes and axes that viewing options may name."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from .rivalry import objects_of
 from .vocabulary import SEGMENT
 
 
-class Handles(NamedTuple):
+class ViewTargets(NamedTuple):
     """The objects and attributes of the main map and its dimensions, of which there are none without a map."""
 
     objects: list[str]
@@ -18,18 +18,18 @@ class Handles(NamedTuple):
     n_segments: int
 
 
-def handles_of(report: Report) -> Handles:
+def view_targets_of(report: Report) -> ViewTargets:
     """Of a report that is still in our own words."""
     try:
         main = report.main_map("")
     except InputError:
-        return Handles([], [], 0, n_segments(report))
+        return ViewTargets([], [], 0, n_segments(report))
     points, own = main.points.index.astype(str), objects_of(report)
     objects = points if own is None else points[points.isin(own)]
     tables = [table.frame for table in report.blocks(Coordinates) if table.rows == "attributes"]
     frames = [*([] if main.arrows is None else [main.arrows]), *tables, main.points.iloc[main.labelled()]]
     attributes = dict.fromkeys(str(label) for frame in frames for label in frame.index if str(label) not in objects)
-    return Handles(
+    return ViewTargets(
         [] if report.people else objects.tolist(), list(attributes), main.points.shape[1], n_segments(report)
     )
 
