@@ -154,7 +154,7 @@ def options_from_version2(reading: dict[str, Any]) -> None:
 def _kinds(analysis: object) -> tuple[Any, ...]:
     if not isinstance(analysis, str) or analysis not in ANALYSES:
         raise InputError(f"must be one of {', '.join(ANALYSES)}; got {analysis!r}.", option="analysis")
-    return (*ANALYSES[analysis], Viewing)
+    return ANALYSES[analysis].reading, ANALYSES[analysis].fitting, Viewing
 
 
 def _real(path: Path) -> Path:
