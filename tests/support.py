@@ -52,11 +52,12 @@ def endless(folder):
 
 
 def assert_same(a, b):
-    """Two results, or parts of results, are equal in every field, label and type."""
+    """Two results, or parts of results, are equal in every public field, label and type."""
     if dataclasses.is_dataclass(a):
         assert type(a) is type(b)
         for field in dataclasses.fields(a):
-            assert_same(getattr(a, field.name), getattr(b, field.name))
+            if not field.name.startswith("_"):  # the workings of a fit, which are not stored
+                assert_same(getattr(a, field.name), getattr(b, field.name))
     elif isinstance(a, pd.DataFrame):
         pd.testing.assert_frame_equal(a, b, check_exact=True)
     elif isinstance(a, pd.Series):

@@ -9,6 +9,7 @@ import perceptmap as pm
 from perceptmap.base import Result
 from perceptmap.reporting import render, view
 from perceptmap.reporting.model import Coordinates, Evidence, Figure, Listing, Report, Section, describe
+from perceptmap.reporting.nouns import JUDGES
 from perceptmap.reporting.parts import coordinates_table, map_figures, points_table
 from perceptmap.reporting.plotting import Bars, Chart, Curve, Heatmap, Map, Supplement, Surface, Tree
 from perceptmap.running import Viewing
@@ -79,7 +80,10 @@ def _brands():
         Listing("weights", "Weights", points),
     ]
     traits = pd.DataFrame({"sweet": [1.5, -1.0], "sour": [-0.5, 0.0]}, ["A", "B"])
-    evidence, blurred = Evidence(tests, traits, {"B": "Judges like it."}), Evidence(tests.assign(p_adjusted=0.9))
+    evidence, blurred = (
+        Evidence(tests, traits, {"B": f"{JUDGES.title()} like it."}),
+        Evidence(tests.assign(p_adjusted=0.9)),
+    )
     others = [
         Figure(
             "again",
@@ -87,7 +91,7 @@ def _brands():
             Map(points[::-1], drawing.regions),
             whose="Segment 1",
             evidence=blurred,
-            footnote="Base: 4 judges.",
+            footnote=f"Base: 4 {JUDGES}.",
         ),
         Figure("weights", "W", Map(points, fixed=True)),
     ]
@@ -95,7 +99,7 @@ def _brands():
         Section("Map", [*map_figures("map", "A leads", drawing, "Near is alike.", evidence=evidence), *tables]),
         Section("More", others),
     ]
-    return Report("Brands", ["A leads."], "Base: 9 judges.", iter(sections))
+    return Report("Brands", ["A leads."], f"Base: 9 {JUDGES}.", iter(sections))
 
 
 def _awkward():
@@ -140,7 +144,7 @@ def _layers():
         Figure("scree", "Scree", Chart([Curve("", [1, 2, 3], [3, 2, 1.5])], "Dimensions", "Stress"), slide=True),
         Listing("long", "Long", long, technical=True),
     ]
-    return Report("Layers", ["All is here."], "Base: 9 judges.", [Section("Map", blocks)])
+    return Report("Layers", ["All is here."], f"Base: 9 {JUDGES}.", [Section("Map", blocks)])
 
 
 def tracker():

@@ -12,6 +12,7 @@ import perceptmap as pm
 from perceptmap.reporting import summary, view
 from perceptmap.reporting.columns import columns_of
 from perceptmap.reporting.model import Figure, Listing
+from perceptmap.reporting.nouns import OBJECT, OBJECTS
 from perceptmap.reporting.phrases import attributes_named, objects_named
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.arrows import axis_ends
@@ -34,8 +35,8 @@ def text_of(slide):
 
 def test_codes_are_called_objects_and_statements_are_quoted():
     assert [objects_named(names) for names in ([859], [5, 6], ["7up", "8"])] == [
-        "object 859",
-        "objects 5 and 6",
+        f"{OBJECT} 859",
+        f"{OBJECTS} 5 and 6",
         "7up and 8",
     ]
     assert attributes_named(["Cheap", "Good value"]) == "“Cheap” and “Good value”"

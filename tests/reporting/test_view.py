@@ -101,7 +101,7 @@ def test_a_highlight_names_the_nearest_and_the_real_gaps():
 def test_competitors_are_of_the_brands_own_kind_and_untested_gaps_are_not_called_real():
     points = frame([[0, 0], [5, 0], [1, 0], [2, 0]], ["7", "8", "sweet", "sour"])
     report = report_of(Map(points), coordinates_table(points[:2].set_axis([7, 8])))
-    assert highlighted(report, 7).findings == ["Nearest to object 7 is object 8."]
+    assert highlighted(report, 7).findings == [f"Nearest to {OBJECT} 7 is {OBJECT} 8."]
     assert highlighted(report, "sour").findings == ["Nearest to sour is sweet."]
 
 

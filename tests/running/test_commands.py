@@ -116,9 +116,7 @@ def test_a_refusal_is_one_message_in_the_commands_own_words(line, message):
 @pytest.mark.parametrize("analysis", ANALYSES)
 def test_every_setting_is_an_option_with_help(analysis):
     text = command(*analysis.split(), "--help").output
-    for name, field in [*pm.running.Viewing.model_fields.items()] + [
-        item for settings in ANALYSES[analysis] for item in settings.model_fields.items()
-    ]:
+    for name, field in (pm.running.Viewing.model_fields | ANALYSES[analysis].options).items():
         assert field.description, name
         assert name.upper() in text or spell(name, ...) in text
 

@@ -89,7 +89,7 @@ def test_every_kind_of_result_has_a_saved_file():
 @pytest.mark.parametrize("name", KINDS)
 def test_every_attribute_of_a_record_is_stored(name):
     stored = {field.attribute for field in KINDS[name].fields.values() if not field.cached}
-    assert stored == {field.name for field in dataclasses.fields(KINDS[name].record)}
+    assert stored == {field.name for field in dataclasses.fields(KINDS[name].record) if not field.name.startswith("_")}
 
 
 def test_a_note_keeps_its_fields(tmp_path):

@@ -119,4 +119,6 @@ class Vocabulary:
         """Renamed in their order, so that each keeps its colour."""
         codes, names = pd.factorize(groups, sort=True)
         said = pd.Index([self(str(name)) for name in names])
-        return pd.Series(pd.Categorical.from_codes(codes, said), groups.index) if said.is_unique else groups
+        if not said.is_unique:
+            return groups
+        return pd.Series(pd.Categorical.from_codes(codes, said), groups.index, name=groups.name)
