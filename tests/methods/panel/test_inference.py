@@ -51,7 +51,7 @@ def test_pairs_are_tested_nearly_as_sharply_as_by_least_squares_in_normal_noise(
     variances = ((y - x @ effects) ** 2).sum() / df * (inverse[a, a] + inverse[b, b] - 2 * inverse[a, b])
     exact = 2 * stats.t.sf(np.abs(effects[a] - effects[b]) / np.sqrt(variances), df)
 
-    panel = pm.Panel.from_array(ratings[..., None] * [1, 0.5])  # One attribute twice: the p-value is doubled.
-    p = pm.analyze_panel(panel, segments=1, n_boot=0).overall.pair_tests.p / 2
+    panel = pm.Panel.from_array(ratings[..., None] * [1, 0.5])  # One attribute twice: three tests triple the p-value.
+    p = pm.analyze_panel(panel, segments=1, n_boot=0).overall.pair_tests.p / 3
     telling = (exact < 0.01) & (exact > 1e-6)
     assert 0.9 < np.log(p[telling]).sum() / np.log(exact[telling]).sum() < 1.05

@@ -82,8 +82,9 @@ class Mapper:
             "with Hotelling's small-sample limit. "
         )
         return (regions if self.n_boot else "") + (
-            "Pairs of objects were compared in all dimensions, by Hotelling's test along four axes found with the pair "
-            "merged and by Student's tests of single features, with Holm's correction over all pairs in all maps."
+            "Pairs of objects were compared in all dimensions, by an ANOVA-type test over all features, Hotelling's "
+            "test along four axes found with the pair merged, and Student's tests of single features, with "
+            "Bonferroni's correction over the three and Holm's over all pairs in all maps."
         )
 
     def _regions(

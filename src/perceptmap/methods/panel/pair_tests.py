@@ -9,6 +9,7 @@ import scipy
 from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Bools, Floats, Ints, chunks, run
 from perceptmap.methods.statistics import effective_size
+from perceptmap.methods.statistics.anova_type import anova_type_p
 from perceptmap.methods.statistics.differences import N_AXES, difference_p, moderated
 
 from .models import Model
@@ -55,8 +56,10 @@ def pair_p_values(model: Model, weights: Floats, members: Members | None = None)
         # Satterthwaite's count: a paired test's if the same judges saw both objects, and Welch's if none did.
         loads = (say[a] ** 2 + say[b] ** 2 + say[a] * say[b]) * model.weights
         df = loads.sum(axis=1) ** 2 / (loads**2).sum(axis=1).clip(1e-300) - 1
-        covariances, df = moderated(own * both, shared * both, df.clip(1), int(testable.sum()) - 1)
-        return difference_p(gaps * counts, covariances, df, np.linalg.eigh(merged)[1][..., -N_AXES:])
+        gaps, own, shared, df, n_pooled = gaps * counts, own * both, shared * both, df.clip(1), int(testable.sum()) - 1
+        spread_p = anova_type_p(gaps, own, shared, df, n_pooled)
+        axes = np.linalg.eigh(merged)[1][..., -N_AXES:]
+        return difference_p(gaps, *moderated(own, shared, df, n_pooled), axes, spread_p)
 
     size = int(np.clip(400_000 // parts[0].size, 1, 500))
     p = np.concatenate(run(test, chunks(len(first), size), "Testing pairs"))

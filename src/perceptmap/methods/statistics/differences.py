@@ -31,11 +31,11 @@ def feature_p(differences: Floats, covariances: Floats, df: Floats) -> Floats:
     return two_sided_p(_t_values(differences, covariances), df[:, None])
 
 
-def difference_p(differences: Floats, covariances: Floats, df: Floats, axes: Floats) -> Floats:
-    """Twice the lesser of Hotelling's p along `axes`, (differences, features, axes), and Bonferroni's over features.
+def difference_p(differences: Floats, covariances: Floats, df: Floats, axes: Floats, *further_p: Floats) -> Floats:
+    """Bonferroni's p over Hotelling's test along `axes`, the tests of single features, and any further tests.
 
-    The first finds a difference that is spread along the main axes; the second, one in any other dimension. The axes
-    must have been chosen without regard to the difference. A feature that is not to count is 0 throughout.
+    The first finds a difference along the main axes, (differences, features, axes), which must have been chosen without
+    regard to it; the second, one in any other dimension. A feature that is not to count is 0 throughout.
     """
     t = _t_values(differences, covariances)
     n_features = (~np.isnan(t)).sum(axis=1)
@@ -45,7 +45,9 @@ def difference_p(differences: Floats, covariances: Floats, df: Floats, axes: Flo
     squares = ((differences[:, None] @ axes @ turns)[:, 0] ** 2 / np.where(used, spreads, np.inf)).sum(axis=1)
     q = used.sum(axis=1).clip(1)
     by_axes = scipy.special.fdtrc(q, df - q + 1, squares * (df - q + 1) / (df * q))
-    return np.where(n_features > 1, 2 * np.fmin(by_axes, by_feature), np.where(n_features, by_feature, 1.0)).clip(max=1)
+    tests = [by_axes, by_feature, *further_p]
+    combined = len(tests) * np.fmin.reduce(tests)
+    return np.where(n_features > 1, combined, np.where(n_features, by_feature, 1.0)).clip(max=1)
 
 
 def _t_values(differences: Floats, covariances: Floats) -> Floats:
