@@ -79,6 +79,8 @@ _OPTIONS = {
     "init": Option("Starting map"),
     "nominal": Option("Columns of codes", picks="attribute"),
     "centres": Option("Centres", picks="object"),
+    "min_base": Option("Minimum base"),
+    "supplementary": Option("Supplementary", picks="object", unset="Only “Other”"),
     "supplementary_rows": Option("Supplementary rows", picks="object"),
     "supplementary_columns": Option("Supplementary columns", picks="attribute"),
     # Viewing

@@ -32,6 +32,7 @@ PreferenceModel = Literal["auto", "vector", "circular", "elliptical", "quadratic
 # Components
 Association = Literal["correlation", "covariance", "cross-products"]
 Rotation = Literal["varimax", "promax", "oblimin"]
+MapRotation = Literal["varimax"]  # An oblique one would change the distances.
 Side = Literal["variables", "objects"]
 
 # Groups, tests and constraints

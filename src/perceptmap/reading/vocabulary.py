@@ -54,6 +54,10 @@ LIKING = (
 VERDICT = ".*(?:overall|global|recommend).*|preference|gesamteindruck"  # perhaps liking, and perhaps an attribute
 PROVIDER = ".*(?:brand|company|provider|supplier|carrier|bank|store|retailer|insurer|marke|marque|marca).*"
 IDEAL = f"(?:my|the|your|an?|meine?|mon|mi)?ideal(?:es?)?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
+OTHERS = (  # the object that stands for all that were not listed
+    f"(?:all|any|some|an)?others?(?:{_THING}s?)?(?:(?:please)?(?:specify|writein))?"
+    "|(?:eine)?andere(?:marken?)?|sonstige[sr]?|(?:une?)?autres?(?:marques?)?|otr[ao]s?(?:marcas?)?"
+)
 NOUNS = {
     "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
     "object": ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment"),

@@ -155,6 +155,14 @@ def highlighted_rows(columns: list[Column], highlight: Hashable | None) -> list[
     return rows.tolist()
 
 
+def with_letters(table: Listing) -> pd.DataFrame:
+    """The frame, and after it a column for the letters of each column that has them. Its numbers stay numbers."""
+    if table.marks is None or any(map(pd.api.types.is_numeric_dtype, table.marks.dtypes)):
+        return table.frame
+    letters = _aligned(table.marks, table.frame).rename(columns="{} letters".format)
+    return pd.concat([table.frame, letters], axis=1)
+
+
 def key_to_marks(columns: list[Column]) -> str:
     """A sentence on the signs in a table, if it has any."""
     used = any({HIGH, LOW} & set(column.marks or ()) for column in columns)

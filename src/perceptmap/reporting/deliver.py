@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from perceptmap.base import InputError, Spelling, as_note, in_python
 from perceptmap.compute.progress import tracked
 
+from .columns import with_letters
 from .model import Figure, Listing, Report
 from .plotting import Bars, Map
 from .tables import to_csv
@@ -88,7 +89,7 @@ def render(
     from .plotting.render import to_files
 
     formats = figure_formats(figures, figure_width)
-    files, svgs = {f"{table.name}.csv": to_csv(table.frame) for table in report.blocks(Listing)}, {}
+    files, svgs = {f"{table.name}.csv": to_csv(with_letters(table)) for table in report.blocks(Listing)}, {}
     for figure in tracked(drawings := list(report.blocks(Figure)), "Drawing", len(drawings)):
         for_page = ["svg"] if not isinstance(figure.drawing, Map | Bars) else []  # The page draws those two itself.
         kinds = for_page if figure_width else list(dict.fromkeys([*for_page, *formats]))

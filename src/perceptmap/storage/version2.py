@@ -3,7 +3,11 @@
 from typing import Any
 
 # By kind: the fields that it has gained since, as they stand in a result that was made without them.
-GAINED: dict[str, dict[str, Any]] = {"panel": {"about_right": None}}
+GAINED: dict[str, dict[str, Any]] = {
+    "panel": {"about_right": None},
+    "panel_study": {"supplementary": None},
+    "attribute_table": {"adjusted_means": None},
+}
 
 
 def upgraded(document: dict[str, Any]) -> dict[str, Any]:

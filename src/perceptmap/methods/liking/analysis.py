@@ -30,7 +30,8 @@ class Liking(Record):
     n_judges : int
         How many gave a liking.
     means : DataFrame
-        By object: `mean`, `letters` (objects that share none differ) and `judges`.
+        By object: `mean`, `letters` (objects that share none differ) and `judges`. Where not every judge scored every
+        object there is also the `adjusted_mean`, which allows for each judge's level, and which the letters compare.
     statistic, p : float
         F of the objects against judge by object.
     means_by : DataFrame or None
@@ -105,7 +106,10 @@ def analyze_liking(
 
 def _means(fit: TwoWayAnova, level: float) -> pd.DataFrame:
     marks = letters(fit, fit.test[2] <= level, level)[0]
-    columns = {"mean": fit.reported[0], "letters": marks, "judges": fit.bases[0].astype(np.int64)}
+    columns = {"mean": fit.observed[0]}
+    if fit.adjusted:
+        columns["adjusted_mean"] = fit.reported[0]
+    columns |= {"letters": marks, "judges": fit.bases[0].astype(np.int64)}
     return pd.DataFrame(columns, fit.scores.objects, copy=False)
 
 

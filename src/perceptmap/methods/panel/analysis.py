@@ -1,6 +1,6 @@
 """A panel study from end to end: screen, map, segments, regions, tests, groups, waves."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from perceptmap.base import FEWEST_PEOPLE, InputError, Note, Place, Remedy, counted, listed, quoted
-from perceptmap.base.choices import JudgeLevel, PanelModel, Preset, Ties
+from perceptmap.base.choices import JudgeLevel, MapRotation, PanelModel, Preset, Ties
 from perceptmap.compute import DEFAULT_SEED, Floats, threads
 from perceptmap.data import Panel, check_choice, check_count
+from perceptmap.data.panel import MAX_JUDGES
 from perceptmap.reading import read_panel
 
 from . import mdsvarext
@@ -19,15 +20,14 @@ from .groups import check_groups, compare_groups
 from .maps import Mapper
 from .models import Model, Procrustes, Published
 from .paper import PaperMapper, published_segments
-from .preparation import attribute_notes, screened
+from .preparation import Prepared, attribute_notes, screened, without_blank_attributes
 from .results import PanelStudy, Workings
-from .screen import agreement
+from .screen import NO_ANSWERS, agreement
 from .segments import Segmentation, segment
 from .segments.indices import model_indices
 from .sensory_results import is_liking_alone
+from .supplementary import USUAL_BASE, placed
 from .tracking import tracked
-
-_USUAL_BASE = 30  # judges. By custom, survey results from fewer are not reported.
 
 
 def analyze_panel(
@@ -41,6 +41,10 @@ def analyze_panel(
     level: JudgeLevel = "auto",
     ties: Ties = "primary",
     screen: bool = True,
+    standardize: bool | None = None,
+    rotation: MapRotation | None = None,
+    min_base: int | None = None,
+    supplementary: Sequence[Hashable] | None = None,
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
 ) -> PanelStudy:
@@ -69,6 +73,16 @@ def analyze_panel(
         In a judge's ordinal map, "secondary" keeps equal dissimilarities equal.
     screen : bool, default=True
         Whether to set careless judges aside. The paper's preset never does.
+    standardize : bool, default=None
+        Whether every attribute counts equally; PCA is then of the correlations of the means. By default attributes
+        are put on one scale only if their units plainly differ.
+    rotation : {"varimax"}, default=None
+        Turn the map so that attributes lie along its axes. Distances stay as they are.
+    min_base : int, default=None
+        An object with fewer judges is supplementary: it is placed on the map, but shapes neither that nor any test.
+        By default 30, or less in a small study.
+    supplementary : sequence of labels, default=None
+        Further such objects. By default one that is called "Other".
     seed : int, default=1
         Seed of the random numbers.
     n_jobs : int, default=None
@@ -101,6 +115,10 @@ def analyze_panel(
         "level": "ordinal" if published and level == "auto" and not given.answer_kind.exact_map else level,
         "ties": ties,
         "screen": screen and not published,
+        "standardize": standardize,
+        "rotation": rotation,
+        "min_base": min_base,
+        "supplementary": None if supplementary is None else tuple(np.atleast_1d(np.array(supplementary, object))),
         "seed": seed,
     }
     _check(given, settings)
@@ -142,7 +160,7 @@ def large_waves(
     """The study of each wave, fitted from the last back; and a note of those too small, such as a pilot."""
     largest, found = max((len(panel.judges) for panel in waves.values()), default=0), {}
     for name, panel in reversed([*waves.items()]):
-        small = len(panel.judges) < min(_USUAL_BASE, largest / 2)
+        small = len(panel.judges) < min(USUAL_BASE, largest / 2)
         if len(panel.judges) < fewest or (small and len(panel.judges) < largest / 10):
             continue
         try:
@@ -179,6 +197,10 @@ def _check(panel: Panel, settings: dict[str, Any]) -> None:
         check_count("segments", settings["segments"], 1, 12, ", or auto")
     if settings["n_boot"] != 0:
         check_count("n_boot", settings["n_boot"], 10, 1_000_000, ", or 0")
+    if settings["rotation"] is not None:
+        check_choice("rotation", settings["rotation"], get_args(MapRotation))
+    if settings["min_base"] is not None:
+        check_count("min_base", settings["min_base"], 0, MAX_JUDGES)
     check_groups(panel.groups)
 
 
@@ -227,11 +249,30 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
         groups=tuple(compare_groups(mapper, column) for _, column in variables),
         tracking=None,
         panel=given,
-        method=" ".join(filter(None, [model.method(), _segment_method(found, settings), mapper.method()])),
+        method=" ".join(
+            filter(
+                None, [model.method(), _rotation_method(settings), _segment_method(found, settings), mapper.method()]
+            )
+        ),
         settings=settings,
         notes=given.notes + prepared.notes + attribute_notes(prepared),
+        supplementary=_supplementary(given, prepared, model, roster),
         _workings=Workings(prepared, own_maps, indices),
     )
+
+
+def _supplementary(given: Panel, prepared: Prepared, model: Model, roster: pd.DataFrame) -> pd.DataFrame | None:
+    if prepared.supplementary.empty:
+        return None
+    set_aside = roster.index[roster["segment"].isna() & (roster["set_aside"] != NO_ANSWERS)]
+    everything = without_blank_attributes(given)[0]
+    weights = pd.Series(1.0, given.judges) if given.weights is None else given.weights
+    everything = replace(everything, weights=weights.mask(weights.index.isin(set_aside), 0.0)).canonical()
+    return placed(prepared.supplementary, everything, model, prepared.panel.objects)
+
+
+def _rotation_method(settings: Mapping[str, Any]) -> str:
+    return "It was turned by varimax on the attributes' arrows." if settings["rotation"] else ""
 
 
 def _check_placed(model: Model, panel: Panel) -> None:

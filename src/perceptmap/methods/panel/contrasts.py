@@ -30,7 +30,8 @@ class Contrasts(Record):
         An object differs only by what is its own, and not by what the unchanged objects share.
     attributes
         For each object that differs, the attributes on which it does: first, second, object, attribute, `first_mean`,
-        `second_mean`, the `difference` that is its own, p, p_adjusted.
+        `second_mean`, the `difference` that is its own once judges' levels and any shift of all objects are allowed
+        for, p, p_adjusted.
     shifts
         Of the whole category: first, second, attribute, `difference`, p, p_adjusted.
     """
@@ -101,9 +102,11 @@ def tabulated(found: Sequence[Contrast], objects: pd.Index, attributes: pd.Index
     names = np.array([(one.first.name, one.second.name) for one in found], object)
     p, shift_p = np.array([one.p for one in found]), np.array([one.shift_p for one in found])
     adjusted = (holm(p) / (_OBJECTS if len(attributes) else 1)).clip(max=1)
-    before, after = np.empty((2, len(found), len(objects), len(attributes)))
+    before, after, first_means, second_means = np.empty((4, len(found), len(objects), len(attributes)))
     for k, one in enumerate(found if len(attributes) else ()):
-        before[k], after[k] = (side.model.means.values * side.model.answers.units for side in (one.first, one.second))
+        models = one.first.model, one.second.model
+        before[k], after[k] = (model.means.values * model.answers.units for model in models)
+        first_means[k], second_means[k] = (model.means.observed * model.answers.units for model in models)
     counted = np.array([one.anchors for one in found])[..., None] & ~np.isnan(after - before)
     shifts = np.where(counted, after - before, 0).sum(axis=1) / counted.sum(axis=1).clip(1)
     cells = np.array([one.cells[:, : len(attributes)] for one in found])
@@ -120,8 +123,8 @@ def tabulated(found: Sequence[Contrast], objects: pd.Index, attributes: pd.Index
         table(
             np.nonzero(within <= LEVEL),
             {"object": objects, "attribute": attributes},
-            first_mean=before,
-            second_mean=after,
+            first_mean=first_means,
+            second_mean=second_means,
             difference=own,
             p=cells,
             p_adjusted=within,

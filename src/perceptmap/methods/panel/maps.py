@@ -131,7 +131,7 @@ class Mapper:
     ) -> ConsensusMap:
         order, (names, low, high), members = self._order, self._pairs, model.weights > 0
         coordinates, count = coordinate_frame(centre[order], self.objects), len(self.attributes)
-        means, features = (model.means.values, model.estimate.values) if count else np.empty((2, len(order), 0))
+        means, features = (model.means.observed, model.estimate.values) if count else np.empty((2, len(order), 0))
         directions, r2 = vector_directions(centre, features)
         distances = {
             "distance": np.linalg.norm(centre[low] - centre[high], axis=1),

@@ -43,7 +43,8 @@ def own_maps(prepared: Prepared, model: Model | None, roster: pd.DataFrame, over
 
 def scree(prepared: Prepared, max_dims: int) -> pd.DataFrame:
     """Stress by dimensions, with one kind of fit throughout, for up to 200 of the judges."""
-    everyone, (n_dims, seed, level, ties) = _mappable(prepared).answers, prepared.options
+    everyone, options = _mappable(prepared).answers, prepared.options
+    n_dims, seed, level, ties = options.n_dims, options.seed, options.level, options.ties
     some = everyone.of(generator(seed, "scree").permutation(len(everyone.cube))[:200])
     n_objects, published = int(np.median(some.compared.sum(axis=1))), prepared.settings["preset"] == "paper"
     fit, rows = automatic_level(some, n_objects, n_dims) if level == "auto" else level, {}

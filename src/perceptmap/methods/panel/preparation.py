@@ -17,6 +17,7 @@ from .answers import Answers
 from .models import MODELS, Model, Options, Published, chosen_model
 from .screen import careless, unusable
 from .sensory_results import is_liking_alone
+from .supplementary import supplementary_notes, without_supplementary
 
 _FEWEST_JUDGES = 2
 
@@ -31,6 +32,7 @@ class Prepared:
     judges: pd.Index
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+    supplementary: pd.DataFrame  # the objects that are not in `given`, with the `base` and `reason` of each
 
     @classmethod
     def of(cls, given: Panel, settings: Mapping[str, Any]) -> Self:
@@ -39,15 +41,11 @@ class Prepared:
         given, rare = _without_rare_objects(given)
         given, blank = without_blank_attributes(given)
         notes += rare + blank
-        panel = given.canonical()
-        answers, rows = Answers.from_panel(panel), panel.data.to_numpy()
-        if answers.kind.shared_attributes and settings["preset"] != "paper" and (odd := odd_units(rows)).any():
-            spreads = np.nan_to_num(pd.DataFrame(rows).std().to_numpy())
-            units = np.where(spreads > 0, spreads, 1.0)
-            answers = Answers(answers.kind, answers.cube / units, answers.weights, units)
-            said = f"The range of {quoted(panel.data.columns[odd])} is far from that of the other attributes, so each"
-            notes.append(Note(f"{said} attribute was standardized for the map and its tests."))
-        return cls(given, panel, answers, panel.judges, settings, tuple(notes))
+        shaping, supplementary = without_supplementary(given, settings)
+        panel = shaping.canonical()
+        answers, scaled = _in_like_units(panel, settings)
+        notes += supplementary_notes(supplementary) + scaled
+        return cls(shaping, panel, answers, panel.judges, settings, tuple(notes), supplementary)
 
     @property
     def attributes(self) -> pd.Index:
@@ -62,7 +60,7 @@ class Prepared:
     @property
     def options(self) -> Options:
         """What the settings tell a model."""
-        return Options(*(self.settings[name] for name in Options._fields))
+        return Options(**{name: self.settings[name] for name in Options._fields if name in self.settings})
 
     def keeping(self, judges: pd.Index | Bools) -> Self:
         """With only some of the judges."""
@@ -88,7 +86,9 @@ def screened(given: Panel, settings: Mapping[str, Any]) -> tuple[Prepared, pd.Da
         )
     if settings["segments"] == "auto" and settings["preset"] != "paper" and is_liking_alone(panel):
         settings = {**settings, "segments": 1}  # Segments of this map would be those of taste over again.
-    everyone = replace(everyone, settings={**settings, "model": chosen_model(settings["model"], answers)})
+    everyone = replace(
+        everyone, settings={**settings, "model": chosen_model(settings["model"], answers, everyone.options)}
+    )
     reasons = unusable(answers, not everyone.model_class.needs_attributes)
     if settings["screen"] and (usable := reasons == "").sum() >= _FEWEST_JUDGES:
         reasons[usable] = careless(answers.of(usable), settings["seed"])
@@ -136,6 +136,23 @@ def without_blank_attributes(panel: Panel) -> tuple[Panel, list[str]]:
         return panel, []
     note = Note(f"Left out, as not asked or not answered: {quoted(panel.data.columns[blank], 20)}.")
     return panel.of_attributes(panel.data.columns[~blank]), [note]
+
+
+def _in_like_units(panel: Panel, settings: Mapping[str, Any]) -> tuple[Answers, list[str]]:
+    """The answers, standardized if the settings ask for it or, by default, if their units plainly differ."""
+    answers, rows, wanted = Answers.from_panel(panel), panel.data.to_numpy(), settings.get("standardize")
+    notes: list[str] = []
+    if wanted is None and answers.kind.shared_attributes and settings["preset"] != "paper":
+        odd = odd_units(rows)
+        wanted = odd.any()
+        if wanted:
+            said = f"The range of {quoted(panel.data.columns[odd])} is far from that of the other attributes, so each"
+            notes.append(Note(f"{said} attribute was standardized for the map and its tests."))
+    if not wanted:
+        return answers, notes
+    spreads = np.nan_to_num(pd.DataFrame(rows).std().to_numpy())
+    units = np.where(spreads > 0, spreads, 1.0)
+    return Answers(answers.kind, answers.cube / units, answers.weights, units), notes
 
 
 def _without_rare_objects(panel: Panel) -> tuple[Panel, list[str]]:

@@ -19,6 +19,7 @@ from .contrasts import Contrasts
 from .preparation import Prepared, without_blank_attributes
 from .segments.indices import model_indices
 from .sensory_results import SensoryResults, analyze_attributes
+from .supplementary import observed_means
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +48,7 @@ class ConsensusMap(Result):
     arrows : DataFrame by attribute
         The unit direction in which each rises, and its `r2` with the map.
     profiles : DataFrame of objects by attributes
-        Mean ratings, or tick rates. Like `arrows`, empty unless judges share attributes.
+        Plain weighted mean ratings, or tick rates. Like `arrows`, empty unless judges share attributes.
     """
 
     name: str
@@ -178,6 +179,8 @@ class PanelStudy(Result):
         If the `panel` has several waves. All else is then of the last.
     method : str
         What was done. `settings["model"]` names the model.
+    supplementary : DataFrame or None
+        By object that shapes nothing: its place on the overall map, its `base`, and the `reason`.
     """
 
     overall: ConsensusMap
@@ -194,6 +197,7 @@ class PanelStudy(Result):
     method: str
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+    supplementary: pd.DataFrame | None = None
     _workings: Workings = field(default_factory=Workings)
 
     @property
@@ -214,6 +218,8 @@ class PanelStudy(Result):
 
         with threads(None):
             panel = without_blank_attributes(self._mapped)[0]
+            if self.supplementary is not None:
+                panel = panel.of_objects(panel.objects.difference(self.supplementary.index, sort=False))
             return analyze_attributes(panel, self.membership, self.overall.coordinates, place, self.settings["seed"])
 
     @property
@@ -230,6 +236,14 @@ class PanelStudy(Result):
     def liking(self) -> Liking | None:
         """Mean liking, its `drivers`, `penalties` and segments of `tastes`. None if the panel holds no liking."""
         return self.readings.liking
+
+    @property
+    def supplementary_means(self) -> pd.DataFrame | None:
+        """Plain weighted means of the supplementary objects that have five judges, on the attributes and liking."""
+        panel = self._mapped
+        if self.supplementary is None or not panel.answer_kind.shared_attributes:
+            return None
+        return observed_means(panel, self.supplementary.index, self.roster.index[self.membership.isna()])
 
     @cached_property
     def judges(self) -> pd.DataFrame:
@@ -263,7 +277,10 @@ class PanelStudy(Result):
 
     @property
     def _mapped(self) -> Panel:
-        return self.panel if len(self.roster) == len(self.panel.judges) else self.panel.of_judges(self.roster.index)
+        """The wave that the study is of, with its supplementary objects and those who judged only them."""
+        if (waves := self.panel.waves) is None:
+            return self.panel
+        return self.panel.of_judges(waves.index[waves["wave"] == waves["wave"][self.roster.index[0]]])
 
     @cached_property
     def _prepared(self) -> Prepared:

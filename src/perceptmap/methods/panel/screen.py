@@ -23,6 +23,7 @@ _RARE = 0.002  # how seldom the rest of the panel would answer so
 TOO_FEW = "compared fewer than two objects"
 NO_ANSWERS = "gave no answers"
 FLAT = "gave all objects the same answers"
+SINGLETONS = "put each object in a group of its own"
 NO_WEIGHT = "has a weight of 0"
 STRAIGHT = "gave one score on all attributes for most objects"
 REVERSED = "scored the opposite way to the panel, as if the scales were reversed"
@@ -45,7 +46,9 @@ def unusable(answers: Answers, by_distances: bool) -> np.ndarray:
     if answers.kind is PAIRWISE or answers.kind is FREE_SORTING:
         pairs = answers.distances[:, *np.triu_indices(answers.cube.shape[1], 1)]
         flat |= (np.fmax.reduce(pairs, axis=1) == np.fmin.reduce(pairs, axis=1)) & (counts > 3)
-    return np.select([counts < 2, flat, answers.weights == 0], [TOO_FEW, FLAT, NO_WEIGHT], "").astype(object)
+    apart = flat & (answers.kind is FREE_SORTING) & (answers.distances > 0).any(axis=(1, 2))
+    faults = {TOO_FEW: counts < 2, SINGLETONS: apart, FLAT: flat, NO_WEIGHT: answers.weights == 0}
+    return np.select([*faults.values()], [*faults], "").astype(object)
 
 
 def careless(answers: Answers, seed: int) -> np.ndarray:

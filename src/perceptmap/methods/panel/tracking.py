@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from perceptmap.base import InputError, Result, quoted
+from perceptmap.base import InputError, Note, Result, listed, quoted
 from perceptmap.data import canonical_order, coordinate_frame
 from perceptmap.data.labels import spelled_like
 from perceptmap.methods.procrustes import best_rotation, procrustes
@@ -34,6 +34,7 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
     spaces, projected = dict(maps), False
     if len(studies) == len(waves):
         contrasts, bases, notes, on_attributes = compare_waves(studies, studies[reference], objects)
+        notes += _supplementary_notes(studies)
         projected = on_attributes and studies[reference].model_class.needs_attributes
         found = _projected(studies, reference, objects) if projected else _all_dimensions(studies, objects)
         spaces = {name: own.reindex(maps[name].index).dropna() for name, own in found.items()}
@@ -64,6 +65,21 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
         nouns=result.panel.nouns if isinstance(result, PanelStudy) else {},
         notes=notes,
     )
+
+
+def _supplementary_notes(waves: Mapping[str, Prepared]) -> tuple[str, ...]:
+    """Else such an object would seem to come or go."""
+    held_back: dict[object, list[str]] = {}
+    for wave, prepared in waves.items():
+        for name in prepared.supplementary.index:
+            held_back.setdefault(name, []).append(wave)
+    if not held_back:
+        return ()
+    which = listed(
+        (f"'{name}'" if len(own) == len(waves) else f"'{name}' in {quoted(own, 3)}" for name, own in held_back.items()),
+        12,
+    )
+    return (Note(f"Not tracked, for a small base or as no competitor: {which}."),)
 
 
 def _map(result: Result, name: str) -> pd.DataFrame:

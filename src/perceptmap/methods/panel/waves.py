@@ -25,6 +25,7 @@ def track(
     model: PanelModel = "auto",
     n_dims: int = 2,
     screen: bool = True,
+    min_base: int | None = None,
     seed: int = DEFAULT_SEED,
 ) -> Tracking:
     """Put any number of waves on one map, and say which objects moved, on what, and how the whole category shifted.
@@ -38,11 +39,13 @@ def track(
         Oldest first. A mapping's keys name the waves; in a sequence, each panel's own column of waves does.
         Results other than panel studies are matched, but not tested.
     model : {"auto", "pca", "cva", "ca", "statis", "mfa", "procrustes"}, default="auto"
-        As in `analyze_panel`, like the next three. They are for panels: a study keeps its own settings.
+        As in `analyze_panel`, like the next four. They are for panels: a study keeps its own settings.
     n_dims : {2, 3}, default=2
         Dimensions of the map.
     screen : bool, default=True
         Whether to set careless judges aside.
+    min_base : int, default=None
+        An object is not tracked in a wave in which it has fewer judges.
     seed : int, default=1
         Seed of the random numbers.
 
@@ -77,7 +80,8 @@ def track(
             "Tracking takes two waves or more, but there is only one. Give a file for each wave.",
             Remedy("If a column holds the waves", wave=...),
         )
-    fit = partial(study_of_wave, options={"model": model, "n_dims": n_dims, "screen": screen, "seed": seed})
+    options = {"model": model, "n_dims": n_dims, "screen": screen, "min_base": min_base, "seed": seed}
+    fit = partial(study_of_wave, options=options)
     studies, small = large_waves({name: own for name, own in found.items() if isinstance(own, Panel)}, fit)
     results = {name: own for name, own in (found | studies).items() if isinstance(own, Result)}
     if len(results) < 2:

@@ -25,7 +25,9 @@ class TwoWayAnova:
     centred
         The scores less each judge's mean; 0 where missing.
     means, bases
-        (attributes, objects): the means of the map's profiles, and how many judges stand behind each.
+        (attributes, objects): the means that the map and the tests rest on, and how many judges stand behind each.
+    adjusted
+        Those means allow for judges' levels, since not every judge scored every object.
     monadic
         Most scores come from judges who saw one object, so objects can be compared only between judges.
     """
@@ -41,13 +43,18 @@ class TwoWayAnova:
         self.values = scores.values if self.complete else np.where(present, scores.values, 0.0)
         self.centred = about_own_mean(self.values, self.seen)
         self._fit = ObjectMeans(scores.values.transpose(1, 2, 0), self.weights, adjust=not scores.ticks)
-        self.means = self._fit.values.T
+        self.means, self.adjusted = self._fit.values.T, self._fit.adjusted
         self._own = (self.counts - 1).clip(0)  # each judge's degrees of freedom
 
     @property
     def reported(self) -> Floats:
         """The means of at least five people. A smaller panel is reported as a whole."""
         return np.where(self.bases >= min(FEWEST_PEOPLE, len(self.weights)), self.means, np.nan)
+
+    @property
+    def observed(self) -> Floats:
+        """The same as plain weighted means, which a user can check by hand."""
+        return np.where(np.isnan(self.reported), np.nan, self._fit.observed.T)
 
     @cached_property
     def varies(self) -> Bools:

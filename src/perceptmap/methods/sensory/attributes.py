@@ -32,12 +32,15 @@ class AttributeTable(Record):
     tests : DataFrame
         By attribute: `statistic` (F against judge by object, or Cochran's Q for ticks), `df`, `p`, `p_adjusted` (Holm).
     means, bases : DataFrame
-        The means, and how many judges gave each. NaN for a mean of fewer than five.
+        The plain weighted means, and how many judges gave each. NaN for a mean of fewer than five.
     letters : DataFrame
         Objects that share no letter differ (Tukey). Empty for an attribute that fails its test, and past 40 objects.
     departures, p_adjusted : DataFrame
         How far each mean is from the objects' average or, for ticks, from what an object that gets as many ticks
         overall would have; and its test, adjusted over the whole table.
+    adjusted_means : DataFrame or None
+        Where not every judge rated every object: least-squares means, which allow for each judge's level. Letters and
+        departures then rest on these.
     """
 
     variable: str
@@ -50,6 +53,7 @@ class AttributeTable(Record):
     letters: pd.DataFrame
     departures: pd.DataFrame
     p_adjusted: pd.DataFrame
+    adjusted_means: pd.DataFrame | None = None
 
     @property
     def traits(self) -> pd.DataFrame:
@@ -86,11 +90,12 @@ def attribute_table(fit: TwoWayAnova, variable: str = "", name: str = "All judge
         len(scores.judges),
         scores.ticks,
         tests,
-        frame(means),
+        frame(fit.observed),
         frame(np.broadcast_to(fit.bases, means.shape).astype(np.int64)),
         frame(letters(fit, tests["p_adjusted"].to_numpy() <= LEVEL, LEVEL / parts)),
         frame(departures),
         frame((holm(p) * parts).clip(max=1)),
+        frame(means) if fit.adjusted else None,
     )
 
 

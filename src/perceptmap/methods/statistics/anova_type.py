@@ -28,8 +28,9 @@ def anova_type_p(differences: Floats, own: Floats, pooled: Floats, own_df: Float
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = ((differences * scales) ** 2).sum(axis=1) / expected
         dof, skew = _chi_squared_fit(covariances, df, (scales > 0).sum(axis=1))
-        dof = 1 / (1 / dof + _SMALL_PANEL / own_df**2)
-        return scipy.special.fdtrc(dof / skew**2, dof * df, (1 + (ratios - 1) * skew).clip(0))
+        # The tail is made by the few largest components, and only their own estimates steady the denominator there.
+        tail_dof = 1 / (1 / dof + _SMALL_PANEL / own_df**2) / skew**2
+        return scipy.special.fdtrc(tail_dof, tail_dof * df, (1 + (ratios - 1) * skew).clip(0))
 
 
 def _chi_squared_fit(covariances: Floats, df: Floats, n_features: Floats) -> tuple[Floats, Floats]:

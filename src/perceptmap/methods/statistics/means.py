@@ -36,6 +36,8 @@ class ObjectMeans:
     ----------
     values : (objects, attributes)
         NaN where no judge of positive weight answered.
+    observed : (objects, attributes)
+        The plain weighted means, which are the `values` unless those are adjusted.
     adjusted : bool
         Whether judges' levels were taken out. In a complete design they need not be.
     """
@@ -49,6 +51,8 @@ class ObjectMeans:
         answers = counts * (weights > 0)
         self.adjusted = bool(adjust and absent.any() and not is_monadic(answers))
         sums = np.tensordot(weights, self._cube, 1)
+        self.observed: Floats = sums / np.where(self._totals.T > 0, self._totals.T, np.nan)
+        self.values = self.observed
         if self.adjusted:
             self._shares = self._known / (counts[..., None] + _RIDGE)  # of each answer in its judge's level
             information = -(self._known * weights[:, None]).transpose(0, 2, 1) @ self._shares
@@ -56,9 +60,7 @@ class ObjectMeans:
             self._inverse = np.linalg.inv(information)
             centre = sums.sum(axis=0) / np.maximum(self._totals.sum(axis=1), 1e-300)
             means = centre + self._solved(np.tensordot(weights, self._residuals(centre), 1)[None])[0]
-        else:
-            means = sums / np.maximum(self._totals.T, 1e-300)
-        self.values: Floats = np.where(self._totals.T > 0, means, np.nan)
+            self.values = np.where(self._totals.T > 0, means, np.nan)
 
     @cached_property
     def residuals(self) -> Floats:

@@ -5,6 +5,11 @@ from typing import NamedTuple
 from perceptmap.reporting.model import Format
 from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT, OBJECTS
 
+ADJUSTED = (
+    f"Not every {JUDGE} scored every {OBJECT}, so comparisons rest on adjusted means, which allow for some {JUDGES} "
+    "scoring higher than others."
+)
+
 
 class Measure(NamedTuple):
     """What a mean is called, and how it was tested."""

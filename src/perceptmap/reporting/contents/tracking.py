@@ -37,7 +37,10 @@ def findings(tracking: Tracking) -> list[str]:
     if len(untested := moves.index[moves["p"].isna()]) and not _asked_nothing_alike(tracking):
         which = "any move" if len(untested) == len(moves) else f"the move of {listed(untested)}"
         lines.append(f"Whether {which} is real cannot be said: that takes {JUDGES} in both waves.")
-    for objects, opening in ((tracking.came, "New since the first wave"), (tracking.went, "Gone since the first wave")):
+    for objects, opening in (
+        (tracking.came, "New since the first wave"),
+        (tracking.went, "Off the map since the first wave"),
+    ):
         if len(objects):
             lines.append(f"{opening}: {listed(objects, 12)}.")
     return lines

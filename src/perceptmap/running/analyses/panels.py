@@ -6,12 +6,16 @@ from pydantic import Field
 
 import perceptmap as pm
 from perceptmap.base import Result
-from perceptmap.base.choices import DEFAULT_SEED, JudgeLevel, PanelModel, Preset
+from perceptmap.base.choices import DEFAULT_SEED, JudgeLevel, MapRotation, PanelModel, Preset
 from perceptmap.running.inputs import PanelFile, SavedWaves, WaveFiles
 from perceptmap.running.registry import analysis
 from perceptmap.running.settings import Dims, Fitting, LevelKept, Seed, TiesRule
 
 Model = Annotated[PanelModel, Field(description="How the map is made. 'auto' goes by the kind of answer.")]
+MinBase = Annotated[
+    int | None,
+    Field(description="An object with fewer judges shapes nothing. By default 30, or less in a small study."),
+]
 
 
 @analysis(
@@ -38,6 +42,13 @@ class Panel(Fitting):
     ties: TiesRule = "primary"
     screen: bool = True
     """Set careless judges aside."""
+    standardize: bool | None = None
+    """Give every attribute the same say. By default only if their units plainly differ."""
+    rotation: MapRotation | None = None
+    """Turn the map so that attributes lie along its axes."""
+    min_base: MinBase = None
+    supplementary: list[str] | None = None
+    """Objects to show on the map without letting them shape it, or 'none'. By default 'Other'."""
     seed: Seed = DEFAULT_SEED
 
     def fit(self, data: Any) -> Result:
@@ -59,6 +70,7 @@ class Track(Fitting):
     n_dims: Dims = 2
     screen: bool = True
     """Set careless judges aside."""
+    min_base: MinBase = None
     seed: Seed = DEFAULT_SEED
 
     def fit(self, data: Any) -> Result:

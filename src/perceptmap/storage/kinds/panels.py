@@ -46,6 +46,7 @@ KINDS = {
             "roster": DataFrame,
             "contrasts": Contrasts | None,
             "continuum": DataFrame | None,
+            "supplementary": DataFrame | None,
             "tracking": Tracking | None,
             "panel": Panel,
             "readings": Field(SensoryResults, cached=True),
@@ -96,7 +97,7 @@ KINDS = {
     ),
     "attribute_table": Kind(
         AttributeTable,
-        {"variable": str, "name": str, "n_judges": int, "ticks": bool}
+        {"variable": str, "name": str, "n_judges": int, "ticks": bool, "adjusted_means": DataFrame | None}
         | each(DataFrame, "tests means bases letters departures p_adjusted"),
     ),
     "performance": Kind(Performance, each(DataFrame, "judges attributes") | {"details": DataFrame | None}),

@@ -24,11 +24,15 @@ MODELS: dict[str, type[Model]] = {
 }
 
 
-def chosen_model(model: PanelModel, answers: Answers) -> str:
+def chosen_model(model: PanelModel, answers: Answers, options: Options) -> str:
     """The model asked for, if the answers allow it, or the one that repeats best on real panels of their kind."""
+    if options.standardize and (model == "ca" or not answers.kind.shared_attributes):
+        raise InputError("needs attributes that all judges share, and another model than ca.", option="standardize")
+    if options.rotation and not (answers.kind.shared_attributes if model == "auto" else MODELS[model].needs_attributes):
+        raise InputError("needs attributes that all judges share, and the model pca, cva or ca.", option="rotation")
     if model == "auto":
         if answers.kind.shared_attributes:
-            return "ca" if answers.kind.binary and answers.cube.shape[2] > 2 else "pca"
+            return "ca" if answers.kind.binary and answers.cube.shape[2] > 2 and not options.standardize else "pca"
         return "procrustes" if answers.kind is FREE_SORTING or np.isnan(answers.distances).mean() > 0.2 else "statis"
     remedy = Remedy("For the model that suits them", model=None)
     if MODELS[model].needs_attributes and not answers.kind.shared_attributes:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from perceptmap.base.choices import JudgeLevel, Ties
+from perceptmap.base.choices import JudgeLevel, MapRotation, Ties
 from perceptmap.compute import Bools, Floats, sampled
 from perceptmap.methods.panel.answers import Answers
 from perceptmap.methods.procrustes.stack import centred
@@ -23,6 +23,8 @@ class Options(NamedTuple):
     seed: int
     level: JudgeLevel = "auto"
     ties: Ties = "primary"
+    standardize: bool | None = None
+    rotation: MapRotation | None = None
 
 
 class Spectrum(NamedTuple):

@@ -7,9 +7,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from perceptmap.compute import Bools, Floats
+from perceptmap.methods.pca.rotation import simple_structure
 from perceptmap.methods.procrustes.stack import centred
 from perceptmap.methods.statistics import effective_size
 from perceptmap.methods.statistics.means import centred_on_seen, is_monadic
+from perceptmap.methods.statistics.property_fitting import vector_directions
 
 from .axes import leading_planes, principal_axes, signed
 from .interface import Estimate, Model, Spectrum
@@ -35,6 +37,25 @@ class _OfMeans(Model):
         rows, masses, axes = self._fit
         points, weighted = np.where(masses[:, None] > 0, rows @ axes, np.nan), rows * np.sqrt(masses)[:, None]
         return Spectrum(points, cdist(points, points), weighted @ weighted.T)
+
+    @cached_property
+    def _turn(self) -> Floats:
+        """From the principal axes to those of the map. Varimax lays the attributes' arrows along them."""
+        principal = self.spectrum.points[:, : self.options.n_dims]
+        directions, r2 = vector_directions(principal, self.estimate.values)
+        arrows = np.nan_to_num(directions * np.sqrt(r2)[:, None])
+        if not arrows.any():
+            return np.eye(self.options.n_dims)
+        turn = simple_structure(arrows, "varimax", kaiser=False)
+        turn = turn[:, np.argsort(-self.explained(principal @ turn).round(9), kind="stable")]
+        return signed(principal @ turn, turn)
+
+    def _turned(self, principal: Floats) -> Floats:
+        return principal @ self._turn if self.options.rotation else principal
+
+    @property
+    def points(self) -> Floats:
+        return self._turned(super().points)
 
     def explained(self, points: Floats) -> Floats:
         masses = self._fit[1]
@@ -69,7 +90,7 @@ class _OfMeans(Model):
 
     def place(self, profiles: Floats) -> Floats:
         rows = self._rows(self.means.values[None], self.weights[None], profiles[None] / self.answers.units)[0][0]
-        return rows @ self._fit[2][:, : self.options.n_dims]
+        return self._turned(rows @ self._fit[2][:, : self.options.n_dims])
 
     def _centred(self, means: Floats, extra: Floats | None) -> tuple[Floats, Floats]:
         known = ~np.isnan(self.means.values)
@@ -85,16 +106,22 @@ class _OfMeans(Model):
 
 
 class PrincipalComponents(_OfMeans):
-    """Covariance PCA of the means, in units of the objects' typical distance from their centre."""
+    """PCA of the means, in units of the objects' typical distance from their centre."""
 
     def _rows(self, means: Floats, draws: Floats, extra: Floats | None = None) -> tuple[Floats, Floats]:
         own, masses = self._centred(means, None)
+        rows = own if extra is None else self._centred(means, extra)[0]
+        rounding = 1e-12 * np.nanmax(np.abs(self.means.values))
+        if self.options.standardize:  # Each table by its own spreads, so that regions allow for their error too.
+            spreads = np.linalg.norm(own, axis=1, keepdims=True)
+            spreads = np.where(spreads > rounding, spreads, np.inf)
+            own, rows = own / spreads, rows / spreads
         sizes = np.sqrt(np.einsum("bia,bia->b", own, own) / masses.sum(axis=1))
-        sizes = np.where(sizes > 1e-12 * np.nanmax(np.abs(self.means.values)), sizes, np.inf)
-        return (own if extra is None else self._centred(means, extra)[0]) / sizes[:, None, None], masses
+        return rows / np.where(sizes > rounding, sizes, np.inf)[:, None, None], masses
 
     def method(self) -> str:
-        return f"The map is a principal component analysis of the covariances of {self._table()}."
+        matrix = "correlations" if self.options.standardize else "covariances"
+        return f"The map is a principal component analysis of the {matrix} of {self._table()}."
 
 
 class CanonicalVariates(_OfMeans):

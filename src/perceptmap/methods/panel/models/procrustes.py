@@ -35,8 +35,8 @@ class Procrustes(OfDistances):
         """Each judge's own."""
         if self.origin:
             return self.origin.judge_maps
-        n_dims, seed, level, ties = self.options
-        return judge_maps(self.answers, n_dims, level, ties, seed, published=self.published)
+        how = self.options
+        return judge_maps(self.answers, how.n_dims, how.level, how.ties, how.seed, published=self.published)
 
     @cached_property
     def _stack(self) -> Stack:

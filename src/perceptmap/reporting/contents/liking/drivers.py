@@ -7,6 +7,7 @@ import pandas as pd
 from perceptmap.base import FEWEST_PEOPLE, listed
 from perceptmap.methods.liking.analysis import Liking
 from perceptmap.methods.statistics import LEVEL
+from perceptmap.reporting.contents.measures import ADJUSTED
 from perceptmap.reporting.contents.sensory.labels import largest_positive, named
 from perceptmap.reporting.model import Block, Figure, Listing, Section
 from perceptmap.reporting.nouns import JUDGE, JUDGES, OBJECT, OBJECTS
@@ -41,24 +42,27 @@ def findings(liking: Liking) -> list[str]:
 
 def lettered_means(liking: Liking) -> str:
     """The means with their letters, best first; "" if there are none to tell."""
-    means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
+    means, measure = _ranked(liking)
     if means.empty:
         return ""
     said = [
         f"{named(name)}, {mean:.2f}" + (f" ({letters})" if letters else "")
-        for name, mean, letters in zip(means.index, means["mean"], means["letters"])
+        for name, mean, letters in zip(means.index, means, liking.means["letters"][means.index])
     ]
     if len(said) > _MOST_MEANS:
         said = [*said[: _MOST_MEANS - 2], f"and {len(said) - _MOST_MEANS + 2} more"]
-    how = f" {OBJECTS.title()} that share no letter really differ." if (means["letters"] != "").any() else ""
-    return f"Mean liking: {'; '.join(said)}.{how}"
+    how = f" {OBJECTS.title()} that share no letter really differ." if (liking.means["letters"] != "").any() else ""
+    return f"{measure.capitalize()} liking: {'; '.join(said)}.{how}"
 
 
 def section(liking: Liking) -> Section:
     """Mean liking with letters, for all and for each group, and the drivers."""
-    means = liking.means.sort_values("mean", ascending=False, kind="stable")
-    note = _LETTERS if (means["letters"] != "").any() else ""
-    table = Listing("liking", "Mean liking", means, note, slide=bool(note) and len(means) <= _MOST_BARS)
+    means = liking.means.sort_values(_compared(liking.means), ascending=False, kind="stable")
+    lettered = bool((means["letters"] != "").any())
+    notes = [_LETTERS] if lettered else []
+    if "adjusted_mean" in means:
+        notes.append(ADJUSTED)
+    table = Listing("liking", "Mean liking", means, " ".join(notes), slide=lettered and len(means) <= _MOST_BARS)
     blocks: list[Block] = [_favourite(liking), *_ranking(liking), table]
     if (by := liking.means_by) is not None:
         for number, (variable, part) in enumerate(by.groupby(level="variable", sort=False), 1):
@@ -71,10 +75,11 @@ def section(liking: Liking) -> Section:
 
 def remarks(liking: Liking) -> dict[object, str]:
     """A sentence for each object."""
-    means = liking.means["mean"].dropna()
+    means, measure = _ranked(liking)
     ranks = means.rank(ascending=False, method="min").astype(int)
     return {
-        name: f"Mean liking is {means[name]:.1f}, which ranks {ranks[name]} of {len(means)}." for name in means.index
+        name: f"{measure.capitalize()} liking is {mean:.1f}, which ranks {rank} of {len(means)}."
+        for (name, mean), rank in zip(means.items(), ranks)
     }
 
 
@@ -89,27 +94,40 @@ def method(liking: Liking) -> str:
     )
 
 
+def _compared(means: pd.DataFrame) -> str:
+    """The column on which objects were tested."""
+    return "adjusted_mean" if "adjusted_mean" in means else "mean"
+
+
+def _ranked(liking: Liking) -> tuple[pd.Series, str]:
+    """Those means, best first, and what they are called."""
+    column = _compared(liking.means)
+    return liking.means[column].dropna().sort_values(ascending=False, kind="stable"), column.replace("_", " ")
+
+
 def _ranking(liking: Liking) -> list[Figure]:
-    means = liking.means["mean"].dropna().sort_values(ascending=False, kind="stable")
+    means, measure = _ranked(liking)
     if len(means) < 2:
         return []
     title = f"Best liked is {named(means.index[0])}, and least liked {named(means.index[-1])}"
-    bars = Bars(means.round(2).to_frame("Mean liking"), "Mean liking")
+    axis = f"{measure.capitalize()} liking"
+    bars = Bars(means.round(2).to_frame(axis), axis)
     if not liking.p <= LEVEL:
         title, bars = f"No {OBJECT} is clearly better liked", replace(bars, weak=means.index.tolist())
     return [Figure("liking", title, bars, slide=True, gist=[_favourite(liking)])]
 
 
 def _favourite(liking: Liking) -> str:
-    means = liking.means.dropna().sort_values("mean", ascending=False, kind="stable")
+    means, measure = _ranked(liking)
     if len(means) < 2 or pd.isna(liking.p):
         return f"Liking could not be compared between the {OBJECTS}."
-    (best, worst), (high, low) = map(named, means.index[[0, -1]]), means["mean"].iloc[[0, -1]]
+    (best, worst), (high, low) = map(named, means.index[[0, -1]]), means.iloc[[0, -1]]
     if liking.p > LEVEL:
-        return f"No {OBJECT} is clearly better liked ({p_value(liking.p)}): means run from {low:.1f} to {high:.1f}."
-    level = [named(name) for name, letters in means["letters"].iloc[1:].items() if "a" in letters]
+        span = f"{measure}s run from {low:.1f} to {high:.1f}"
+        return f"No {OBJECT} is clearly better liked ({p_value(liking.p)}): {span}."
+    level = [named(name) for name, letters in liking.means["letters"][means.index[1:]].items() if "a" in letters]
     lead = f", though not clearly ahead of {listed(level, 4)}" if level else ""
-    return f"Best liked is {best} (mean {high:.1f}){lead}; least liked is {worst} ({low:.1f})."
+    return f"Best liked is {best} ({measure} {high:.1f}){lead}; least liked is {worst} ({low:.1f})."
 
 
 def _measure(drivers: pd.DataFrame) -> str:
@@ -171,6 +189,8 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
 
 def _by_group(name: str, variable: str, table: pd.DataFrame, objects: pd.Index) -> Listing:
     groups = table.index.unique("group")
-    means, letters = (table[k].unstack("group").reindex(index=objects, columns=groups) for k in ("mean", "letters"))
+    column = _compared(table.dropna(axis=1, how="all"))
+    table = table.fillna({column: table["mean"]})  # In a group that scored everything, the two are the same.
+    means, letters = (table[k].unstack("group").reindex(index=objects, columns=groups) for k in (column, "letters"))
     note = f"Letters compare the {OBJECTS} within one column. {_LETTERS}" if (letters != "").any(axis=None) else ""
-    return Listing(name, f"Mean liking by {variable}", means, note, marks=letters)
+    return Listing(name, f"{column.replace('_', ' ').capitalize()} liking by {variable}", means, note, marks=letters)

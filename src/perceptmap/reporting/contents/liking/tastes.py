@@ -12,6 +12,7 @@ from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.plotting import Bars
 
 _STABLE, _UNSTABLE = 0.75, 0.6
+_ADJUSTED = f"Unless everyone scored all the {OBJECTS}, these are adjusted means, which allow for generous scorers."
 _MOST_BARS = 20
 
 METHOD = (
@@ -81,7 +82,7 @@ def blocks(tastes: Tastes) -> list[Block]:
             gist=findings(tastes),
         ),
         Listing("taste_segments", "Segments of taste", table, how, formats={"stability": "percent"}),
-        Listing("taste_liking", "Mean liking in each segment of taste", means),
+        Listing("taste_liking", "Mean liking in each segment of taste", means, _ADJUSTED),
         Listing("taste_membership", "Members of each segment of taste", tastes.membership.to_frame(), shown=False),
     ]
 

@@ -11,7 +11,7 @@ from perceptmap.reporting.parts import method_section
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.rivalry import Rivalry
 
-from . import findings, judges, liking_alone, maps, pairs, parts, sensory
+from . import findings, judges, liking_alone, maps, pairs, parts, sensory, supplementary
 from .methods import methods_paragraph
 
 
@@ -29,10 +29,11 @@ def _(study: PanelStudy) -> Report:
 def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Section]:
     readings = study.readings
     evidence = maps.evidence(study.overall, readings.attributes, findings.remarks(study))
-    drawing = replace(drawing, supplements=sensory.supplements(readings))
+    drawing = replace(drawing, supplements=supplementary.marks(study) + sensory.supplements(readings))
     yield maps.the_map(study.overall, drawing, evidence, gist)
     yield from sensory.object_sections(readings)
     yield pairs.differences(study, Rivalry(drawing, evidence, None))
+    yield from supplementary.section(study)
     yield parts.segments(study)
     for number, comparison in enumerate(study.groups, 1):
         yield parts.groups(study, comparison, number)

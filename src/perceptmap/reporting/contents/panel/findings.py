@@ -22,6 +22,7 @@ from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.arrows import pointing
 
 from . import sensory
+from .reconciling import explanations
 
 PAPER_CAVEAT = (
     f"This is the published recipe, run as written. It always splits the panel, even one whose {JUDGES} agree; its 95% "
@@ -37,7 +38,7 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
     lines: list[str] = [Caveat(PAPER_CAVEAT)] if study.settings["preset"] == "paper" else []
     shape: list[str] = []
     if is_shared(study):
-        shape = [*gist, pairs(study.overall), *false_neighbours(study.overall)]
+        shape = [*gist, reconciled_pairs(study), *false_neighbours(study.overall)]
     elif len(study.segments) > 1 and study.verdict != "forced":
         lines.append(Caveat("The segments' views cancel out, so read their own maps and not the overall one."))
     else:
@@ -186,6 +187,11 @@ def pairs(consensus: ConsensusMap) -> str:
     real = len(tests) - len(alike)
     count = f"Of the {scope}, {real:,} differ{'s' if real == 1 else ''} by more than sampling error."
     return f"{count} The most alike, and not told apart: {_named_pairs(alike.head(3))}."
+
+
+def reconciled_pairs(study: PanelStudy) -> str:
+    """The same for the whole panel, with a word on where the attributes' own tests say otherwise."""
+    return " ".join([pairs(study.overall), *explanations(study.overall.pair_tests, study.readings.attributes)])
 
 
 def segments(study: PanelStudy) -> str:

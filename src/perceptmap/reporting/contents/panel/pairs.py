@@ -37,7 +37,7 @@ def differences(study: PanelStudy, rivalry: Rivalry) -> Section:
         and findings.is_shared(study)
         and len(table) <= _MOST_ON_A_SLIDE
     )
-    blocks: list[Block] = [findings.pairs(study.overall), Listing("nearest", title, table, note, slide=telling)]
+    blocks: list[Block] = [findings.reconciled_pairs(study), Listing("nearest", title, table, note, slide=telling)]
     return Section(f"Which {OBJECTS} are alike", blocks)
 
 

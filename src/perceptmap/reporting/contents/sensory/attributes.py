@@ -1,6 +1,7 @@
 """The section on attribute tests: means or CATA shares, letters, strengths and weaknesses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from perceptmap.base import FEWEST_PEOPLE, counted, listed
 from perceptmap.methods.panel.sensory_results import SEGMENT
 from perceptmap.methods.sensory.attributes import FEWEST_FOR_SIZE, MOST_LETTERED, AttributeTable
 from perceptmap.methods.statistics import LEVEL
-from perceptmap.reporting.contents.measures import measure_of
+from perceptmap.reporting.contents.measures import ADJUSTED, measure_of
 from perceptmap.reporting.model import Block, Listing, Section
 from perceptmap.reporting.nouns import AN_OBJECT, JUDGE, JUDGES, OBJECT, OBJECTS
 from perceptmap.reporting.phrases import are_statements, attributes_named
@@ -56,7 +57,10 @@ def section(table: AttributeTable) -> Section:
     if (table.letters.to_numpy() != "").any() or len(table.means) > MOST_LETTERED:
         how = {"shown": len(table.means) <= MOST_LETTERED, "technical": table.ticks}
         title = f"Which {OBJECTS} differ on each attribute"
-        blocks.append(_means("attribute_pairs", title, table, table.letters, letters, **how))
+        compared = table
+        if table.adjusted_means is not None:
+            compared, title = replace(table, means=table.adjusted_means), f"{title}, with adjusted means"
+        blocks.append(_means("attribute_pairs", title, compared, table.letters, letters, **how))
     blocks += [
         Listing(
             "attribute_tests",
@@ -134,11 +138,26 @@ def _means(name: str, title: str, table: AttributeTable, marks: pd.DataFrame, no
     """Attributes in rows, since they are usually the more and have the longer names."""
     if (pd.isna(table.means.to_numpy()) & (table.bases.to_numpy() > 0)).any():
         note += f" A figure from fewer than {FEWEST_PEOPLE} {JUDGES} is left out."
+    if table.adjusted_means is not None:
+        note += f" {ADJUSTED}"
     means, signs = table.means.T, marks.T
     if len(means) > _MOST_IN_ORDER:
         order = np.argsort(-table.tests["statistic"].to_numpy(), kind="stable")
         means, signs, note = means.iloc[order], signs.iloc[order], f"{note} The most telling come first."
-    return Listing(name, title, means, note, formats=measure_of(table.ticks).level, marks=signs, **more)
+    formats = measure_of(table.ticks).level
+    return Listing(name, title, means, note, headings=_with_bases(table), formats=formats, marks=signs, **more)
+
+
+def _with_bases(table: AttributeTable) -> dict[Any, str]:
+    """A heading for each object that gives its base, unless all have the whole panel's."""
+    asked = table.bases.where(table.bases > 0)
+    least, most = asked.min(axis=1).fillna(0).astype(int), table.bases.max(axis=1)
+    if (least == table.n_judges).all():
+        return {}
+    return {
+        name: f"{name} (n = {low:,})" if low == high else f"{name} (n = {low:,} to {high:,})"
+        for name, low, high in zip(table.bases.index, least, most)
+    }
 
 
 def _expectation(table: AttributeTable) -> str:
@@ -166,5 +185,7 @@ def _named(attributes: list[object]) -> str:
 
 def _cells(table: AttributeTable) -> pd.DataFrame:
     parts = {"mean": table.means, "judges": table.bases, "letters": table.letters, "departure": table.departures}
+    if table.adjusted_means is not None:
+        parts["adjusted_mean"] = table.adjusted_means
     index = pd.MultiIndex.from_product([table.means.index, table.means.columns])
     return pd.DataFrame({k: v.to_numpy().ravel() for k, v in (parts | {"p_adjusted": table.p_adjusted}).items()}, index)
