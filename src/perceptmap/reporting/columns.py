@@ -160,7 +160,7 @@ def with_letters(table: Listing) -> pd.DataFrame:
     if table.marks is None or any(map(pd.api.types.is_numeric_dtype, table.marks.dtypes)):
         return table.frame
     letters = _aligned(table.marks, table.frame).rename(columns="{} letters".format)
-    return pd.concat([table.frame, letters], axis=1)
+    return pd.concat([table.frame, letters.set_axis(table.frame.index)], axis=1)
 
 
 def key_to_marks(columns: list[Column]) -> str:

@@ -81,8 +81,11 @@ def test_generous_judges_do_not_lift_the_objects_that_they_saw():
     rng = np.random.default_rng(0)
     truth, seen = rng.normal(size=(6, 5)), rng.random((30, 6)).argsort(axis=1) < 3
     cube = np.where(seen[..., None], truth + 5.0 * seen[:, :1, None], np.nan)
-    profiles = overall(cube).profiles.sort_index()
-    np.testing.assert_allclose(profiles - profiles.mean(), truth - truth.mean(axis=0), atol=1e-4)
+    study = pm.analyze_panel(cube, segments=1, n_boot=0, screen=False)
+    adjusted = study.readings.attributes.adjusted_means.sort_index()
+    np.testing.assert_allclose(adjusted - adjusted.mean(), truth - truth.mean(axis=0), atol=1e-4)
+    assert disparity(study.overall.coordinates.sort_index(), overall(np.stack([truth] * 5)).coordinates) < 1e-6
+    np.testing.assert_allclose(study.overall.profiles.sort_index(), np.nanmean(cube, axis=0))
 
 
 def test_an_attribute_in_other_units_does_not_make_the_map():
@@ -115,7 +118,7 @@ def test_every_model_gives_all_of_a_study(model, tmp_path):
 def test_a_weight_of_two_is_the_judge_twice(model, seed, seen):
     cube = Population(seed, n_objects=7, seen=seen, noise=0.4).draw(12).cube()
     weighted = pm.Panel.from_array(cube, weights=pd.Series([2.0] * 4 + [1.0] * 8))
-    found, twice = overall(weighted, model), overall(cube[[*range(12), *range(4)]], model)
+    found, twice = overall(weighted, model, min_base=0), overall(cube[[*range(12), *range(4)]], model, min_base=0)
     assert disparity(found.coordinates, twice.coordinates) < 5e-3
 
 

@@ -1,11 +1,15 @@
 """The test of each pair of objects: its level, and its power for differences that are spread thinly."""
 
+from types import SimpleNamespace
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 import perceptmap as pm
 from perceptmap.methods.statistics.anova_type import anova_type_p
+from perceptmap.reporting.contents.panel.reconciling import explanations
 from tests.support import data_file
 
 
@@ -25,7 +29,7 @@ def test_the_anova_type_test_follows_the_far_tail_of_correlated_attributes():
     null = np.random.default_rng(0).multivariate_normal(np.zeros(8), covariance, 400_000)
     at_the_limit = null[[np.argsort((null**2).sum(axis=1))[-800]]]
     p = anova_type_p(at_the_limit, covariance[None], covariance[None], np.array([1e8]), 5)
-    assert p == pytest.approx(0.002, rel=0.25)  # Two moments alone would give a third of it.
+    assert p == pytest.approx(0.002, rel=0.25)
 
 
 @pytest.mark.parametrize("n_judges", [8, 30])
@@ -55,3 +59,14 @@ def test_objects_that_are_all_alike_seldom_differ():
 def test_trained_panels_tell_their_products_apart(name, least):
     study = pm.analyze_panel(pm.read_panel(data_file(f"{name}.csv")), n_boot=0)
     assert (study.overall.pair_tests["p_adjusted"] <= 0.05).sum() >= least
+
+
+def test_the_report_says_why_letters_and_pairs_part_ways():
+    tests = pd.DataFrame({"object_a": [0, 0, 1], "object_b": [1, 2, 2], "p_adjusted": [0.2, 0.01, 0.5]})
+    table = SimpleNamespace(
+        letters=pd.DataFrame({"Sweet": ["a", "b", "ab"]}), tests=pd.DataFrame({"p_adjusted": [0.01]})
+    )
+    by_letters, by_profiles = explanations(tests, table)
+    assert "part 1 pair that the test of whole profiles does not" in by_letters
+    assert by_profiles.startswith("For 1 pair no single attribute shows the difference")
+    assert explanations(tests.assign(p_adjusted=[0.01, 0.2, 0.5]), table) == []

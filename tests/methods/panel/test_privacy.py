@@ -46,7 +46,7 @@ def monadic(sizes):
 
 
 def test_a_brand_with_few_customers_is_left_out():
-    study = pm.analyze_panel(monadic([30, 20, 2, 20, 5]), n_boot=20)
+    study = pm.analyze_panel(monadic([30, 20, 2, 20, 5]), n_boot=20, min_base=0)
     assert study.overall.bases.to_dict() == {0: 30, 1: 20, 3: 20, 4: 5}
     assert "fewer than 5 judges answered for them: '2'" in " ".join(study.notes)
     assert not study.readings.attributes.means.reindex([2]).notna().any(axis=None)

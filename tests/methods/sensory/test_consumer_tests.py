@@ -82,9 +82,10 @@ def test_liking_alone_leads_with_its_means_and_letters(objects, missing, tmp_pat
     study = liking_alone(scores, groups=pd.DataFrame({"sex": ["f", "m"] * 20}))
     assert study.liking.means["letters"].sort_index().tolist() == [*"abcdef"[:objects][::-1]]
     report = view(study)
-    assert report.findings[0].startswith(
-        f"Mean liking: object {objects - 1}, {study.liking.means['mean'].max():.2f} (a)"
-    )
+    name, column = ("Adjusted mean", "adjusted_mean") if missing else ("Mean", "mean")
+    best = study.liking.means[column].max()
+    assert report.findings[0].startswith(f"{name} liking: object {objects - 1}, {best:.2f} (a)")
+    np.testing.assert_allclose(study.liking.means["mean"].sort_index(), np.nanmean(scores, axis=0))
     assert not any(word in str(study) for word in ("map", "attribute", "contrast", "segments"))
     assert "pair_tests" not in [table.name for table in report.blocks(Listing)]
     study.save(tmp_path, pptx=True, highlight=1, labels={"0": "Plain"})

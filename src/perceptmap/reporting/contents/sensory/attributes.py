@@ -59,7 +59,8 @@ def section(table: AttributeTable) -> Section:
         title = f"Which {OBJECTS} differ on each attribute"
         compared = table
         if table.adjusted_means is not None:
-            compared, title = replace(table, means=table.adjusted_means), f"{title}, with adjusted means"
+            adjusted = table.adjusted_means.rename_axis(columns="adjusted mean of")
+            compared, title = replace(table, means=adjusted), f"{title}, with adjusted means"
         blocks.append(_means("attribute_pairs", title, compared, table.letters, letters, **how))
     blocks += [
         Listing(
