@@ -155,6 +155,22 @@ def test_a_template_gives_its_master_fonts_and_colours_and_none_of_its_slides(tm
         assert not shape.is_placeholder or shape.text
 
 
+def test_no_link_or_list_keeps_a_slide_of_the_template_alive(tmp_path):
+    theirs = pptx.Presentation()
+    old = theirs.slides.add_slide(theirs.slide_layouts[0])
+    old.shapes.title.text = old.notes_slide.notes_text_frame.text = theirs.core_properties.subject = "A secret"
+    for holder in (theirs.slide_master, theirs.slide_layouts[5]):
+        holder.shapes[0].click_action.target_slide = old
+    parts = {str(part.partname): part for part in theirs.part.package.iter_parts()}
+    parts["/ppt/viewProps.xml"].relate_to(old.part, pptx.opc.constants.RELATIONSHIP_TYPE.SLIDE)
+    parts["/docProps/app.xml"].blob = parts["/docProps/app.xml"].blob.replace(b"Office Theme", b"A secret")
+    theirs.save(template := tmp_path / "linked.pptx")
+    with zipfile.ZipFile(io.BytesIO(to_pptx(report_of(Figure("map", "Map", Map(P))), template))) as deck:
+        assert len(deck.namelist()) == len(set(deck.namelist()))
+        content = b"".join(deck.read(entry) for entry in deck.infolist())
+    assert b"secret" not in content and b"hlinksldjump" not in content
+
+
 @pytest.mark.parametrize(
     ("how", "ink", "accent"),
     [("light", "tx1", 1), ("mapped", "tx1", 1), ("white text", "bg1", 1), ("ground of the layout", "bg1", 2)],

@@ -12,6 +12,7 @@ from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER as KIND
 from pptx.exc import PythonPptxError
 from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.package import XmlPart
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
@@ -25,6 +26,8 @@ from .palette import recolour
 
 _TITLES, _BODIES = (KIND.TITLE, KIND.CENTER_TITLE), (KIND.BODY, KIND.OBJECT, KIND.SUBTITLE)
 _MARGINAL = (KIND.DATE, KIND.FOOTER, KIND.SLIDE_NUMBER, KIND.HEADER)
+# The slides, and the kinds of part that tell of them: a picture, their titles, the outline, who worked on them.
+_OF_OLD_SLIDES = ("slide", "thumbnail", "extended-properties", "viewProps", "commentAuthors", "authors", "changesInfo")
 _LARGEST = 200e6  # bytes of a template, unpacked
 # Our own master, on a slide of 960 by 540: title, body, date, footer and number.
 _PLACES = [(36, 11, 888, 66), (36, 80, 888, 440), (36, 520, 200, 16), (380, 520, 200, 16), (844, 520, 80, 16)]
@@ -91,6 +94,7 @@ class Master:
             recolour(slide)
         about, file = self.deck.core_properties, io.BytesIO()
         about.title, about.author, about.last_modified_by, about.comments = printable(title)[:255], "", "", ""
+        about.subject = about.keywords = about.category = ""
         about.created = about.modified = datetime.now(UTC)
         self.deck.save(file)
         return file.getvalue()
@@ -140,15 +144,22 @@ def _opened(template: Path) -> Any:
         raise InputError(f"cannot be opened: {template}: {error.strerror}.", option="template") from None
     except (zipfile.BadZipFile, PythonPptxError, KeyError, ValueError, SyntaxError):
         raise InputError(f"must be a PowerPoint file, .pptx or .potx; {template} is not.", option="template") from None
-    for entry in deck.element.xpath("p:sldIdLst/p:sldId"):
-        deck.part.rels.pop(entry.rId)
-        entry.getparent().remove(entry)
-    for stale in deck.element.xpath("p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"):
-        stale.getparent().remove(stale)
-    for key, link in list(deck.part.package._rels.items()):
-        if link.reltype == RELATIONSHIP_TYPE.THUMBNAIL:  # a picture of the first slide that was
-            deck.part.package.drop_rel(key)
+    _remove_slides(deck)
     return deck
+
+
+def _remove_slides(deck: Any) -> None:
+    """A slide stays in the file for as long as any part links to it, such as a button on a master."""
+    for stale in deck.element.xpath("p:sldIdLst/* | p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"):
+        stale.getparent().remove(stale)
+    package = deck.part.package
+    for links, holder in [(package._rels, None), *((part.rels, part) for part in package.iter_parts())]:
+        for key, link in list(links.items()):
+            if link.reltype.rsplit("/", 1)[-1] in _OF_OLD_SLIDES:
+                links.pop(key)
+                if isinstance(holder, XmlPart):
+                    for button in holder._element.xpath(f".//*[@r:id='{key}']"):
+                        button.getparent().remove(button)
 
 
 def _our_own() -> Any:
