@@ -21,6 +21,7 @@ from .labels import canonical_order, check_labels
 
 MAX_JUDGES = 100_000
 MAX_OBJECTS = 200
+MAX_POSITION = 1_000  # in a serving order
 MAX_CELLS = 200_000_000  # judges x objects x the larger of objects and columns
 
 
@@ -61,6 +62,11 @@ class Panel(Record):
     about_right
         Answers on just-about-right (JAR) scales that stand beside `data` and do not shape the map: indexed by judge
         and object, with a column for each scale, in the file's own points; or None. NaN is missing.
+    factors
+        Objects by the columns that together name them, such as a recipe and a label; or None.
+    servings
+        Indexed as `replicates`, or else with a replicate of 1; or None. It has a `session`, an `order` (the position,
+        from 1), or both; and where `liking` is an average of replicates, the `liking` of each.
     """
 
     kind: PanelKind
@@ -76,6 +82,8 @@ class Panel(Record):
     just_about_right: tuple[str, ...] = ()
     nouns: Mapping[str, str] = field(default_factory=dict)
     about_right: pd.DataFrame | None = None
+    factors: pd.DataFrame | None = None
+    servings: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
         check_choice("kind", self.kind, get_args(PanelKind))
@@ -95,6 +103,8 @@ class Panel(Record):
             object.__setattr__(self, "groups", by_label(self.groups, self.judges))
         if self.waves is not None:
             object.__setattr__(self, "waves", self._checked_waves(self.waves))
+        if self.factors is not None:
+            object.__setattr__(self, "factors", self._checked_factors(self.factors))
         self._check_parts()
 
     @classmethod
@@ -162,7 +172,7 @@ class Panel(Record):
         data = self.data[rows]
         judges, objects = data.index.unique("judge"), data.index.unique("object")
         parts: dict[str, Any] = {"data": data[objects] if self.answer_kind is PAIRWISE else data}
-        for name in ("weights", "groups", "replicates", "liking", "ideal", "words", "waves", "about_right"):
+        for name in ("weights", "groups", "replicates", "liking", "ideal", "words", "waves", "about_right", "servings"):
             if (part := getattr(self, name)) is not None:
                 kept = part.index.get_level_values(0).isin(judges)
                 parts[name] = part[kept & part.index.isin(objects, 1) if part.index.nlevels > 1 else kept]
@@ -209,7 +219,8 @@ class Panel(Record):
     def _check_parts(self) -> None:
         """What is held beside the answers must be about the same judges, objects and attributes."""
         levels = ["judge", "object", "replicate"]
-        for name, depth in (("replicates", 3), ("liking", 2), ("words", 2), ("ideal", 1), ("about_right", 2)):
+        depths = {"replicates": 3, "servings": 3, "liking": 2, "words": 2, "about_right": 2, "ideal": 1}
+        for name, depth in depths.items():
             if (part := getattr(self, name)) is None:
                 continue
             if part.index.nlevels != depth or not part.index.is_unique:
@@ -223,6 +234,8 @@ class Panel(Record):
             elif name == "about_right":
                 check_labels(part.columns, "column")
                 part = pd.DataFrame(numbers(part), part.index, part.columns)
+            elif name == "servings":
+                self._check_servings(part)
             elif name != "words":
                 if len(strangers := part.columns.difference(self.data.columns, sort=False)):
                     raise InputError(f"The panel has {name} but no answers for the attribute {quoted(strangers)}.")
@@ -234,6 +247,20 @@ class Panel(Record):
             raise InputError(f"names {quoted(twice)}, which about_right holds too.", option="just_about_right")
         if not set(self.nouns) <= {"judge", "object"}:
             raise InputError(f"takes words for 'judge' and 'object'; got {quoted(self.nouns)}.", option="nouns")
+
+    def _check_servings(self, servings: pd.DataFrame) -> None:
+        if len(strange := servings.columns.difference(["session", "order", "liking"], sort=False)):
+            raise InputError(f"The panel's servings hold a session, an order and liking; got {quoted(strange)}.")
+        if "order" in servings and not servings["order"].dropna().isin(range(1, MAX_POSITION + 1)).all():
+            raise InputError(f"The order of the panel's servings must be whole numbers from 1 to {MAX_POSITION:,}.")
+
+    def _checked_factors(self, given: pd.DataFrame) -> pd.DataFrame:
+        check_labels(given.index, "object")
+        check_labels(given.columns, "factor")
+        factors = given.reindex(self.objects)
+        if (lacking := factors.isna().any(axis=1) | factors.empty).any():
+            raise InputError(f"The object '{lacking.idxmax()}' needs a level of every factor.")
+        return factors
 
     @property
     def only_wave(self) -> str:

@@ -31,6 +31,7 @@ class Options:
     question: Names = None
     codebook: Any = None
     replicate: str | None = None
+    order: str | None = None
     wave: str | None = None
     liking: Any = None
     ideal: str | None = None
@@ -97,7 +98,7 @@ _OF_ROWS = {"object", "attributes", "question", "codebook", "weight", "groups", 
 _OF_ROWS |= {"yes", "unfinished", "keep_names"}
 OF_MATRICES = {"similarity", "symmetrize"}
 OF_TABLES = _OF_ROWS | {"transpose", "keep_totals"}
-OF_PANELS = _OF_ROWS | {"judge", "replicate", "wave", "liking", "ideal", "just_about_right", "unseen"}
+OF_PANELS = _OF_ROWS | {"judge", "replicate", "order", "wave", "liking", "ideal", "just_about_right", "unseen"}
 OF_PANELS |= {"swap", "grid_objects", "layout", "kind", "similarity"}
 
 

@@ -24,7 +24,7 @@ from .reader import Data, Reader
 from .recipe import Recipe, Role, Use
 
 # The option that gives a column each role. Those of `_LISTS` take several columns.
-_OPTIONS = {role: role for role in ("judge", "object", "replicate", "wave", "weight", "liking")}
+_OPTIONS = {role: role for role in ("judge", "object", "replicate", "order", "wave", "weight", "liking")}
 _OPTIONS |= {"group": "groups", "answer": "keep", "unused": "drop"}
 _LISTS = ("groups", "keep", "drop")
 
@@ -45,7 +45,7 @@ class Plan:
     columns : DataFrame of shape (n_columns, 6)
         By column: `role`, `reason`, `wording`, its `number` in the file, and in a grid its `object` and `attribute`.
         The roles are judge, object, attribute (a column that names them), answer, liking, ideal, none (of these),
-        just-about-right, words, replicate, wave, weight, group, filter, personal and unused.
+        just-about-right, words, replicate, session, order, wave, weight, group, filter, personal and unused.
     contents : DataFrame of shape (n_questions, 7)
         Every question of the file, as `questions` of perceptmap lists them.
     questions : list of Question
@@ -125,7 +125,7 @@ class Plan:
             names = items(given, [column]) if isinstance(given, str | list | tuple) else []
             if (own := called(column, names) | called(attribute, names)).any():
                 changes[option] = [other for other, hit in zip(names, own) if not hit] or None
-        if before != role and before in ("weight", "wave", "replicate", "liking"):
+        if before != role and before in ("weight", "wave", "replicate", "order", "liking"):
             changes[before] = "none"
         option = _OPTIONS[role]
         changes[option] = [*items((self.options | changes).get(option)), name] if option in _LISTS else name

@@ -95,6 +95,7 @@ def read_panel(
     question: Names = None,
     codebook: Source | None = None,
     replicate: str | None = None,
+    order: str | None = None,
     wave: str | None = None,
     liking: Source | None = None,
     ideal: str | None = None,
@@ -138,6 +139,8 @@ def read_panel(
         A second file, or a sheet, with the label of each column and perhaps of its codes; or "none".
     replicate, wave : str, default=None
         The column of sessions, which are averaged, and that of a tracker's waves, which are kept apart; or "none".
+    order : str, default=None
+        In a long file, the column of the position in which each object was served; or "none".
     liking : str, path or DataFrame, default=None
         The column or question of liking, a second file that holds it, or "none".
     ideal : str, default=None

@@ -20,6 +20,8 @@ Role = Literal[
     "none",
     "words",
     "replicate",
+    "session",
+    "order",
     "wave",
     "weight",
     "group",

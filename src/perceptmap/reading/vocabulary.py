@@ -110,6 +110,14 @@ TIMESTAMP = _any(
     "sygnaturaczasowa zamandamgası tidsstempel отметкавремени 时间戳记 時間戳記"
 )
 ORDER = _any(f".*(?:order|position){_ID}? pos ordre reihenfolge sequence serving trial{_ID}? block day booth rank rang")
+SESSION = f"{REPLICATE}|(?:day|block|sitting){_ID}?"
+_SERVED = _any(f"serving serve served presentation tasting testing test evaluation trial run design {_THING}")
+_PLACE_IN_LINE = _any("order position pos sequence seq ordre reihenfolge orden ordem ordine posicion")
+SERVING_ORDER = (
+    f"{_SERVED}{{0,2}}{_PLACE_IN_LINE}(?:(?:of|de|di|in)?(?:{_SERVED}|session|service|presentacion))?{_ID}?|"
+    f"(?:serving|trial){_ID}?|(?:serving|presentation)rank|rangde(?:presentation|service)"
+)
+RANK = "rank|rang"  # of serving, or of preference
 COMMENT = (
     r".*comment(?:s|aire|aires)?|comments?\d+|remarks?|notes|feedback|kommentar|.*openended.*|anythingelse.*|why.*|"
     ".*(?:pleasespecify|pleaseexplain|inyourownwords).*"

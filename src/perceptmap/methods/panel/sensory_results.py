@@ -16,8 +16,10 @@ from perceptmap.methods.liking.analysis import Liking, Parts, analyze_liking
 from perceptmap.methods.liking.ideal import Ideal, ideal_product
 from perceptmap.methods.liking.just_about_right import joined, scale_shares, sided_scales
 from perceptmap.methods.sensory.anova import TwoWayAnova
+from perceptmap.methods.sensory.assessor_model import mixed_assessor_tests
 from perceptmap.methods.sensory.attributes import AttributeTable, attribute_table, tables_by
 from perceptmap.methods.sensory.backgrounds import parts_of, segment_backgrounds
+from perceptmap.methods.sensory.factors import FactorTests, factor_tests
 from perceptmap.methods.sensory.performance import Performance, panel_performance
 from perceptmap.methods.sensory.scores import scores_of
 from perceptmap.methods.sensory.words import Words, place_words
@@ -38,6 +40,8 @@ class SensoryResults(Record):
     liking: Liking | None = None
     ideal: Ideal | None = None
     words: Words | None = None
+    factors: FactorTests | None = None
+    mixed_assessor: pd.DataFrame | None = None
 
 
 def analyze_attributes(
@@ -72,8 +76,11 @@ def analyze_attributes(
         if not fit.monadic and len(panel.just_about_right) < len(scores.attributes):  # Such scales are tastes too.
             whole = fit if kept.all() else TwoWayAnova(everyone)
             found["performance"] = panel_performance(whole, kept, panel.replicates)
+            found["mixed_assessor"] = mixed_assessor_tests(fit)
         if panel.ideal is not None:
             found["ideal"] = ideal_product(scores, panel.ideal, place)
+    if panel.answer_kind.shared_attributes:
+        found["factors"] = factor_tests(panel, scores.judges)
     if scales is not None:
         found["just_about_right"] = scale_shares(scales)
     if liking is not None and not np.isnan(liking.values).all():

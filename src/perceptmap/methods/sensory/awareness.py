@@ -63,7 +63,7 @@ def among_aware(panel: Panel, aware: str | Panel | pd.DataFrame) -> Panel:
     if len(unknown := panel.objects.difference(objects, sort=False)):
         text += f" No one knows {quoted(unknown)}."
     parts: dict[str, Any] = {"data": data, "notes": (*panel.notes, Note(text))}
-    for name in ("liking", "about_right"):
+    for name in ("liking", "about_right", "servings"):
         if (part := getattr(panel, name)) is not None:
             part = kept(part)
             parts[name] = part[part.index.isin(judges, "judge") & part.index.isin(objects, "object")]

@@ -1,5 +1,6 @@
 """Panel performance: discrimination, agreement, repeatability and the mixed assessor model (MAM)."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,11 +13,13 @@ from perceptmap.compute import Bools, Floats
 from perceptmap.methods.statistics import LEVEL, holm
 
 from .anova import TwoWayAnova
-from .replicates import OneWayAnova, f_test, one_way
+from .assessor_model import Interaction, split_interaction
+from .replicates import OneWayAnova, f_test, independent_share, one_way
 from .scores import Scores, about_own_mean, crossed, dot, filled, ratio
 
 MOST_DETAILED = 200  # judges, for the table by judge and attribute
 _BORROWED = 8  # degrees of freedom
+MEASURES = ["agreement", "repeatability"]  # by which a judge is the weakest
 
 REVERSED = "reverses the scales"
 DISAGREES = "disagrees with the panel"
@@ -52,6 +55,26 @@ class Performance(Record):
     def replicated(self) -> bool:
         """Whether there were replicates to judge by."""
         return bool(self.judges["repeatability"].notna().any())
+
+    @property
+    def weakest(self) -> Hashable:
+        """The judge who falls furthest below the median in agreement and repeatability together.
+
+        If any judge has a fault, it is one of those.
+        """
+        measures = self.judges[MEASURES]
+        standing = (measures - measures.median()).sum(axis=1)
+        faulted = self.judges["verdict"] != ""
+        return (standing[faulted] if faulted.any() else standing[measures["agreement"].notna()]).idxmin()
+
+    def worst_attribute(self, judge: Hashable) -> Hashable | None:
+        """Where a judge falls furthest below the median judge, in the same way. None without `details`."""
+        if self.details is None:
+            return None
+        measures = self.details[MEASURES]
+        gaps = measures - measures.groupby(level="attribute", sort=False).transform("median")
+        standing = pd.DataFrame(gaps.xs(judge, level="judge")).sum(axis=1, min_count=1).dropna()
+        return None if standing.empty else standing.idxmin()
 
 
 class _Products(NamedTuple):
@@ -96,7 +119,9 @@ def panel_performance(fit: TwoWayAnova, kept: Bools, replicates: pd.DataFrame | 
     repeated = None if replicates is None else one_way(scores, replicates)
     each = repeated or OneWayAnova(absent, absent, absent, absent, absent)
     p, tested = each.p, each.dof > 0
-    whole = each.pooled(0, filled(ratio(1, (each.between + each.within).sum(axis=1, keepdims=True))))
+    units = filled(ratio(1, (each.between + each.within).sum(axis=1, keepdims=True)))
+    whole = each.pooled(0, units)
+    independent = 1.0 if replicates is None else independent_share(replicates.reindex(columns=scores.attributes), units)
 
     judges = {
         "discrimination": ratio((p <= LEVEL).sum(axis=0), (tested & fit.varies[:, None]).sum(axis=0)),
@@ -106,7 +131,7 @@ def panel_performance(fit: TwoWayAnova, kept: Bools, replicates: pd.DataFrame | 
         "scaling": ratio(overall.cross, overall.panel),
         "disagreement": np.sqrt(ratio(cells.unexplained.sum(axis=0), (rank - 1).clip(0).sum(axis=0))),
         "error": np.sqrt(each.pooled(0).error),
-        "verdict": _verdicts(overall, whole, p),
+        "verdict": _verdicts(overall, whole, p, independent),
     }
     order = np.argsort(-judges["agreement"].round(10), kind="stable")
     ranks = pd.arrays.IntegerArray(order.argsort() + 1, np.isnan(judges["agreement"]))
@@ -130,10 +155,11 @@ def _others(fit: TwoWayAnova, weights: Floats) -> tuple[Floats, Floats]:
     return squares * (squares > 1e-20 * np.einsum("ajk,ajk->a", views, views)[:, None]), dot(means, fit.centred)
 
 
-def _verdicts(overall: _Products, whole: OneWayAnova, p: Floats) -> np.ndarray:
+def _verdicts(overall: _Products, whole: OneWayAnova, p: Floats, independent: float) -> np.ndarray:
     """A fault is a score far below those of this panel's other judges, allowing for their number."""
     z, typical, far, very_far = _low_outliers(overall.agreement, overall.rank)
     repeats_badly = _low_outliers(whole.repeatability, whole.dof)[3]
+    repeats_badly |= _under_half(whole.repeatability, whole.dof * independent)
     tests = (~np.isnan(p)).sum(axis=0)
     blind = (whole.dof > 0) & ~(np.fmin.reduce(p, axis=0) * tests <= LEVEL) & ~(whole.p <= LEVEL)
     # Clearly below 0, or nearer to the mirror of a typical judge than to 0.
@@ -155,6 +181,16 @@ def _low_outliers(correlations: Floats, dof: Floats) -> tuple[Floats, float, Boo
     very_far = gaps < spread * scipy.special.stdtrit(max(0.37 * count, 2), LEVEL / 2 / count)  # 37% is the MAD's worth.
     agreeing = typical * np.sqrt(dof) > 2 * spread
     return z, typical, very_far | (agreeing & (gaps < spread * scipy.special.ndtri(LEVEL / count))), very_far
+
+
+def _under_half(correlations: Floats, dof: Floats) -> Bools:
+    """Those under half of the median, and below it by more than sampling error, however much the others differ."""
+    if (count := int((~np.isnan(correlations)).sum())) < 3:
+        return np.zeros(len(correlations), bool)
+    z = np.arctanh(correlations.clip(-0.999, 0.999))
+    error = np.sqrt(ratio(1 + np.pi / 2 / count, dof))  # The median has an error too.
+    below = z - np.nanmedian(z) < error * scipy.special.ndtri(LEVEL / count)
+    return below & (correlations < np.nanmedian(correlations) / 2)
 
 
 def _details(scores: Scores, cells: _Products, each: OneWayAnova, levels: Floats) -> pd.DataFrame:
@@ -191,7 +227,7 @@ def _reversed(cells: _Products) -> Bools:
 
 
 def _attributes(fit: TwoWayAnova, cells: _Products, each: OneWayAnova) -> pd.DataFrame:
-    """The mixed assessor model (Brockhoff, Schlich and Skovgaard 2015) parts the interaction in two."""
+    """The mixed assessor model parts the interaction in two. A slope that is negative by chance is still scaling."""
     panel, ordered = each.pooled(1), np.sort(cells.agreement, axis=1)
     middle = (~np.isnan(ordered)).sum(axis=1, keepdims=True) - np.array([1, 0])
     columns = {
@@ -200,17 +236,13 @@ def _attributes(fit: TwoWayAnova, cells: _Products, each: OneWayAnova) -> pd.Dat
         "repeatability": panel.repeatability,
         "error": np.sqrt(panel.error),
     }
-    interaction = rest = np.full(len(ordered), np.nan)
+    parts = Interaction._make(np.full((4, len(ordered)), np.nan))
     if panel.dof.any():
-        common = fit.centred - fit.residuals
-        about_all = _Products(cells.own, dot(common, fit.centred), dot(common, common), cells.rank)
-        interaction, rest = dot(fit.residuals, fit.residuals).sum(axis=1), about_all.unexplained.sum(axis=1)
-    dof = cells.rank.sum(axis=1) - ((fit.bases > 0).sum(axis=1) - 1)
-    slopes = (cells.rank > 0).sum(axis=1) - 1.0
+        parts = split_interaction(fit, _reversed(cells))
     for name, test in {
-        "interaction": f_test(interaction * panel.repeats, dof, panel.within, panel.dof),
-        "scaling": f_test((interaction - rest).clip(0), slopes, rest, dof - slopes),
-        "disagreement": f_test(rest * panel.repeats, dof - slopes, panel.within, panel.dof),
+        "interaction": f_test(parts.total * panel.repeats, parts.df, panel.within, panel.dof),
+        "scaling": f_test(parts.scaling, parts.df_scaling, parts.disagreement, parts.df_disagreement),
+        "disagreement": f_test(parts.disagreement * panel.repeats, parts.df_disagreement, panel.within, panel.dof),
     }.items():
         columns[f"f_{name}"], columns[f"p_{name}"] = test
     return pd.DataFrame(columns, fit.scores.attributes)

@@ -69,6 +69,17 @@ def one_way(scores: Scores, replicates: pd.DataFrame) -> OneWayAnova | None:
     return OneWayAnova(between * (between > rounding), within * (within > rounding), rank, dof, repeats)
 
 
+def independent_share(replicates: pd.DataFrame, scales: Floats) -> float:
+    """What the attributes are worth together, as a share of so many independent and equally noisy ones (Satterthwaite).
+
+    `scales` are those by which their sums of squares are pooled.
+    """
+    errors = replicates - replicates.groupby(level=[0, 1], sort=False).transform("mean")
+    scaled = filled(errors.to_numpy(float)) * np.sqrt(scales.ravel())
+    products = scaled.T @ scaled
+    return float(ratio(np.trace(products) ** 2, (products**2).sum() * len(products)))
+
+
 def f_test(above: Floats, rank: Floats, below: Floats, dof: Floats) -> tuple[Floats, Floats]:
     """F and p from two sums of squares and their degrees of freedom."""
     f = ratio(ratio(above, rank), ratio(np.maximum(below, 1e-12 * above), dof))

@@ -21,6 +21,7 @@ from .blanks import fill_unticked
 from .entries import Entries, attributes_of, entries_of
 from .labels import dropped, renamed
 from .pairs import pair_panel
+from .servings import factors_of, servings_of
 from .sortings import groups_in, words_in
 
 
@@ -48,8 +49,13 @@ def build_panel(sheet: Sheet) -> Panel:
     findings.detail(f"Attributes: {quoted(shown, 40)}.")
     data = _frame(entries, values, seen, shown)
     parts: dict[str, Any] = {"replicates": _replicates(entries, data, seen), "words": words_in(entries, seen)}
+    servings = servings_of(entries, seen, (data if parts["replicates"] is None else parts["replicates"]).index)
     if recipe.with_role("liking"):
-        parts["liking"] = _averaged(_frame(entries, _values(entries, "liking"), seen, ["liking"]))["liking"].dropna()
+        liking = _frame(entries, _values(entries, "liking"), seen, ["liking"])
+        parts["liking"] = _averaged(liking)["liking"].dropna()
+        if servings is not None and parts["replicates"] is not None:
+            servings["liking"] = liking["liking"].to_numpy()
+    parts |= {"servings": servings, "factors": factors_of(entries, seen, servings is not None)}
     if uses := recipe.with_role("just-about-right"):
         scales = renamed(attributes_of(uses), findings)
         parts["about_right"] = _averaged(_frame(entries, _values(entries, "just-about-right"), seen, scales))

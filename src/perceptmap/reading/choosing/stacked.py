@@ -18,6 +18,7 @@ from .answers import choose_answers
 from .people import choose_people
 from .question import choose, clearly_largest, named_questions
 from .roles import assign, assign_items, free, leave_the_rest
+from .servings import choose_named_order, choose_servings
 
 _TIME = re.compile(r"(?i)(?:time|t|sec)?[_. ]?\d+(?:[.,]\d+)? ?(?:s|sec|ms)|(?:time|sec)[_. ]?\d+(?:[.,]\d+)?")
 
@@ -35,6 +36,7 @@ def choose_stacked(sheet: Sheet, columns: list[Column], design: Design) -> None:
     pivot = attribute_columns(sheet) or ()
     assign(sheet, objects, "object", "names the objects")
     assign(sheet, pivot[:1], "attribute", "names the attributes")
+    choose_named_order(sheet)
     judged, things = (quoted(sheet.titles[k] for k in own) for own in (judges, objects))
     named = design.evident or (sheet.options.judge and sheet.options.object)
     recipe.say(
@@ -53,13 +55,15 @@ def choose_stacked(sheet: Sheet, columns: list[Column], design: Design) -> None:
     if pivot or not (_choose_matrices(sheet, others, objects) or _choose_sheet_or_sorting(sheet, others, design)):
         spare = [Item(c, c.wording or c.title) for c in others if c.at in background and not c.personal]
         _choose_ratings(sheet, questions, spare, design, background)
+        aside = [column for column in others if column.at in background or (pivot and column.at not in pivot)]
+        _tell_of_the_unused(sheet, background, choose_servings(sheet, aside, design))
     leave_the_rest(sheet, columns, background)
 
 
 def _choose_ratings(
     sheet: Sheet, questions: list[Question], spare: list[Item], design: Design, background: dict[int, str]
 ) -> None:
-    options, recipe = sheet.options, sheet.findings.recipe
+    options = sheet.options
     if not questions and not (options.attributes or options.keep):
         raise InputError(
             f"No column holds ratings: {quoted(item.attribute for item in spare) or 'there is none but the labels'}.",
@@ -85,13 +89,20 @@ def _choose_ratings(
         _check_one_test(sheet, mapped, design.objects, background)
     labels = sheet.labels(design.objects[0])[1].tolist() if len(design.objects) == 1 else []
     choose_answers(sheet, mapped, beside, spare, [*map(str, labels)])
+
+
+def _tell_of_the_unused(sheet: Sheet, background: dict[int, str], orders: list[int]) -> None:
+    """With how to use them: as attributes, or as the serving order if they could be."""
+    options, recipe = sheet.options, sheet.findings.recipe
     used = {use.column for use in recipe.uses}
     for reason in ("the same for every judge of an object", "an order or a session", "text, not ratings"):
         if left := [sheet.titles[k] for k, why in background.items() if why == reason and sheet.titles[k] not in used]:
             keep = (
                 [] if reason.startswith("text") else [Remedy("To use as attributes", keep=options.plus("keep", *left))]
             )
-            recipe.say(f"Left out {quoted(left)}: {reason}.", *keep)
+            maybe = [sheet.titles[k] for k in orders if background.get(k) == reason == "an order or a session"]
+            order = [Remedy(f"If '{title}' is the serving order", order=title) for title in maybe]
+            recipe.say(f"Left out {quoted(left)}: {reason}.", *keep, *order)
 
 
 def _check_one_test(sheet: Sheet, mapped: list[Item], objects: list[int], background: dict[int, str]) -> None:

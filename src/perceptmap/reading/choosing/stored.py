@@ -49,7 +49,7 @@ def follow(sheet: Sheet, stored: Recipe) -> bool:
         raise InputError(
             f"The stored plan takes '{use.column}' as the {use.role}, but the file lacks it. {_AFRESH}", *without
         )
-    lost = [use for use in absent if use.role in ("answer", "liking", "just-about-right")]
+    lost = [use for use in absent if use.role in ("answer", "liking", "just-about-right", "session", "order")]
     if 2 * sum(use.role == "answer" for use in lost) > len(recipe.with_role("answer")):
         raise InputError(
             f"The file lacks most of the stored plan's answers: {quoted(use.column for use in lost)}. {_AFRESH}"
@@ -77,9 +77,8 @@ def hide_new_columns(sheet: Sheet, known: list[str]) -> None:
     """A column that the plan does not know joins no analysis, unless the user names it."""
     options, titles = sheet.options, set(known)
     named = [*options.plus("keep", *options.plus("attributes", *options.plus("groups"))), *(options.where or ())]
-    named += [
-        name for name in (options.weight, options.wave, options.replicate, options.liking) if isinstance(name, str)
-    ]
+    roles = options.weight, options.wave, options.replicate, options.order, options.liking
+    named += [name for name in roles if isinstance(name, str)]
     new = {k for k, title in enumerate(sheet.titles) if title not in titles} - {sheet.called(name) for name in named}
     sheet.findings.hidden = new
     if names := [sheet.titles[k] for k in sorted(new)]:

@@ -70,7 +70,7 @@ def is_just_about_right(item: Item) -> bool:
 def _background(sheet: Sheet, columns: list[Column], judge: Ints, thing: Ints) -> dict[int, str]:
     """The columns that describe a judge or an object, or that the experimenter filled in."""
     reasons: dict[int, str] = {}
-    ordinal, judges = set(sheet.find(usual.ORDER, usual.REPLICATE)), int(judge.max()) + 1
+    ordinal, judges = set(sheet.find(usual.ORDER, usual.SERVING_ORDER, usual.SESSION)), int(judge.max()) + 1
     turns = int(np.bincount(judge * (thing.max() + 1) + thing).max()) if len(sheet) < 10**6 else 1
     for column in columns:
         codes, levels = sheet.body.codes[:, column.at], sheet.levels(column.at)
@@ -94,8 +94,10 @@ def _background(sheet: Sheet, columns: list[Column], judge: Ints, thing: Ints) -
 
 def _is_order(sheet: Sheet, column: Column, judge: Ints, turns: int, called_so: bool) -> bool:
     """Whether a column counts through each judge's rows, as ratings do not for long."""
+    # One that is called so may have a gap, or start after a warm-up sample.
+    fewest, starts = (0.9 * len(sheet), (0, 1, 2)) if called_so else (len(sheet), (0, 1))
     counts = (
-        column.filled == len(sheet) and column.low in (0, 1) and column.high - column.low + 1 == sheet.levels(column.at)
+        column.filled >= fewest and column.low in starts and column.high - column.low + 1 == sheet.levels(column.at)
     )
     if not counts or not (called_so or (len(sheet) >= 20 and sheet.levels(column.at) >= 4)):
         return False

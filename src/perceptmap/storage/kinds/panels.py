@@ -12,6 +12,7 @@ from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, P
 from perceptmap.methods.panel.sensory_results import SensoryResults
 from perceptmap.methods.procrustes import GpaFit
 from perceptmap.methods.sensory.attributes import AttributeTable
+from perceptmap.methods.sensory.factors import FactorTests
 from perceptmap.methods.sensory.performance import Performance
 from perceptmap.methods.sensory.words import Words
 from perceptmap.methods.statistics import Regions
@@ -34,7 +35,7 @@ KINDS = {
             "just_about_right": tuple,
             "nouns": Mapping,
         }
-        | each(DataFrame | None, "groups replicates ideal waves about_right")
+        | each(DataFrame | None, "groups replicates ideal waves about_right factors servings")
         | each(Series | None, "liking words"),
     ),
     "panel_study": Kind(
@@ -92,13 +93,19 @@ KINDS = {
             "liking": Liking | None,
             "ideal": Ideal | None,
             "words": Words | None,
+            "factors": FactorTests | None,
         }
-        | each(DataFrame | None, "backgrounds just_about_right"),
+        | each(DataFrame | None, "backgrounds just_about_right mixed_assessor"),
     ),
     "attribute_table": Kind(
         AttributeTable,
         {"variable": str, "name": str, "n_judges": int, "ticks": bool, "adjusted_means": DataFrame | None}
         | each(DataFrame, "tests means bases letters departures p_adjusted"),
+    ),
+    "factor_tests": Kind(
+        FactorTests,
+        each(DataFrame, "tests means carry_over")
+        | {"first": Series, "liking": str, "confounded": tuple[str, ...], "too_large": bool},
     ),
     "performance": Kind(Performance, each(DataFrame, "judges attributes") | {"details": DataFrame | None}),
     "liking": Kind(

@@ -41,6 +41,8 @@ def report(study: PanelStudy, liked: Liking) -> Report:
 
 def _sections(study: PanelStudy) -> Iterator[Section]:
     yield from sensory.liking_sections(study.readings)
+    yield from sensory.object_sections(study.readings)
+    yield from sensory.performance_sections(study.readings)
     for number, comparison in enumerate(study.groups, 1):
         variable, found = comparison.variable, comparison.contrasts
         tables = contrasts.tables(found, f"group_{number}", variable) if found and comparison.p <= LEVEL else []

@@ -1,11 +1,14 @@
 """The sensory results of a panel's report: findings, sections, marks on the map and methods."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 from perceptmap.methods.panel.sensory_results import SensoryResults
+from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents.liking import drivers, ideal, penalties, tastes
 from perceptmap.reporting.contents.measures import measure_of
-from perceptmap.reporting.contents.sensory import attributes, performance, words
+from perceptmap.reporting.contents.sensory import assessor_model, attributes, factors, performance, serving, words
 from perceptmap.reporting.model import Block, Section
 from perceptmap.reporting.plotting import Supplement
 
@@ -13,18 +16,29 @@ from perceptmap.reporting.plotting import Supplement
 def findings(readings: SensoryResults) -> list[str]:
     """For the opening of the report."""
     lines = attributes.findings(readings.attributes) if readings.attributes else []
+    lines += factors.findings(readings.factors, _undivided(readings)) if readings.factors else []
     lines += words.findings(readings.words) if readings.words else []
     lines += drivers.findings(readings.liking) if readings.liking else []
     lines += [] if readings.just_about_right is None else penalties.findings(readings.just_about_right, readings.liking)
     lines += ideal.findings(readings.ideal) if readings.ideal else []
     lines += tastes.findings(readings.liking.tastes) if readings.liking and readings.liking.tastes else []
-    return lines + (performance.findings(readings.performance) if readings.performance else [])
+    lines += serving.findings(readings.factors) if readings.factors else []
+    if readings.performance:
+        lines += performance.findings(readings.performance)
+        lines += [performance.weakest(readings.performance)] if readings.performance.replicated else []
+    return lines
 
 
 def object_sections(readings: SensoryResults) -> Iterator[Section]:
     """What makes the objects differ."""
     if readings.attributes:
-        yield attributes.section(readings.attributes)
+        section = attributes.section(readings.attributes)
+        if readings.mixed_assessor is not None:
+            mixed = assessor_model.listing(readings.mixed_assessor, readings.attributes)
+            section = replace(section, blocks=[*section.blocks, mixed])
+        yield section
+    if readings.factors and readings.factors.factorial:
+        yield factors.section(readings.factors, _undivided(readings))
     if readings.words:
         yield words.section(readings.words)
 
@@ -43,7 +57,9 @@ def liking_sections(readings: SensoryResults) -> Iterator[Section]:
 
 
 def performance_sections(readings: SensoryResults) -> Iterator[Section]:
-    """Whether the panel is any good."""
+    """Whether the way of serving mattered, and whether the panel is any good."""
+    if readings.factors and serving.applies(readings.factors):
+        yield serving.section(readings.factors)
     if readings.performance:
         yield performance.section(readings.performance)
 
@@ -63,6 +79,7 @@ def methods(readings: SensoryResults) -> list[str]:
     liked = readings.liking
     lines = [
         readings.attributes and attributes.method(readings.attributes),
+        readings.factors and not readings.factors.tests.empty and factors.METHOD,
         readings.words and words.METHOD,
         liked and drivers.method(liked),
         liked and liked.penalties is not None and penalties.METHOD,
@@ -71,3 +88,12 @@ def methods(readings: SensoryResults) -> list[str]:
         readings.performance and performance.method(readings.performance),
     ]
     return [line for line in lines if isinstance(line, str)]
+
+
+def _undivided(readings: SensoryResults) -> list[Any]:
+    """The attributes, and liking, on which the objects as a whole were not shown to differ."""
+    tests = readings.attributes.tests if readings.attributes else None
+    names = [] if tests is None else tests.index[tests["p_adjusted"] > LEVEL].tolist()
+    if readings.factors and readings.liking and readings.liking.p > LEVEL:
+        names += [readings.factors.liking] if readings.factors.liking else readings.factors.means.columns.tolist()
+    return names

@@ -1,14 +1,16 @@
 """The section on panel performance."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from perceptmap.base import counted, listed
-from perceptmap.methods.sensory.performance import DISAGREES, ERRATIC, REVERSED, UNDISCERNING, Performance
+from perceptmap.methods.sensory.performance import DISAGREES, ERRATIC, MEASURES, REVERSED, UNDISCERNING, Performance
 from perceptmap.methods.statistics import LEVEL, holm
-from perceptmap.reporting.model import Block, Figure, Listing, Section
+from perceptmap.reporting.model import Block, Figure, Listing, NamesJudges, Section
 from perceptmap.reporting.nouns import A_JUDGE, JUDGE, JUDGES, JUDGES_OWN, OBJECT, OBJECTS
+from perceptmap.reporting.phrases import attributes_named
 from perceptmap.reporting.plotting import Bars, Heatmap
 
 _MOST_TRAINED = 30  # A larger panel without replicates is taken to be of consumers, who need not agree.
@@ -45,10 +47,29 @@ def findings(performance: Performance, by_name: bool = False) -> list[str]:
     return [" ".join(lines)] if lines else []
 
 
+def weakest(performance: Performance) -> NamesJudges:
+    """The weakest judge and their worst attribute, each beside what is typical."""
+    judge = performance.weakest
+    text = f"The weakest {JUDGE} is {judge}, with {_against_typical(performance.judges, judge)}."
+    if performance.details is not None and len(performance.attributes) > 1:
+        if (worst := performance.worst_attribute(judge)) is not None:
+            on_it = pd.DataFrame(performance.details.xs(worst, level="attribute"))
+            text += f" Their worst attribute is {attributes_named([worst])}, with {_against_typical(on_it, judge)}."
+    return NamesJudges(text)
+
+
+def _against_typical(measures: pd.DataFrame, judge: Any) -> str:
+    """The one of agreement and repeatability in which a judge falls further short."""
+    measures = measures[MEASURES]
+    typical = measures.median()
+    name = (measures.loc[[judge]].iloc[0] - typical).idxmin()
+    return f"{name} of {measures[name][judge]:z.2f} against a typical {typical[name]:z.2f}"
+
+
 def section(performance: Performance) -> Section:
     """Judges, best first; where each agrees; and the attributes."""
     judges, trained = performance.judges, _is_trained(performance)
-    blocks: list[Block] = [*findings(performance, by_name=True)]
+    blocks: list[Block] = [*findings(performance, by_name=True), *([weakest(performance)] if trained else [])]
     note = f"Agreement is the correlation with the other {JUDGES}: 1 is perfect, and below 0 is opposed."
     if performance.replicated:
         note += (
