@@ -25,8 +25,8 @@ REAL = {
     "burger_tracker.sav": {},
 }
 COMMAND = """
-import perceptmap.panel.results as results, perceptmap.cli as cli
-if {bare}: results.read_answers = lambda *_: results.Readings()
+import perceptmap.methods.panel.results as results, perceptmap.cli as cli
+if {bare}: results.analyze_attributes = lambda *_: results.SensoryResults()
 cli.main()
 """
 

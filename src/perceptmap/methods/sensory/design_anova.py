@@ -10,7 +10,9 @@ from perceptmap.compute import Floats, Ints
 from .design import CARRY_OVER, FIRST, ORDER, SESSION, Design
 from .mixed_model import MixedModel
 from .scores import ratio
-from .terms import UNKNOWN, Term, estimable, factorial_terms, indicators, orthonormal
+from .terms import UNKNOWN, Term, estimable, factorial_terms, indicators, level_averages, orthonormal
+
+_FEWEST_DOF = 4  # left for each variance of a mixed model. With fewer, whole-number scores fit perfectly by chance.
 
 
 class FTest(NamedTuple):
@@ -38,7 +40,8 @@ def balanced_anovas(design: Design, scores: Floats) -> list[Anova]:
     weights = design.weights[np.unique(design.judges, return_index=True)[1]]
     shares, sessions = weights / weights.sum(), np.unique(design.sessions).tolist()
 
-    anovas = [Anova(means=_factor_means(design, means)) for means in shares @ by_object]
+    averages = level_averages(design.object_levels)
+    anovas = [Anova(means=_factor_means(averages, means)) for means in shares @ by_object]
     contrasts = {name: by_object @ term.contrasts.T for name, term in factorial_terms(design.object_levels).items()}
     if len(sessions) > 1:
         contrasts[SESSION] = by_session @ orthonormal(np.eye(len(sessions)) - 1 / len(sessions)).T
@@ -72,7 +75,7 @@ class _Model:
     """
 
     def __init__(self, design: Design, terms: dict[str, Term], serving: list[str]) -> None:
-        self._design, self._n_objects = design, design.objects.max() + 1
+        self._averages, self._n_objects = level_averages(design.object_levels), design.objects.max() + 1
         fixed, bases, starts = _fixed_columns(design, serving)
         picks = np.eye(fixed.shape[1])
         self.hypotheses = {name: term.contrasts @ picks[: self._n_objects] for name, term in terms.items()}
@@ -82,18 +85,18 @@ class _Model:
         if ORDER in bases and (weights := _first_against_later(design.serving[ORDER], bases[ORDER])) is not None:
             self._first = weights @ self._by_level[ORDER]
             self.hypotheses[FIRST] = self._first[None] / np.linalg.norm(self._first)
-        if len(fixed) <= fixed.shape[1] + 1:  # Nothing is left for error.
-            self.hypotheses = {}
         random = [*(term.levels[design.objects] for term in terms.values()), design.objects]
         random += [design.serving[name] for name in (SESSION, ORDER) if name in bases]
         self._model = MixedModel(design.judges, fixed, random, design.weights)
+        if len(fixed) - fixed.shape[1] < _FEWEST_DOF * self._model.n_components:
+            self.hypotheses = {}
 
     def anova(self, scores: Floats) -> Anova:
         if not self.hypotheses:
             return Anova()
         fit = self._model.fit(scores - scores.mean())
         objects = fit.effects[: self._n_objects] + scores.mean()
-        anova = Anova(means=_factor_means(self._design, objects))
+        anova = Anova(means=_factor_means(self._averages, objects))
         for name, contrasts in self.hypotheses.items():
             f, df_error = fit.test(contrasts)
             anova.tests[name] = FTest(f, len(contrasts), min(df_error, len(scores) - len(fit.effects)))
@@ -132,10 +135,8 @@ def _first_against_later(positions: Ints, basis: Floats) -> Floats | None:
     return contrast if np.allclose(basis.T @ (basis @ contrast), contrast) else None
 
 
-def _factor_means(design: Design, objects: Floats) -> dict[str, dict[int, float]]:
-    """The average of the objects at each level. One factor alone is the objects themselves."""
-    factors = design.object_levels if len(design.factors) > 1 else {}
-    return {
-        name: {level: float(objects[levels == level].mean()) for level in np.unique(levels).tolist()}
-        for name, levels in factors.items()
-    }
+def _factor_means(averages: dict[str, Floats], objects: Floats) -> dict[str, dict[int, float]]:
+    """From the objects' means. One factor alone is the objects themselves."""
+    if len(averages) == 1:
+        return {}
+    return {name: dict(enumerate((weights @ objects).tolist())) for name, weights in averages.items()}

@@ -87,7 +87,7 @@ def factor_tests(panel: Panel, judges: pd.Index) -> FactorTests | None:
     terms = tests.index.unique("term")
     planned = [*factor_sets(parts[0].design.factors), *parts[0].design.serving]
     confounded = tuple(term for term in planned if term not in terms) if len(terms) else ()
-    if not (len(terms) > 1 or terms.isin(SERVING_TERMS).any() or ORDER in confounded or too_large):
+    if not (len(terms) > 1 or terms.isin(SERVING_TERMS).any() or {SESSION, ORDER} & {*confounded} or too_large):
         return None
     first = {name: anova.first for name, anova in found.items() if not np.isnan(anova.first)}
     fewest = min(FEWEST_PEOPLE, len(judges))
@@ -140,7 +140,8 @@ def _answers(panel: Panel, frame: pd.DataFrame) -> _Answers:
 
 def _serving_terms(servings: pd.DataFrame, judges: pd.Index, objects: pd.Index) -> Iterator[tuple[str, Ints, pd.Index]]:
     """Each term, each serving's level of it, and the labels of those."""
-    judge, sessions = positions(judges, servings.index, 0), np.zeros(len(servings), np.intp)
+    judge = positions(judges, servings.index, 0)
+    sessions: Ints = np.zeros_like(judge)
     if SESSION in servings:
         sessions, labels = _numbered(servings[SESSION])
         # Sessions that judges do not share have no effect in common.

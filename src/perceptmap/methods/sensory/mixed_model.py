@@ -1,4 +1,4 @@
-"""A linear mixed model whose random effects all lie within judges: REML, and F with Satterthwaite's degrees of freedom."""
+"""A linear mixed model with random effects within judges: REML, and the F test of Kenward and Roger (1997)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptmap.compute import Floats, Ints, checkpoint
 
-_RIDGE = 1e-6  # of the scores' variance. It keeps a perfect fit finite.
+_RIDGE = 1e-4  # The least error, as a share of the scores' variance. It keeps a perfect fit finite.
 _CLOSE = 1e-4  # standard errors, by which the variances may still move
 _MOST_STEPS, _FULL_STEPS = 60, 8
 
@@ -24,25 +24,37 @@ class MixedFit(NamedTuple):
     """The fixed effects of one attribute, and what their tests need."""
 
     effects: Floats
-    covariance: Floats  # of the effects, with the survey weights
-    unweighted: Floats  # the same without
+    covariance: Floats  # of the effects, allowing for survey weights and for the variances being estimates
+    nominal: Floats  # the same without either, for scores of variance 1
     slopes: Floats  # (components, columns, columns): how that grows with each variance
     uncertainty: Floats  # the covariance of the estimated variances
 
     def test(self, contrasts: Floats) -> tuple[float, float]:
-        """F for the hypothesis that some orthonormal contrasts are 0, and the degrees of freedom of its error.
+        """F for the hypothesis that some contrasts are 0, and the degrees of freedom of its error.
 
-        Those are found for each independent contrast, and combined as Fai and Cornelius (1996) do.
+        Both are NaN if the scores are too few to tell that error.
         """
-        estimates = contrasts @ self.effects
-        f = estimates @ np.linalg.solve(contrasts @ self.covariance @ contrasts.T, estimates) / len(contrasts)
-        variances, axes = np.linalg.eigh(contrasts @ self.unweighted @ contrasts.T)
-        independent = axes.T @ contrasts
-        gradients = (independent @ self.slopes * independent).sum(axis=2)
-        dof = 2 * variances**2 / (self.uncertainty @ gradients * gradients).sum(axis=0).clip(1e-300)
-        if dof.min() <= 2:
-            return float(f), float(dof.min())
-        return float(f), float(2 + 1 / np.mean(1 / (dof - 2)))
+        estimates, rank = contrasts @ self.effects, len(contrasts)
+        wald = estimates @ np.linalg.solve(contrasts @ self.covariance @ contrasts.T, estimates) / rank
+        growth = np.linalg.inv(contrasts @ self.nominal @ contrasts.T) @ contrasts @ self.slopes @ contrasts.T
+        traces = np.einsum("ikk->i", growth)
+        a1, a2 = traces @ self.uncertainty @ traces, np.einsum("ij,ikl,jlk->", self.uncertainty, growth, growth)
+        if wald < 0 or not 0 < a2 <= 2.001 * rank:  # The error would have less than one degree of freedom.
+            return np.nan, np.nan
+        scale, dof = _matched_moments(rank, float(a1), float(a2))
+        return float(scale * wald), dof
+
+
+def _matched_moments(rank: int, a1: float, a2: float) -> tuple[float, float]:
+    """The scale and degrees of freedom that give Wald's statistic the mean and variance of an F, as in the paper."""
+    b, g = (a1 + 6 * a2) / (2 * rank), ((rank + 1) * a1 - (rank + 4) * a2) / ((rank + 2) * a2)
+    c1, c2, c3 = np.array([g, rank - g, rank + 2 - g]) / (3 * rank + 2 * (1 - g))
+    if max(2 * a2 / rank, c3 * b) > 0.999:  # An F on four degrees of freedom or fewer has no variance to match.
+        return 1.0, 2 * rank / a2
+    mean = 1 / (1 - a2 / rank)
+    variance = 2 / rank * (1 + c1 * b) / ((1 - c2 * b) ** 2 * (1 - c3 * b))
+    dof = 4 + (rank + 2) / max(rank * variance / (2 * mean**2) - 1, 1e-12)
+    return float(dof / (mean * (dof - 2))), float(dof)
 
 
 class _Likelihood(NamedTuple):
@@ -50,10 +62,9 @@ class _Likelihood(NamedTuple):
 
     effects: Floats
     covariance: Floats
-    slopes: Floats
+    growth: Floats  # (components, columns, columns): how the information on the effects falls with each variance
     score: Floats
-    expected: Floats  # Fisher's information on the variances
-    observed: Floats
+    information: Floats  # Fisher's, on the variances
 
 
 class MixedModel:
@@ -80,32 +91,33 @@ class MixedModel:
             if np.linalg.matrix_rank(np.asarray(overlap)[np.ix_([*distinct, k], [*distinct, k])]) > len(distinct):
                 distinct.append(k)
         self._blocks = [block._replace(shared=block.shared[distinct]) for block in blocks]
-        self._weights, self._columns, self._components = weights, fixed.shape[1], len(distinct)
+        self._weights, self._columns, self.n_components = weights, fixed.shape[1], len(distinct)
 
     def fit(self, scores: Floats) -> MixedFit:
         """By Fisher scoring, with no variance below 0."""
         unit = scores.std()
-        scores, variances = scores / unit, np.eye(self._components)[0]
+        scores, variances = scores / unit, np.eye(self.n_components)[0]
         at = self._likelihood(scores, variances)
         for count in range(_MOST_STEPS):
             checkpoint()
             step = _scoring_step(variances, at)
-            if step @ at.expected @ step < _CLOSE**2:
+            if step @ at.information @ step < _CLOSE**2:
                 break
             variances = variances + (step if count < _FULL_STEPS else step / 2)  # A slow fit is swinging to and fro.
             at = self._likelihood(scores, variances)
-        free = variances > _RIDGE
-        information = at.observed[np.ix_(free, free)]
-        if (np.linalg.eigvalsh(information) <= 0).any():
-            information = at.expected[np.ix_(free, free)]
+        uncertainty = _inverse(at.information)
         effects, covariance = self._weighted(scores, variances) if np.ptp(self._weights) else at[:2]
-        return MixedFit(
-            effects * unit,
-            covariance * unit**2,
-            at.covariance * unit**2,
-            at.slopes[free] * unit**2,
-            _inverse(information),
-        )
+        covariance = covariance + self._inflation(variances, at, uncertainty)
+        slopes = at.covariance @ at.growth @ at.covariance
+        return MixedFit(effects * unit, covariance * unit**2, at.covariance, slopes, uncertainty)
+
+    def _inflation(self, variances: Floats, at: _Likelihood, uncertainty: Floats) -> Floats:
+        """What the error of the estimated variances adds to the covariance of the effects."""
+        total = -(at.growth @ at.covariance @ np.tensordot(uncertainty, at.growth, 1)).sum(axis=0)
+        for block, precision, own in self._precisions(variances):
+            middle = (block.shared @ precision @ np.tensordot(uncertainty, block.shared, 1)).sum(axis=0)
+            total += own.T @ (middle @ own.reshape(len(middle), -1)).reshape(own.shape)
+        return 2 * at.covariance @ total @ at.covariance
 
     def _precisions(self, variances: Floats) -> Iterator[tuple[_Block, Floats, Floats]]:
         """Each block, the inverse of its covariance matrix, and that times its fixed columns."""
@@ -115,27 +127,21 @@ class MixedModel:
             yield block, precision, (precision @ block.fixed.reshape(size, -1)).reshape(-1, self._columns)
 
     def _likelihood(self, scores: Floats, variances: Floats) -> _Likelihood:
-        count, columns, parts = self._components, self._columns, list(self._precisions(variances))
+        count, columns, parts = self.n_components, self._columns, list(self._precisions(variances))
         covariance = np.linalg.inv(sum(own.T @ block.fixed.reshape(own.shape) for block, _, own in parts))
         effects = covariance @ sum(scores[block.rows].ravel() @ own for block, _, own in parts)
-        score, expected, quadratic = np.zeros(count), np.zeros((count, count)), np.zeros((count, count))
-        inner, pulls = np.zeros((count, columns, columns)), np.zeros((count, columns))
+        score, information = np.zeros(count), np.zeros((count, count))
+        growth = np.zeros((count, columns, columns))
         for block, precision, own in parts:
             (size, judges), shared = block.rows.shape, block.shared
             residuals = precision @ (scores[block.rows] - block.fixed @ effects)
-            totals = shared @ residuals
-            flat = totals.reshape(count, -1)
             fitted = (own @ covariance).reshape(size, -1) @ own.reshape(size, -1).T  # what the fixed effects use up
             left = judges * precision - fitted
-            score += flat @ residuals.ravel() - shared.reshape(count, -1) @ left.ravel()
-            expected += (shared @ precision).reshape(count, -1) @ ((left - fitted) @ shared).reshape(count, -1).T
-            quadratic += flat @ (precision @ totals).reshape(count, -1).T
-            inner += own.T @ (shared @ own.reshape(size, -1)).reshape(count, -1, columns)
-            pulls += flat @ own
-        slopes = covariance @ inner @ covariance
-        expected = (expected + slopes.reshape(count, -1) @ inner.reshape(count, -1).T) / 2
-        observed = quadratic - pulls @ covariance @ pulls.T - expected
-        return _Likelihood(effects, covariance, slopes, score / 2, expected, observed)
+            score += shared.reshape(count, -1) @ (residuals @ residuals.T - left).ravel()
+            information += (shared @ precision).reshape(count, -1) @ ((left - fitted) @ shared).reshape(count, -1).T
+            growth += own.T @ (shared @ own.reshape(size, -1)).reshape(count, -1, columns)
+        information += (covariance @ growth @ covariance).reshape(count, -1) @ growth.reshape(count, -1).T
+        return _Likelihood(effects, covariance, growth, score / 2, information / 2)
 
     def _weighted(self, scores: Floats, variances: Floats) -> tuple[Floats, Floats]:
         """The effects with survey weights, and their covariance."""
@@ -160,7 +166,7 @@ def _alike(judges: Ints, levels: Ints) -> Iterator[tuple[Ints, Floats]]:
             patterns.setdefault((own[:, :, None] == own[:, None]).tobytes(), []).append(start)
         for pattern, members in patterns.items():
             shared = np.frombuffer(pattern, bool).reshape(-1, size, size)
-            yield np.arange(size)[:, None] + members, shared.astype(float)
+            yield np.arange(size)[:, None] + np.array(members, np.intp), shared.astype(float)
 
 
 def _scoring_step(variances: Floats, at: _Likelihood) -> Floats:
@@ -168,7 +174,7 @@ def _scoring_step(variances: Floats, at: _Likelihood) -> Floats:
     free = (variances > 0) | (at.score > 0)
     while True:
         step = np.where(free, 0.0, -variances)
-        step[free] = _inverse(at.expected[np.ix_(free, free)]) @ (at.score - at.expected @ step)[free]
+        step[free] = _inverse(at.information[np.ix_(free, free)]) @ (at.score - at.information @ step)[free]
         if (variances + step >= 0).all():
             return step
         free[(variances + step).argmin()] = False

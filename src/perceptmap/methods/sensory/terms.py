@@ -38,11 +38,24 @@ def factorial_terms(factors: dict[str, Ints]) -> dict[str, Term]:
     for name, levels in cells.items():
         others = [cells[other] for other in sets if other != name and len(sets[other]) <= len(sets[name])]
         if len(sets[name]) == 1:  # A brand is tested without the flavours that are nested in it.
-            others = [own for own in others if not _is_nested(own, levels)]
+            others = [own for own in others if not _within(own, levels) or _within(levels, own)]
         added = _beyond(indicators(levels), np.hstack([np.ones((len(levels), 1)), *map(indicators, others)]))
         if len(contrasts := orthonormal(added.T)):
             terms[name] = Term(levels, contrasts)
     return terms
+
+
+def level_averages(factors: dict[str, Ints]) -> dict[str, Floats]:
+    """By factor, (levels, objects): what turns the objects' means into those of its levels.
+
+    Where combinations are missing, they are adjusted for the factors that it is crossed with.
+    """
+    averages: dict[str, Floats] = {}
+    for name, levels in factors.items():
+        crossed = [own for own in factors.values() if not (_within(own, levels) or _within(levels, own))]
+        others = [columns - columns.mean(axis=0) for columns in map(indicators, crossed)]
+        averages[name] = np.linalg.pinv(np.hstack([indicators(levels), *others]), _TINY)[: levels.max() + 1]
+    return averages
 
 
 def estimable(levels: Ints, earlier: Floats) -> Floats:
@@ -76,8 +89,9 @@ def _crossed(factors: list[Ints]) -> Ints:
     return np.unique(np.ravel_multi_index(factors, [own.max() + 1 for own in factors]), return_inverse=True)[1]
 
 
-def _is_nested(finer: Ints, coarser: Ints) -> bool:
-    return len(np.unique(finer * len(finer) + coarser)) == finer.max() + 1 > coarser.max() + 1
+def _within(finer: Ints, coarser: Ints) -> bool:
+    """Whether each level of one factor occurs with only one of another."""
+    return len(np.unique(_crossed([finer, coarser]))) == len(np.unique(finer))
 
 
 def _beyond(columns: Floats, earlier: Floats) -> Floats:

@@ -12,6 +12,7 @@ from perceptmap.compute import Bools, Floats, Ints
 from perceptmap.data import Panel
 from perceptmap.reading import vocabulary as usual
 from perceptmap.reading.matrices.judged import proximity_panel
+from perceptmap.reading.options import is_none
 from perceptmap.reading.recipe import Role
 from perceptmap.reading.sheets import Sheet
 from perceptmap.reading.sheets.sheet import worded
@@ -28,6 +29,8 @@ from .sortings import groups_in, words_in
 def build_panel(sheet: Sheet) -> Panel:
     """What the recipe makes of the sheet."""
     recipe, findings = sheet.findings.recipe, sheet.findings
+    if recipe.layout != "long" and sheet.options.order is not None and not is_none(sheet.options.order):
+        raise InputError("needs a file with a row for each judge and object. Leave it out.", option="order")
     if recipe.layout == "pairs":
         return pair_panel(sheet)
     entries = entries_of(sheet)

@@ -60,7 +60,7 @@ def _sessions(sheet: Sheet, columns: list[int]) -> pd.Series:
         if len(labels) == (numbers >= 0).sum() <= len(numbers) / 2:  # Each stands once, above its rows.
             numbers = np.maximum.accumulate(numbers)
         parts.append(pd.Series(labels.astype(str)).reindex(numbers).reset_index(drop=True))
-    return parts[0].str.cat(parts[1:], sep=" ") if len(parts) > 1 else parts[0]
+    return parts[0].str.cat(pd.concat(parts[1:], axis=1), sep=" ") if len(parts) > 1 else parts[0]
 
 
 def _positions(sheet: Sheet, column: int) -> Floats:

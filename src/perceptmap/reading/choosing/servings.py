@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from perceptmap.base import Remedy
+from perceptmap.base import Remedy, quoted
+from perceptmap.compute import Ints
 from perceptmap.reading import vocabulary as usual
 from perceptmap.reading.options import is_none
 from perceptmap.reading.questions import Column, Design
@@ -34,17 +35,15 @@ def choose_servings(sheet: Sheet, columns: list[Column], design: Design) -> list
         if changes(sheet.body.codes[:, column.at], judge)
     ]
     sessions = [] if is_none(options.replicate) else sheet.find(usual.SESSION, among=[c.at for c in varying])
+    servings = combined(sheet, design.objects, judge).max()
+    sessions = [k for k in sessions if combined(sheet, [k], judge).max() < servings]  # A session holds several.
     assign(sheet, sessions, "session", "says when each object was served")
+    if sessions:
+        recipe.say(f"Took {quoted(sheet.titles[k] for k in sessions)} as the session.", severity="detail")
     if options.order is not None:
         return []
     sitting = combined(sheet, sheet.at(recipe.columns("replicate")) + sessions, judge)
-    serving = combined(sheet, design.objects, sitting)
-    counting = [
-        column.at
-        for column in varying
-        if column.at not in sessions and _counts(sheet, column, design)
-        if combined(sheet, [column.at], sitting).max() >= (1 - _SLIPS) * combined(sheet, [column.at], serving).max()
-    ]
+    counting = [c.at for c in varying if c.at not in sessions and _counts_through(sheet, c, design, sitting)]
     named = sheet.find(usual.SERVING_ORDER, among=counting)
     if recipe.columns("replicate") and not sheet.find(usual.LIKING, usual.VERDICT):
         named += sheet.find(usual.RANK, among=counting)
@@ -54,9 +53,13 @@ def choose_servings(sheet: Sheet, columns: list[Column], design: Design) -> list
     return [] if named else counting
 
 
-def _counts(sheet: Sheet, column: Column, design: Design) -> bool:
-    """Whether it holds whole numbers that go no higher than a judge has rows."""
+def _counts_through(sheet: Sheet, column: Column, design: Design, sitting: Ints) -> bool:
+    """Whether it holds whole numbers up to a judge's count of rows, each no more often in a sitting than an object."""
     most = sheet.unfiltered.counts_in(design.judges[-1])[1].max() + 1  # A warm-up sample may have no row.
     if column.labels or not 0 <= column.low < column.high <= most:
         return False
-    return not (np.nan_to_num(sheet.numbers(column.at)) % 1).any()
+    numbers = sheet.numbers(column.at)
+    numbers, sittings = numbers[~np.isnan(numbers)], sitting[~np.isnan(numbers)]
+    turns = np.bincount(combined(sheet, design.objects, sitting)).max()
+    often = np.unique(sittings * (most + 1) + numbers, return_counts=True)[1]
+    return bool(not (numbers % 1).any() and (often - turns).clip(0).sum() <= _SLIPS * len(numbers))

@@ -94,22 +94,19 @@ def _background(sheet: Sheet, columns: list[Column], judge: Ints, thing: Ints) -
 
 def _is_order(sheet: Sheet, column: Column, judge: Ints, turns: int, called_so: bool) -> bool:
     """Whether a column counts through each judge's rows, as ratings do not for long."""
-    # One that is called so may have a gap, or start after a warm-up sample.
-    fewest, starts = (0.9 * len(sheet), (0, 1, 2)) if called_so else (len(sheet), (0, 1))
-    counts = (
-        column.filled >= fewest and column.low in starts and column.high - column.low + 1 == sheet.levels(column.at)
-    )
+    # One that is called so may have gaps, as for an ideal, or start after a warm-up sample.
+    fewest, starts = (len(sheet) / 2, (0, 1, 2)) if called_so else (len(sheet), (0, 1))
+    consecutive = column.high - column.low + 1 == sheet.levels(column.at)
+    counts = column.filled >= fewest and column.low in starts and consecutive
     if not counts or not (called_so or (len(sheet) >= 20 and sheet.levels(column.at) >= 4)):
         return False
     codes = sheet.body.codes[:, column.at]
+    judge, codes = (np.unique(own[codes > 0], return_inverse=True)[1] for own in (judge, codes))
     if np.unique(judge[:200] * (codes.max() + 1) + codes[:200], return_counts=True)[1].max() > turns and not called_so:
         return False
-    often = np.bincount(
-        judge * sheet.levels(column.at) + combined(sheet, [column.at]),
-        minlength=(judge.max() + 1) * sheet.levels(column.at),
-    )
+    often = np.bincount(judge * (codes.max() + 1) + codes, minlength=(judge.max() + 1) * (codes.max() + 1))
     often = often.reshape(judge.max() + 1, -1)
-    expected = np.outer(often.sum(axis=1), often.sum(axis=0)) / len(sheet)
+    expected = np.outer(often.sum(axis=1), often.sum(axis=0)) / len(codes)
     chi_square, dof = ((often - expected) ** 2 / expected).sum(), (len(often) - 1) * (often.shape[1] - 1)
     return bool(often.max() <= turns or (called_so and chi_square < dof / 2))  # far more even than chance
 

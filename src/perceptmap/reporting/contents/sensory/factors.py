@@ -17,7 +17,7 @@ from perceptmap.reporting.plotting import Bars
 
 METHOD = (
     f"Terms of the design were tested by F with {JUDGES} random: against their interaction with {JUDGES} where the "
-    "design was balanced, and otherwise in a mixed model (REML, with Satterthwaite's degrees of freedom)."
+    "design was balanced, and otherwise in a mixed model (REML, with Kenward and Roger's test)."
 )
 TOO_LARGE = "Some tests of the design were left out, since their mixed model would be too large."
 _INTERACTION = "An interaction, written A:B, means that the effect of A depends on B."
@@ -51,7 +51,7 @@ def section(design: FactorTests, undivided: Collection[Any] = ()) -> Section:
         note += " The adjusted p allows for the number of attributes."
     blocks.append(tests_listing("factor_tests", "Tests of the factors", tests, note, technical=several))
     if factors:
-        note = f"Every {OBJECT} at a level counts equally."
+        note = f"Every {OBJECT} counts equally. If combinations are missing, the means allow for the other factors."
         blocks.append(means_listing("factor_means", "The mean at each level", design, factors, note))
     return Section("What each factor does", blocks)
 
@@ -94,7 +94,8 @@ def _term(design: FactorTests, term: str) -> str:
 
 
 def _on_one(design: FactorTests, name: Any) -> str:
-    p = design.of(design.factorial)["p_adjusted"].xs(name)
+    if (p := design.of(design.factorial)["p_adjusted"].xs(name).dropna()).empty:
+        return f"{_subject(name)} has too few scores to test the factors."
     real = [f"{_term(design, term)} ({_span(design, term, name)}{p_value(p[term])})" for term in p.index[p <= LEVEL]]
     others = [f"{_term(design, term)} ({p_value(p[term])})" for term in p.index[p > LEVEL]]
     if not real:

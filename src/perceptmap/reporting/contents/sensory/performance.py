@@ -51,10 +51,10 @@ def weakest(performance: Performance) -> NamesJudges:
     """The weakest judge and their worst attribute, each beside what is typical."""
     judge = performance.weakest
     text = f"The weakest {JUDGE} is {judge}, with {_against_typical(performance.judges, judge)}."
-    if performance.details is not None and len(performance.attributes) > 1:
-        if (worst := performance.worst_attribute(judge)) is not None:
-            on_it = pd.DataFrame(performance.details.xs(worst, level="attribute"))
-            text += f" Their worst attribute is {attributes_named([worst])}, with {_against_typical(on_it, judge)}."
+    worst = performance.worst_attribute(judge) if len(performance.attributes) > 1 else None
+    if worst is not None and performance.details is not None:
+        on_it = pd.DataFrame(performance.details.xs(worst, level="attribute"))
+        text += f" Their worst attribute is {attributes_named([worst])}, with {_against_typical(on_it, judge)}."
     return NamesJudges(text)
 
 
@@ -62,7 +62,7 @@ def _against_typical(measures: pd.DataFrame, judge: Any) -> str:
     """The one of agreement and repeatability in which a judge falls further short."""
     measures = measures[MEASURES]
     typical = measures.median()
-    name = (measures.loc[[judge]].iloc[0] - typical).idxmin()
+    name = str((measures.loc[[judge]].iloc[0] - typical).idxmin())
     return f"{name} of {measures[name][judge]:z.2f} against a typical {typical[name]:z.2f}"
 
 

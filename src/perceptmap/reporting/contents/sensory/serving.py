@@ -26,7 +26,7 @@ _MOST_NAMED = 3
 
 def applies(design: FactorTests) -> bool:
     """Whether there is anything to say."""
-    return design.too_large or not design.of(SERVING_TERMS).empty or ORDER in design.confounded
+    return design.too_large or not design.of(SERVING_TERMS).empty or any(map(_CONFOUNDED.get, design.confounded))
 
 
 def findings(design: FactorTests) -> list[str]:
@@ -47,7 +47,7 @@ def findings(design: FactorTests) -> list[str]:
 def section(design: FactorTests) -> Section:
     """It stands with the technical parts unless something was found."""
     tests, found = design.of(SERVING_TERMS), findings(design)
-    terms, changing = tests.index.unique("term"), {term for term in SERVING_TERMS if _changed(design, term)}
+    terms, changing = tests.dropna().index.unique("term"), {term for term in SERVING_TERMS if _changed(design, term)}
     changing |= {ORDER} if FIRST in changing else set()
     blocks: list[Block] = [*found]
     if others := [name for term, name in _NAMES.items() if term in terms and term not in changing]:
