@@ -100,7 +100,7 @@ def factor_tests(panel: Panel, judges: pd.Index) -> FactorTests | None:
     return FactorTests(
         tests,
         _stacked(means),
-        (after - after.mean()).rename_axis("object"),
+        (after - after.mean()).reindex(panel.objects).dropna(how="all"),
         pd.Series(first, dtype=float, name="first").rename_axis("attribute"),
         liking,
         confounded,
@@ -154,8 +154,9 @@ def _serving_terms(servings: pd.DataFrame, judges: pd.Index, objects: pd.Index) 
 
 
 def _numbered(column: pd.Series) -> tuple[Ints, pd.Index]:
+    """Each entry's level, and the labels of those: numbers by size, and then words by the alphabet."""
     labels = pd.Index(column.dropna().unique())
-    labels = labels[canonical_order(labels)]
+    labels = labels[np.lexsort((labels.to_numpy(str), pd.to_numeric(labels.astype(str), errors="coerce")))]
     return labels.get_indexer(pd.Index(column)), labels
 
 

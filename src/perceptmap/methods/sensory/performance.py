@@ -68,11 +68,15 @@ class Performance(Record):
         return (standing[faulted] if faulted.any() else standing[measures["agreement"].notna()]).idxmin()
 
     def worst_attribute(self, judge: Hashable) -> Hashable | None:
-        """Where a judge falls furthest below the median judge, in the same way. None without `details`."""
+        """Where a judge falls furthest below the median judge, in the same way. None without `details`.
+
+        Each gap is multiplied by that median, so that an attribute which nobody can score is nobody's worst.
+        """
         if self.details is None:
             return None
         measures = self.details[MEASURES]
-        gaps = measures - measures.groupby(level="attribute", sort=False).transform("median")
+        typical = measures.groupby(level="attribute", sort=False).transform("median")
+        gaps = (measures - typical) * typical.clip(0)
         standing = pd.DataFrame(gaps.xs(judge, level="judge")).sum(axis=1, min_count=1).dropna()
         return None if standing.empty else standing.idxmin()
 
