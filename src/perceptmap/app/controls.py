@@ -39,6 +39,7 @@ _OPTIONS = {
     "keep": Option("Keep", picks="name", unset="Nothing more"),
     "rename": Option("Rename", False, "label", "A new name for an object or attribute.", "Choose one"),
     "replicate": Option("Replicate", False, "column", "The column of replicates or sessions.", "Automatic"),
+    "order": Option("Serving order", False, "column", "The column of each serving's position.", "Automatic"),
     "wave": Option("Wave", False, "column", "The column of a tracker's waves.", "Automatic"),
     "liking": Option(
         "Liking", False, "column", "The column of overall liking, or a second file that holds it.", "Automatic"

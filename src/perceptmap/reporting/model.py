@@ -103,6 +103,10 @@ class Caveat(str):
     """A finding that warns against relying on the others. It stays first, whatever is highlighted."""
 
 
+class NamesJudges(str):
+    """A finding that gives a judge's code. It is printed, and in the page and workbook, but on no slide."""
+
+
 class NamesObjects(str):
     """A finding or title that names objects. Where those are people, what is said `instead` stands in its place.
 

@@ -14,7 +14,8 @@ from .nouns import OBJECT
 from .tables import find_label
 from .view_targets import view_targets_of
 
-_OTHER_KINDS = ("judge", "segment", "cluster", "dimension", "replicate", "wave")  # Their codes may look like labels.
+# Their codes may look like labels.
+_OTHER_KINDS = ("judge", "segment", "cluster", "dimension", "replicate", "wave", "level")
 
 
 class Relabelling:

@@ -10,7 +10,7 @@ import pandas as pd
 from perceptmap.base import Note, as_note
 
 from .columns import headings_of
-from .model import Block, Caveat, Figure, Listing, Report, Section
+from .model import Block, Caveat, Figure, Listing, NamesJudges, Report, Section
 from .nouns import Nouns, with_slots
 from .plotting import Bars, Chart, Drawing, Heatmap, Map
 
@@ -28,7 +28,7 @@ class Vocabulary:
         said = self._nouns.fill(text)
         if self._segments:
             said = SEGMENT.sub(lambda found: self._segment(found[0]), said)
-        return Caveat(said) if isinstance(text, Caveat) else said
+        return type(text)(said) if isinstance(text, Caveat | NamesJudges) else said
 
     def stored(self, text: str) -> str:
         """The same for a text that a result or a plan holds."""

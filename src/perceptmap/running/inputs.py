@@ -126,6 +126,8 @@ class PanelFile(RowsFile):
     """The column of judges, several that name them together, or 'none'."""
     replicate: str | None = None
     """The column of replicates or sessions, or 'none'."""
+    order: str | None = None
+    """The column of the position in which each object was served, or 'none'."""
     wave: str | None = None
     """The column of a tracker's waves, or 'none'."""
     liking: str | Path | None = None

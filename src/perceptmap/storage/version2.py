@@ -4,9 +4,10 @@ from typing import Any
 
 # By kind: the fields that it has gained since, as they stand in a result that was made without them.
 GAINED: dict[str, dict[str, Any]] = {
-    "panel": {"about_right": None},
     "panel_study": {"supplementary": None},
     "attribute_table": {"adjusted_means": None},
+    "panel": {"about_right": None, "factors": None, "servings": None},
+    "readings": {"factors": None, "mixed_assessor": None},
 }
 
 

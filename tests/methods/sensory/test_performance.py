@@ -109,8 +109,9 @@ def f_and_p(above, below):
     return [f, stats.f.sf(f, above[1], below[1])]
 
 
-def test_the_mixed_assessor_model_matches_least_squares():
-    cubes = tastings(5)
+@pytest.mark.parametrize("noise", [0, 10])  # With the second, some slopes are negative by chance.
+def test_the_mixed_assessor_model_matches_least_squares(noise):
+    cubes = tastings(5) + noise * np.random.default_rng(0).normal(size=(2, 5, 8, 6))
     cubes[:, 0] = 5 + 0.6 * (cubes[:, 0] - 5)
     found, parts = analyze_attributes(replicated(cubes)), mixed_assessor_fit(cubes[..., 0])
     assert [dof for _, dof in parts.values()] == [7, 4, 24, 40]
@@ -139,8 +140,8 @@ def test_a_reversed_scale_is_disagreement_and_not_scaling():
 def test_the_weakest_judge_is_named_with_their_worst_attribute():
     cubes = tastings()
     cubes[..., 5] = np.random.default_rng(0).normal(size=cubes.shape[:3])  # Nobody can score this one.
-    cubes[1, 3, :, 5] = -cubes[0, 3, :, 5]
-    cubes[:, 3, :, 2] += np.random.default_rng(0).normal(0, 2.5, (2, 8))
+    cubes[:, 3, :, 5] = -np.delete(cubes[..., 5], 3, axis=1).mean(axis=(0, 1)) + [[3], [-3]]
+    cubes[:, 3, :, 2] += np.random.default_rng(0).normal(0, 2, (2, 8))
     study = pm.analyze_panel(replicated(cubes), n_boot=0)
     assert re.search("The weakest judge is 3, with .* Their worst attribute is 2, with", " ".join(view(study).findings))
 

@@ -228,6 +228,11 @@ class PanelStudy(Result):
         return None if (table := self.readings.attributes) is None else table.tests
 
     @property
+    def factor_tests(self) -> pd.DataFrame | None:
+        """By attribute and term: tests of the objects' factors, session and serving order; or None."""
+        return None if (found := self.readings.factors) is None else found.tests
+
+    @property
     def performance(self) -> pd.DataFrame | None:
         """By judge: discrimination, agreement and repeatability. None unless judges share attributes and objects."""
         return None if (found := self.readings.performance) is None else found.judges

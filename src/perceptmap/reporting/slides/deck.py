@@ -11,7 +11,7 @@ import numpy as np
 from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
-from perceptmap.reporting.model import Figure, Listing, Report, Section
+from perceptmap.reporting.model import Figure, Listing, NamesJudges, Report, Section
 from perceptmap.reporting.plotting import Bars, Chart, Map
 from perceptmap.reporting.plotting.render import to_files
 from perceptmap.reporting.plotting.scene import bounds_of
@@ -92,7 +92,7 @@ class _Deck:
 
     def findings(self) -> None:
         room, points = self._above(self.report.footnote), _FINDINGS * self.master.scale
-        lines = [" ".join(text.split()) for text in self.report.findings]
+        lines = [" ".join(text.split()) for text in self.report.findings if not isinstance(text, NamesJudges)]
         pages = min((_pages(lines, share * points, room) for share in (1, 0.85)), key=len)
         for page, findings in enumerate(pages):
             slide, body = self.master.slide(
