@@ -22,6 +22,7 @@ class Formula(NamedTuple):
     conditions: list[Term]
     factors: set[Hashable]
     degrees: dict[Hashable, int]
+    after_slash: set[Hashable]  # Site, in Treatment / Site
 
 
 def parse(text: str, data: pd.DataFrame) -> Formula:
@@ -38,7 +39,8 @@ def parse(text: str, data: pd.DataFrame) -> Formula:
     terms = [term for term in _terms(re.sub(condition, "1", coded), text, data) if term not in conditions]
     if not terms:
         raise InputError(f"names no column to test. {_SYNTAX}", option="formula")
-    return Formula(terms, conditions, factors, degrees)
+    after_slash = {_column(name, data) for name in re.findall(r"/[\s(]*(_\d+)", coded)}
+    return Formula(terms, conditions, factors, degrees, after_slash)
 
 
 def term_name(term: Term) -> str:

@@ -1,6 +1,5 @@
 """The response of a linear model, from the user's matrix or table."""
 
-from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,10 +9,11 @@ from perceptmap.base import InputError, Note, Remedy
 from perceptmap.base.choices import Ordination
 from perceptmap.data import Dissimilarities, DissimilaritiesLike, Table, as_dissimilarities, as_table, check_count
 from perceptmap.data.labels import has_no_labels
-from perceptmap.methods.proximity import default_metric, dissimilarities
+from perceptmap.methods.proximity.counts import are_species, may_be_reads, uneven_totals
+from perceptmap.methods.proximity.defaults import Choice, chosen_metric
 from perceptmap.methods.proximity.units import odd_units
 from perceptmap.methods.statistics.decomposition import check_amounts, constant_note, is_association, varies
-from perceptmap.methods.statistics.transformations import check_filled, is_community, transformed
+from perceptmap.methods.statistics.transformations import check_filled, transformed
 
 from .variation import TableVariation
 
@@ -54,20 +54,12 @@ def compared(
                 raise InputError("does not apply to a matrix. Leave it out.", option=option)
         return as_dissimilarities(given)  # type: ignore[arg-type]
     table = as_table(given)  # type: ignore[arg-type]
-    why = ""
-    if metric is None:
-        if default_metric(table, transform=transform) == "gower":
-            metric, why = "gower", ", since the table has categories or empty cells"
-        elif is_community(table.frame) and not standardize and transform not in ("clr", "hellinger"):
-            metric, why = "bray-curtis", ", since the table holds amounts with many zeros, as of species"
-        elif not standardize and not transform and _in_mixed_units(table):
-            metric, why, standardize = "euclidean", " on standardized values, since the units plainly differ", True
-        else:
-            metric, why = "euclidean", (" on the values as they stand" if not standardize and not transform else "")
-    found = dissimilarities(table, metric, transform=transform, standardize=standardize)
-    *notes, said = found.notes  # The last names the metric.
-    remedies = [Remedy("For another", **{asked_by: ...})] if asked_by else []
-    return replace(found, notes=(*notes, Note(f"{said[:-1]}{why}.", *remedies))) if why else found
+    choice = Choice(metric, transform) if metric else chosen_metric(table, transform, standardize, option=asked_by)
+    if not metric and not choice.why and not standardize and not transform:
+        standardize = _in_mixed_units(table)
+        how = "standardized values, since the units plainly differ" if standardize else "the values as they stand"
+        choice = choice._replace(why=f" on {how}")
+    return choice.dissimilarities(table, standardize, asked_by)
 
 
 def _in_mixed_units(table: Table) -> bool:
@@ -83,7 +75,11 @@ def table_variation(
     if method == "cca" and (standardize or transform == "clr"):
         option = "standardize" if standardize else "transform"
         raise InputError("makes amounts negative, which CCA cannot take. Leave it out.", option=option)
-    if transform:
+    counts = method == "rda" and not transform and not standardize and (are_species(frame) or may_be_reads(frame))
+    if counts and (totals := uneven_totals(frame)):
+        transform, raw = "hellinger", Remedy("To compare them as they stand", transform="none")
+        notes.append(Note(f"The totals of the counts differ widely, {totals}, so RDA took the roots of shares.", raw))
+    if transform and transform != "none":
         values, _, said = transformed(frame, values, transform)
         notes += said
     kept = np.count_nonzero(values, axis=0) > 0 if method == "cca" else varies(values)
@@ -95,7 +91,7 @@ def table_variation(
         rows, columns = np.sqrt(shares.sum(axis=1)), np.sqrt(shares.sum(axis=0))
         expected = np.outer(rows, columns)
         return TableVariation(shares / expected - expected, rows), pd.Series(columns, frame.columns[kept])
-    if not transform and not standardize and is_community(frame):
+    if not transform and not standardize and are_species(frame):
         advice = Remedy("For species, whose shared absences say little", transform="hellinger")
         notes.append(Note("RDA compares the amounts as they stand.", advice))
     values = values[:, kept] - values[:, kept].mean(axis=0)

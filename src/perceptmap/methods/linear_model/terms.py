@@ -1,6 +1,6 @@
-"""Tables of tests, by a linear model's terms and by its axes."""
+"""The table of tests of a linear model's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,70 +8,99 @@ import pandas as pd
 
 from perceptmap.base import InputError, Note, Place, listed, quoted
 from perceptmap.base.choices import TermOrder
-from perceptmap.compute import Floats
-from perceptmap.data import dimension_names
-from perceptmap.data.metadata import codes, is_categorical
 from perceptmap.methods.statistics import LEVEL
 
-from .design import Design, added_columns
+from .design import powers
 from .formulas import Term, term_name
-from .permutation import Shuffles, Test, part_test
-from .variation import Variation, held_by
+from .mixed import MixedModel
+from .permutation import RESIDUAL, Shuffles, Test
+from .variation import held_by
 
 CURVED = "Allowing for the curved effect of"  # how the warning begins
+TOO_FEW = "There are too few ways to shuffle"  # and another
 _SCREENING = 199  # shuffles, for a test whose p is not reported
 
 
-def term_table(
-    variation: Variation, design: Design, by: TermOrder, shuffles: Shuffles, notes: list[str]
-) -> pd.DataFrame:
-    """df, ss, r2, f and p for each term, then for the residual and the total."""
-    removed, model = design.bases(design.conditions, design.terms, roots=variation.roots)
-    total, n = variation.total, len(design)
-    if (dof := n - removed.shape[1] - model.shape[1]) < 1:
+def term_table(model: MixedModel, by: TermOrder, shuffles: Shuffles, notes: list[str]) -> pd.DataFrame:
+    """A row for each term, then for the random factors that the formula lacks, the residual and the total."""
+    design, total = model.design, model.variation.total
+    if model.residual.df < 1:
         raise InputError(
-            f"has as many effects as the {n} objects allow, so nothing is left to test them against. Use fewer terms.",
+            f"has as many effects as the {len(design)} objects allow, so nothing is left to test them against. Use "
+            "fewer terms.",
             option="formula",
         )
     if not total > 0:
         raise InputError("The objects that have every variable do not differ, so there is nothing to explain.")
-    rows = [(term_name(term), term_test(variation, design, term, by, shuffles)) for term in design.terms]
+    tests = {term: term_test(model, term, by, shuffles) for term in design.terms}
+    rows = [(term_name(term), test) for term, test in tests.items()]
+    notes += _test_notes(rows, shuffles) + _owed_to_curves(model, by, shuffles, tests)
+    errors = [(term_name(term), _held(model, design.before(term, by), [term])) for term in design.unlisted]
+    rows += [(name, error) for name, error in errors if error.df]
+    if design.conditions:
+        rows.insert(0, ("Conditions", _held(model, [], design.conditions)))
+    return table_of(model, [*rows, (RESIDUAL, model.residual), ("Total", Test(len(design) - 1, total))], "term")
+
+
+def term_test(model: MixedModel, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
+    """One term's row of the table. Its sum of squares is among the objects, whatever units it is tested on."""
+    test = model.test(term, by, shuffles)
+    if model.design.random and test.df:
+        return test._replace(ss=_held(model, model.design.before(term, by), [term]).ss)
+    return test
+
+
+def table_of(model: MixedModel, rows: Sequence[tuple[str, Test]], name: str) -> pd.DataFrame:
+    """df, ss, r2, f and p, and where there are random terms, each test's error and its degrees of freedom."""
+    names, tests = zip(*rows)
+    table = pd.DataFrame(tests, pd.Index(names, name=name)).astype({"error": "str", "error_df": float})
+    table["r2"] = table["ss"] / model.variation.total
+    return table[["df", "ss", "r2", "f", "p", *(["error", "error_df"] if model.design.random else [])]]
+
+
+def _held(model: MixedModel, before: Sequence[Term], terms: Sequence[Term]) -> Test:
+    basis = model.added(before, terms)
+    return Test(basis.shape[1], held_by(model.variation, basis))
+
+
+def _test_notes(rows: Sequence[tuple[str, Test]], shuffles: Shuffles) -> list[Note]:
+    """Of terms that add nothing, have no replicates, have too few units to shuffle, or whose p was corrected."""
+    notes = []
     if aliased := [name for name, test in rows if not test.df]:
         notes.append(Note(f"Not tested, as adding nothing to the other terms: {quoted(aliased)}.", severity="warning"))
-    notes += _owed_to_curves(variation, design, by, shuffles, [test for _, test in rows])
-    before = held_by(variation, removed)
-    untested = [("Residual", dof, total - before - held_by(variation, model)), ("Total", n - 1, total)]
-    plain = [(name, Test(df, ss, ss / total, np.nan, np.nan)) for name, df, ss in untested]
-    if design.conditions:
-        rows.insert(0, ("Conditions", Test(removed.shape[1] - 1, before, before / total, np.nan, np.nan)))
-    return _test_table(rows + plain, "term")
+    for name, test in rows:
+        if test.df and not test.error_df:
+            said = f"'{name}' cannot be told from '{test.error}', since it is not repeated over several of those."
+            notes.append(Note(said, severity="warning"))
+        elif test.error != RESIDUAL and test.least_p > LEVEL and shuffles.number >= _SCREENING // 2:
+            said = f"{TOO_FEW} '{test.error}': however large the effect of '{name}', p cannot fall below"
+            said += f" {test.least_p:.2g}. Normal theory, which so few cannot check, gives p = {test.normal_p:.2g}."
+            notes.append(Note(said, severity="warning", place=Place(column=name)))
+        elif test.p >= 0 and np.isnan(test.least_p):
+            notes.append(Note(f"'{test.error}' allows few shuffles, so the p of '{name}' is from normal theory."))
+        if test.epsilon < 1:
+            said = f"Some repeated measures are more alike than others, so the p of '{name}' allows for that"
+            notes.append(Note(f"{said} (Box's epsilon is {test.epsilon:.2f})."))
+    return notes
 
 
-def _owed_to_curves(
-    variation: Variation, design: Design, by: TermOrder, shuffles: Shuffles, tests: Sequence[Test]
-) -> list[Note]:
+def _owed_to_curves(model: MixedModel, by: TermOrder, shuffles: Shuffles, tests: dict[Term, Test]) -> list[Note]:
     """A warning for each term that passes only because a quantity with a curved effect entered as a straight line."""
-    found = {term: _before(design, term, by) for term, test in zip(design.terms, tests) if test.p <= LEVEL}
-    straight = [
+    design = model.design
+    found = {term: design.before(term, by) for term in design.fixed if tests[term].p <= LEVEL}
+    curved = [
         name
-        for name, column in design.variables.items()
-        if not is_categorical(column)
-        and name not in design.degrees
+        for name in design.quantities(tuple(design.variables))
+        if name not in design.degrees
+        and not any(name in term for term in design.random)
         and any((name,) in before for term, before in found.items() if name not in term)
+        and _is_curved(model, name, shuffles._replace(number=_SCREENING))
     ]
-    whole = design.bases([*design.conditions, *design.terms], roots=variation.roots)[0]
-    curved = []
-    for name in straight:
-        powers = replace(design, degrees={name: 2}).bases([(name,)], roots=variation.roots)[0]
-        bases = [whole, added_columns(whole, powers), whole[:, :0]]
-        if part_test(variation, bases, design.strata, shuffles._replace(number=_SCREENING)).p <= LEVEL:
-            curved.append(name)
-    bent = replace(design, degrees={**design.degrees, **dict.fromkeys(curved, 2)})
+    bent = replace(model, design=replace(design, degrees={**design.degrees, **dict.fromkeys(curved, 2)}))
     lost = [
         term_name(term)
         for term, before in found.items()
-        if any((name,) in before and name not in term for name in curved)
-        and term_test(variation, bent, term, by, shuffles).p > LEVEL
+        if any((name,) in before and name not in term for name in curved) and bent.test(term, by, shuffles).p > LEVEL
     ]
     remedy = f"Write {listed(f'poly({name}, 2)' for name in curved)} in the formula."
     return [
@@ -84,37 +113,10 @@ def _owed_to_curves(
     ]
 
 
-def _before(design: Design, term: Term, by: TermOrder) -> list[Term]:
-    """What a term is tested after: those before it or, by margin, all that do not contain it."""
-    if by == "terms":
-        return [*design.conditions, *design.terms[: design.terms.index(term)]]
-    return [*design.conditions, *(other for other in design.terms if not set(term) <= set(other))]
-
-
-def term_test(variation: Variation, design: Design, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
-    """One term's row of the table."""
-    before = _before(design, term, by)
-    rest = [other for other in design.terms if other != term and other not in before]
-    bases = design.bases(before, [term], rest, roots=variation.roots)
-    if design.is_between_strata(term):
-        shuffles = shuffles._replace(number=0)
-    one_way = [*design.conditions, *design.terms] == [(name,) for name in design.factors[:1]]
-    groups = codes(design.variables[term[0]]) if one_way else None
-    return part_test(variation, bases, design.strata, shuffles, groups=groups)
-
-
-def axis_table(
-    variation: Variation, design: Design, removed: Floats, axes: Floats, count: int, shuffles: Shuffles
-) -> pd.DataFrame:
-    """Each axis after those before it (Legendre, Oksanen and ter Braak 2011). None is surer than an earlier one."""
-    tests = []
-    for k in range(count):
-        bases = [np.hstack([removed, axes[:, :k]]), axes[:, k:], axes[:, :0]]
-        tests.append(part_test(variation, bases, design.strata, shuffles, first_axis=True))
-    table = _test_table(list(zip(dimension_names(count), tests)), "axis")
-    return table.assign(p=table["p"].cummax())
-
-
-def _test_table(rows: Sequence[tuple[str, Test]], name: str) -> pd.DataFrame:
-    names, tests = zip(*rows)
-    return pd.DataFrame(tests, pd.Index(names, name=name)).drop(columns="chance")
+def _is_curved(model: MixedModel, name: Hashable, shuffles: Shuffles) -> bool:
+    """Whether a quantity's square passes, after the whole model."""
+    design, square = model.design, f"the square of {name}"
+    values = powers(np.asarray(design.variables[name]), 2)[:, 1]
+    variables = pd.DataFrame({**dict(design.variables.items()), square: values})
+    wider = replace(design, variables=variables, terms=[*design.terms, (square,)])
+    return replace(model, design=wider).test((square,), "margin", shuffles).p <= LEVEL

@@ -60,6 +60,24 @@ class MatrixVariation:
         """G times some columns."""
         return self.products @ columns
 
+    @property
+    def squared(self) -> float:
+        """The trace of G²."""
+        return float(np.vdot(self.products, self.products))
+
+    def among(self, sets: Ints) -> Floats:
+        """The square of G for each row of objects."""
+        return self.products[sets[:, :, None], sets[:, None]]
+
+    def combined(self, weights: Floats) -> Self:
+        """The variation between combinations of the objects, such as their means: one for each row of weights."""
+        return type(self)(weights @ self.products @ weights.T)
+
+    def deflated(self, axes: Floats) -> Self:
+        """Without the directions of the data in which some principal axes of a model run."""
+        images = self.times(axes)
+        return type(self)(self.products - images / np.vecdot(axes, images, axis=0) @ images.T)
+
     def form_without(self, basis: Floats, unit: float) -> Form:
         """The products of what a model leaves, divided by `unit`, in single precision.
 
@@ -101,6 +119,25 @@ class TableVariation:
     def times(self, columns: Floats) -> Floats:
         """G times some columns."""
         return self.values @ (self.values.T @ columns)
+
+    @property
+    def squared(self) -> float:
+        """The trace of G²."""
+        tall = self.values if len(self.values) > self.values.shape[1] else self.values.T
+        return float(np.sum((tall.T @ tall) ** 2))
+
+    def among(self, sets: Ints) -> Floats:
+        """The square of G for each row of objects."""
+        return self.values[sets] @ self.values[sets].mT
+
+    def combined(self, weights: Floats) -> Self:
+        """The variation between combinations of the objects, such as their means: one for each row of weights."""
+        return type(self)(weights @ self.values)
+
+    def deflated(self, axes: Floats) -> Self:
+        """Without the directions of the data in which some principal axes of a model run."""
+        directions = np.linalg.qr(self.values.T @ axes).Q
+        return type(self)(self.values - self.values @ directions @ directions.T, self.roots)
 
     def form_without(self, basis: Floats, unit: float) -> Form:
         """The products of what a model leaves, divided by `unit`, in single precision."""

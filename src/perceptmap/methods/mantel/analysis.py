@@ -7,25 +7,23 @@ from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from perceptmap.base import InputError, Note, Result, as_note, counted, quoted
 from perceptmap.base.choices import Alternative, Correlation
-from perceptmap.compute import DEFAULT_SEED, Floats, Ints, check_pairs, sampled, threads
+from perceptmap.compute import DEFAULT_SEED, Ints, check_pairs, sampled, threads
 from perceptmap.data import Dissimilarities, canonical_order, check_choice
 from perceptmap.data.labels import has_no_labels
 from perceptmap.data.metadata import categories, codes
 from perceptmap.data.pairs import pair_of
-from perceptmap.methods.linear_model.design import by_object
 from perceptmap.methods.linear_model.inputs import Response, check_permutations, compared
-from perceptmap.methods.linear_model.kernels import cross_products
+from perceptmap.methods.linear_model.metadata import by_object
 from perceptmap.methods.mds.inputs import rows_in
-from perceptmap.methods.statistics.strata import permuted, share_as_large
+from perceptmap.methods.statistics.strata import share_as_large
 
 from .autocorrelation import smooth_chance
-from .pairs import pairs_among, ranked
+from .correlation import NAMES, complete_pairs, correlations, fill_gaps, shuffled
+from .pairs import pairs_among
 
-_NAMES = "first", "second", "control"
 _SIZES: dict[str, np.ufunc] = {"greater": np.positive, "less": np.negative, "two-sided": np.abs}
 _SHOWN = 2000  # pairs that a result keeps for its figure
 _ROUNDING = 5e-7  # of a correlation summed in single precision
@@ -38,7 +36,7 @@ class MantelTest(Result):
     Attributes
     ----------
     r, p : float
-        The correlation over all pairs, partial if there is a control, and its permutation p-value. With a control and
+        The correlation over the pairs, partial if there is a control, and its permutation p-value. With a control and
         no strata, p allows for matrices that vary smoothly with it, as they do with distance in space.
     plain_r : float
         The correlation without the control.
@@ -82,7 +80,8 @@ def mantel(
     Parameters
     ----------
     a, b : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or a table
-        Matched by label; objects that are not in both are left out. A table's rows are compared as by `permanova`.
+        Matched by label; objects that are not in both are left out, and so are missing pairs. A table's rows are
+        compared as by `permanova`.
     control : like `a`, default=None
         A third matrix to hold constant, for the partial test.
     method : {"pearson", "spearman"}, default="pearson"
@@ -123,26 +122,24 @@ def mantel(
     with threads(n_jobs):
         given = [a, b] if control is None else [a, b, control]
         matrices = [*map(compared, given)]
-        notes = [_of(name, note) for name, matrix in zip(_NAMES, matrices) for note in matrix.notes]
+        notes = [_of(name, note) for name, matrix in zip(NAMES, matrices) for note in matrix.notes]
         labels, rows = _shared(given, matrices, notes)
         check_pairs(len(labels), 12 + 8 * len(matrices), "Mantel's test")
         blocks = _blocks(strata, labels, notes)
         shown = sampled(len(labels) * (len(labels) - 1) // 2, _SHOWN, seed)
         first, second = pair_of(shown, len(labels))
         pairs = pd.DataFrame({"object_a": labels[first], "object_b": labels[second]})
-        units = []
-        for name, matrix, own in zip(_NAMES, matrices, rows):
-            values = pairs_among(matrix, own)
-            pairs[name] = values[shown]
-            units.append(_standardized(ranked(values) if method == "spearman" else values, name))
-        del matrices, values
-        plain = r = float(units[0] @ units[1])
-        if control is not None:
-            for k in (0, 1):
-                units[k] = _standardized(scipy.linalg.blas.daxpy(units[2], units[k], a=-units[k] @ units[2]), "", 1.0)
-            r = float(units[0] @ units[1])
+        units = [pairs_among(matrix, own) for matrix, own in zip(matrices, rows)]
+        del matrices
+        pairs = pairs.assign(**{name: values[shown] for name, values in zip(NAMES, units)}).dropna(ignore_index=True)
+        known = [~np.isnan(values) for values in units] if any(np.isnan(values.sum()) for values in units) else []
+        if known:
+            plain, r = correlations(complete_pairs(units, known, notes), method)
+            fill_gaps(units, known, method)
+        else:
+            plain, r = correlations(units, method)
         smooth = smooth_chance(*units) if control is not None and strata is None and n_permutations > 1 else None
-        drawn = _shuffled(units, blocks, n_permutations, seed)
+        drawn = shuffled(units, known, blocks, n_permutations, seed)
     null = unadjusted = _SIZES[alternative](drawn)
     if smooth and (spread := drawn[1:].std()) > _ROUNDING:
         widened = _SIZES[alternative](smooth[0] + drawn[1:] * max(smooth[1] / spread, 1))
@@ -199,33 +196,3 @@ def _blocks(strata: pd.Series | Mapping[Hashable, Hashable] | None, labels: pd.I
     if (blocks < 0).any():
         raise InputError(f"has no value for {quoted(labels[blocks < 0])}. Give each a block.", option="strata")
     return blocks
-
-
-def _standardized(values: Floats, name: str, size: float | None = None) -> Floats:
-    """Centred and of length 1, in place."""
-    size = size or float(np.linalg.norm(values))
-    values -= values.mean()
-    if not (length := np.linalg.norm(values)) > 1e-10 * size:
-        raise InputError(
-            f"All pairs of the {name} matrix are equal, so it correlates with nothing."
-            if name
-            else "The control accounts for the whole of one matrix, so nothing is left to correlate. Leave it out."
-        )
-    values /= length
-    return values
-
-
-def _shuffled(units: list[Floats], strata: Ints, count: int, seed: int) -> Floats:
-    """The correlation as it stands and for each shuffle of the first matrix. Empties `units`, to free their memory."""
-    others = [units.pop(1).astype(np.float32) for _ in units[1:]]
-    square = scipy.spatial.distance.squareform(units.pop().astype(np.float32), checks=False)
-
-    def correlation(orders: Ints) -> Floats:
-        narrow, sums = orders.astype(np.uint16), np.zeros((2, len(orders)))
-        inverses = np.empty_like(narrow)
-        np.put_along_axis(inverses, orders, np.arange(len(square), dtype=np.uint16), axis=1)
-        for other, out in zip(others, sums):
-            cross_products(other, square, narrow, inverses, out)
-        return sums[0] / np.sqrt(np.maximum(1 - sums[1] ** 2, 1e-12))
-
-    return permuted(correlation, strata, count, seed, max(64_000 // len(square), 4))

@@ -4,7 +4,6 @@ import numpy as np
 
 from perceptmap.compute import Floats, Ints, checkpoint, chunks, run, run_cancellable
 from perceptmap.data import Dissimilarities
-from perceptmap.data.dissimilarities import check_complete
 from perceptmap.data.pairs import between, position_of
 
 _TIED = 1e-13  # Values that differ by rounding error are ties.
@@ -13,7 +12,6 @@ _TIED = 1e-13  # Values that differ by rounding error are ties.
 def pairs_among(matrix: Dissimilarities, rows: Ints) -> Floats:
     """A copy of the pairs of some objects, made without the square."""
     n, given = len(rows), matrix.values.astype(float, copy=False)
-    check_complete(matrix)
     if np.array_equal(rows, np.arange(len(matrix))):
         return given.copy()
     values = np.empty(n * (n - 1) // 2)

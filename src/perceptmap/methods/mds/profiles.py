@@ -8,10 +8,11 @@ import numpy as np
 from perceptmap.base import Note, of_people
 from perceptmap.base.choices import Level, Ties
 from perceptmap.compute import DEFAULT_SEED, Floats, Ints, chunks, generator, run, threads
-from perceptmap.data import Dissimilarities, Table, TableLike, canonical_order, coordinate_frame
+from perceptmap.data import Dissimilarities, Table, TableLike, as_table, canonical_order, coordinate_frame
 from perceptmap.data.metadata import are_people
 from perceptmap.methods.procrustes import principal_rotation
-from perceptmap.methods.proximity import Measure, Scales, Weights, default_metric, measure
+from perceptmap.methods.proximity import Measure, Scales, Weights, measure
+from perceptmap.methods.proximity.defaults import Choice, chosen_metric
 
 from .analysis import MdsFit, mds
 from .least_squares.placement import place, targets, transformation
@@ -49,7 +50,8 @@ def mds_from_profiles(
     n_dims : int, default=2
         Dimensions of the map.
     metric : str, default=None
-        One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
+        One of those of `dissimilarities`: by default "euclidean", "gower" with categories or empty cells, or
+        "bray-curtis" for species, as in `permanova`.
     standardize : bool, default=False
         Give every variable mean 0 and standard deviation 1 first.
     variable_weights : mapping or sequence of shape (n_variables,), default=None
@@ -79,14 +81,18 @@ def mds_from_profiles(
     >>> round(pm.mds_from_profiles(vehicles, standardize=True).stress, 2)
     0.13
     """
-    metric = metric or default_metric(table, scales, transform)
+    data = as_table(table)
+    choice = Choice(metric, transform) if metric else chosen_metric(data, transform, standardize, scales)
+    metric, transform = choice.metric, choice.transform
     with threads(n_jobs):
         rows = measure(
-            table, metric, standardize=standardize, weights=variable_weights, scales=scales, transform=transform
+            data, metric, standardize=standardize, weights=variable_weights, scales=scales, transform=transform
         )
         options: dict[str, Any] = {"n_dims": n_dims, "level": level, "ties": ties, "seed": seed}
         fit = mds(_among(rows, slice(None)), **options) if len(rows) <= EXACT_UP_TO else _long(rows, options)
     notes = fit.notes + (table.notes_unweighted[len(table.notes) :] if isinstance(table, Table) else ())
+    if choice.why and metric == "bray-curtis":
+        notes += (choice.note("metric"),)
     settings = {**fit.settings, "metric": metric, "standardize": standardize} | of_people(are_people(table))
     return replace(fit, settings=settings, notes=notes)
 

@@ -8,18 +8,23 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from perceptmap.base import InputError, Remedy, Result, of_people
+from perceptmap.base import InputError, Remedy, Result
 from perceptmap.base.choices import Ordination, TermOrder
 from perceptmap.compute import DEFAULT_SEED, Floats, threads
 from perceptmap.data import TableLike, as_table, check_choice, check_count, coordinate_frame, dimension_names
 from perceptmap.data.dissimilarities import check_complete
-from perceptmap.methods.linear_model.design import design_of
+from perceptmap.methods.linear_model.axes import constraints, model_tests
+from perceptmap.methods.linear_model.design import Design
+from perceptmap.methods.linear_model.formulas import term_name
 from perceptmap.methods.linear_model.inputs import Response, check_permutations, compared, is_matrix, table_variation
-from perceptmap.methods.linear_model.permutation import Shuffles, Test, part_test
-from perceptmap.methods.linear_model.terms import axis_table, term_table
+from perceptmap.methods.linear_model.interactions import mixed_model
+from perceptmap.methods.linear_model.metadata import design_of
+from perceptmap.methods.linear_model.nesting import Random
+from perceptmap.methods.linear_model.permutation import Shuffles, Test
+from perceptmap.methods.linear_model.terms import term_table
 from perceptmap.methods.linear_model.variation import MatrixVariation, TableVariation, Variation
+from perceptmap.methods.proximity.counts import are_species
 from perceptmap.methods.statistics.decomposition import labelled_signs
-from perceptmap.methods.statistics.transformations import is_community
 
 from .envfit import species_scores
 
@@ -42,7 +47,8 @@ class ConstrainedFit(Result):
     explained : Series
         The share of the total that each axis of the map holds.
     r2, r2_adjusted, f, p : float
-        The share that the whole model holds, the same less what chance would give, and the model's test.
+        The share that the whole model holds, the same less what chance would give, and the model's test. If its terms
+        have different errors, that is the test of the surest set, with Bonferroni's correction.
     table, axis_tests : DataFrame
         `df`, `ss`, `r2`, `f` and `p` by term, as in `permanova`, and for up to four axes, each after those before.
     arrows : DataFrame, quantities by dimensions
@@ -83,6 +89,7 @@ def constrained_ordination(
     standardize: bool = False,
     by: TermOrder = "terms",
     strata: Hashable | None = None,
+    random: Random = (),
     n_permutations: int = 999,
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
@@ -104,13 +111,16 @@ def constrained_ordination(
     metric : str, default=None
         For dbRDA of a table, as in `dissimilarities`. By default it is chosen as by `permanova`.
     transform : str, default=None
-        For a table of amounts, as in `dissimilarities`: "hellinger" is usual before RDA.
+        For a table of amounts, as in `dissimilarities`: "hellinger" is usual before RDA, and the default for counts
+        whose totals differ widely. "none" leaves those as they stand.
     standardize : bool, default=False
         Give the table's columns equal variance. Not for CCA.
     by : {"terms", "margin"}, default="terms"
         Test each term after those before it, or after all others.
     strata : label, default=None
-        A column of blocks. Objects are shuffled only within them.
+        A column of blocks or subjects, as for `permanova`.
+    random : label, sequence of labels or "none", default=()
+        Random factors, as for `permanova`. They are the errors of the tests, and do not shape the map.
     n_permutations : int, default=999
         Shuffles for each test; 0 for no tests.
     seed : int, default=1
@@ -149,26 +159,24 @@ def constrained_ordination(
             given = compared(response, metric, transform, standardize, asked_by="metric")
             check_complete(given)
             notes = list(given.notes)
-            design = design_of(data, formula, given.labels, strata, notes, given.people)
+            design = design_of(data, formula, given.labels, notes, given.people, strata=strata, random=random)
             variation = MatrixVariation.of(given, design.rows)
         elif table is None or metric:
             what = "a metric" if metric else "dissimilarities"
             raise InputError(f"{method.upper()} works on the table itself.", Remedy(f"For {what}", method="dbrda"))
         else:
             notes = list(table.notes)
-            design = design_of(data, formula, table.frame.index, strata, notes, table.people)
+            design = design_of(data, formula, table.frame.index, notes, table.people, strata=strata, random=random)
             variation, columns = table_variation(table.frame.iloc[design.rows], method, transform, standardize, notes)
         check_count("n_dims", n_dims, 1, len(design) - 1)
-        terms = term_table(variation, design, by, shuffles, notes)
-        removed, model = design.bases(design.conditions, design.terms, roots=variation.roots)
-        values, turn = np.linalg.eigh(model.T @ variation.times(model))
-        values, axes = values[::-1], model @ turn[:, ::-1]
+        model = mixed_model(variation, design, notes)
+        terms = term_table(model, by, shuffles, notes)
+        removed, basis = design.bases(design.conditions, constraints(design), roots=variation.roots)
+        values, turn = np.linalg.eigh(basis.T @ variation.times(basis))
+        values, axes = values[::-1], basis @ turn[:, ::-1]
         if not (rank := int((values > 1e-10 * variation.total).sum())):
             raise InputError("accounts for none of the differences, so there is nothing to map.", option="formula")
-        if all(map(design.is_between_strata, design.terms)):
-            shuffles = shuffles._replace(number=0)
-        whole = part_test(variation, [removed, model, model[:, :0]], design.strata, shuffles)
-        axis_tests = axis_table(variation, design, removed, axes, min(rank, _TESTED_AXES), shuffles)
+        whole, axis_tests = model_tests(model, axes, values[: min(rank, _TESTED_AXES)], shuffles)
         shown, sizes, points = _map(variation, removed, axes, values[:rank], n_dims, notes)
     roots = np.ones((len(design), 1)) if variation.roots is None else variation.roots[:, None]
     labels = design.variables.index
@@ -177,26 +185,30 @@ def constrained_ordination(
     species = None
     if isinstance(variation, TableVariation) and columns is not None:
         species = _species(variation.values.T @ shown, columns)
-    elif table is not None and is_community(table.frame):
+    elif table is not None and are_species(table.frame):
         species = species_scores(coordinates, table.frame.iloc[design.rows])
-    divisor = len(design) - 1 if method == "rda" else 1
+    divisor, r2 = len(design) - 1 if method == "rda" else 1, float(values.sum() / variation.total)
+    if model.design.random:
+        adjusted = _beyond_errors(r2, terms, design)
+    else:
+        adjusted = _adjusted_r2(r2, whole, terms, removed.shape[1], method)
     return ConstrainedFit(
         coordinates=design.as_given(coordinates),
         fitted=design.as_given(coordinate_frame(shown * np.sqrt(sizes) / roots, labels)),
         eigenvalues=pd.Series(values[:rank] / divisor, dimension_names(rank), name="eigenvalue"),
         explained=pd.Series(sizes / variation.total, coordinates.columns, name="share"),
-        r2=whole.r2,
-        r2_adjusted=_adjusted_r2(whole, terms, removed.shape[1], method),
+        r2=r2,
+        r2_adjusted=adjusted,
         f=whole.f,
         p=whole.p,
         table=terms,
         axis_tests=axis_tests,
         arrows=design.correlations(shown, roots),
         species=species,
-        variables=design.as_given(design.variables),
+        variables=design.shown,
         settings={"method": method, "formula": formula, "n_dims": n_dims, "metric": metric, "transform": transform}
         | {"standardize": standardize, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed}
-        | of_people(design.people),
+        | model.design.settings,
         notes=tuple(notes),
     )
 
@@ -213,12 +225,18 @@ def _species(loadings: Floats, divisors: pd.Series) -> pd.DataFrame:
     return scores.iloc[np.argsort(-divisors.to_numpy(), kind="stable")]
 
 
-def _adjusted_r2(whole: Test, terms: pd.DataFrame, n_removed: int, method: Ordination) -> float:
+def _adjusted_r2(r2: float, whole: Test, terms: pd.DataFrame, n_removed: int, method: Ordination) -> float:
     """Ezekiel's adjustment, which for CCA has to be found by permutation (Peres-Neto and others 2006)."""
     residual, total = terms.iloc[-2], terms.iloc[-1]
     chance = whole.chance if method == "cca" else whole.df / (whole.df + residual["df"])
-    adjusted = (whole.r2 - chance * (whole.r2 + residual["r2"])) / (1 - chance)
+    adjusted = (r2 - chance * (r2 + residual["r2"])) / (1 - chance)
     return float(adjusted * total["df"] / (total["df"] + 1 - n_removed))
+
+
+def _beyond_errors(r2: float, terms: pd.DataFrame, design: Design) -> float:
+    """With random factors, chance gives each term its share divided by its F."""
+    own = terms.loc[[term_name(term) for term in constraints(design)]]
+    return r2 - float((own["r2"] / own["f"])[own["df"] > 0].sum(skipna=False))
 
 
 def _map(

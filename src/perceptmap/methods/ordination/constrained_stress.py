@@ -13,9 +13,10 @@ from perceptmap.compute import DEFAULT_SEED, Floats, checkpoint, generator, run,
 from perceptmap.data import Dissimilarities, TableLike, check_count, coordinate_frame
 from perceptmap.data.metadata import is_categorical
 from perceptmap.data.pairs import among
-from perceptmap.methods.linear_model.design import Design, design_of
+from perceptmap.methods.linear_model.design import Design
 from perceptmap.methods.linear_model.formulas import term_name
 from perceptmap.methods.linear_model.inputs import Response, compared
+from perceptmap.methods.linear_model.metadata import design_of
 from perceptmap.methods.mds.analysis import mds
 from perceptmap.methods.mds.engine import Problems, Stopping
 from perceptmap.methods.mds.engine.descent import CONVERGED, LOSS, advance, new_descent, restart
@@ -111,7 +112,7 @@ def constrained_mds(
     with threads(n_jobs):
         given = compared(dissimilarities)
         notes = list(given.notes)
-        design = design_of(data, formula, given.labels, None, notes, given.people)
+        design = design_of(data, formula, given.labels, notes, given.people, random="none")
         if design.conditions:
             raise InputError("holds a Condition, which a fit by stress cannot remove. Use dbRDA.", option="formula")
         basis, labels = design.bases([], design.terms)[1], design.variables.index

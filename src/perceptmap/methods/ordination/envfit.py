@@ -13,8 +13,8 @@ from perceptmap.compute import DEFAULT_SEED
 from perceptmap.data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
 from perceptmap.data.metadata import are_people, codes, column_named, is_categorical, usable
 from perceptmap.methods.correspondence.analysis import CorrespondenceFit
-from perceptmap.methods.linear_model.design import by_object
 from perceptmap.methods.linear_model.inputs import check_permutations
+from perceptmap.methods.linear_model.metadata import by_object
 from perceptmap.methods.statistics import LEVEL, Regions, holm, hotelling_limit
 from perceptmap.methods.statistics.decomposition import check_amounts
 from perceptmap.methods.statistics.property_fitting import fit_vectors

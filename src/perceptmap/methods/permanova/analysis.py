@@ -9,14 +9,18 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from perceptmap.base import Result, of_people
+from perceptmap.base import Result
 from perceptmap.base.choices import TermOrder
 from perceptmap.compute import DEFAULT_SEED, Floats, threads
 from perceptmap.data import Dissimilarities, check_choice, coordinate_frame
 from perceptmap.data.dissimilarities import check_complete
 from perceptmap.data.pairs import among
-from perceptmap.methods.linear_model.design import Design, Metadata, design_of
+from perceptmap.methods.linear_model.design import Design
 from perceptmap.methods.linear_model.inputs import Response, check_permutations, compared
+from perceptmap.methods.linear_model.interactions import mixed_model
+from perceptmap.methods.linear_model.metadata import Metadata, design_of
+from perceptmap.methods.linear_model.mixed import MixedModel
+from perceptmap.methods.linear_model.nesting import Random
 from perceptmap.methods.linear_model.permutation import Shuffles, Test
 from perceptmap.methods.linear_model.terms import term_table, term_test
 from perceptmap.methods.linear_model.variation import MatrixVariation
@@ -24,7 +28,7 @@ from perceptmap.methods.mds.classical import classical_mds
 from perceptmap.methods.statistics import LEVEL, holm
 from perceptmap.methods.statistics.strata import enough_for
 
-from .dispersion import MOST_PAIRED, DispersionTest, spread_of
+from .dispersion import MOST_PAIRED, DispersionTest, spread_of_replicates
 
 _PAIRWISE = ["term", "group_a", "group_b", "r2", "f", "p", "p_adjusted"]
 
@@ -38,7 +42,8 @@ class Permanova(Result):
     Attributes
     ----------
     table : DataFrame
-        `df`, `ss`, `r2`, `f` and `p` for each term, then for "Residual" and "Total".
+        `df`, `ss`, `r2`, `f` and `p` for each term, then for "Residual" and "Total". With random factors, `error`
+        and `error_df` say what each term was tested against, and an error that the formula lacks has a row too.
     marginal_r2 : Series
         Each term's share after all the others. It differs from the table's where terms overlap.
     variables : DataFrame
@@ -65,15 +70,15 @@ class Permanova(Result):
                 shuffles = self._shuffles._replace(number=enough_for(len(pairs), self._shuffles.number))
                 parts = (design.among(column.isin(pair).to_numpy()) for pair in pairs)
                 tests = [_pair_test(data, part, factor, self.settings["by"], shuffles, len(pairs)) for part in parts]
-                adjusted: Floats = holm(np.array([test.p for test in tests]))
-                rows += [(str(factor), *pair, t.r2, t.f, t.p, p) for pair, t, p in zip(pairs, tests, adjusted)]
+                adjusted: Floats = holm(np.array([test.p for _, test in tests]))
+                rows += [(str(factor), *pair, r2, t.f, t.p, p) for pair, (r2, t), p in zip(pairs, tests, adjusted)]
         return pd.DataFrame(rows, columns=_PAIRWISE)
 
     @cached_property
     def dispersion(self) -> tuple[DispersionTest, ...]:
         """The dispersion test of each factor, in the order of the terms."""
         with threads(None):
-            return tuple(filter(None, (spread_of(*source, "median", self._shuffles, []) for source in self._factors())))
+            return tuple(filter(None, (spread_of_replicates(*source, self._shuffles) for source in self._factors())))
 
     @cached_property
     def coordinates(self) -> pd.DataFrame | None:
@@ -99,14 +104,14 @@ class Permanova(Result):
 
 def _pair_test(
     data: Dissimilarities, part: Design, factor: Hashable, by: TermOrder, shuffles: Shuffles, n_pairs: int
-) -> Test:
-    """Where the verdict after correction would hang on a few shuffles, ten times as many are made."""
-    variation = MatrixVariation.of(data, part.rows)
-    test = term_test(variation, part, (factor,), by, shuffles)
+) -> tuple[float, Test]:
+    """R² and the test. Where the verdict after correction would hang on a few shuffles, ten times as many are made."""
+    model = MixedModel(MatrixVariation.of(data, part.rows), part)
+    test = term_test(model, (factor,), by, shuffles)
     as_large = round(np.nan_to_num(test.p) * (shuffles.number + 1)) - 1  # shuffles that matched the data
     if 1 <= as_large <= 5 and test.p * n_pairs > LEVEL / 2:
-        return term_test(variation, part, (factor,), by, shuffles._replace(number=10 * shuffles.number + 9))
-    return test
+        test = term_test(model, (factor,), by, shuffles._replace(number=10 * shuffles.number + 9))
+    return test.ss and test.ss / model.variation.total, test
 
 
 def permanova(
@@ -116,6 +121,7 @@ def permanova(
     *,
     by: TermOrder = "terms",
     strata: Hashable | None = None,
+    random: Random = (),
     n_permutations: int = 999,
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
@@ -125,9 +131,9 @@ def permanova(
     Parameters
     ----------
     dissimilarities : Dissimilarities, DataFrame or array of shape (n_objects, n_objects) or (n_pairs,), or a table
-        A table's rows are compared by Bray-Curtis if it holds amounts with many zeros, by Gower if it holds
-        categories, and otherwise by Euclidean distance, standardized if its units plainly differ. For another
-        metric, use `dissimilarities` first.
+        A table's rows are compared by Bray-Curtis if it holds species, as shares if they are counts whose totals
+        differ widely; by Gower if it holds categories; and otherwise by Euclidean distance, standardized if its units
+        plainly differ. For another metric, use `dissimilarities` first.
     data : Table, DataFrame or Series of shape (n_objects, n_variables)
         The metadata, matched by label. Objects with a gap in a variable of the model are left out. One
         column may also be a mapping, or a sequence in the order of the objects.
@@ -137,7 +143,11 @@ def permanova(
     by : {"terms", "margin"}, default="terms"
         Test each term after those before it, or after all others but the interactions that contain it.
     strata : label, default=None
-        A column of blocks or subjects. Objects are shuffled only within them.
+        A column of blocks or subjects. A term that varies within them is tested by shuffling within them, and one
+        that does not by shuffling them whole.
+    random : label, sequence of labels or "none", default=()
+        Random factors, such as subjects, sites or plots, whether or not the formula has them. A factor that is nested
+        in another, as in "Treatment / Site", is random too, unless this is "none".
     n_permutations : int, default=999
         Shuffles for each term.
     seed : int, default=1
@@ -153,6 +163,8 @@ def permanova(
     References
     ----------
     Anderson, M. J. (2001). A new method for non-parametric multivariate analysis of variance. Austral Ecology.
+    Anderson, M. J. and ter Braak, C. J. F. (2003). Permutation tests for multi-factorial analysis of variance. Journal
+    of Statistical Computation and Simulation.
 
     Examples
     --------
@@ -168,17 +180,17 @@ def permanova(
         given = compared(dissimilarities)
         check_complete(given)
         notes = list(given.notes)
-        design = design_of(data, formula, given.labels, strata, notes, given.people)
-        variation = MatrixVariation.of(given, design.rows)
-        table = marginal = term_table(variation, design, by, Shuffles(n_permutations, seed), notes)
+        design = design_of(data, formula, given.labels, notes, given.people, strata=strata, random=random)
+        model = mixed_model(MatrixVariation.of(given, design.rows), design, notes)
+        table = marginal = term_table(model, by, Shuffles(n_permutations, seed), notes)
         if by == "terms" and len(design.terms) > 1:
-            marginal = term_table(variation, design, "margin", Shuffles(0, seed), [])
+            marginal = term_table(model, "margin", Shuffles(0, seed), [])
     return Permanova(
         table=table,
-        marginal_r2=marginal["r2"].iloc[-2 - len(design.terms) : -2],
-        variables=design.as_given(design.variables),
+        marginal_r2=marginal["r2"].iloc[1 if design.conditions else 0 :].iloc[: len(design.terms)],
+        variables=design.shown,
         settings={"formula": formula, "by": by, "strata": strata, "n_permutations": n_permutations, "seed": seed}
-        | of_people(design.people),
+        | model.design.settings,
         notes=tuple(notes),
-        _source=(given, design),
+        _source=(given, model.design),
     )

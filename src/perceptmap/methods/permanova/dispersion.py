@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -14,8 +14,10 @@ from perceptmap.compute import DEFAULT_SEED, Floats, Ints, threads
 from perceptmap.data import Dissimilarities, check_choice
 from perceptmap.data.dissimilarities import check_complete
 from perceptmap.data.metadata import are_people, categories, codes, column_named, without_small_groups
-from perceptmap.methods.linear_model.design import Design, Metadata, by_object, design_of
+from perceptmap.methods.linear_model.design import Design
+from perceptmap.methods.linear_model.formulas import term_name
 from perceptmap.methods.linear_model.inputs import Response, check_permutations, compared
+from perceptmap.methods.linear_model.metadata import Metadata, by_object, design_of
 from perceptmap.methods.linear_model.permutation import Shuffles
 from perceptmap.methods.linear_model.variation import MatrixVariation
 from perceptmap.methods.statistics import holm
@@ -117,7 +119,7 @@ def dispersion_test(
         column = frame[frame.columns[0] if group_by is None else column_named(group_by, frame, "group_by")]
         if people := are_people(data, groups):
             column = without_small_groups(column.to_frame(), [column.name], notes).iloc[:, 0]
-        design = design_of(categories(column, notes), ".", data.labels, None, notes, people)
+        design = design_of(categories(column, notes), ".", data.labels, notes, people)
         found = spread_of(data, design, design.factors[0], centre, Shuffles(n_permutations, seed), notes)
     if found is None:
         raise InputError(f"Spread can be compared only between groups of {LEAST_SIZE} objects or more.")
@@ -169,6 +171,26 @@ def spread_of(
         settings={"group_by": str(factor), "centre": centre, "n_permutations": shuffles.number, "seed": shuffles.seed},
         notes=tuple(notes),
     )
+
+
+def spread_of_replicates(
+    data: Dissimilarities, design: Design, factor: Hashable, shuffles: Shuffles
+) -> DispersionTest | None:
+    """The test on what the factor was given to: the objects, or the centroids of the units that are nested in it."""
+    nested = [units for units in design.errors((factor,)) if units not in design.found]
+    if not (units := design.finest(nested)):
+        return spread_of(data, design, factor, "median", shuffles, [])
+    members = design.columns(units)
+    products = MatrixVariation.of(data, design.rows).combined((members / members.sum(axis=0)).T).products
+    squares = np.diagonal(products) + np.diagonal(products)[:, None] - 2 * products
+    variables = design.variables.iloc[members.argmax(axis=0)]
+    names = [":".join(row) for row in variables[[*units]].astype(str).to_numpy()]
+    if design.people or len(set(names)) < len(names):
+        names = [f"{term_name(units)} {k + 1}" for k in range(len(names))]
+    centroids = Dissimilarities(np.sqrt(squares.clip(0))[np.triu_indices(len(names), 1)], pd.Index(names))
+    by_unit = Design(variables.set_axis(names), np.arange(len(names)), [(factor,)], (), {}, design.people)
+    spread = spread_of(centroids, by_unit, factor, "median", shuffles, [])
+    return spread and replace(spread, settings={**spread.settings, "units": term_name(units)})
 
 
 def _regrouped(products: Floats, groups: Ints, shuffles: Shuffles) -> Floats:

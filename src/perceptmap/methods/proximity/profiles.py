@@ -8,13 +8,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from perceptmap.base import InputError, quoted
+from perceptmap.base import InputError, Note, Remedy, quoted
 from perceptmap.compute import Floats
 from perceptmap.data import Dissimilarities, TableLike, as_table, check_choice
 from perceptmap.data.dissimilarities import check_size
 from perceptmap.methods.statistics.transformations import TRANSFORMS
 
 from . import matching, quantities
+from .counts import uneven_totals
 from .measures import Measure
 from .scales import Scales
 
@@ -66,8 +67,8 @@ def dissimilarities(
     scales : mapping, default=None
         "interval", "ordinal", "nominal" or "asymmetric" for variables whose type does not tell. Numbers are
         interval, ordered categoricals ordinal, and the rest nominal.
-    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin", "clr"}, default=None
-        Applied to amounts before anything else.
+    transform : {"sqrt", "log", "shares", "hellinger", "wisconsin", "sqrt-wisconsin", "clr", "none"}, default=None
+        Applied to amounts before anything else. "none" says that counts are meant raw, however their totals differ.
     n_components : int, default=None
         The leading components that "components" and "mahalanobis" keep; by default all.
     p : float, default=None
@@ -117,6 +118,8 @@ def measure(
     if len(data.frame) < 2:
         raise InputError("The table has one row, but it takes two objects to compare.")
     own["scales"] = own.get("scales") or None
+    if as_they_stand := own.get("transform") == "none":
+        own["transform"] = None
     for option, value in own.items():
         if name not in _ONLY_FOR[option] and value is not None:
             raise InputError(
@@ -137,6 +140,10 @@ def measure(
             frame, name, factors, standardize=standardize, transform=transform, n_components=n_components, p=p
         )
     weighted = () if weights is None else ("The variables were weighted.",)
+    if name == "bray-curtis" and not transform and not as_they_stand and (totals := uneven_totals(frame)):
+        said = f"The totals of the counts differ widely, {totals}, and Bray-Curtis takes that for a difference."
+        advice = Remedy("If they only reflect effort, or the depth of sequencing", transform="shares")
+        prepared = replace(prepared, notes=(*prepared.notes, Note(said, advice, severity="warning")))
     return replace(prepared, notes=data.notes + prepared.notes + weighted)
 
 

@@ -19,6 +19,12 @@ Metadata = Annotated[Path, Field(description="Groups and quantities, with a row 
 Formula = Annotated[str, Field(description="The terms, as in 'Soil + Depth * Use'. A dot is every column.")]
 Order = Annotated[TermOrder, Field(description="Test each term after those before it, or after all others.")]
 Strata = Annotated[str | None, Field(description="The column of the metadata within which objects are shuffled.")]
+Units = Annotated[
+    str | None, Field(description="The column of blocks or subjects. Each term is tested within them, or between them.")
+]
+Random = Annotated[
+    list[str], Field(description="Random factors, such as Subject. Nested ones are so anyway, unless this is 'none'.")
+]
 Metric = Annotated[
     str | None,
     Field(
@@ -69,7 +75,8 @@ class Permanova(WithMetadata):
     metadata_sheet: MetadataSheet = None
     formula: Formula = "."
     by: Order = "terms"
-    strata: Strata = None
+    strata: Units = None
+    random: Random = []
     metric: Metric = None
     transform: Transform = None
     standardize: Standardize = False
@@ -193,7 +200,8 @@ class Constrained(WithMetadata):
     level: Level = "ratio"
     """For a fit by stress, what of the dissimilarities the map must keep."""
     by: Order = "terms"
-    strata: Strata = None
+    strata: Units = None
+    random: Random = []
     metric: Metric = None
     transform: Transform = None
     standardize: Standardize = False
@@ -203,7 +211,7 @@ class Constrained(WithMetadata):
     @model_validator(mode="after")
     def _without_conflicts(self) -> Self:
         if self.method == "stress":
-            self.refuse("a fit by stress, which has no tests", "by", "strata", "n_permutations")
+            self.refuse("a fit by stress, which has no tests", "by", "strata", "random", "n_permutations")
         else:
             self.refuse("this method, only to a fit by stress", "level")
         return self

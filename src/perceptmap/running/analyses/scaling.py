@@ -1,13 +1,12 @@
 """Maps of one matrix."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 import perceptmap as pm
-from perceptmap.base import InputError, Note, Remedy, Result, quoted
+from perceptmap.base import InputError, Remedy, Result, quoted
 from perceptmap.base.choices import DEFAULT_SEED, Constant, Level, Loss, RobustMethod
 from perceptmap.running.inputs import ByMetadata, DataFile, FilteredMatrixFile, MatrixOrTableFile, NoInput, read_beside
 from perceptmap.running.registry import analysis
@@ -15,7 +14,7 @@ from perceptmap.running.settings import Dims, Fitting, LevelKept, Seed, TiesRule
 
 from .metadata import Mapping
 
-Transform = Annotated[str | None, Field(description="Of a table: sqrt, log, hellinger, wisconsin, clr, ...")]
+Transform = Annotated[str | None, Field(description="Of a table: sqrt, log, hellinger, shares, clr, none, ...")]
 Standardize = Annotated[bool, Field(description="Give a table's variables equal variance.")]
 
 _ON_PAIRS = "loss", "weights", "sammon", "init", "n_starts"  # These need the matrix of all pairs.
@@ -54,7 +53,7 @@ class Mds(Mapping):
     constant: Constant | None = None
     """In classical scaling, make the data Euclidean first."""
     metric: str | None = None
-    """How the rows of a table are compared; by default euclidean, or gower with categories or empty cells."""
+    """How the rows of a table are compared; by default bray-curtis for species, gower if mixed, or euclidean."""
     standardize: Standardize = False
     transform: Transform = None
     seed: Seed = DEFAULT_SEED
@@ -74,26 +73,19 @@ class Mds(Mapping):
         return self
 
     def amounts(self, data: Any) -> Any:
-        from perceptmap.methods.statistics.transformations import is_community
+        from perceptmap.methods.proximity.counts import are_species
 
-        return data if isinstance(data, pm.Table) and is_community(data.frame) else None
+        return data if isinstance(data, pm.Table) and are_species(data.frame) else None
 
     def map(self, data: Any) -> Result:
         common = {name: getattr(self, name) for name in ("n_dims", "level", "ties", "seed")}
         if isinstance(data, pm.Dissimilarities):
             self.refuse("a matrix", *_ON_TABLES)
         else:
-            from perceptmap.methods.proximity import default_metric
-
             rows = {name: getattr(self, name) for name in _ON_TABLES}
-            rows["metric"] = self.metric or default_metric(data, transform=self.transform)
-            if not self.metric and not self.transform and self.amounts(data) is not None:
-                said = "Euclidean distance takes rows that lack the same things as alike."
-                advice = Note(said, Remedy("For species", metric="bray-curtis"), severity="warning")
-                data = replace(data, notes=(*data.notes, advice))
             if not self.classical and not self.changed(*_ON_PAIRS):
                 return self._finished(pm.mds_from_profiles(data, **rows, **common))
-            data = pm.dissimilarities(data, **rows)
+            data = self._compared(data)
         if self.classical:
             fit = pm.classical_mds(data, self.n_dims, constant=self.constant)
             return (
@@ -108,6 +100,13 @@ class Mds(Mapping):
         return self._finished(
             pm.mds(data, weights=weights, loss=self.loss, init=start, n_starts=self.n_starts, **common)
         )
+
+    def _compared(self, table: Any) -> Any:
+        from perceptmap.methods.proximity.defaults import chosen_metric
+
+        if self.metric:
+            return pm.dissimilarities(table, self.metric, transform=self.transform, standardize=self.standardize)
+        return chosen_metric(table, self.transform, self.standardize).dissimilarities(table, self.standardize, "metric")
 
     def _finished(self, fit: Any) -> Result:
         fit = fit.matched_to(read_beside(pm.read_table, self.match)) if self.match else fit

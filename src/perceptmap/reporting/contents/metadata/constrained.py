@@ -24,7 +24,9 @@ from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.drawings import Supplement
 
 from .shared import (
+    ERROR_COLUMNS,
     MOST_NAMED,
+    errors_of,
     factors_of,
     grouped,
     model_of,
@@ -73,7 +75,9 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     terms = ":".join(["", *tested_terms(fit.table).index, ""])
     tested = fit.variables[[name for name in fit.variables if f":{name}:" in terms]]  # not the conditions
     drawing = replace(_map(fit.coordinates, fit.arrows, tested), axis_titles=titles, shares=fit.explained)
-    note = f"{OBJECTS.title()} lie where their own data place them. An arrow points to where its variable is high."
+    note = f"{OBJECTS.title()} lie where their own data place them."
+    if len(fit.arrows):
+        note += " An arrow points to where its variable is high. A long one follows the map closely."
     tables = [coordinates_table(fit.coordinates), points_table("fitted", "Fitted coordinates", fit.fitted)]
     if len(fit.arrows):
         tables.append(points_table("arrows", "Correlations with the axes", fit.arrows, "attributes"))
@@ -92,7 +96,7 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     values = fit.eigenvalues.rename_axis("axis").to_frame().assign(share=fit.eigenvalues / fit.eigenvalues.sum())
     blocks: list[Block] = [
         terms_table(fit.table, fit.settings),
-        Listing("axis_tests", "Tests of the axes", fit.axis_tests, "Each axis after those before it."),
+        Listing("axis_tests", "Tests of the axes", fit.axis_tests, "Each axis after those before it.", **ERROR_COLUMNS),
         Listing("eigenvalues", "Eigenvalues", values, "Shares are of what the variables account for.", technical=True),
     ]
     yield Section("Tests", blocks)
@@ -100,7 +104,8 @@ def _sections(fit: ConstrainedFit) -> Iterator[Section]:
     method = (
         f"{name} ({source}) was fitted with the model {model_of(fit)}. {OBJECTS.title()} are shown by their weighted "
         f"scores, in the scaling that keeps their distances. {order_of(fit.settings)} Tests used "
-        f"{shuffled(fit.settings)} of the reduced model's residuals (seed {fit.settings['seed']})."
+        f"{shuffled(fit.settings, briefly=True)} of the reduced model's residuals (seed {fit.settings['seed']})."
+        f"{errors_of(fit.settings)}"
     )
     yield method_section(method, fit.settings, fit.notes)
 
@@ -136,7 +141,7 @@ def _by_stress(fit: ConstrainedMdsFit) -> Report:
 
 def _map(points: pd.DataFrame, arrows: pd.DataFrame, variables: pd.DataFrame) -> Map:
     named = None if len(points) <= MOST_NAMED else ()
-    drawing = Map(points, arrows=arrows if len(arrows) else None, most_arrows=12, named=named)
+    drawing = Map(points, arrows=arrows if len(arrows) else None, most_arrows=12, named=named, correlations=True)
     if not (factors := factors_of(variables)):
         return drawing
     # The colours go to the groups that lie farthest apart, so never to a condition, whose centroids coincide.

@@ -48,6 +48,8 @@ def spread_blocks(test: DispersionTest, suffix: str = "") -> list[Block]:
     bars = Bars(test.groups[["spread"]].sort_values("spread", ascending=False, kind="stable").head(30), "Spread")
     note = f"F is {test.f:.2f} on the plain distances, and {test.f_adjusted:.2f} after allowing for the groups' sizes"
     note += f" ({p_value(test.p)})." if test.p > 0 else "."
+    if units := test.settings.get("units"):
+        note += f" Spread is that of the centroids of {units}, which are the replicates."
     distances = test.distances.to_frame().assign(group=test.membership)
     blocks: list[Block] = [
         Figure(f"spread{suffix}", title, bars, "The mean distance to the group's centre, allowing for its size."),

@@ -53,7 +53,7 @@ def _sections(fit: MetadataFit, report: Report) -> Iterator[Section]:
         if len(vectors := fit.vectors.dropna(subset="r2")):
             arrows = vectors[fit.coordinates.columns].mul(np.sqrt(vectors["r2"]), axis=0)
             weak = [*vectors.index[vectors["p_adjusted"] > LEVEL]]
-            drawing = replace(drawing, arrows=arrows, weak_arrows=weak, most_arrows=12)
+            drawing = replace(drawing, arrows=arrows, weak_arrows=weak, most_arrows=12, correlations=True)
             note += " An arrow points to where its variable is high. A long one follows the map closely."
         if fit.species is not None and not len(vectors) and fit.groups.columns.empty:
             drawing = _with_species(fit, drawing)

@@ -16,7 +16,17 @@ from perceptmap.reporting.parts import coordinates_table, method_section, p_valu
 from perceptmap.reporting.plotting import Bars, Map
 
 from .dispersion import METHOD, spread_blocks, widest_and_tightest
-from .shared import factors_of, grouped, model_of, order_of, shuffled, term_findings, terms_table, tested_terms
+from .shared import (
+    errors_of,
+    factors_of,
+    grouped,
+    model_of,
+    order_of,
+    shuffled,
+    term_findings,
+    terms_table,
+    tested_terms,
+)
 
 
 @describe.register
@@ -25,7 +35,7 @@ def _(test: Permanova) -> Report:
     spreads = {spread.settings["group_by"]: spread for spread in test.dispersion}
     terms = tested_terms(test.table)
     for name, column in test.variables.items():
-        if is_categorical(column) and str(name) in terms.index:
+        if is_categorical(column) and str(name) in terms.index and str(name) not in test.settings.get("random", ()):
             f, real = terms["f"][str(name)], terms["p"][str(name)] <= LEVEL
             findings += [*(_pairs(test, column) if real else ()), _spread(str(name), spreads.get(str(name)), f, real)]
     footnote = f"Base: {OBJECT.counted(len(test.variables))}; {shuffled(test.settings)}."
@@ -124,8 +134,9 @@ def _sections(test: Permanova) -> Iterator[Section]:
         yield Section(f"Spread by {spread.settings['group_by']}", spread_blocks(spread, (f"_{k + 1}" if k else "")))
     method = (
         f"The dissimilarities of {OBJECT.counted(len(test.variables))} were analysed by PERMANOVA (Anderson 2001) "
-        f"with the model {model_of(test)}. {order_of(test.settings)} Tests used {shuffled(test.settings)} of "
-        f"the reduced model's residuals (Freedman and Lane 1983; seed {test.settings['seed']})."
+        f"with the model {model_of(test)}. {order_of(test.settings)} Tests used "
+        f"{shuffled(test.settings, briefly=True)} of the reduced model's residuals (Freedman and Lane 1983; seed "
+        f"{test.settings['seed']}).{errors_of(test.settings)}"
     )
     yield method_section(
         method + (f" {METHOD.format('spatial median')}" if test.dispersion else ""), test.settings, test.notes

@@ -10,7 +10,8 @@ import pandas as pd
 
 from perceptmap.base import as_note, counted, listed
 from perceptmap.data.metadata import is_categorical
-from perceptmap.methods.linear_model.terms import CURVED
+from perceptmap.methods.linear_model.permutation import RESIDUAL
+from perceptmap.methods.linear_model.terms import CURVED, TOO_FEW
 from perceptmap.methods.ordination.constrained import ConstrainedFit
 from perceptmap.methods.ordination.constrained_stress import ConstrainedMdsFit
 from perceptmap.methods.ordination.envfit import MOST_GROUPS
@@ -21,6 +22,10 @@ from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.drawings import Supplement
 
+ERROR_COLUMNS: dict[str, Any] = {
+    "headings": {"error": "Tested against", "error_df": "Its df"},
+    "formats": {"error_df": "count"},
+}
 _MOST_TERMS = 8
 MOST_NAMED = 40  # Past this many objects, the names of groups and variables are what a reader needs.
 
@@ -45,23 +50,31 @@ def factors_of(variables: pd.DataFrame) -> list[pd.Series]:
 
 
 def tested_terms(table: pd.DataFrame) -> pd.DataFrame:
-    """A table of terms without the conditions, the residual and the total."""
+    """A table of terms without the conditions, the errors that the formula lacks, the residual and the total."""
+    if "error" in table:
+        return table[table["error"].notna()]
     return table.iloc[int(table.index[0] == "Conditions" and pd.isna(table["f"].iloc[0])) : -2]
 
 
 def term_findings(fit: Permanova | ConstrainedFit) -> list[str]:
     """A sentence for each term. Of many, those that pass come before those that are merely large."""
     terms, lines = tested_terms(fit.table), list[str]()
-    doubted = [note.place.column for note in map(as_note, fit.notes) if note.text.startswith(CURVED) and note.place]
+    doubted, scarce = (_warned_of(fit, words) for words in (CURVED, TOO_FEW))
     chosen = (terms["r2"] + (terms["p"] <= LEVEL)).rank(ascending=False, method="first") <= _MOST_TERMS
-    for name, df, r2, f, p in terms.loc[chosen, ["df", "r2", "f", "p"]].itertuples():
-        figures = f"F = {f:.2f} with {df} and {fit.table['df'].iloc[-2]:,} df, {p_value(p)}"
+    if "error" not in terms:
+        terms = terms.assign(error=RESIDUAL, error_df=fit.table["df"].iloc[-2])
+    for name, df, r2, f, p, error, error_df in terms[chosen].drop(columns="ss").itertuples():
+        against = "" if error == RESIDUAL else f"against {error}, "
+        figures = f"{against}F = {f:.2f} with {df} and {error_df:,.0f} df, {p_value(p)}"
         if not df:
             lines.append(f"{name} adds nothing to the other terms.")
         elif np.isnan(p):
-            within = fit.settings["strata"] if fit.settings["n_permutations"] and np.isfinite(f) else None
-            why = "was not tested" if within is None else f"cannot be tested by shuffling within {within}"
+            why = "was not tested" if error_df else f"cannot be told from {error}"
             lines.append(f"{name} accounts for {r2:.1%} of the variation, and {why}.")
+        elif name in scarce:
+            lines.append(
+                f"{name} accounts for {r2:.1%} of the variation, but has too few replicates to pass ({figures})."
+            )
         elif name in doubted:
             lines.append(
                 Caveat(
@@ -76,6 +89,22 @@ def term_findings(fit: Permanova | ConstrainedFit) -> list[str]:
     if len(lines) < len(terms):
         lines.append(f"The table of terms has {len(terms) - len(lines)} more.")
     return lines
+
+
+def _warned_of(fit: Permanova | ConstrainedFit, words: str) -> list[str | None]:
+    """The terms that have a note which begins with some words."""
+    return [note.place.column for note in map(as_note, fit.notes) if note.text.startswith(words) and note.place]
+
+
+def errors_of(settings: Mapping[str, Any]) -> str:
+    """Sentences on the random terms, if there are any, with a space before them."""
+    if not (random := settings.get("random")):
+        return ""
+    return (
+        f" {listed(random, len(random))} {'was' if len(random) == 1 else 'were'} random. Each term was tested against "
+        "its own error, by shuffling the units of that error whole, within any larger ones (Anderson and ter Braak "
+        "2003). Units of unequal size were weighted by their precision."
+    )
 
 
 def model_of(fit: Permanova | ConstrainedFit | ConstrainedMdsFit) -> str:
@@ -93,7 +122,7 @@ def terms_table(table: pd.DataFrame, settings: Mapping[str, Any]) -> Listing:
     note = f"R² is the share of the total variation. {order_of(settings)}"
     if settings["by"] == "margin":
         note += " By margin the shares need not add to 100%."
-    return Listing("terms", "Tests of the terms", table, note, slide=True, verdicts=None)
+    return Listing("terms", "Tests of the terms", table, note, slide=True, verdicts=None, **ERROR_COLUMNS)
 
 
 def order_of(settings: Mapping[str, Any]) -> str:
@@ -103,8 +132,10 @@ def order_of(settings: Mapping[str, Any]) -> str:
     return "Each term was tested after all others but the interactions that contain it."
 
 
-def shuffled(settings: Mapping[str, Any]) -> str:
-    """999 permutations within Farm."""
+def shuffled(settings: Mapping[str, Any], *, briefly: bool = False) -> str:
+    """999 permutations within Farm. With random terms, what is shuffled differs by term."""
+    if random := settings.get("random"):
+        return counted(settings["n_permutations"], "permutation") + ("" if briefly else f"; {listed(random)} random")
     strata = settings.get("strata")
     within = "" if strata is None or strata is False else f" within {'strata' if strata is True else strata}"
     return counted(settings["n_permutations"], "permutation") + within
