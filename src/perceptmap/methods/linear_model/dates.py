@@ -19,9 +19,11 @@ def with_dates(
     Dates that each serve two objects or more, on average, are occasions. They stay groups unless among `quantities`.
     A cell that is no date stays as it is, like a stray word among numbers.
     """
-    frame = frame.copy()
+    frame = frame.copy(deep=False)
     for k, (name, column) in enumerate([*frame.items()]):
         if name in factors or is_categorical(column) or column.dtype.kind != "O":
+            continue
+        if not any(is_date(str(cell).strip()) for cell in column.unique()[:50]):
             continue
         texts = column.dropna().astype(str).str.strip()
         texts = texts[~texts.isin(["", "NA"])]

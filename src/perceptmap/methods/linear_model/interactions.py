@@ -21,15 +21,20 @@ def mixed_model(variation: Variation, design: Design, notes: list[str]) -> Mixed
     for units, varying in _candidates(design):
         term = (*units, *varying)
         wider = replace(design, random=[*design.random, term], found=[*design.found, term]).without_idle_errors()
-        if term not in wider.random:
-            continue
-        comparisons = MixedModel(variation, wider).comparisons([term], wider.others([term]))
-        if all(normal_p(comparison) <= LEVEL for comparison in comparisons):
+        if len(wider.random) > len(design.random) and _passes(MixedModel(variation, wider), term):
             design, effect, among = wider, term_name(varying), term_name(units)
             notes.append(Note(f"The effect of '{effect}' varies with '{among}', and was tested against how it varies."))
     if design.strata and design.random == [design.strata] and design.is_one_term_within(design.strata):
         design = replace(design, random=())  # Its shuffles are exact as they stand, and its table is adonis2's.
     return MixedModel(variation, design)
+
+
+def _passes(model: MixedModel, term: Term) -> bool:
+    """By normal theory, since shuffling a column for each unit would take far longer than the tests themselves."""
+    before = model.design.others([term])
+    if model.design.errors(term):
+        return all(normal_p(comparison) <= LEVEL for comparison in model.comparisons([term], before))
+    return normal_p(model.removing(before), model.held(before, [term])) <= LEVEL
 
 
 def _candidates(design: Design) -> list[tuple[Term, Term]]:

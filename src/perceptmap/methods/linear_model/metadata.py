@@ -23,7 +23,7 @@ from perceptmap.data.metadata import (
 from .dates import with_dates
 from .design import Design
 from .formulas import Formula, parse
-from .nesting import Random, coded_units, nested_factors, random_names, with_errors
+from .nesting import Random, coded_groups, nested_factors, random_names, with_errors
 
 Metadata: TypeAlias = TableLike | pd.Series | Mapping[Hashable, Hashable] | Sequence[Hashable]
 
@@ -65,9 +65,9 @@ def design_of(
     units = [*dict.fromkeys([*blocks, *(named or ())])]
     model = _parsed(formula, frame, units, notes, people)
     chosen = frame[[*dict.fromkeys(name for term in [*model.conditions, *model.terms, units] for name in term)]]
-    factors = {*model.factors, *units, *coded_units(model, chosen, notes)}
+    factors = {*model.factors, *units, *coded_groups(model, chosen, notes)}
     chosen = with_dates(chosen, notes, factors=factors, quantities=model.degrees)
-    nested = {} if named is None else nested_factors(model, chosen, factors)
+    nested = {} if named is None or len(model.terms) < 2 else nested_factors(model, chosen, factors)
     nested = {name: outer for name, outer in nested.items() if name not in units}
     variables = _typed(chosen, factors, [*units, *nested] if people else None, notes)
     variables, gaps = _without_gaps(variables, [*units, *nested] if people else None, notes)

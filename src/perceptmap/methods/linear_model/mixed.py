@@ -40,13 +40,27 @@ class MixedModel:
         """An orthonormal basis of what some terms add to others."""
         return self.design.bases(before, terms, roots=self.variation.roots, blocks=self.design.finest(before))[1]
 
+    def removing(self, terms: Sequence[Term]) -> Comparison:
+        """A comparison that only removes some terms."""
+        design, blocks = self.design, self.design.finest(terms)
+        basis, none = design.bases(terms, [], roots=self.variation.roots, blocks=blocks)
+        return Comparison(self.variation, basis, none, none, design.cells(blocks), design.n_cells(blocks))
+
+    def left_by(self, terms: Sequence[Term]) -> Test:
+        """The degrees of freedom and the sum of squares that some terms leave."""
+        model = self.removing(terms).absorbed()
+        df = len(self.design) - model.before.shape[1] - model.n_absorbed
+        return Test(df, model.variation.total - held_by(model.variation, model.before))
+
+    def held(self, before: Sequence[Term], terms: Sequence[Term]) -> Test:
+        """Those that some terms add to others."""
+        first, second = self.left_by(before), self.left_by([*before, *terms])
+        return Test(first.df - second.df, first.ss - second.ss)
+
     @cached_property
     def residual(self) -> Test:
         """What no term holds, fixed or random."""
-        design = self.design
-        terms = [*design.conditions, *design.terms, *design.unlisted]
-        whole = design.bases(terms, roots=self.variation.roots, blocks=design.finest(terms))[0]
-        return Test(len(design) - whole.shape[1], self.variation.total - held_by(self.variation, whole))
+        return self.left_by([*self.design.conditions, *self.design.terms, *self.design.unlisted])
 
     def test(self, term: Term, by: TermOrder, shuffles: Shuffles) -> Test:
         """One term's test. A random term is always tested after all fixed ones."""

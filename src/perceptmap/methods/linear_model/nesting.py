@@ -29,19 +29,18 @@ def random_names(random: Random, frame: pd.DataFrame) -> list[Hashable] | None:
     return [column_named(name, frame, "random") for name in names]
 
 
-def coded_units(model: Formula, frame: pd.DataFrame, notes: list[str]) -> list[Hashable]:
-    """The columns of whole numbers that stand after a slash, as numbered sites do, and are no term by themselves."""
-    coded = [
-        name
-        for name, column in frame.items()
-        if name in model.after_slash - model.factors - set(model.degrees)
-        and (name,) not in model.terms
-        and column.dtype.kind in "iuf"
-        and not (column.dropna() % 1).any()
-        and column.dropna().duplicated().any()
-    ]
-    for name in coded:
-        notes.append(Note(f"The numbers in '{name}' were taken as groups. For a slope in each, write a + a:{name}."))
+def coded_groups(model: Formula, frame: pd.DataFrame, notes: list[str]) -> list[Hashable]:
+    """The columns of numbers that a slash makes groups: numbered sites, and the doses that they are nested in."""
+    numbers = [name for name, column in frame.items() if column.dtype.kind in "iuf" and name not in model.factors]
+    repeating = [name for name in numbers if name not in model.degrees and frame[name].dropna().duplicated().any()]
+    coded: list[Hashable] = []
+    for inner in frame.columns:
+        own = next((term for term in model.terms if inner in term), ())
+        units = inner not in numbers or (inner in repeating and not (frame[inner].dropna() % 1).any())
+        if inner in model.after_slash and len(own) > 1 and units:
+            coded += [name for name in own if name in repeating and name not in coded]
+    if coded:
+        notes.append(Note(f"The numbers in {quoted(coded)} were taken as groups. For slopes, write no slash."))
     return coded
 
 

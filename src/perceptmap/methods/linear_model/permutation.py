@@ -5,8 +5,8 @@ the share that the part holds of itself and the residual, which rises with F and
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 import scipy
@@ -22,6 +22,7 @@ RESIDUAL = "Residual"
 
 _CELLS = 500_000  # of shuffled columns, at a time
 _FEW_GROUPS, _FEW_OBJECTS = 3, 300  # Up to these, a matrix product is as quick as the kernel and needs no compiling.
+_FEW_BLOCKS = 30
 _ALL_SEEN = 10  # With so many shuffles for each distinct one, none was missed.
 _COARSE = 0.01  # a least p that leaves no room for any correction
 
@@ -67,22 +68,32 @@ class Comparison:
     groups: Ints | None = None  # The model is only these.
     repeated: bool = False  # The blocks are subjects or the like, within which some rows may be more alike than others.
     found: bool = False  # The data called for this error, and not the design, which may give it too few shuffles.
+    n_absorbed: int = 0  # blocks that were taken out of the variation, and so have no columns
+
+    def absorbed(self) -> Self:
+        """The same comparison without a column for each of many blocks, which would take most of the time."""
+        if self.n_still <= _FEW_BLOCKS or self.whitener is not None or not isinstance(self.variation, MatrixVariation):
+            return self
+        assert self.blocks is not None
+        variation, before = self.variation.within(self.blocks), self.before[:, self.n_still :]
+        return replace(self, variation=variation, before=before, n_still=0, n_absorbed=self.n_still)
 
 
 def permutation_test(comparison: Comparison, shuffles: Shuffles, *, first_axis: bool = False) -> Test:
     """Test the part, or only its best axis."""
+    total, comparison = comparison.variation.total, comparison.absorbed()
     variation, whole = comparison.variation, np.hstack([comparison.before, comparison.tested, comparison.rest])
     start, df, dof = comparison.before.shape[1], comparison.tested.shape[1], len(whole) - whole.shape[1]
-    own, total = slice(start, start + df), variation.total
+    own, dof = slice(start, start + df), dof - comparison.n_absorbed
     products = whole.T @ variation.times(whole)
-    left = total - np.trace(products[:start, :start])
+    left = variation.total - np.trace(products[:start, :start])
     if not df or not left > 1e-12 * total:
         return Test(df, 0.0, error=comparison.error, error_df=dof)
 
     def size(blocks: Floats) -> Floats:
         return np.linalg.eigvalsh(blocks)[..., -1] if first_axis else np.trace(blocks, axis1=-2, axis2=-1)
 
-    ss, residual = float(size(products[own, own])), total - np.trace(products)
+    ss, residual = float(size(products[own, own])), variation.total - np.trace(products)
     test = Test(1 if first_axis else df, ss, error=comparison.error, error_df=dof)
     if dof < 1:
         return test
@@ -118,22 +129,24 @@ def permutation_test(comparison: Comparison, shuffles: Shuffles, *, first_axis: 
     return test
 
 
-def normal_p(comparison: Comparison) -> float:
+def normal_p(comparison: Comparison, part: Test | None = None) -> float:
     """The p-value if the rows are normal, with no shuffles: from the share's mean and variance over all rotations.
 
-    For one variable this is the p of the F table.
+    For one variable this is the p of the F table. The `part` is given if the comparison has no columns for it.
     """
+    total, comparison = comparison.variation.total, comparison.absorbed()
     variation, others = comparison.variation, np.hstack([comparison.before, comparison.rest])
-    df, n = comparison.tested.shape[1], len(others) - others.shape[1]
+    part = part or Test(comparison.tested.shape[1], held_by(variation, comparison.tested))
+    df, n = part.df, len(others) - others.shape[1] - comparison.n_absorbed
     image = variation.times(others)
     inner = others.T @ image
     left, squared = variation.total - np.trace(inner), variation.squared - 2 * np.sum(image**2) + np.sum(inner**2)
-    if not (0 < df < n and left > 1e-9 * variation.total):
+    if not (0 < df < n and left > 1e-9 * total):
         return np.nan
     mean = df / n
     variance = 2 * mean * (1 - mean) * (n * squared / left**2 - 1) / ((n - 1) * (n + 2))
     size = max(mean * (1 - mean) / max(variance, 1e-12) - 1, n / 2)
-    share = np.clip(held_by(variation, comparison.tested) / left, 0, 1)
+    share = np.clip(part.ss / left, 0, 1)
     return float(scipy.special.betaincc(mean * size, (1 - mean) * size, share))
 
 

@@ -14,7 +14,6 @@ from .design import powers
 from .formulas import Term, term_name
 from .mixed import MixedModel
 from .permutation import RESIDUAL, Shuffles, Test
-from .variation import held_by
 
 CURVED = "Allowing for the curved effect of"  # how the warning begins
 TOO_FEW = "There are too few ways to shuffle"  # and another
@@ -35,10 +34,10 @@ def term_table(model: MixedModel, by: TermOrder, shuffles: Shuffles, notes: list
     tests = {term: term_test(model, term, by, shuffles) for term in design.terms}
     rows = [(term_name(term), test) for term, test in tests.items()]
     notes += _test_notes(rows, shuffles) + _owed_to_curves(model, by, shuffles, tests)
-    errors = [(term_name(term), _held(model, design.before(term, by), [term])) for term in design.unlisted]
+    errors = [(term_name(term), model.held(design.before(term, by), [term])) for term in design.unlisted]
     rows += [(name, error) for name, error in errors if error.df]
     if design.conditions:
-        rows.insert(0, ("Conditions", _held(model, [], design.conditions)))
+        rows.insert(0, ("Conditions", model.held([], design.conditions)))
     return table_of(model, [*rows, (RESIDUAL, model.residual), ("Total", Test(len(design) - 1, total))], "term")
 
 
@@ -46,21 +45,18 @@ def term_test(model: MixedModel, term: Term, by: TermOrder, shuffles: Shuffles) 
     """One term's row of the table. Its sum of squares is among the objects, whatever units it is tested on."""
     test = model.test(term, by, shuffles)
     if model.design.random and test.df:
-        return test._replace(ss=_held(model, model.design.before(term, by), [term]).ss)
+        return test._replace(ss=model.held(model.design.before(term, by), [term]).ss)
     return test
 
 
 def table_of(model: MixedModel, rows: Sequence[tuple[str, Test]], name: str) -> pd.DataFrame:
     """df, ss, r2, f and p, and where there are random terms, each test's error and its degrees of freedom."""
     names, tests = zip(*rows)
-    table = pd.DataFrame(tests, pd.Index(names, name=name)).astype({"error": "str", "error_df": float})
-    table["r2"] = table["ss"] / model.variation.total
-    return table[["df", "ss", "r2", "f", "p", *(["error", "error_df"] if model.design.random else [])]]
-
-
-def _held(model: MixedModel, before: Sequence[Term], terms: Sequence[Term]) -> Test:
-    basis = model.added(before, terms)
-    return Test(basis.shape[1], held_by(model.variation, basis))
+    df, ss, f, p, error, error_df, *_ = map(list, zip(*tests))
+    columns = {"df": df, "ss": ss, "r2": np.divide(ss, model.variation.total), "f": f, "p": p}
+    if model.design.random:
+        columns |= {"error": error, "error_df": np.array(error_df, float)}
+    return pd.DataFrame(columns, pd.Index(names, name=name))
 
 
 def _test_notes(rows: Sequence[tuple[str, Test]], shuffles: Shuffles) -> list[Note]:
@@ -78,9 +74,9 @@ def _test_notes(rows: Sequence[tuple[str, Test]], shuffles: Shuffles) -> list[No
             notes.append(Note(said, severity="warning", place=Place(column=name)))
         elif test.p >= 0 and np.isnan(test.least_p):
             notes.append(Note(f"'{test.error}' allows few shuffles, so the p of '{name}' is from normal theory."))
-        if test.epsilon < 1:
-            said = f"Some repeated measures are more alike than others, so the p of '{name}' allows for that"
-            notes.append(Note(f"{said} (Box's epsilon is {test.epsilon:.2f})."))
+    if uneven := [f"'{name}' ({test.epsilon:.2f})" for name, test in rows if test.epsilon < 1]:
+        said = "Some repeated measures are more alike than others, so p was corrected by Box's epsilon for"
+        notes.append(Note(f"{said} {listed(uneven)}."))
     return notes
 
 

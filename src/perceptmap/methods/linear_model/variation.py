@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Self, TypeAlias
 
 import numpy as np
+import scipy
 
 from perceptmap.compute import Floats, Ints, check_pairs, checkpoint, chunks, run
 from perceptmap.data import Dissimilarities
@@ -69,6 +70,14 @@ class MatrixVariation:
         """The square of G for each row of objects."""
         return self.products[sets[:, :, None], sets[:, None]]
 
+    def within(self, blocks: Ints) -> Self:
+        """The variation about the means of some blocks."""
+        means = _block_means(self.products, blocks)
+        means -= _block_means(means.T, blocks).T[:, blocks] / 2
+        products = self.products - (of_rows := means[blocks])
+        products -= of_rows.T
+        return type(self)(products)
+
     def combined(self, weights: Floats) -> Self:
         """The variation between combinations of the objects, such as their means: one for each row of weights."""
         return type(self)(weights @ self.products @ weights.T)
@@ -102,6 +111,10 @@ class MatrixVariation:
             return half + half.mT
 
         return form
+
+
+def _block_means(values: Floats, blocks: Ints) -> Floats:
+    return scipy.sparse.csr_array((1 / np.bincount(blocks)[blocks], (blocks, np.arange(len(blocks))))) @ values
 
 
 @dataclass(frozen=True, eq=False)

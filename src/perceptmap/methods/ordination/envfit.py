@@ -13,6 +13,7 @@ from perceptmap.compute import DEFAULT_SEED
 from perceptmap.data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
 from perceptmap.data.metadata import are_people, codes, column_named, is_categorical, usable
 from perceptmap.methods.correspondence.analysis import CorrespondenceFit
+from perceptmap.methods.linear_model.dates import with_dates
 from perceptmap.methods.linear_model.inputs import check_permutations
 from perceptmap.methods.linear_model.metadata import by_object
 from perceptmap.methods.statistics import LEVEL, Regions, holm, hotelling_limit
@@ -123,7 +124,7 @@ def fit_metadata(
         frame = by_object(metadata, points.index, "metadata", notes, gaps=True)
         group_by = None if group_by is None else column_named(group_by, frame, "group_by")
         named = [column_named(name, frame, "factors") for name in ([factors] if isinstance(factors, str) else factors)]
-        variables = usable(frame, {group_by, *named}, notes, people)
+        variables = usable(with_dates(frame, notes, factors=[group_by, *named]), {group_by, *named}, notes, people)
     elif species is None or group_by is not None:
         raise InputError("must be given.", option="metadata")
     kinds = np.array([is_categorical(column) for _, column in variables.items()], bool)

@@ -64,6 +64,9 @@ def _pairs(test: Permanova, column: pd.Series) -> Iterator[str]:
         yield f"Every pair of {column.name} differs, after correction."
         return
     a, b = sorted(sizes[sizes > 0])[:2]
+    if "error_df" in test.table:  # The replicates may be fewer than the objects.
+        replicates = 1 + test.table["error_df"][str(column.name)] // (sizes > 0).sum()
+        a, b = min(a, replicates), min(b, replicates)
     ways = comb(a + b, a) / (1 + (a == b))
     few = " Some groups are so small that even a large gap may not pass." if ways < len(pairs) / LEVEL else ""
     if len(real):
