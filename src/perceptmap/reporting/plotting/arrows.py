@@ -29,7 +29,8 @@ def arrow_marks(drawing: Map, bounds: Floats) -> Iterator[Mark]:
     drawn = _telling(tips, weak, drawing.most_arrows)
     # The origin may lie at the very edge, and then the view's margin has to serve.
     room = np.maximum(np.where(tips < 0, -bounds[0], bounds[1]), 0.06 * np.ptp(bounds, axis=0))
-    tips = 0.92 * tips / ((np.abs(tips) / room)[drawn].max(initial=0) or 1.0)
+    longest = np.hypot(*tips[drawn].T).max(initial=0) if drawing.correlations else 1.0
+    tips = 0.92 * longest * tips / ((np.abs(tips) / room)[drawn].max(initial=0) or 1.0)
     for k in drawn.tolist():
         look = (0.45, "--") if weak[k] else (0.7, "-")
         yield Line(str(names[k]), np.outer([0, 1], tips[k]), MUTED, 0.7, *look, kind="arrow")
@@ -82,6 +83,8 @@ def pointing(drawing: Map, direction: Floats) -> list[Any]:
     spread = np.nan_to_num(places - np.nanmean(places, axis=0))
     along, levels = spread @ direction, spread @ tips.T
     rises = along @ levels >= _RISES * np.linalg.norm(along) * np.linalg.norm(levels, axis=0)
+    if drawing.correlations:
+        rises &= reach >= _RISES
     clear = np.flatnonzero(rises & (reach > _ALONG * lengths) & (reach >= 0.3 * lengths.max(initial=0)))
     return drawing.arrows.index[strong][clear[np.argsort(-reach[clear], kind="stable")]].tolist()
 

@@ -62,6 +62,7 @@ class Map:
     shares: ArrayLike | None = None  # of the variation, by dimension: added to the axes' titles
     most_arrows: int | None = None  # each view draws its most telling arrows, and counts the rest
     weak_arrows: Sequence[Hashable] = ()  # those that failed their test: dashed and pale
+    correlations: bool = False  # The arrows are such: only 1 reaches the edge, and a short one names no axis.
     drift: pd.DataFrame | None = None  # by point: an arrow from it, in the map's units
     paths: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # by wave, oldest first: the places in it
     supplements: Sequence[Supplement] = ()
