@@ -1,0 +1,1 @@
+"""Planning the next study: how many judges it needs, and what to serve them in which order."""
