@@ -9,6 +9,7 @@ import sys
 import numpy as np
 
 import perceptmap as pm
+from perceptmap.methods.planning.exchanges import carry_overs, concurrences, positions
 from perceptmap.methods.planning.size import forecast
 
 from .harness import QUICK, show
@@ -93,6 +94,21 @@ def planted(spread, n_distinct, n_pilot, n_judges):
     return {"spread": spread, "distinct objects": n_distinct, "pilot": n_pilot, "judges": n_judges} | averaged(rows)
 
 
+def served(n_objects, n_judges, per_judge):
+    """The least and the most of each count, beside orders drawn at random."""
+    rng, others = np.random.default_rng(730_000), ~np.eye(n_objects, dtype=bool)
+    designs = {
+        "": pm.serving_design(n_objects, n_judges, per_judge).to_numpy() - 1,
+        ", at random": rng.random((n_judges, n_objects)).argsort(axis=1)[:, :per_judge],
+    }
+    row = {"objects": n_objects, "judges": n_judges, "each gets": per_judge}
+    for count in (positions, carry_overs, concurrences):
+        for label, design in designs.items():
+            counts = count(design, n_objects)[slice(None) if count is positions else others]
+            row[count.__name__ + label] = f"{counts.min()} to {counts.max()}"
+    return row
+
+
 def averaged(rows):
     return {key: float(np.mean([row[key] for row in rows])) for key in rows[0] if not isinstance(rows[0][key], str)}
 
@@ -118,3 +134,6 @@ if __name__ == "__main__":
     if wanted("planted"):
         cases = [(0.15, 8, 20, 40), (0.15, 8, 20, 160), (0.3, 8, 12, 30), (0.3, 8, 12, 120), (0.5, 4, 12, 120)]
         show("Pilots with a known truth", (planted(*case) for case in cases[:: 5 if QUICK else 1]))
+    if wanted("serving"):
+        designs = [(6, 60, 6), (7, 50, 7), (7, 42, 3), (12, 100, 4), (16, 240, 8), (30, 1000, 6)]
+        show("Serving designs", (served(*design) for design in designs[:: 6 if QUICK else 1]))

@@ -1,11 +1,12 @@
 """Serving orders as arrays of judges by positions: Williams designs, and incomplete blocks."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, maximum_flow
 
 from perceptmap.compute import Ints, Seeds, checkpoint, child_seeds, generator
 
-from .exchanges import concurrences, with_even_orders, with_even_pairs
+from .exchanges import concurrences, with_even_carry_over, with_even_pairs
 
 
 def balanced_orders(n_objects: int, n_judges: int, per_judge: int, seed: int) -> Ints:
@@ -14,10 +15,10 @@ def balanced_orders(n_objects: int, n_judges: int, per_judge: int, seed: int) ->
     if per_judge == n_objects:
         design = _complete(n_objects, n_judges, rng, state)
     else:
-        design = np.arange(n_judges * per_judge).reshape(n_judges, per_judge) % n_objects
+        design = _dealt(n_objects, n_judges, per_judge, rng)
         if per_judge > 1:
             blocks = _connected(with_even_pairs(design, n_objects, state), n_objects, rng)
-            design = with_even_orders(blocks, n_objects, state)
+            design = with_even_carry_over(_with_even_positions(blocks, n_objects), n_objects, state)
     return rng.permutation(n_objects)[design]
 
 
@@ -45,8 +46,46 @@ def _complete(n_objects: int, n_judges: int, rng: np.random.Generator, state: Se
     """
     one = williams(n_objects)
     n_whole, n_left = divmod(n_judges, len(one))
-    rest = with_even_orders(one[:n_left], n_objects, state)
+    rest = with_even_carry_over(one[:n_left], n_objects, state)
     return np.vstack([rng.permutation(n_objects)[rng.permutation(part)] for part in [*[one] * n_whole, rest]])
+
+
+def _dealt(n_objects: int, n_judges: int, per_judge: int, rng: np.random.Generator) -> Ints:
+    """Each judge in turn gets the objects that have been served least."""
+    design, served = np.empty((n_judges, per_judge), np.int64), np.zeros(n_objects)
+    for objects in design:
+        objects[:] = np.argsort(served + rng.random(n_objects))[:per_judge]
+        served[objects] += 1
+    return design
+
+
+def _with_even_positions(design: Ints, n_objects: int) -> Ints:
+    """Each judge's objects in such an order that no object is in one position twice more than in another.
+
+    An object's servings are put in lots of one for each position. Judges and lots then make a regular bipartite graph,
+    once spare judges have filled the last lots, and each position takes a perfect matching of it (Kőnig's theorem).
+    """
+    n_judges, per_judge = design.shape
+    spare = np.repeat(np.arange(n_objects), -np.bincount(design.ravel(), minlength=n_objects) % per_judge)
+    servings = np.r_[design.ravel(), spare]
+    by_object, rows = np.argsort(servings, stable=True), np.arange(len(servings) // per_judge)
+    lots, objects = np.argsort(by_object).reshape(-1, per_judge) // per_judge, servings[by_object[::per_judge]]
+    for position in range(per_judge - 1):
+        checkpoint()
+        left = lots[:, position:]
+        matched = (left == _matching(left)[:, None]).argmax(axis=1)
+        left[rows, 0], left[rows, matched] = left[rows, matched], left[rows, 0]
+    return objects[lots[:n_judges]]
+
+
+def _matching(lots: Ints) -> Ints:
+    """One of each row's lots, and each lot once. As a flow, since SciPy's own matching stalls on some graphs."""
+    count = len(lots)
+    rows, source, sink = np.arange(count), 2 * count, 2 * count + 1
+    starts = np.r_[np.full(count, source), rows.repeat(lots.shape[1]), count + rows].astype(np.int32)
+    ends = np.r_[rows, count + lots.ravel(), np.full(count, sink)].astype(np.int32)
+    graph = csr_array((np.ones(len(starts), np.int32), (starts, ends)), shape=(sink + 1, sink + 1))
+    return maximum_flow(graph, source, sink).flow[:count, count:source] @ rows
 
 
 def _connected(design: Ints, n_objects: int, rng: np.random.Generator) -> Ints:

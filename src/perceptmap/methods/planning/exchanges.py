@@ -9,7 +9,7 @@ from perceptmap.compute import Ints, Seeds, checkpoint, loop
 from perceptmap.compute.seeds import random_below, random_uniform
 
 _TEMPERATURES = np.geomspace(1.0, 0.15, 40)  # The least rise of a sum of squares is 2.
-_STEPS = 20_000  # at each temperature
+_STEPS, _MOST_STEPS = 50_000, 200_000  # at each temperature: for a small design, and for any
 
 
 def with_even_pairs(design: Ints, n_objects: int, state: Seeds) -> Ints:
@@ -19,19 +19,17 @@ def with_even_pairs(design: Ints, n_objects: int, state: Seeds) -> Ints:
     for temperature in _TEMPERATURES:
         checkpoint()
         excess = (np.triu(counts, 1) ** 2).sum() - least
-        trade_objects(design, counts, excess, temperature, max(_STEPS, design.size), state)
+        trade_objects(design, counts, excess, temperature, _steps(design), state)
     return design
 
 
-def with_even_orders(design: Ints, n_objects: int, state: Seeds) -> Ints:
-    """Each judge's objects in another order: balanced for position first, and then for carry-over."""
+def with_even_carry_over(design: Ints, n_objects: int, state: Seeds) -> Ints:
+    """Judges switch positions until all objects follow each other about equally often. Positions stay as balanced."""
     design, places, follows = design.copy(), positions(design, n_objects), carry_overs(design, n_objects)
-    least = np.array([sum(map(_least_squares, places)), _least_squares(follows[~np.eye(n_objects, dtype=bool)])])
-    chain = np.empty(2 * n_objects, np.int64)
+    least, chain = _least_squares(follows[~np.eye(n_objects, dtype=bool)]), np.empty(2 * n_objects, np.int64)
     for temperature in _TEMPERATURES:
         checkpoint()
-        excess = np.array([(places**2).sum(), (follows**2).sum()]) - least
-        switch_positions(design, places, follows, excess, temperature, max(_STEPS, design.size), chain, state)
+        switch_positions(design, places, follows, (follows**2).sum() - least, temperature, _steps(design), chain, state)
     return design
 
 
@@ -54,6 +52,10 @@ def concurrences(design: Ints, n_objects: int) -> Ints:
     served = np.zeros((len(design), n_objects))
     np.put_along_axis(served, design, 1, axis=1)
     return (served.T @ served).astype(np.int64)
+
+
+def _steps(design: Ints) -> int:
+    return int(np.clip(5 * design.size, _STEPS, _MOST_STEPS))
 
 
 def _least_squares(counts: Ints) -> int:
@@ -84,17 +86,15 @@ def trade_objects(design: Ints, counts: Ints, excess: int, temperature: float, s
 
 @loop
 def switch_positions(
-    design: Ints, places: Ints, follows: Ints, excess: Ints, temperature: float, steps: int, chain: Ints, state: Seeds
+    design: Ints, places: Ints, follows: Ints, excess: int, temperature: float, steps: int, chain: Ints, state: Seeds
 ) -> None:
-    """Offer switches of two positions, until neither `places` nor `follows` has any `excess` left.
+    """Offer switches of two positions, until `follows` has no `excess` left.
 
     One judge's switch may serve an object too often in a position. Then another judge who gets it there switches too,
-    and so on (a Kempe chain). Such chains can bring every object's positions within 1 of each other.
+    and so on (a Kempe chain).
     """
     n_judges, per_judge = design.shape
-    for _ in range(steps):
-        if excess[0] == 0 and excess[1] == 0:
-            return
+    while steps > 0 and excess > 0:
         judge, a = random_below(state, n_judges), random_below(state, per_judge)
         b = (a + 1 + random_below(state, per_judge - 1)) % per_judge
         length = of_places = of_follows = 0
@@ -108,9 +108,9 @@ def switch_positions(
             last, judge = judge, random_below(state, n_judges)
             while judge == last or design[judge, b] != arrived:
                 judge = (judge + 1) % n_judges
-        if of_places < 0 or (of_places == 0 and is_accepted(of_follows, temperature, state)):
-            excess[0] += of_places
-            excess[1] += of_follows
+        steps -= length
+        if of_places == 0 and is_accepted(of_follows, temperature, state):
+            excess += of_follows
         else:
             for link in range(length):
                 switch(design[chain[link]], a, b, places, follows)

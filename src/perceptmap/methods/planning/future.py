@@ -1,7 +1,6 @@
 """Simulated studies, each with a truth of its own, tested and mapped as a real one would be."""
 
 import numpy as np
-import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 from perceptmap.compute import Bools, Floats, child_seeds, generator, run
@@ -12,7 +11,6 @@ from perceptmap.methods.panel.pair_tests import pair_p_values
 from perceptmap.methods.statistics import LEVEL, holm
 
 from .pilot import Pilot
-from .truth import plausible_truths
 
 _MAPPED, _N_BOOT = 20, 100  # the studies of each size that get regions, and their replicates
 
@@ -21,19 +19,22 @@ class FutureStudies:
     """Those that a pilot makes plausible. Objects and pairs are in the order of the pilot's own results."""
 
     def __init__(self, pilot: PanelStudy, n_draws: int, seed: int) -> None:
-        self._prepared, rng = pilot._prepared, generator(seed, "truths")
+        self._prepared = pilot._prepared
         self._pilot = Pilot(self._prepared.model())
-        self._truths = plausible_truths(self._pilot.table, self._pilot.errors(n_draws, rng), rng)
+        self._truths = self._pilot.truths(n_draws, generator(seed, "truths"))
+        self._differ = (pilot.overall.pair_tests["p_adjusted"] <= LEVEL).to_numpy()
         self._seeds = child_seeds(seed, "studies", n_draws)
 
     def pairs_told_apart(self, n_judges: int) -> Bools:
         """(studies, pairs)."""
         order = self._prepared.panel.objects.get_indexer(self._prepared.given.objects)
 
+        def in_order(by_pair: np.ndarray) -> np.ndarray:
+            return squareform(squareform(by_pair)[np.ix_(order, order)], checks=False)
+
         def test(draw: int) -> Bools:
-            model = self._model(n_judges, draw)
-            p = np.where(self._truths.tied[draw], 1.0, pair_p_values(model, model.weights))
-            return squareform(squareform(holm(p) <= LEVEL)[np.ix_(order, order)])
+            model, tied = self._model(n_judges, draw), in_order(self._truths.tied[draw]) & ~self._differ
+            return holm(np.where(tied, 1.0, in_order(pair_p_values(model, model.weights)))) <= LEVEL
 
         return np.array(run(test, range(len(self._seeds)), f"Testing studies of {n_judges:,}"))
 
@@ -49,12 +50,20 @@ class FutureStudies:
             mapper = Mapper(model, prepared.panel.objects, prepared.given.objects, prepared.attributes, _N_BOOT)
             found = mapper.map_of(model, "", model.weights.sum())
             assert found.regions is not None
-            volumes = np.linalg.det(np.nan_to_num(found.regions.shapes)).clip(0)
-            radii = np.where(np.isnan(found.regions.limits), np.inf, volumes ** (0.5 / model.options.n_dims))
+            radii = np.where(np.isnan(found.regions.limits), np.inf, _radii(np.nan_to_num(found.regions.shapes)))
             return np.array([radii, radii / np.sqrt(np.nanmean(pdist(found.coordinates) ** 2))])
 
-        medians = np.median(run(draw_map, range(len(self._seeds))[:_MAPPED], f"Mapping studies of {n_judges:,}"), axis=0)
+        medians = np.median(
+            run(draw_map, range(len(self._seeds))[:_MAPPED], f"Mapping studies of {n_judges:,}"), axis=0
+        )
         return np.where(np.isinf(medians), np.nan, medians)
 
     def _model(self, n_judges: int, draw: int) -> Model:
         return self._pilot.study(self._truths.tables[draw], n_judges, int(self._seeds[draw]))
+
+
+def _radii(shapes: Floats) -> Floats:
+    """The geometric mean of each region's half-axes. On a map that is a line, it has only one."""
+    squares = np.linalg.eigvalsh(shapes)
+    spanned = squares >= 1e-12 * squares[:, -1:]
+    return np.where(spanned, squares, 1.0).prod(axis=1) ** (0.5 / spanned.sum(axis=1))

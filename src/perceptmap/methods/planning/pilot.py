@@ -12,31 +12,37 @@ from perceptmap.methods.panel.models import Model
 from perceptmap.methods.panel.models.means import Correspondence
 from perceptmap.methods.statistics.means import ObjectMeans
 
+from .truth import Truths, plausible_truths
+
 _OWN_ERRORS = 8.0  # With this many judges, half of the simulated ones keep each error on its own object.
 
 
 @dataclass(frozen=True)
 class Pilot:
-    """Its `table` is of what the pair test compares: means or profiles on shared attributes, or else mean distances."""
+    """Its table is of what the pair test compares: means or profiles on shared attributes, or else mean distances."""
 
     model: Model
 
-    @cached_property
-    def table(self) -> Floats:
-        """(objects, features): departures from no differences at all, in units of each feature's error."""
-        return self._departures(self._estimate[0])
-
-    def errors(self, n_draws: int, rng: np.random.Generator) -> Floats:
-        """Errors such as the table has: each judge's part in it, with a random sign."""
+    def truths(self, n_draws: int, rng: np.random.Generator) -> Truths:
+        """With each table as a shift from the pilot's own."""
+        values, _, sizes = self._estimate
         signs = rng.choice([-1.0, 1.0], (n_draws, len(self._parts)))
-        return self._departures(np.tensordot(signs, self._parts, 1))
+        errors, table = self._centred(np.tensordot(signs, self._parts, 1)), self._centred(values)
+        if self._shared:
+            there, back = _sphering(self._centred(self._parts), values, (sizes - 1).clip(0).sum())
+            found = plausible_truths(table @ there, np.array(True), errors @ there, rng)
+            shifts = (found.tables - table @ there) @ back
+        else:  # An object is at first taken to be as far from itself as from its nearest neighbour.
+            table += np.diag(table.min(axis=1))
+            found = plausible_truths(table, self._known, errors, rng)
+            shifts = found.tables - table
+        return found._replace(tables=shifts * self._known)
 
-    def study(self, truth: Floats, n_judges: int, seed: int) -> Model:
-        """The model of new judges, were the true table `truth`. With one seed, a larger study adds to a smaller."""
+    def study(self, shift: Floats, n_judges: int, seed: int) -> Model:
+        """The model of new judges, were the truth so far from the table. With one seed, a larger study adds judges."""
         model, (choosing, answering) = self.model, np.random.default_rng(seed).spawn(2)
         judges = choosing.integers(len(model.weights), size=n_judges)
         answers, means = model.answers.of(judges), self._means.values
-        shift = (truth - self.table) * self._known * self._units
         if isinstance(model, Correspondence):  # from profiles to rates
             shift = shift * np.nansum(means, axis=1, keepdims=True)
         if answers.kind.binary:
@@ -93,22 +99,29 @@ class Pilot:
         _, influence, sizes = self._estimate
         return influence * self.model.weights[:, None, None] / np.sqrt(1 - 1 / sizes.clip(2))[:, None]
 
-    @cached_property
-    def _units(self) -> Floats:
-        """Each feature's error. One that has none is known as it is."""
-        if not self._shared:
-            return np.ones(1)
-        errors = np.linalg.norm(self._centred(self._parts), axis=(0, 1))
-        return np.where(errors > 1e-9 * np.fmax.reduce(np.abs(self._estimate[0]), initial=0), errors, 0.0)
-
-    def _departures(self, tables: Floats) -> Floats:
-        return self._centred(tables) / np.where(self._units > 0, self._units, np.inf)
-
     def _centred(self, tables: Floats) -> Floats:
         """Objects that do not differ have the same mean on each attribute, or are all equally far apart."""
         over, tables = -2 if self._shared else (-2, -1), np.where(self._known, tables, 0.0)
         centre = tables.sum(axis=over, keepdims=True) / self._known.sum(axis=over, keepdims=True).clip(1)
         return (tables - centre) * self._known
+
+
+def _sphering(parts: Floats, values: Floats, dof: float) -> tuple[Floats, Floats]:
+    """Matrices that take attributes to axes on which errors are of like size, and back. One without error is left out.
+
+    Else a halo, which makes all ratings rise and fall together, would pass for noise in every direction. Only axes
+    whose error stands out by more than chance (Marchenko and Pastur's edge) are scaled down.
+    """
+    errors = np.linalg.norm(parts, axis=(0, 1))
+    errors = np.where(errors > 1e-9 * np.fmax.reduce(np.abs(values), initial=0), errors, 0.0)
+    inverse = 1 / np.where(errors > 0, errors, np.inf)
+    flat = parts.reshape(-1, len(errors)) * inverse
+    variances, axes = np.linalg.eigh(flat.T @ flat)
+    edge = ceiling = (1 + np.sqrt(len(errors) / dof)) ** 2
+    for _ in range(10):  # The edge is that of the axes which do not stand out.
+        ceiling = edge * max(variances.clip(max=ceiling).mean(), 1e-6)
+    spreads = np.sqrt(variances.clip(ceiling))
+    return inverse[:, None] * axes / spreads, (errors[:, None] * axes * spreads).T
 
 
 def _ticks(ticks: Floats, rates: Floats, wanted: Floats, rng: np.random.Generator) -> Floats:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from perceptmap.base import FEWEST_PEOPLE, InputError, Note, Remedy, Result, counted, quoted
-from perceptmap.compute import DEFAULT_SEED, Bools, Floats, child_seeds, generator, run, threads
+from perceptmap.base import FEWEST_PEOPLE, InputError, Note, Result, counted, quoted
+from perceptmap.compute import DEFAULT_SEED, threads
 from perceptmap.data import Panel, check_choice, check_count
-from perceptmap.data.panel import MAX_CELLS, MAX_JUDGES
-from perceptmap.methods.panel import ConsensusMap, PanelStudy, analyze_panel
+from perceptmap.data.panel import MAX_JUDGES
+from perceptmap.methods.panel import PanelStudy, analyze_panel
 from perceptmap.methods.statistics import LEVEL
 
 from .future import FutureStudies
@@ -31,7 +31,8 @@ class StudySize(Result):
     ----------
     sizes, pairs, regions : DataFrame
         What `study_size` gives by judges, by pair and by object.
-    pilot : ConsensusMap
+    pilot_tests : DataFrame
+        The pilot's own `pair_tests`, of `pilot_judges` judges.
     differences_shown : bool
         Whether the pilot shows that the objects differ at all. If not, no pair is promised.
     """
@@ -39,7 +40,8 @@ class StudySize(Result):
     sizes: pd.DataFrame
     pairs: pd.DataFrame
     regions: pd.DataFrame
-    pilot: ConsensusMap
+    pilot_tests: pd.DataFrame
+    pilot_judges: int
     differences_shown: bool
     nouns: Mapping[str, str]
     settings: Mapping[str, Any]
@@ -48,7 +50,7 @@ class StudySize(Result):
 
 def study_size(
     pilot: PanelStudy | Panel | pd.DataFrame | ArrayLike,
-    judges: int | Iterable[int] = (30, 60, 120),
+    judges: int | Iterable[int] | None = None,
     *,
     by: Literal["judges", "pair", "object"] = "judges",
     n_draws: int = 100,
@@ -61,8 +63,9 @@ def study_size(
     ----------
     pilot : PanelStudy, Panel, DataFrame, or array-like of shape (n_judges, n_objects, n_attributes)
         Of any kind of answer, with at least five judges. A study brings its settings, such as the model.
-    judges : int or iterable of int, default=(30, 60, 120)
-        The sizes to try: usable judges, each of whom does as much as one of the pilot's did.
+    judges : int or iterable of int, default=None
+        The sizes to try: usable judges, each of whom does as much as one of the pilot's did. By default one, two and
+        four times the pilot's.
     by : {"judges", "pair", "object"}, default="judges"
         Which table to return.
     n_draws : int, default=100
@@ -80,7 +83,7 @@ def study_size(
         and that as a share of the typical distance between objects, `relative_radius`. A pilot that does not show that
         the objects differ at all promises no pairs, and only `pairs_high` says what may yet be.
 
-        By pair: the chance that it is told apart. By object: the radius of its region. Both have a column for each size.
+        By pair: the chance that it is told apart. By object: the radius of its region. Each size is a column.
 
     Examples
     --------
@@ -97,17 +100,18 @@ def study_size(
 
 def forecast(
     pilot: PanelStudy | Panel | pd.DataFrame | ArrayLike,
-    judges: int | Iterable[int],
+    judges: int | Iterable[int] | None,
     *,
     n_draws: int,
     seed: int,
     n_jobs: int | None = None,
 ) -> StudySize:
     """All three tables of `study_size`, with a report."""
-    sizes = pd.Index(_checked_sizes(judges), name="judges")
+    asked = None if judges is None else _checked_sizes(judges)
     check_count("n_draws", n_draws, 10, 10_000)
     with threads(n_jobs):
         study = pilot if isinstance(pilot, PanelStudy) else analyze_panel(pilot, segments=1, n_boot=0, seed=seed)
+        sizes = pd.Index(asked or [times * study.overall.n_judges for times in (1, 2, 4)], name="judges")
         _check_pilot(study, sizes[-1])
         studies = FutureStudies(study, n_draws, seed)
         apart = np.array([studies.pairs_told_apart(size) for size in sizes])
@@ -116,12 +120,13 @@ def forecast(
     tested = tests["p"].notna().to_numpy()
     shown = bool(tests["p_adjusted"].min() <= LEVEL or study.agreement_p <= _AGREEMENT_LEVEL)
     chances = np.where(tested, apart.mean(axis=1) * shown, np.nan)
+    expected = np.nanmean(chances, axis=1)
     low, high = np.quantile(apart[..., tested].mean(axis=2), [(1 - RANGE) / 2, (1 + RANGE) / 2], axis=1)
     regions = pd.DataFrame(radii.T, study.overall.coordinates.index.rename("object"), sizes)
     columns = {
-        "pairs": np.nanmean(chances, axis=1),
-        "pairs_low": low * shown,
-        "pairs_high": high,
+        "pairs": expected,
+        "pairs_low": np.minimum(low, expected),
+        "pairs_high": np.maximum(high, expected),
         "n_pairs": np.nansum(chances, axis=1),
         "radius": regions.mean(),
         "relative_radius": pd.DataFrame(relative_radii, sizes).mean(axis=1),
@@ -130,7 +135,8 @@ def forecast(
         sizes=pd.DataFrame(columns, sizes),
         pairs=pd.DataFrame(chances.T, pd.MultiIndex.from_frame(tests[["object_a", "object_b"]]), sizes),
         regions=regions,
-        pilot=study.overall,
+        pilot_tests=tests,
+        pilot_judges=study.overall.n_judges,
         differences_shown=shown,
         nouns=study.panel.nouns,
         settings={"model": study.settings["model"], "n_draws": n_draws, "seed": seed},
@@ -149,7 +155,7 @@ def _checked_sizes(judges: int | Iterable[int]) -> list[int]:
 
 def _check_pilot(study: PanelStudy, largest: int) -> None:
     if study.settings["preset"] == "paper":
-        raise InputError("The paper's preset finds differences that are not there. Plan from the study's panel instead.")
+        raise InputError("The paper's preset finds differences that are not there. Plan from the pilot's data.")
     if study.overall.pair_tests["p"].isna().all():
         raise InputError(
             f"A pilot needs {FEWEST_PEOPLE} usable judges for each object, to show how much judges disagree. "

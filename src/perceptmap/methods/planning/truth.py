@@ -11,7 +11,7 @@ import scipy
 
 from perceptmap.compute import Bools, Floats, checkpoint
 
-_ROUNDS = 20  # of the search for the true singular values
+_ROUNDS, _MOST_ERRORS = 20, 100  # of the search for the true singular values, and the draws that each round takes
 
 
 class Truths(NamedTuple):
@@ -21,24 +21,29 @@ class Truths(NamedTuple):
     tied: Bools  # (draws, pairs): the pair does not differ at all, whatever the table has
 
 
-def plausible_truths(table: Floats, errors: Floats, rng: np.random.Generator) -> Truths:
-    """One for each draw of the table's `errors`. The table is 0 where no objects differ, and its errors of like size."""
-    left, seen, right = np.linalg.svd(table, full_matrices=False)
-    true = _true_squares(left, seen, right, errors)
+def plausible_truths(table: Floats, known: Bools, errors: Floats, rng: np.random.Generator) -> Truths:
+    """One for each draw of the table's `errors`, which should be of like size in all directions.
+
+    The table is 0 where no objects differ. Its cells that are not `known` hold a first guess.
+    """
+    table, true = _true_squares(table, known, errors)
+    left, seen, _ = np.linalg.svd(table, full_matrices=False)
     lefts, values, rights = np.linalg.svd(table + errors, full_matrices=False)
     values *= np.sqrt(true / (values**2).mean(axis=0).clip(1e-300))
     return Truths(lefts * values[:, None] @ rights, _ties(left, seen**2, true, len(errors), rng))
 
 
-def _true_squares(left: Floats, seen: Floats, right: Floats, errors: Floats) -> Floats:
-    """The squared singular values that the errors would raise to those seen (an iterated bootstrap)."""
-    true = np.zeros_like(seen)
+def _true_squares(table: Floats, known: Bools, errors: Floats) -> tuple[Floats, Floats]:
+    """The table completed, and the squared singular values that errors would raise to its own (iterated bootstrap)."""
+    true = np.zeros(min(table.shape))
     for _ in range(_ROUNDS):
         checkpoint()
-        raised = np.linalg.svd(left * np.sqrt(true) @ right + errors, compute_uv=False) ** 2
+        left, seen, right = np.linalg.svd(table, full_matrices=False)
+        raised = np.linalg.svd(left * np.sqrt(true) @ right + errors[:_MOST_ERRORS], compute_uv=False) ** 2
         true = scipy.optimize.isotonic_regression(true + seen**2 - raised.mean(axis=0), increasing=False).x
         true = true.clip(0, seen**2)
-    return true
+        table = np.where(known, table, left * (true / seen.clip(1e-300)) @ right)
+    return table, true
 
 
 def _ties(left: Floats, seen: Floats, true: Floats, n_draws: int, rng: np.random.Generator) -> Bools:
@@ -49,7 +54,7 @@ def _ties(left: Floats, seen: Floats, true: Floats, n_draws: int, rng: np.random
     """
     (first, second), used = np.triu_indices(len(left), 1), true > 1e-12 * seen[0]
     gaps = (left[first] - left[second])[:, used] ** 2 * (len(left) - 1) / 2  # They average 1.
-    noise = (1 - true[used] / seen[used]).clip(1e-12)
+    noise = (1 - true[used] / seen[used].clip(1e-300)).clip(1e-12)
     evidence = (-np.log(noise) - gaps * (1 / noise - 1)).sum(axis=1) / 2  # log Bayes factors of a tie
     shares = np.linspace(0, 1, 201)[1:-1, None]
     likelihoods = np.logaddexp(np.log(shares) + evidence, np.log1p(-shares)).sum(axis=1)

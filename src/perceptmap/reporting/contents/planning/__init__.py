@@ -1,0 +1,1 @@
+"""Reports that plan the next study."""
