@@ -1,7 +1,8 @@
 """Plans from half of each real panel against what the whole finds, and from pilots with a known truth.
 
 The plug-in takes the pilot for the population: it draws judges from it with replacement, and analyses them.
-`--splits N` sets the number of halves of each panel (10), and `--only real`, `null`, `planted` or `serving` one table.
+`--splits N` sets the number of halves of each panel (10). `--only` takes one table: real, held-out, null, planted
+or serving.
 """
 
 import sys
@@ -17,6 +18,7 @@ from .real_noise import real_panel
 from .real_panels import OWN, SHARED
 
 SPLITS = 1 if QUICK else int(sys.argv[sys.argv.index("--splits") + 1]) if "--splits" in sys.argv else 10
+HELD_OUT = "cream rye_cata_liking wines_sort hedochoc aggression aggression_ticks"  # no part in building the method
 DRAWS, PLUG_IN_DRAWS = 30, 4  # for each pilot; their error averages out over the pilots
 
 
@@ -129,6 +131,8 @@ if __name__ == "__main__":
     names = f"{SHARED} {OWN}".split()[:: 8 if QUICK else 1]
     if wanted("real"):
         show("Shares of pairs told apart, from half of the judges", with_mean(map(from_halves, names)))
+    if wanted("held-out") and not QUICK:
+        show("The same for further panels", with_mean(map(from_halves, HELD_OUT.split())))
     if wanted("null"):
         show("Pilots with no true differences", with_mean(map(without_differences, names)))
     if wanted("planted"):

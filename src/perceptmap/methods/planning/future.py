@@ -12,6 +12,7 @@ from perceptmap.methods.statistics import LEVEL, holm
 
 from .pilot import Pilot
 
+_OVERALL_LEVEL = 0.01  # Beside the pilot's own pair tests, it adds little to the chance of a false promise.
 _MAPPED, _N_BOOT = 20, 100  # the studies of each size that get regions, and their replicates
 
 
@@ -23,6 +24,9 @@ class FutureStudies:
         self._pilot = Pilot(self._prepared.model())
         self._truths = self._pilot.truths(n_draws, generator(seed, "truths"))
         self._differ = (pilot.overall.pair_tests["p_adjusted"] <= LEVEL).to_numpy()
+        # Judges' agreement is the keener test in a small pilot, and the table's size under a halo.
+        overall_p = np.fmin(pilot.agreement_p, self._pilot.differences_p(generator(seed, "signs")))
+        self.differences_shown = bool(self._differ.any() or overall_p <= _OVERALL_LEVEL)
         self._seeds = child_seeds(seed, "studies", n_draws)
 
     def pairs_told_apart(self, n_judges: int) -> Bools:

@@ -10,10 +10,12 @@ from perceptmap.compute import Bools, Floats
 from perceptmap.methods.panel.answers import Answers
 from perceptmap.methods.panel.models import Model
 from perceptmap.methods.panel.models.means import Correspondence
+from perceptmap.methods.statistics import fitted_p
 from perceptmap.methods.statistics.means import ObjectMeans
 
 from .truth import Truths, plausible_truths
 
+_SIGN_FLIPS = 500
 _OWN_ERRORS = 8.0  # With this many judges, half of the simulated ones keep each error on its own object.
 
 
@@ -25,18 +27,17 @@ class Pilot:
 
     def truths(self, n_draws: int, rng: np.random.Generator) -> Truths:
         """With each table as a shift from the pilot's own."""
-        values, _, sizes = self._estimate
-        signs = rng.choice([-1.0, 1.0], (n_draws, len(self._parts)))
-        errors, table = self._centred(np.tensordot(signs, self._parts, 1)), self._centred(values)
-        if self._shared:
-            there, back = _sphering(self._centred(self._parts), values, (sizes - 1).clip(0).sum())
-            found = plausible_truths(table @ there, np.array(True), errors @ there, rng)
-            shifts = (found.tables - table @ there) @ back
-        else:  # An object is at first taken to be as far from itself as from its nearest neighbour.
-            table += np.diag(table.min(axis=1))
-            found = plausible_truths(table, self._known, errors, rng)
-            shifts = found.tables - table
-        return found._replace(tables=shifts * self._known)
+        table, errors = self._table, self._errors(self._signs(n_draws, rng))
+        if not self._shared:  # An object is at first taken to be as far from itself as from its nearest neighbour.
+            table = table + np.diag(table.min(axis=1))
+        found = plausible_truths(table, self._known | self._shared, errors, rng)
+        return found._replace(tables=(found.tables - table) @ self._axes[1] * self._known)
+
+    def differences_p(self, rng: np.random.Generator) -> float:
+        """Whether the objects differ at all: the table's size, against that with each judge's say in a random sign."""
+        signs = self._signs(_SIGN_FLIPS, rng)
+        flipped = self._errors(signs) + (signs * self.model.weights).mean(axis=1)[:, None, None] * self._table
+        return fitted_p((self._table**2).sum(), (flipped**2).sum(axis=(1, 2)))
 
     def study(self, shift: Floats, n_judges: int, seed: int) -> Model:
         """The model of new judges, were the truth so far from the table. With one seed, a larger study adds judges."""
@@ -59,7 +60,7 @@ class Pilot:
     def _mixed(self, residuals: Floats, seen: Bools, rng: np.random.Generator) -> Floats:
         """Some judges' residuals, dealt out afresh among the objects that they saw.
 
-        A few judges leave directions in which a pair seems to have no error, and copies of them would prove it.
+        A few judges say little of which objects have the larger errors, and mere copies of them would take it as known.
         """
         draws, rows = rng.random((len(seen), seen.shape[1] + 1)), np.arange(len(seen))[:, None]
         mixed = draws[:, :1] < _OWN_ERRORS / (_OWN_ERRORS + len(self.model.weights))
@@ -69,6 +70,26 @@ class Pilot:
         if not self._shared:
             dealt = dealt.transpose(0, 2, 1)[rows, orders]
         return np.where(np.isnan(residuals), np.nan, np.nan_to_num(dealt))
+
+    def _signs(self, n_draws: int, rng: np.random.Generator) -> Floats:
+        return rng.choice([-1.0, 1.0], (n_draws, len(self._parts)))
+
+    def _errors(self, signs: Floats) -> Floats:
+        """Errors such as the table has: each judge's part in it, with a sign."""
+        return self._centred(np.tensordot(signs, self._parts, 1)) @ self._axes[0]
+
+    @cached_property
+    def _table(self) -> Floats:
+        """Departures from no differences at all, on the `_axes`."""
+        return self._centred(self._estimate[0]) @ self._axes[0]
+
+    @cached_property
+    def _axes(self) -> tuple[Floats, Floats]:
+        """From features to axes whose errors are of like size, and back. Distances are taken as they are."""
+        values, _, sizes = self._estimate
+        if not self._shared:
+            return np.eye(len(values)), np.eye(len(values))
+        return _sphering(self._centred(self._parts), values, (sizes - 1).clip(0).sum())
 
     @property
     def _shared(self) -> bool:

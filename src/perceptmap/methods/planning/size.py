@@ -13,12 +13,10 @@ from perceptmap.compute import DEFAULT_SEED, threads
 from perceptmap.data import Panel, check_choice, check_count
 from perceptmap.data.panel import MAX_JUDGES
 from perceptmap.methods.panel import PanelStudy, analyze_panel
-from perceptmap.methods.statistics import LEVEL
 
 from .future import FutureStudies
 
 RANGE = 0.8  # the share of simulated studies between `pairs_low` and `pairs_high`
-_AGREEMENT_LEVEL = 0.01  # Beside the pilot's own pair tests, it adds little to the chance of a false promise.
 _MOST_SIZES = 50
 _MOST_CELLS = 20_000_000  # in one simulated study. Each thread holds several copies of them.
 
@@ -118,8 +116,7 @@ def forecast(
         radii, relative_radii = np.array([studies.radii(size) for size in sizes]).transpose(1, 0, 2)
     tests = study.overall.pair_tests
     tested = tests["p"].notna().to_numpy()
-    shown = bool(tests["p_adjusted"].min() <= LEVEL or study.agreement_p <= _AGREEMENT_LEVEL)
-    chances = np.where(tested, apart.mean(axis=1) * shown, np.nan)
+    chances = np.where(tested, apart.mean(axis=1) * studies.differences_shown, np.nan)
     expected = np.nanmean(chances, axis=1)
     low, high = np.quantile(apart[..., tested].mean(axis=2), [(1 - RANGE) / 2, (1 + RANGE) / 2], axis=1)
     regions = pd.DataFrame(radii.T, study.overall.coordinates.index.rename("object"), sizes)
@@ -137,7 +134,7 @@ def forecast(
         regions=regions,
         pilot_tests=tests,
         pilot_judges=study.overall.n_judges,
-        differences_shown=shown,
+        differences_shown=studies.differences_shown,
         nouns=study.panel.nouns,
         settings={"model": study.settings["model"], "n_draws": n_draws, "seed": seed},
         notes=study.notes + _notes(study),
