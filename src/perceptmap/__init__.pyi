@@ -33,6 +33,8 @@ from .methods.pca.analysis import PcaFit, pca
 from .methods.pca.polynomial import PolynomialFit, polynomial_factors
 from .methods.permanova.analysis import Permanova, permanova
 from .methods.permanova.dispersion import DispersionTest, dispersion_test
+from .methods.planning.serving import ServingDesign, serving_design
+from .methods.planning.size import StudySize, study_size
 from .methods.procrustes import GpaFit, ProcrustesFit, gpa, procrustes
 from .methods.proximity import dissimilarities, from_similarities
 from .methods.sensory.awareness import among_aware
@@ -77,7 +79,9 @@ __all__ = [
     "Remedy",
     "Result",
     "RobustFit",
+    "ServingDesign",
     "Study",
+    "StudySize",
     "Table",
     "Tracking",
     "UnfoldingFit",
@@ -120,6 +124,8 @@ __all__ = [
     "read_table",
     "robust_mds",
     "run",
+    "serving_design",
+    "study_size",
     "track",
     "unfold",
     "validate_clusters",

@@ -26,6 +26,8 @@ FUNCTIONS = {
     "dispersion": pm.dispersion_test,
     "mantel": pm.mantel,
     "constrained": pm.constrained_ordination,
+    "study-size": pm.study_size,
+    "serving-design": pm.serving_design,
 }
 
 

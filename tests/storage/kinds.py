@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 import perceptmap as pm
+from perceptmap.methods.planning.serving import design
+from perceptmap.methods.planning.size import forecast
 from perceptmap.simulation.panels import Population
 from perceptmap.simulation.robust_study import robust_study
 from perceptmap.storage import FORMAT_VERSION, dumps
@@ -53,6 +55,8 @@ EXAMPLES = {
     "procrustes": lambda: pm.procrustes(P, P**2),
     "robust_mds": lambda: pm.robust_mds(D.mask(D.iloc[0, 5] == D, 60)),
     "robust_study": lambda: robust_study(replicates=2),
+    "serving_design": lambda: design(list("abcd"), 6, 3, seed=1),
+    "study_size": lambda: forecast(study(), [12, 24], n_draws=10, seed=1),
     "unfolding": lambda: pm.unfold(TABLE, prefer="high"),
     "vector_model": lambda: pm.vector_model(TABLE, prefer="high"),
 }

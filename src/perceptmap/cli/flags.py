@@ -19,6 +19,8 @@ _SHORT = {
     "n_starts": ["--starts"],
     "n_draws": ["--draws"],
     "n_jobs": ["--jobs"],
+    "n_judges": ["--judges"],
+    "n_objects": ["--objects"],
     "n_permutations": ["--permutations"],
     "centres": ["--centre"],
     "supplementary_rows": ["--supplementary-row"],

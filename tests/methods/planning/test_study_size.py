@@ -42,8 +42,8 @@ def share_apart(panel):
     [("ratings", 0.17, 0), ("ratings", 0.33, 3), ("checks", 0.27, 0), ("coordinates", 0.9, 0), ("sorting", 1, 0)],
 )
 def test_pilots_predict_fresh_studies(kind, spread, halo):
-    found = [share_apart(panel(MEANS * spread, 60, seed, kind, halo)) for seed in range(10, 18)]
-    plans = [FutureStudies(study(panel(MEANS * spread, 40, seed, kind, halo)), 6, seed) for seed in range(8)]
+    found = [share_apart(panel(MEANS * spread, 60, seed, kind, halo)) for seed in range(100, 120)]
+    plans = [FutureStudies(study(panel(MEANS * spread, 40, seed, kind, halo)), 4, seed) for seed in range(16)]
     predicted = [plan.pairs_told_apart(60).mean() * plan.differences_shown for plan in plans]
     assert 0.3 < np.mean(found) < 0.95
     assert np.mean(predicted) == pytest.approx(np.mean(found), abs=0.2)
@@ -75,7 +75,8 @@ def test_one_pair_has_the_power_of_a_paired_t_test():
 
 @pytest.mark.parametrize("kind", ["ratings", "coordinates"])
 def test_copies_of_an_object_are_not_promised_to_a_large_study(kind):
-    chances = pm.study_size(study(panel(3 * MEANS[[0, 1, 2, 0, 1, 2]], 20, kind=kind)), 400, by="pair", n_draws=20)[400]
+    corners = 4 * np.eye(3, 10)[[0, 1, 2, 0, 1, 2]]
+    chances = pm.study_size(study(panel(corners, 20, kind=kind)), 400, by="pair", n_draws=20)[400]
     copies = [(0, 3), (1, 4), (2, 5)]
     assert chances[copies].mean() < 0.35 and chances.drop(copies).min() == 1
 

@@ -4,6 +4,6 @@ These names outlive any class or attribute. If an attribute is renamed, give its
 stored changes, raise the format's version and add a migration.
 """
 
-from . import clusters, maps, ordination, panels, preferences
+from . import clusters, maps, ordination, panels, planning, preferences
 
-KINDS = panels.KINDS | maps.KINDS | preferences.KINDS | ordination.KINDS | clusters.KINDS
+KINDS = panels.KINDS | maps.KINDS | preferences.KINDS | ordination.KINDS | clusters.KINDS | planning.KINDS
