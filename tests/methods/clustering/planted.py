@@ -13,6 +13,23 @@ def blobs(n=90, p=6, k=3, seed=0):
     return pd.DataFrame(values, [f"r{i}" for i in range(n)], [f"v{j}" for j in range(p)]), truth
 
 
+def survey(n, k, kinds, missing=0.0, contrast=1.0, seed=0):
+    """People in classes of falling size, with so many items of each kind, and the truth."""
+    rng = np.random.default_rng(seed)
+    truth, columns = rng.choice(k, n, p=np.arange(2 * k, k, -1) / np.arange(2 * k, k, -1).sum()), {}
+    for kind, count in kinds.items():
+        for item in range(count):
+            leanings = contrast * rng.normal(size=(k, 4))[truth]
+            columns[f"{kind}{item}"] = {
+                "tick": (2 * leanings[:, 0] + rng.logistic(size=n) > 0).astype(int),
+                "category": np.array([*"abcd"])[(leanings + rng.gumbel(size=(n, 4))).argmax(axis=1)],
+                "rating": (3 + leanings[:, 0] + rng.normal(size=n)).round().clip(1, 5),
+                "quantity": 50 + 10 * (leanings[:, 0] + rng.normal(size=n)),
+            }[kind]
+    frame = pd.DataFrame(columns).rename("r{}".format)
+    return frame.mask(rng.random(frame.shape) < missing), truth
+
+
 def standardized(frame):
     return (frame - frame.mean()) / frame.std()
 

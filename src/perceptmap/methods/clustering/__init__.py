@@ -6,6 +6,7 @@ from .background import ClusterBackground
 from .description import ClusterProfiles, describe_clusters
 from .discrimination import Discriminant, discriminant
 from .indices import Indices, internal_indices
+from .latent import LatentClasses
 from .overlapping import AdclusFit, adclus
 from .result import Clustering
 from .validation import ClusterValidation, validate_clusters
@@ -19,6 +20,7 @@ __all__ = [
     "Clustering",
     "Discriminant",
     "Indices",
+    "LatentClasses",
     "adclus",
     "cluster",
     "describe_clusters",

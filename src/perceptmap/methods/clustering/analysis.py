@@ -5,25 +5,26 @@ from dataclasses import replace
 from typing import get_args
 
 import numpy as np
-import pandas as pd
 
-from perceptmap.base import FEWEST_PEOPLE, InputError, listed, of_people
+from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy, listed, of_people
 from perceptmap.base.choices import By, ClusterMethod, Reduction
 from perceptmap.compute import DEFAULT_SEED, Ints, threads
-from perceptmap.data import Table, TableLike, check_choice, check_count, coordinate_frame
-from perceptmap.methods.proximity import Scales, Weights
+from perceptmap.data import Dissimilarities, Table, TableLike, check_choice, check_count, coordinate_frame
+from perceptmap.methods.proximity import Scales, Weights, default_metric
 from perceptmap.methods.statistics import effective_size
 from perceptmap.methods.statistics.kmeans.hartigan import by_size
 
 from .arnold import arnold_test
+from .classes import latent_clustering
 from .counts import FIRST_SEARCH, LONGEST_SEARCH, search
 from .description import profiles_of
 from .discrimination import rule_of
 from .geometry import Clusterable, Geometry, comparable, read, settled, survey_weights, taking_part
 from .groups import Groups
+from .latent import N_STARTS, ClassSearch
 from .methods import LINKAGES, ON_POINTS, Algorithm, around_centres, hierarchy
 from .privacy import large_clusters
-from .result import Clustering, cluster_table
+from .result import Clustering, cluster_table, label_series
 from .space import LANDMARKS, Space
 from .stability import MEASURES, stability_measures
 from .trees import Hierarchy
@@ -34,7 +35,7 @@ MAX_CLUSTERS = 1000
 
 def cluster(
     table: Clusterable,
-    method: ClusterMethod = "kmeans",
+    method: ClusterMethod | None = None,
     n_clusters: int | None = None,
     *,
     metric: str | None = None,
@@ -63,21 +64,26 @@ def cluster(
     table : Table, DataFrame or array of shape (n_objects, n_variables), or Dissimilarities
         A symmetric matrix or a condensed vector is taken as dissimilarities. A Table's survey weights count in
         forming and describing the clusters, and its background variables describe them.
-    method : str, default="kmeans"
-        "kmeans", "howard-harris" or "howard-harris-components"; the linkages "ward", "average", "complete" and
-        "single"; "sequential-threshold", "parallel-threshold", "parallel-partitioning"; "q-factor".
+    method : str, default=None
+        "kmeans", "latent-class", "howard-harris" or "howard-harris-components"; the linkages "ward", "average",
+        "complete" and "single"; "sequential-threshold", "parallel-threshold", "parallel-partitioning"; "q-factor".
+        By default "kmeans", or "latent-class" for a table with categories or empty cells. Latent classes use no
+        distances, so with any of `metric`, `standardize`, `weights`, `by`, `reduce`, `stability` and `test` the
+        default is "kmeans".
     n_clusters : int, default=None
         By default the number whose silhouette, among the bulk of the objects, stands highest above chance.
+        For latent classes, the one with the lowest BIC, which may be 1.
     metric : str, default=None
         One of those of `dissimilarities`: by default "euclidean", or "gower" with categories or empty cells.
         Empty cells are estimated, as in `pca`, if some two rows have no variable in common.
     standardize : bool, default=None
         Give each variable standard deviation 1. By default this is done where the metric depends on units, unless
-        all variables are ticks.
+        all variables are ticks, or ratings on one scale.
     weights : mapping or sequence of shape (n_variables,), default=None
         The weight of each variable, as in `dissimilarities`.
     scales : mapping, default=None
-        The scale of variables whose type does not tell, as in `dissimilarities`.
+        The scale of variables whose type does not tell, as in `dissimilarities`. Latent classes take
+        "nominal" as categories, "ordinal" as ratings and "interval" as quantities.
     by : {"rows", "columns"}, default="rows"
         Cluster the objects or the variables.
     reduce : {"components", "mds", "ordinal-mds"}, default=None
@@ -90,7 +96,8 @@ def cluster(
         For the threshold methods: the objects that are the centres.
     max_clusters : int, default=None
         Where the scree ends, unless `n_clusters` needs a longer one. By default at 10, but twice as many are tried,
-        up to 100, for as long as the best number is the largest tried.
+        up to 100, for as long as the best number is the largest tried. Latent classes stop at 10, or two past
+        the best; beside a given `n_clusters`, only one class is tried.
     stability : bool, default=False
         Cluster again without each variable, for APN, AD, ADM and FOM.
     test : bool, default=False
@@ -100,7 +107,8 @@ def cluster(
     new_members : Table, DataFrame or array of shape (n_new, n_variables), default=None
         More rows, to be assigned to the clusters without shaping them.
     n_starts : int, default=None
-        Of k-means; by default from 200 for up to 100 objects down to 10 for 2,000 or more.
+        Of k-means; by default from 200 for up to 100 objects down to 10 for 2,000 or more. Of latent
+        classes, 24.
     sample_size : int, default=1000
         With more objects than this, the scree, indices, stability and test use a random sample of this size.
     seed : int, default=1
@@ -112,6 +120,7 @@ def cluster(
     -------
     Clustering
         Each object's cluster in `labels`, with `clusters`, `scree`, `validation`, `description` and `assign`.
+        Latent classes add `probabilities`, and their model in `latent`.
 
     References
     ----------
@@ -126,14 +135,32 @@ def cluster(
     >>> fit.clusters["size"].tolist()
     [28, 27, 20, 15]
     """
-    check_choice("method", method, get_args(ClusterMethod))
+    check_choice("method", method, (None, *get_args(ClusterMethod)))
     for name, value, least in (("n_draws", n_draws, 19), ("n_starts", 1 if n_starts is None else n_starts, 1)):
         check_count(name, value, least)
     check_count("max_clusters", FIRST_SEARCH if max_clusters is None else max_clusters, 2, LONGEST_SEARCH)
     check_count("sample_size", sample_size, 10, 10_000)
-    given, algorithm = taking_part(read(table)), Algorithm(method, n_starts)
+    given = taking_part(read(table))
     beside = given.background.columns if isinstance(given, Table) and given.background is not None else ()
     own_scales = {name: scale for name, scale in (scales or {}).items() if name not in beside}
+    for_distances = {
+        "metric": metric is not None,
+        "standardize": standardize is not None,
+        "weights": weights is not None,
+        "by": by != "rows",
+        "reduce": reduce is not None,
+        "threshold": threshold is not None,
+        "centres": centres is not None,
+        "stability": stability,
+        "test": test,
+    }
+    method = _method(method, given, own_scales, [option for option, is_set in for_distances.items() if is_set])
+    if method == "latent-class" and isinstance(given, Table):
+        wanted = ClassSearch(n_clusters, max_clusters, n_starts or N_STARTS, seed)
+        with threads(n_jobs):
+            classes = latent_clustering(given, scales or {}, wanted, n_dims, sample_size)
+        return _with_new_members(classes, new_members)
+    algorithm = Algorithm(method, n_starts)
     asked = Geometry(metric, False, seed, weights, own_scales, by, reduce, n_dims)
     data, people = comparable(given, asked), given.people and by == "rows"
     if test and data is not given:
@@ -180,7 +207,6 @@ def cluster(
         checked = (np.cumsum(codes[back] >= 0) - 1)[order[judged]]
         description, rule = profiles_of(groups, data.background, scales), rule_of(groups, checked)
         correlations = groups.correlations(checked, points[judged])
-    labels = pd.Series(codes[back] + 1, index, name="cluster")
     settings = {
         "method": method,
         "n_clusters": len(clusters),
@@ -200,7 +226,7 @@ def cluster(
     if formed > len(clusters):
         settings["small_clusters"] = int(formed) - len(clusters)
     result = Clustering(
-        labels=labels if codes.min() >= 0 else labels.astype("Int64").mask(labels == 0),
+        labels=label_series(codes[back], index),
         clusters=clusters,
         coordinates=coordinate_frame(points[back], index),
         map_shares=tuple(shares.tolist()) if space.measure.euclidean else (),
@@ -209,6 +235,8 @@ def cluster(
         validation=validation,
         description=description,
         discriminant=rule,
+        latent=None,
+        probabilities=None,
         linkage=tree.renamed(order) if tree else None,
         cophenetic_correlation=tree.cophenetic_correlation(rows, sample.square) if tree else np.nan,
         test=tested,
@@ -216,6 +244,24 @@ def cluster(
         settings=settings,
         notes=space.measure.notes + _notes(space, len(sample), method),
     )
+    return _with_new_members(result, new_members)
+
+
+def _method(asked: str | None, data: Table | Dissimilarities, scales: Scales, for_distances: list[str]) -> str:
+    """The one that was asked for, or else latent classes wherever k-means could not take the values as they are."""
+    if asked is None:
+        mixed = isinstance(data, Table) and not for_distances and default_metric(data, scales) == "gower"
+        return "latent-class" if mixed else "kmeans"
+    if asked == "latent-class":
+        remedy = Remedy("To cluster by distances", method="kmeans")
+        if not isinstance(data, Table):
+            raise InputError("Latent classes need each row's answers, and these are dissimilarities.", remedy)
+        if for_distances:
+            raise InputError("does not apply to latent classes. Leave it out.", remedy, option=for_distances[0])
+    return asked
+
+
+def _with_new_members(result: Clustering, new_members: TableLike | None) -> Clustering:
     return result if new_members is None else replace(result, new_members=result.assign(new_members))
 
 

@@ -45,7 +45,7 @@ def search(
         counts = range(1, min(last, len(sample) - 1) + 1)
         found = [renumbered(tree.cut(k)[rows]) for k in counts] if tree else algorithm.partitions(sample, counts)
         partitions = {k: labels for k, labels in zip(counts, found) if labels.max() + 1 == k}
-        scree = _scree(sample, list(partitions.values()))
+        scree = scree_of(sample, list(partitions.values()))
         if n_clusters:
             return Search(partitions, scree, n_clusters)
         scree = scree.join(_within_bulk(sample, partitions, algorithm))
@@ -54,7 +54,7 @@ def search(
         last = min(2 * last, limit)
 
 
-def _scree(space: Space, partitions: list[Ints]) -> pd.DataFrame:
+def scree_of(space: Space, partitions: list[Ints]) -> pd.DataFrame:
     """By number of clusters: the sum of squares within, the share explained and the indices.
 
     A cluster's sum of squares is that of its pairs' distances over its size, which needs no centroid.

@@ -11,7 +11,7 @@ from perceptmap.methods.proximity import Scales
 from perceptmap.methods.statistics.kmeans.hartigan import cluster_means
 
 from .background import ClusterBackground, background_of
-from .groups import Groups, Labels
+from .groups import Groups, Labels, features_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +33,8 @@ class ClusterProfiles(Result):
         test, since the clusters were made to differ.
     background
         Percentages and means of the table's background variables, if it has any.
+    ticks, people
+        The variables that are all 0 or 1, whose means are shares; and whether the rows are respondents.
     """
 
     sizes: pd.Series
@@ -43,6 +45,8 @@ class ClusterProfiles(Result):
     contrasts: pd.DataFrame
     separation: pd.Series
     background: ClusterBackground | None
+    ticks: tuple[object, ...]
+    people: bool
 
 
 def describe_clusters(table: TableLike, labels: Labels, *, scales: Scales | None = None) -> ClusterProfiles:
@@ -103,7 +107,19 @@ def profiles_of(groups: Groups, background: pd.DataFrame | None, scales: Scales 
         contrasts=contrasts,
         separation=separation.iloc[np.argsort(-separation.round(9).to_numpy(), stable=True)],
         background=who,
+        ticks=_ticks(groups),
+        people=groups.people,
     )
+
+
+def _ticks(groups: Groups) -> tuple[object, ...]:
+    ticks = []
+    for name, own in features_of(groups.levels).items():
+        if groups.levels[name] is None and 0 <= np.fmax.reduce(groups.means[:, own[0]]) <= 1 + 1e-9:
+            answers = groups.frame[name].to_numpy(dtype=float, na_value=np.nan)
+            if ((answers == 0) | (answers == 1) | np.isnan(answers)).all():
+                ticks.append(name)
+    return tuple(ticks)
 
 
 def _typical(groups: Groups) -> pd.DataFrame:

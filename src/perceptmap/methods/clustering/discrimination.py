@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from perceptmap.base import InputError, Result, quoted
+from perceptmap.base import InputError, Result
 from perceptmap.compute import Floats, Ints
 from perceptmap.data import TableLike, as_table, axis_signs, coordinate_frame
 from perceptmap.data.checks import place
 from perceptmap.methods.proximity import Scales
 from perceptmap.methods.statistics.decomposition import principal_axes
 
-from .groups import Groups, Labels, Levels, coded
+from .groups import Groups, Labels, Levels, coded, columns_for
 
 _RIDGE = 0.1
 
@@ -62,16 +62,14 @@ class Discriminant(Result):
 
     def scores(self, table: TableLike) -> pd.DataFrame:
         """Objects on the discriminant functions. Variables are matched by name."""
-        frame = as_table(table).frame
-        if absent := [name for name in self.levels if name not in frame.columns]:
-            raise InputError(f"The new rows have no column {quoted(absent)}, which the clusters were made from.")
+        frame = columns_for(as_table(table).frame, self.levels)
         needed = frame[[name for name in self.levels if name not in self.optional]]
         for row, column in np.argwhere(needed.isna().to_numpy())[:1]:
             raise InputError(
                 f"A cell of the new rows is empty ({place(frame.index, row)}, column '{needed.columns[column]}'). "
                 "Fill it in, or leave out the row."
             )
-        values = coded(frame[list(self.levels)], self.levels)[0] - self.centre.to_numpy()
+        values = coded(frame, self.levels)[0] - self.centre.to_numpy()
         return coordinate_frame(np.nan_to_num(values) @ self.coefficients.to_numpy(), frame.index)
 
     def probabilities(self, table: TableLike) -> pd.DataFrame:
@@ -83,8 +81,12 @@ class Discriminant(Result):
 
     def assign(self, table: TableLike) -> pd.DataFrame:
         """Each object's most probable `cluster`, and that `probability`."""
-        found = self.probabilities(table)
-        return pd.DataFrame({"cluster": found.idxmax(axis=1), "probability": found.max(axis=1)})
+        return most_probable(self.probabilities(table))
+
+
+def most_probable(probabilities: pd.DataFrame) -> pd.DataFrame:
+    """The `cluster` and its `probability`, from rows x clusters."""
+    return pd.DataFrame({"cluster": probabilities.idxmax(axis=1), "probability": probabilities.max(axis=1)})
 
 
 def discriminant(table: TableLike, labels: Labels, *, scales: Scales | None = None) -> Discriminant:

@@ -32,6 +32,8 @@ from .space import Space
 
 Clusterable: TypeAlias = TableLike | Dissimilarities
 
+MOST_POINTS = 11  # of a rating scale
+_MOST_OF_A_SLIDER = 80  # of its 100 points, which ages and the like do not span
 _NEED_UNITS = ("euclidean", "sqeuclidean", "manhattan", "minkowski", "chebyshev", "components")
 
 
@@ -156,7 +158,7 @@ def settled(data: Table | Dissimilarities, asked: Geometry, standardize: bool | 
         return asked
     metric = metric_name(asked.metric or default_metric(data, asked.scales))
     if standardize is None:
-        standardize = metric in _NEED_UNITS and not (asked.by == "rows" and _are_ticks(data.frame))
+        standardize = metric in _NEED_UNITS and not (asked.by == "rows" and share_a_scale(data.frame))
     if asked.by == "columns" and metric == "gower" and not asked.metric:
         data.numbers()
     return replace(asked, metric=metric, standardize=standardize and metric not in ("gower", "mixed"))
@@ -175,9 +177,21 @@ def _overlap(given: Bools) -> bool:
     return all((given[rows] @ sparse.T).all() for rows in chunks(len(given), 1000))
 
 
-def _are_ticks(frame: pd.DataFrame) -> bool:
-    """Ticks share their unit. Standardized, the rarest would decide the clusters."""
-    return all(part.isin((0, 1)).all(axis=None) for part in (frame.head(), frame))
+def share_a_scale(frame: pd.DataFrame) -> bool:
+    """Whether all are ticks, or ratings on one scale. Standardized, those on which people agree would count most."""
+    if not all(map(pd.api.types.is_numeric_dtype, (frame := frame.infer_objects()).dtypes)):
+        return False
+    if (frame.head().astype(float) % 1).any(axis=None):  # Most tables of quantities show it at once.
+        return False
+    values = frame.to_numpy(dtype=float, na_value=np.nan)
+    lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not (varying := highs > lows).any() or (np.rint(values) != values)[~np.isnan(values)].any():
+        return False
+    lows, highs = lows[varying], highs[varying]
+    low, high = lows.min(), highs.max()
+    if high - low < MOST_POINTS and max(-low, high) <= MOST_POINTS:
+        return bool(highs.min() > (low + high) / 2)  # An item that never passes the middle may be on a shorter scale.
+    return bool(low >= 0 and high <= 100 and (highs - lows).min() >= _MOST_OF_A_SLIDER)
 
 
 def _standardized(frame: pd.DataFrame, weights: Floats) -> pd.DataFrame:

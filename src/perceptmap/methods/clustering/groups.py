@@ -1,5 +1,6 @@
 """A table whose rows are in groups, with its variables as numbers."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
@@ -21,7 +22,7 @@ from .privacy import large_clusters, reportable
 Labels: TypeAlias = pd.Series | Mapping[Any, Any] | ArrayLike
 Levels: TypeAlias = Mapping[Hashable, tuple[str, ...] | None]  # by variable; None for a quantity
 
-_MOST_LEVELS = 20
+MOST_LEVELS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,7 @@ class Groups:
     counts: Floats  # groups x features: the weight of the cells that are filled
     means: Floats  # groups x features; NaN without a filled cell
     residuals: Floats  # rows x features, about the group's mean; 0 where empty, or only rounding error
+    people: bool
 
     @classmethod
     def of(cls, table: Table, codes: Ints, names: pd.Index, scales: Scales | None) -> Self:
@@ -48,8 +50,8 @@ class Groups:
         if codes.min() < 0:
             frame, codes = frame[codes >= 0], codes[codes >= 0]
         if table.people:
-            frame = frame.apply(lambda c: reportable(c, codes, not _is_quantity(c, (scales or {}).get(c.name))))
-        levels = {name: _levels(column, (scales or {}).get(name)) for name, column in frame.items()}
+            frame = frame.apply(lambda c: reportable(c, codes, not is_quantity(c, (scales or {}).get(c.name))))
+        levels = {name: levels_of(column, (scales or {}).get(name)) for name, column in frame.items()}
         values, features = coded(frame, levels)
         means, totals = cluster_means(values, codes, weights)
         counts = np.repeat(totals[:, None], len(features), axis=1)
@@ -61,7 +63,7 @@ class Groups:
         values[:, np.einsum("ij,ij->j", values, values) <= 1e-22 * np.nansum(counts * means**2, axis=0)] = 0
         residuals = np.nan_to_num(values) if gaps else values
         sizes = pd.Series(np.bincount(codes), names, name="size")
-        return cls(frame, codes, levels, features, sizes, weights, totals, counts, means, residuals)
+        return cls(frame, codes, levels, features, sizes, weights, totals, counts, means, residuals, table.people)
 
     @classmethod
     def labelled(cls, table: Table, labels: Labels, scales: Scales | None) -> Self:
@@ -114,33 +116,54 @@ def coded(frame: pd.DataFrame, levels: Levels) -> tuple[Floats, pd.Index]:
     """Rows x features in a new array, NaN where empty, and the features' names."""
     if all(found is None for found in levels.values()):
         return np.array(numbers(frame), order="C"), frame.columns.rename("variable")
-    blocks, names = [], list[Hashable]()
-    for name, found in levels.items():
-        if found is None:
-            blocks.append(numbers(frame[[name]]))
-        else:
-            codes, typed = pd.factorize(frame[name])
-            rows = [[float(_key(cell) == _key(level)) for level in found] for cell in typed]
-            blocks.append(np.array([*rows, [np.nan] * len(found)])[codes])
-        names += [name] if found is None else [f"{name}: {level}" for level in found]
-    return np.ascontiguousarray(np.hstack(blocks)), pd.Index(names, name="variable")
+    blocks = [numbers(frame[[name]]) if own is None else indicators(frame[name], own) for name, own in levels.items()]
+    return np.ascontiguousarray(np.hstack(blocks)), feature_names(levels)
 
 
-def _is_quantity(column: pd.Series, scale: str | None) -> bool:
-    column = column.infer_objects()
+def indicators(column: pd.Series, levels: tuple[str, ...]) -> Floats:
+    """Rows x categories: 1 for the one that was chosen, and NaN throughout where empty."""
+    codes, typed = pd.factorize(column)
+    keys = [*map(category_key, levels)]
+    rows = [[float(cell == key) for key in keys] for cell in map(category_key, typed)]
+    return np.array([*rows, [np.nan] * len(levels)]).take(codes, axis=0)
+
+
+def feature_names(levels: Levels) -> pd.Index:
+    """A quantity's own name, and "variable: category"."""
+    names = ([name] if own is None else [f"{name}: {level}" for level in own] for name, own in levels.items())
+    return pd.Index([name for own in names for name in own], name="variable")
+
+
+def features_of(levels: Levels) -> dict[Hashable, Ints]:
+    """The positions of each variable's features."""
+    counts = [1 if found is None else len(found) for found in levels.values()]
+    return dict(zip(levels, np.split(np.arange(sum(counts)), np.cumsum(counts))))
+
+
+def columns_for(frame: pd.DataFrame, levels: Levels) -> pd.DataFrame:
+    """Those of some new rows that a rule needs, in its order."""
+    if absent := [name for name in levels if name not in frame.columns]:
+        raise InputError(f"The new rows have no column {quoted(absent)}, which the clusters were made from.")
+    return frame[list(levels)]
+
+
+def is_quantity(column: pd.Series, scale: str | None) -> bool:
+    """Whether it holds numbers that are not codes."""
+    column = column.infer_objects() if column.dtype == object else column
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column) and scale != "nominal"
 
 
-def _levels(column: pd.Series, scale: str | None) -> tuple[str, ...] | None:
-    """The commonest categories, each in its commonest spelling."""
-    if _is_quantity(column, scale) or not column.count():
+def levels_of(column: pd.Series, scale: str | None, fewest: int = 1) -> tuple[str, ...] | None:
+    """The commonest categories of at least `fewest` rows, each in its commonest spelling."""
+    if is_quantity(column, scale) or not column.count():
         return None
-    spellings: dict[str, str] = {}
+    spellings, totals = dict[str, str](), Counter[str]()
     for cell, count in sorted(column.value_counts().items(), key=lambda item: (-item[1], str(item[0]))):
-        if count:
-            spellings.setdefault(_key(cell), str(cell).strip())
-    return tuple(spellings.values())[:_MOST_LEVELS]
+        spellings.setdefault(category_key(cell), str(cell).strip())
+        totals[category_key(cell)] += count
+    return tuple(spelling for key, spelling in spellings.items() if totals[key] >= fewest)[:MOST_LEVELS]
 
 
-def _key(cell: object) -> str:
+def category_key(cell: object) -> str:
+    """The same for every spelling of a category."""
     return str(cell).strip().casefold().removesuffix(".0")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from perceptmap.base import FEWEST_PEOPLE, InputError
-from perceptmap.compute import Ints
+from perceptmap.compute import Bools, Ints
 
 
 def large_clusters(codes: Ints) -> Ints:
@@ -18,6 +18,11 @@ def large_clusters(codes: Ints) -> Ints:
 def reportable(answers: pd.Series, codes: Ints, categorical: bool) -> pd.Series:
     """One variable, empty where too few people share a category, or too few of a cluster answered."""
     if categorical:
-        keys = answers.astype(str).str.strip().str.casefold().where(answers.notna())
-        answers = answers.where(keys.map(keys.value_counts()) >= FEWEST_PEOPLE)
-    return answers.where(np.bincount(codes, answers.notna())[codes] >= FEWEST_PEOPLE)
+        cells, typed = pd.factorize(answers, use_na_sentinel=False)
+        keys = np.unique([str(cell).strip().casefold() for cell in typed], return_inverse=True)[1][cells]
+        answers = _where(answers, np.bincount(keys, answers.notna())[keys] >= FEWEST_PEOPLE)
+    return _where(answers, np.bincount(codes, answers.notna())[codes] >= FEWEST_PEOPLE)
+
+
+def _where(answers: pd.Series, kept: Bools) -> pd.Series:
+    return answers if kept.all() else answers.where(kept)

@@ -14,7 +14,8 @@ from perceptmap.methods.statistics.kmeans.hartigan import cluster_means, residua
 from .arnold import ArnoldTest
 from .background import ClusterBackground
 from .description import ClusterProfiles
-from .discrimination import Discriminant
+from .discrimination import Discriminant, most_probable
+from .latent import LatentClasses
 from .space import Space
 from .validation import ClusterValidation
 
@@ -34,10 +35,12 @@ class Clustering(Result):
         A map of the objects, and the share of the variance on each axis (none for an MDS map).
     scree
         By number of clusters: sum of squares, indices and, on request, stability. None if a threshold or the
-        centres were given.
+        centres were given. For latent classes: `log_likelihood`, `n_parameters`, `bic` and `entropy`.
     description, discriminant, correlations
         Profiles, the rule for new members, and each variable's correlation with the map's axes. None for a matrix
-        of dissimilarities, and when variables were clustered.
+        of dissimilarities, and when variables were clustered. Latent classes have no `discriminant`.
+    latent, probabilities
+        Of latent classes: the model, which is their rule for new members, and each object's probability of each class.
     linkage, cophenetic_correlation
         Of a tree, in SciPy's form, with leaves numbered as the rows of `labels`.
     test
@@ -55,6 +58,8 @@ class Clustering(Result):
     validation: ClusterValidation
     description: ClusterProfiles | None
     discriminant: Discriminant | None
+    latent: LatentClasses | None
+    probabilities: pd.DataFrame | None
     linkage: Floats | None
     cophenetic_correlation: float
     test: ArnoldTest | None
@@ -68,12 +73,12 @@ class Clustering(Result):
         return self.description.background if self.description else None
 
     def assign(self, table: TableLike) -> pd.DataFrame:
-        """The most probable `cluster` of each new row, and that `probability`, by discriminant analysis."""
-        if self.discriminant is None:
+        """The most probable `cluster` of each new row, and that `probability`, by `latent` or `discriminant`."""
+        if (rule := self.latent or self.discriminant) is None:
             raise InputError(
                 "New rows can be assigned only to two or more clusters that were made from the rows of a table."
             )
-        return self.discriminant.assign(table)
+        return most_probable(rule.probabilities(table))
 
 
 def cluster_table(space: Space, codes: Ints) -> pd.DataFrame:
@@ -90,3 +95,9 @@ def cluster_table(space: Space, codes: Ints) -> pd.DataFrame:
         "radius": np.bincount(labels, distances * space.weights[rows]) / totals,
     }
     return pd.DataFrame(columns, pd.Index(np.arange(1, len(totals) + 1), name="cluster"))
+
+
+def label_series(codes: Ints, index: pd.Index) -> pd.Series:
+    """The `labels` of a result, from the same codes."""
+    labels = pd.Series(codes + 1, index, name="cluster")
+    return labels if codes.min() >= 0 else labels.astype("Int64").mask(labels == 0)

@@ -85,6 +85,7 @@ def validate_clusters(
         The scale of variables whose type does not tell, as in `dissimilarities`.
     method : str, default=None
         The method of `cluster` that made the labels. With it, the stability measures are computed too.
+        Not "latent-class".
     sample_size : int or None, default=5000
         With more objects than this, what needs all pairs is taken from a random sample of this size. None uses all.
     seed : int, default=1
@@ -106,7 +107,7 @@ def validate_clusters(
     4.0
     """
     data = read(table)
-    check_choice("method", method, (None, *get_args(ClusterMethod)))
+    check_choice("method", method, (None, *(name for name in get_args(ClusterMethod) if name != "latent-class")))
     geometry = settled(data, Geometry(metric, False, seed, weights, scales), standardize)
     space, order = geometry.space(data)
     check_count("sample_size", len(space) if sample_size is None else sample_size, 3)

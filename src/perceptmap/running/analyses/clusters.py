@@ -23,14 +23,14 @@ from perceptmap.running.settings import Dims, Fitting, Seed
 class Cluster(Fitting):
     """Group the rows of a table, or the objects of a dissimilarity matrix, and describe the groups."""
 
-    method: ClusterMethod = "kmeans"
-    """How clusters are formed."""
+    method: ClusterMethod | None = None
+    """How clusters are formed; by default kmeans, or latent-class with categories or empty cells."""
     n_clusters: int | None = None
-    """How many; by default the best separated."""
+    """How many; by default the best separated, or for latent classes the best by BIC."""
     metric: str | None = None
     """The distance; by default euclidean, or gower with categories or empty cells."""
     standardize: bool | None = None
-    """Give variables equal spread; by default done where units would matter."""
+    """Give variables equal spread; by default done unless they share a scale."""
     nominal: list[str] = []
     """A column whose numbers are codes."""
     by: By = "rows"
@@ -53,7 +53,7 @@ class Cluster(Fitting):
     assign: Path | None = None
     """A file of new rows to assign to the clusters."""
     n_starts: int | None = None
-    """Starts of k-means."""
+    """Starts of k-means or of latent classes."""
     sample_size: int = 1000
     """The most objects that the scree, indices and test use."""
     seed: Seed = DEFAULT_SEED

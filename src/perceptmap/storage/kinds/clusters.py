@@ -10,6 +10,7 @@ from perceptmap.methods.clustering import (
     ClusterProfiles,
     ClusterValidation,
     Discriminant,
+    LatentClasses,
 )
 from perceptmap.storage import arrays
 from perceptmap.storage.schema import RUN, Kind, each
@@ -23,12 +24,13 @@ KINDS = {
             "validation": ClusterValidation,
             "description": ClusterProfiles | None,
             "discriminant": Discriminant | None,
+            "latent": LatentClasses | None,
             "linkage": arrays.matrix("first", "second", "height", "size", optional=True),
             "cophenetic_correlation": float,
             "test": ArnoldTest | None,
         }
         | each(DataFrame, "clusters coordinates")
-        | each(DataFrame | None, "correlations scree new_members")
+        | each(DataFrame | None, "correlations scree new_members probabilities")
         | RUN,
         each(str, "method chosen_by by") | {"reduce": str | None, "n_starts": int | None, "sample_size": int},
     ),
@@ -43,7 +45,7 @@ KINDS = {
         ClusterProfiles,
         each(Series, "sizes overall separation")
         | each(DataFrame, "profiles means spread contrasts")
-        | {"background": ClusterBackground | None},
+        | {"background": ClusterBackground | None, "ticks": tuple, "people": bool},
     ),
     "cluster_background": Kind(
         ClusterBackground,
@@ -56,6 +58,13 @@ KINDS = {
         | each(Series, "centre priors eigenvalues")
         | {"accuracy": float, "categories": arrays.by_variable("levels", "categories"), "optional": tuple}
         | {"notes": tuple[str, ...]},
+    ),
+    "latent_classes": Kind(
+        LatentClasses,
+        each(float, "log_likelihood bic entropy")
+        | each(Series, "shares kinds origin")
+        | each(DataFrame, "means constant linear squared")
+        | {"n_parameters": int, "categories": arrays.by_variable("levels", "categories")},
     ),
     "adclus": Kind(
         AdclusFit,
