@@ -1,19 +1,22 @@
-"""A workbook whose formulas put new respondents in clusters, as `Discriminant.assign` does.
+"""A workbook whose formulas put new respondents in clusters, as `Clustering.assign` does.
 
 Both sheets have a column for each variable, in the same place, so that one SUMPRODUCT scores a row. Users' text is only
 ever in cells that formulas refer to.
 """
 
 import io
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from perceptmap.methods.clustering import Discriminant
+from perceptmap.compute import Floats
+from perceptmap.methods.clustering import Discriminant, LatentClasses
+from perceptmap.methods.clustering.groups import Levels, features_of
 
 from .columns import headings_of
 from .typing_rule import TypingRule
@@ -26,16 +29,49 @@ _HOW = (
     "Type or paste each respondent's answers on the sheet Respondents, under the headings and in the study's units.",
     "Columns A to C then give the most probable cluster, that probability, and any problem with the answers.",
     "For more respondents, copy a whole row down. The scores to the right of the answers are the workings.",
-    "An answer may be empty only if it was for some in the study, and then counts as average.",
-    "The sheet Rule holds the linear discriminant rule: the cluster with the highest score is assigned.",
 )
+
+
+class _Scoring(NamedTuple):
+    """A rule as points that add up to each cluster's log-odds. Points are features x clusters."""
+
+    levels: Levels
+    optional: Collection[object]
+    constants: Floats
+    per_unit: Floats
+    per_square: Floats
+    if_empty: Floats
+    about: tuple[str, ...]
+
+
+def _discriminant_scoring(rule: Discriminant) -> _Scoring:
+    constants, points = (terms.to_numpy() for terms in rule.linear_terms())
+    about = (
+        "An answer may be empty only if it was for some in the study, and then counts as average.",
+        "The sheet Rule holds the linear discriminant rule: the cluster with the highest score is assigned.",
+        f"Left out in turn, {rule.accuracy:.0%} of the study's own were put back.",
+    )
+    average = rule.centre.to_numpy()[:, None] * points
+    return _Scoring(rule.levels, rule.optional, constants, points, np.zeros_like(points), average, about)
+
+
+def _class_scoring(rule: LatentClasses) -> _Scoring:
+    constant, linear, squared = (terms.to_numpy() for terms in rule.terms())
+    about = (
+        "Any answer may be empty. The cluster then rests on the other answers, and is less sure.",
+        "The sheet Rule holds the latent class model itself: the cluster with the highest score is assigned.",
+    )
+    constants = np.log(rule.shares.to_numpy()) + constant.sum(axis=0)
+    return _Scoring(rule.levels, rule.levels, constants, linear, squared, -constant, about)
 
 
 def to_typing_sheet(table: TypingRule) -> bytes:
     """The workbook, with the clusters named as in the table's headings."""
-    rule, file = table.rule, io.BytesIO()
+    rule = _discriminant_scoring(table.rule) if isinstance(table.rule, Discriminant) else _class_scoring(table.rule)
+    file = io.BytesIO()
     names = [headings_of(table)[column] for column in table.frame.columns]
-    layout = _Layout(len(rule.levels), len(names), max(len(_spellings(levels)) for levels in rule.levels.values()))
+    n_levels = max(len(_spellings(levels)) for levels in rule.levels.values())
+    layout = _Layout(len(rule.levels), len(names), n_levels, bool(rule.per_square.any()))
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": _UNDATED})
         people, terms, about = (book.add_worksheet(name) for name in ("Respondents", "Rule", "How to use"))
@@ -47,7 +83,7 @@ def to_typing_sheet(table: TypingRule) -> bytes:
         _respondents(book, people, rule, layout, names, heading)
         _rule(terms, rule, layout, names)
         about.set_column(0, 0, 120)
-        for row, text in enumerate([*_HOW, f"Left out in turn, {rule.accuracy:.0%} of the study's own were put back."]):
+        for row, text in enumerate([*_HOW, *rule.about]):
             write_text(about, row, 0, text)
     return file.getvalue()
 
@@ -59,14 +95,15 @@ class _Layout:
     n_variables: int
     n_clusters: int
     n_levels: int  # of the variable with most
+    has_squares: bool
 
     @property
     def first_score(self) -> int:
         return _FIRST + self.n_variables + 1
 
     def block(self, cluster: int) -> int:
-        """Its rows: the constant and the points per unit, the points if empty, and those of each category."""
-        return 3 + self.n_levels + cluster * (2 + self.n_levels)
+        """Its rows: the constant and the points per unit; the points if empty, by category, and per unit squared."""
+        return 3 + self.n_levels + cluster * (2 + self.n_levels + self.has_squares)
 
     def cells(self, row: int, height: int = 1) -> str:
         """Rows of the rule, under all variables."""
@@ -99,11 +136,13 @@ class _Layout:
             parts = [f"{answers},{self.cells(row)}", f"{empty}*{self.cells(row + 1)}"]
             if self.n_levels:
                 parts.append(f"{matches}*{self.cells(row + 2, self.n_levels)}")
+            if self.has_squares:
+                parts.append(f"{answers},{answers},{self.cells(row + 2 + self.n_levels)}")
             results[self.first_score + k] = "+".join([f"Rule!$C${row + 1}", *(f"SUMPRODUCT({p})" for p in parts)])
         return {2: f"={check}"} | {column: f'=IF(LEFT($C#,2)="OK",{text},"")' for column, text in results.items()}
 
 
-def _respondents(book: Any, sheet: Any, rule: Discriminant, layout: _Layout, names: list[str], heading: Any) -> None:
+def _respondents(book: Any, sheet: Any, rule: _Scoring, layout: _Layout, names: list[str], heading: Any) -> None:
     styles = {0: book.add_format({"bold": True}), 1: book.add_format({"num_format": "0%", "align": "center"})}
     working, text = (
         book.add_format({"num_format": "0.00", "font_color": "#767676"}),
@@ -131,9 +170,7 @@ def _respondents(book: Any, sheet: Any, rule: Discriminant, layout: _Layout, nam
     sheet.freeze_panes(1, _FIRST)
 
 
-def _rule(sheet: Any, rule: Discriminant, layout: _Layout, names: list[str]) -> None:
-    constants, weights = rule.linear_terms()
-    points, centre, at = weights.to_numpy(), rule.centre.to_numpy(), 0
+def _rule(sheet: Any, rule: _Scoring, layout: _Layout, names: list[str]) -> None:
     sheet.set_column(0, 1, 22)
     sheet.set_column(2, _FIRST + layout.n_variables, 14)
     sheet.write_column(
@@ -142,21 +179,22 @@ def _rule(sheet: Any, rule: Discriminant, layout: _Layout, names: list[str]) -> 
     for k, name in enumerate(names):
         write_text(sheet, layout.block(k), 0, name)
         categories = [f"If category {level + 1}" for level in range(layout.n_levels)]
-        sheet.write_column(layout.block(k), 1, ["Constant; per unit", "If empty", *categories])
-        sheet.write_number(layout.block(k), 2, constants.iloc[k])
-    for column, (variable, levels) in enumerate(rule.levels.items(), _FIRST):
-        own = slice(at, at := at + (1 if levels is None else len(levels)))
+        squares = ["Per unit squared"] if layout.has_squares else []
+        sheet.write_column(layout.block(k), 1, ["Constant; per unit", "If empty", *categories, *squares])
+        sheet.write_number(layout.block(k), 2, rule.constants[k])
+    for column, (variable, own) in enumerate(features_of(rule.levels).items(), _FIRST):
+        levels = rule.levels[variable]
         sheet.write_column(1, column, [int(levels is None), int(variable not in rule.optional)])
         spellings = _spellings(levels)
         for row, spelling in enumerate(spellings, 3):
             write_text(sheet, row, column, spelling)
         for k in range(len(names)):
-            cells = np.zeros(2 + layout.n_levels)
-            cells[1] = centre[own] @ points[own, k]
+            cells = np.zeros(2 + layout.n_levels + layout.has_squares)
+            cells[1] = rule.if_empty[own, k].sum()
             if levels is None:
-                cells[0] = points[own.start, k]
+                cells[0], cells[2 + layout.n_levels :] = rule.per_unit[own[0], k], rule.per_square[own[0], k]
             else:
-                cells[2 : 2 + len(spellings)] = points[own, k][list(spellings.values())]
+                cells[2 : 2 + len(spellings)] = rule.per_unit[own, k][list(spellings.values())]
             sheet.write_column(layout.block(k), column, cells)
     sheet.freeze_panes(1, 2)
 

@@ -247,7 +247,9 @@ def cluster(
     return _with_new_members(result, new_members)
 
 
-def _method(asked: str | None, data: Table | Dissimilarities, scales: Scales, for_distances: list[str]) -> str:
+def _method(
+    asked: ClusterMethod | None, data: Table | Dissimilarities, scales: Scales, for_distances: list[str]
+) -> ClusterMethod:
     """The one that was asked for, or else latent classes wherever k-means could not take the values as they are."""
     if asked is None:
         mixed = isinstance(data, Table) and not for_distances and default_metric(data, scales) == "gower"

@@ -11,10 +11,10 @@ import scipy
 from perceptmap.base import FEWEST_PEOPLE, InputError, Note, quoted
 from perceptmap.compute import Floats, Ints
 from perceptmap.compute.progress import tracked
+from perceptmap.methods.clustering.counts import FIRST_SEARCH
 from perceptmap.methods.proximity import Scales
 from perceptmap.methods.statistics import effective_size
 
-from ..counts import FIRST_SEARCH
 from .em import Solution
 from .model import LatentClasses
 from .search import most_likely
@@ -31,6 +31,10 @@ class ClassSearch(NamedTuple):
     n_starts: int
     seed: int
 
+    def allows(self, fit: "LatentFit") -> bool:
+        """Whether a fit may be chosen."""
+        return fit.is_filled and self.n_classes in (None, fit.n_classes)
+
 
 @dataclass(frozen=True, eq=False)
 class LatentFit:
@@ -41,6 +45,7 @@ class LatentFit:
     solution: Solution
     log_likelihood: float  # of the answers in their own units
     n_parameters: int
+    bic: float
 
     @cached_property
     def codes(self) -> Ints:
@@ -56,12 +61,6 @@ class LatentFit:
     def is_filled(self) -> bool:
         """Whether every class is the most probable of some row."""
         return bool(np.bincount(self.codes, minlength=self.n_classes).all())
-
-    @cached_property
-    def bic(self) -> float:
-        """Unequal weights make chance look like evidence, so the rows count as their effective number."""
-        size = float(effective_size(self.weights, self.weights > 0))
-        return float(-2 * self.log_likelihood * size / len(self.weights) + self.n_parameters * np.log(size))
 
     @cached_property
     def entropy(self) -> float:
@@ -105,13 +104,10 @@ def latent_classes(variables: Variables, weights: Floats, scales: Scales, people
     codings, items = [variables], variables.items
     if ratings := [name for name, item in items.items() if item.kind == "rating" and name not in scales]:
         codings.append(Variables.of(items | {name: items[name].unordered() for name in ratings}))
-    paths = [_path(coding, weights, people, wanted) for coding in codings]
-    choices = [
-        Choice(fit, path, ())
-        for path in paths
-        for fit in path
-        if fit.is_filled and wanted.n_classes in (None, fit.n_classes)
-    ]
+    choices: list[Choice] = []
+    for coding in codings:
+        path = _path(coding, weights, people, wanted, min((choice.fit.bic for choice in choices), default=np.inf))
+        choices += [Choice(fit, path, ()) for fit in path if wanted.allows(fit)]
     if not choices:
         raise InputError(
             f"The answers have too few distinct patterns for {wanted.n_classes} latent classes: one is left empty. "
@@ -124,18 +120,40 @@ def latent_classes(variables: Variables, weights: Floats, scales: Scales, people
     return best._replace(notes=(Note(text),))
 
 
-def _path(variables: Variables, weights: Floats, people: bool, wanted: ClassSearch) -> list[LatentFit]:
+def _path(variables: Variables, weights: Floats, people: bool, wanted: ClassSearch, to_beat: float) -> list[LatentFit]:
     """Every number of classes up to `most`; or else one and the given number; or else until BIC has turned."""
     mixture, fits, quantities = variables.mixture(weights), list[LatentFit](), variables.of_kind("quantity")
     last = min(wanted.most or (1 if wanted.n_classes else FIRST_SEARCH), len(weights))
     counts = sorted({*range(1, last + 1), wanted.n_classes or 1})
-    log_units = weights @ ~np.isnan(variables.values[:, quantities]) @ np.log(variables.unit[quantities])
+    log_units = float(weights @ ~np.isnan(variables.values[:, quantities]) @ np.log(variables.unit[quantities]))
+    bic = _Bic(len(weights), float(effective_size(weights, weights > 0)))
     for k in tracked(counts, "Fitting latent classes", len(counts)):
-        best = most_likely(mixture, k, wanted.n_starts, wanted.seed)
+        # A fit that would lose even if half a class cost nothing gets no long search, unless its row was asked for.
+        n_parameters = mixture.n_parameters(k)
+        hopeless = bic.log_likelihood(to_beat, (n_parameters + mixture.n_parameters(k - 1)) / 2) + log_units
+        best = most_likely(mixture, k, wanted.n_starts, wanted.seed, -np.inf if wanted.most else hopeless)
         solution = mixture.solution(best, FEWEST_PEOPLE if people else 0)
-        log_likelihood = float(solution.log_likelihood - log_units)
-        fits.append(LatentFit(variables, weights, solution, log_likelihood, mixture.n_parameters(k)))
-        lowest = min(fits, key=lambda fit: fit.bic)
+        log_likelihood = solution.log_likelihood - log_units
+        fit = LatentFit(
+            variables, weights, solution, log_likelihood, n_parameters, bic.of(log_likelihood, n_parameters)
+        )
+        fits.append(fit)
+        if wanted.allows(fit):
+            to_beat = min(to_beat, fit.bic)
+        lowest = min(fits, key=lambda each: each.bic)
         if not (wanted.n_classes or wanted.most) and k - lowest.n_classes >= _PAST_THE_BEST:
             break
     return fits
+
+
+class _Bic(NamedTuple):
+    """Unequal weights make chance look like evidence, so the rows count as their effective number."""
+
+    n_rows: int
+    effective: float
+
+    def of(self, log_likelihood: float, n_parameters: float) -> float:
+        return float(-2 * log_likelihood * self.effective / self.n_rows + n_parameters * np.log(self.effective))
+
+    def log_likelihood(self, bic: float, n_parameters: float) -> float:
+        return float((n_parameters * np.log(self.effective) - bic) * self.n_rows / self.effective / 2)

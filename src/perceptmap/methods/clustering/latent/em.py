@@ -1,6 +1,8 @@
 """The EM algorithm, for many starts at once. Each E step is two matrix products."""
 
+import copy
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +69,13 @@ class Mixture:
         self.design = np.ascontiguousarray(np.vstack([patterns, filled, filled[self._quantities] ** 2]).T)
         self.average = weights @ self.design / weights.sum()
 
+    @cached_property
+    def rough(self) -> "Mixture":
+        """The same in single precision, which is twice as fast, and enough to rank starts."""
+        rough = copy.copy(self)
+        rough.design = self.design.astype(np.float32)
+        return rough
+
     def n_parameters(self, n_classes: int) -> int:
         """Those that are free."""
         return n_classes - 1 + sum(kind.n_parameters(n_classes) for kind in (*self.items, self.ratings))
@@ -75,13 +84,17 @@ class Mixture:
         """After one step from some sums."""
         return self._step(sums, self.ratings.level(*sums.shape[:2]))
 
+    def stepped(self, fits: Fits) -> Fits:
+        """After one more step."""
+        return self._step(fits.sums, Tilts(fits.baseline, fits.slopes))
+
     def improved(self, fits: Fits, most_cycles: int, tolerance: float) -> Fits:
         """After cycles of two steps and a leap along them (SQUAREM), until a start gains less than the tolerance."""
         reach, done, order = np.full(len(fits.sums), 4.0), [], []
         active = np.arange(len(fits.sums))
         for _ in range(most_cycles):
-            first = self._step(fits.sums, Tilts(fits.baseline, fits.slopes))
-            second = self._step(first.sums, Tilts(first.baseline, first.slopes))
+            first = self.stepped(fits)
+            second = self.stepped(first)
             change, bend = first.sums - fits.sums, second.sums - 2 * first.sums + fits.sums
             length = np.sqrt((change**2).sum(axis=(1, 2)) / ((bend**2).sum(axis=(1, 2)) + 1e-300)).clip(1, reach)
             leap = fits.sums + 2 * length[:, None, None] * change + length[:, None, None] ** 2 * bend
@@ -98,7 +111,7 @@ class Mixture:
         return Fits.joined([*done, fits]).take(np.concatenate([*order, active]).argsort())
 
     def solution(self, fit: Fits, fewest: int) -> Solution:
-        """Of one start. Where fewer than `fewest` of a class answered, it gets everyone's answers in place of theirs."""
+        """Of one start. Where fewer than `fewest` of a class answered, everyone's answers stand in for theirs."""
         sums, tilts = fit.sums, Tilts(fit.baseline, fit.slopes)
         if fewest and self._n_patterns > 1:
             counts = scipy.special.softmax(fit.coefficients[0] @ self.design.T, axis=0) @ self.design
@@ -150,17 +163,17 @@ class Mixture:
     def _expected(self, coefficients: Floats) -> tuple[Floats, Floats]:
         """The E step: each start's log-likelihood, and the rows shared among its classes."""
         n_starts, n_classes, n_columns = coefficients.shape
-        flat = coefficients.reshape(-1, n_columns)
-        log_likelihood, sums = np.zeros(n_starts), np.zeros_like(flat)
+        flat = coefficients.reshape(-1, n_columns).astype(self.design.dtype)
+        log_likelihood, sums = np.zeros(n_starts), np.zeros(flat.shape)
         for rows in chunks(len(self.design), max(_CELLS // len(flat), 256)):
             checkpoint()
             design, weights = self.design[rows], self.weights[rows]
             odds = (flat @ design.T).reshape(n_starts, n_classes, -1)
             top = odds.max(axis=1)
             odds -= top[:, None]
-            np.exp(np.maximum(odds, -100, out=odds), out=odds)  # Smaller numbers are slow, and count for nothing.
+            np.exp(np.maximum(odds, -50, out=odds), out=odds)  # Smaller numbers are slow, and count for nothing.
             totals = odds.sum(axis=1)
             log_likelihood += (np.log(totals) + top) @ weights
-            odds *= (weights / totals)[:, None]
+            odds *= (weights / totals).astype(odds.dtype)[:, None]
             sums += odds.reshape(len(flat), -1) @ design
         return log_likelihood, sums.reshape(coefficients.shape)

@@ -129,7 +129,7 @@ class Ratings:
 
     def n_parameters(self, n_classes: int) -> int:
         """Those that are free."""
-        return np.count_nonzero(self.shares) + (n_classes - 2) * len(self.features)
+        return int(np.count_nonzero(self.shares)) + (n_classes - 2) * len(self.features)
 
     def level(self, n_starts: int, n_classes: int) -> Tilts:
         """Classes that do not differ yet."""

@@ -9,8 +9,7 @@ import scipy
 from perceptmap.base import FEWEST_PEOPLE, InputError, Record, quoted
 from perceptmap.compute import Floats
 from perceptmap.data import TableLike, as_table
-
-from ..groups import Levels, coded, columns_for, features_of
+from perceptmap.methods.clustering.groups import Levels, coded, columns_for, features_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +54,12 @@ class LatentClasses(Record):
         constant, linear, squared = (table.to_numpy() for table in (self.constant, self.linear, self.squared))
         odds = np.log(self.shares.to_numpy()) + ~np.isnan(values) @ constant + x @ linear + x**2 @ squared
         return pd.DataFrame(scipy.special.softmax(odds, axis=1), frame.index, self.shares.index)
+
+    def terms(self) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+        """`constant`, `linear` and `squared` for the answers as they stand, with no origin taken off."""
+        origin = self.origin.to_numpy()[:, None]
+        constant = self.constant - self.linear * origin + self.squared * origin**2
+        return constant, self.linear - 2 * self.squared * origin, self.squared
 
     def _check(self, frame: pd.DataFrame, values: Floats) -> None:
         """One unknown category may be a rare one. Nothing but unknown ones is another coding."""

@@ -8,42 +8,52 @@ from .em import Fits, Mixture
 
 N_STARTS = 24
 _BATCH = 12  # starts that step together
-_MOST_ROUNDS, _PATIENCE = 12, 2
-_NEAR, _CONVERGED = 1e-2, 1e-6  # gains in log-likelihood
+_FINALISTS = 3
+_MOST_ROUNDS, _PATIENCE = 12, 3  # of challenges: in all, and in a row without success
+_BETTER, _NEAR, _CONVERGED = 0.1, 1e-2, 1e-6  # gains in log-likelihood
 
 
-def most_likely(mixture: Mixture, n_classes: int, n_starts: int, seed: int) -> Fits:
-    """The best of some starts. Unless the leading ones agree, it is then challenged by copies with a class moved."""
+def most_likely(mixture: Mixture, n_classes: int, n_starts: int, seed: int, hopeless: float = -np.inf) -> Fits:
+    """The best of some starts. It is then challenged, by new starts and by copies of itself with a class moved.
+
+    There is no need if the leading starts agree, or if their log-likelihood is `hopeless` or less.
+    """
     if n_classes == 1:
         return mixture.started(mixture.weights.sum() * mixture.average[None, None])
     rng = generator(seed, f"{n_classes} latent classes")
-    people = rng.integers(len(mixture.design), size=(n_starts, n_classes))
-    leaders = _race(mixture, _towards(mixture.design[people], mixture.average) * mixture.weights.sum() / n_classes)
+    leaders = _race(mixture, _around_people(mixture, (n_starts, n_classes), 0.5, rng), 1)
     best, failures = leaders.best(1), 0
-    agreed = np.ptp(leaders.log_likelihood) < _NEAR
-    for _ in range(0 if agreed else _MOST_ROUNDS):
-        challenger = _race(mixture, _with_a_class_moved(mixture, best, n_starts, rng)).best(1)
-        failures = 0 if challenger.log_likelihood[0] > best.log_likelihood[0] + 10 * _NEAR else failures + 1
-        best = Fits.joined([best, challenger]).best(1)
+    settled = np.ptp(leaders.log_likelihood) < _NEAR or best.log_likelihood[0] <= hopeless
+    for _ in range(0 if settled else _MOST_ROUNDS):
+        moved = _with_a_class_moved(mixture, best, n_starts, rng)
+        new = _around_people(mixture, ((n_starts + 1) // 2, n_classes), 0.1, rng)
+        # Copies have a head start, so the new ones run a race of their own.
+        challengers = Fits.joined(run(lambda sums: _race(mixture, sums, 3), [moved, new]))
+        failures = 0 if challengers.log_likelihood.max() > best.log_likelihood[0] + _BETTER else failures + 1
+        best = Fits.joined([best, challengers]).best(1)
         if failures == _PATIENCE:
             break
     return mixture.improved(best, 500, _CONVERGED)
 
 
-def _race(mixture: Mixture, sums: Floats) -> Fits:
-    """All starts take a few steps, and the leading ones go on until they hardly gain."""
+def _race(mixture: Mixture, sums: Floats, cycles: int) -> Fits:
+    """All starts take some cycles, the better half some more, and so on. The last go on until they hardly gain."""
+    rough = mixture.rough
 
     def heat(starts: slice) -> Fits:
-        return mixture.improved(mixture.started(sums[starts]), 3, _NEAR)
+        return rough.improved(rough.started(sums[starts]), cycles, _NEAR)
 
     fits = Fits.joined(run(heat, chunks(len(sums), _BATCH)))
-    fits = mixture.improved(fits.best(max(len(sums) // 3, 3)), 4, _NEAR)
-    return mixture.improved(fits.best(3), 100, _NEAR)
+    while len(fits.sums) > 2 * _FINALISTS:
+        fits = rough.improved(fits.best((len(fits.sums) + 1) // 2), cycles, _NEAR)
+        cycles *= 2
+    return mixture.improved(mixture.stepped(fits.best(_FINALISTS)), 100, _NEAR)
 
 
-def _towards(rows: Floats, average: Floats) -> Floats:
-    """A class half way to one person, who alone would allow no other answers."""
-    return (rows + average) / 2
+def _around_people(mixture: Mixture, shape: tuple[int, int], pull: float, rng: np.random.Generator) -> Floats:
+    """Each class lies part of the way from the average to one person, who alone would allow no other answers."""
+    rows = mixture.design[rng.integers(len(mixture.design), size=shape)]
+    return (mixture.average + pull * (rows - mixture.average)) * mixture.weights.sum() / shape[1]
 
 
 def _with_a_class_moved(mixture: Mixture, fit: Fits, count: int, rng: np.random.Generator) -> Floats:
@@ -53,5 +63,5 @@ def _with_a_class_moved(mixture: Mixture, fit: Fits, count: int, rng: np.random.
     split, moved = (rows @ fit.coefficients[0].T).argmax(axis=1), rng.integers(sums.shape[1], size=count)
     sums[copies, split] /= 2
     half = sums[copies, split]
-    sums[copies, moved] = _towards(rows * half[:, :1], half)
+    sums[copies, moved] = (rows * half[:, :1] + half) / 2
     return sums

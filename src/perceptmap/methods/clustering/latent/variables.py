@@ -10,11 +10,20 @@ import pandas as pd
 from perceptmap.base import FEWEST_PEOPLE, InputError, Note, quoted
 from perceptmap.compute import Floats, Ints
 from perceptmap.data import check_choice, numbers
+from perceptmap.methods.clustering.geometry import MOST_POINTS
+from perceptmap.methods.clustering.groups import (
+    MOST_LEVELS,
+    Levels,
+    category_key,
+    feature_names,
+    features_of,
+    indicators,
+    is_quantity,
+    levels_of,
+)
 from perceptmap.methods.proximity import Scale, Scales
 from perceptmap.methods.proximity.scales import encode
 
-from ..geometry import MOST_POINTS
-from ..groups import MOST_LEVELS, Levels, category_key, feature_names, features_of, indicators, is_quantity, levels_of
 from .em import Mixture
 from .items import Categories, Quantities, Ratings, Ticks, variance_floor
 
@@ -109,7 +118,7 @@ def typed(frame: pd.DataFrame, scales: Scales) -> pd.DataFrame:
 def _from_text(column: pd.Series, scale: Scale | None) -> "Floats | pd.Categorical":
     codes, texts = pd.factorize(column)
     answered = np.array([*(bool(str(text).strip()) for text in texts), False])[codes]
-    if scale not in (None, "nominal") or pd.to_numeric(texts, errors="coerce").notna().any():
+    if scale not in (None, "nominal") or pd.to_numeric(pd.Series(texts), errors="coerce").notna().any():
         # This refuses a quantity with a stray word in it, and words that are said to be in order.
         [variable] = encode(column[answered].to_frame(), {column.name: scale} if scale else {}, [])
         if variable.scale != "nominal" and not variable.yes_no:

@@ -15,8 +15,9 @@ from perceptmap.reporting.nouns import OBJECT, with_slots
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
 from perceptmap.reporting.plotting import Chart, Curve, Map, Tree
 
+from . import classes
 from .background import background_blocks, finding, who
-from .profiles import MOST_DESCRIBED, accuracy, profile_blocks, rule_blocks, traits
+from .profiles import MOST_DESCRIBED, RESPONDENTS, accuracy, profile_blocks, rule_blocks, traits
 from .validation import distances, indices_table, verdict
 
 _ARROWS = 6
@@ -40,7 +41,10 @@ _METHODS = {
 @describe.register
 def _(fit: Clustering) -> Report:
     findings = [_headline(fit), *_portraits(fit), *(finding(fit.background) if fit.background else ())]
-    findings += verdict(fit.validation)
+    if fit.latent:
+        findings = [*classes.caveats(fit, _formed(fit)), *findings, *classes.findings(fit, _formed(fit))]
+    else:
+        findings += verdict(fit.validation)
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
         findings.append(_choice(fit.scree, _formed(fit)))
         if _formed(fit) == fit.scree.index[-1] > 2:
@@ -52,14 +56,19 @@ def _(fit: Clustering) -> Report:
     if fit.test:
         findings.append(_tested(fit.test))
     if fit.new_members is not None:
-        doubtful = int((fit.new_members["probability"] < 0.8).sum())
-        findings.append(
-            f"Assigned: {counted(len(fit.new_members), 'new row')}, {doubtful:,} with a probability below 80%."
-        )
+        doubtful = int((fit.new_members["probability"] < classes.SURE).sum())
+        assigned = counted(len(fit.new_members), "new row")
+        findings.append(f"Assigned: {assigned}, {doubtful:,} with a probability below {classes.SURE:.0%}.")
     sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
-    base = f"Base: {_counted(fit, len(fit.labels))}; {_space(fit)}."
+    base = f"Base: {_counted(fit, len(fit.labels))}; {classes.items(fit.latent) if fit.latent else _space(fit)}."
     weighted = " Shares and means are weighted; counts are not." if fit.settings.get("weighted") else ""
-    return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit))
+    nouns = RESPONDENTS if _are_respondents(fit) else {}
+    return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit), nouns=nouns)
+
+
+def _are_respondents(fit: Clustering) -> bool:
+    """Rows that have survey weights and no names are, even if the file did not say so."""
+    return bool(fit.settings.get("people") or (fit.settings.get("weighted") and not _have_names(fit)))
 
 
 def _formed(fit: Clustering) -> int:
@@ -90,6 +99,8 @@ def _noun(fit: Clustering) -> str:
 
 
 def _headline(fit: Clustering) -> str:
+    if fit.latent and _formed(fit) == 1:
+        return f"The {_counted(fit, len(fit.labels))} were left in one cluster."
     where = "variation on the map" if fit.settings["reduce"] else "variation"
     share = (
         ""
@@ -119,7 +130,7 @@ def _tested(test: ArnoldTest) -> str:
 
 
 def _portraits(fit: Clustering) -> list[str]:
-    return [_portrait(fit, k) for k in fit.clusters.index[:MOST_DESCRIBED]]
+    return [_portrait(fit, k) for k in fit.clusters.index[:MOST_DESCRIBED] if not fit.latent or _formed(fit) > 1]
 
 
 def _portrait(fit: Clustering, k: int) -> str:
@@ -145,12 +156,15 @@ def _members(fit: Clustering, k: int) -> pd.Index:
 def _sections(fit: Clustering) -> Iterator[Section]:
     clusters = fit.clusters.assign(members=[listed(_members(fit, k), 12) for k in fit.clusters.index])
     members = fit.labels.rename_axis(_noun(fit)).to_frame()
+    if fit.probabilities is not None:
+        members = members.assign(probability=fit.probabilities.max(axis=1))
     yield Section(
         "Clusters",
         [
             *_maps(fit),
             Listing("clusters", "Clusters", clusters, "The radius is the members' mean distance from their centroid."),
             Listing("membership", "Membership", members, shown=len(members) <= _MOST_LISTED, technical=True),
+            *classes.probabilities_table(fit),
             coordinates_table(fit.coordinates),
         ],
     )
@@ -161,15 +175,19 @@ def _sections(fit: Clustering) -> Iterator[Section]:
     if fit.linkage is not None:
         yield Section("Tree", [_tree(fit, fit.linkage)])
     if fit.scree is not None and len(fit.scree) > 1:
-        yield Section("How many clusters", _scree(fit.scree), technical=True)
+        yield Section("How many clusters", (classes.scree_blocks if fit.latent else _scree)(fit.scree), technical=True)
     tests: list[Block] = []
     if fit.test:
         note = f"The data give {fit.test.statistic:.2f}. Each null model was drawn {fit.test.n_draws:,} times."
         tests = [Listing("arnold_test", "log(|T| / |W|) in data without groups", fit.test.nulls, note)]
     yield Section("How good the clusters are", [indices_table(fit.validation), *tests], technical=True)
+    assigned = fit.new_members
+    new = [] if assigned is None else [Listing("new_members", "New members", assigned.rename_axis("object"))]
+    if fit.latent:
+        yield Section("Assigning new members", [*new, *classes.rule_blocks(fit.latent)])
+        yield method_section(classes.method(fit, fit.latent, _space(fit)), fit.settings, fit.notes)
+        return
     if rule := fit.discriminant:
-        assigned = fit.new_members
-        new = [] if assigned is None else [Listing("new_members", "New members", assigned.rename_axis("object"))]
         yield Section(
             "Assigning new members",
             [" ".join([accuracy(rule), *map(with_slots, rule.notes)]), *new, *rule_blocks(rule)],
