@@ -7,13 +7,14 @@ import time
 import warnings
 
 import numpy as np
+import pandas as pd
 from stepmix import StepMix
 from stepmix.utils import get_mixed_descriptor
 
 import perceptmap as pm
 from tests.methods.clustering.planted import survey
 
-from .harness import QUICK, show, timed
+from .harness import DATA, QUICK, show, timed
 
 PEOPLE, CLASSES = 500 if QUICK else 5000, 5
 STARTS = 10  # StepMix's; ours are 24
@@ -27,6 +28,9 @@ SURVEYS = {
     "mixed": (MIXED, 0),
     "mixed, 10% missing": (MIXED, 0.1),
 }
+
+
+REAL = [("Cola.sav", "Q8"), ("Cola.sav", "Q26"), ("Cola.sav", "Q24"), ("Phone.sav", "q22"), ("Phone.sav", "q23")]
 
 
 def stepmix(frame, kinds, counts):
@@ -58,7 +62,7 @@ def compared(name, n_classes, scale=None):
         "seconds": ours,
         f"StepMix(n_init={STARTS})": theirs,
         "times as fast": theirs / ours,
-        "log-likelihood - theirs": f"{np.round(fit.latent.log_likelihood - log_likelihood, 3):+z.3f}",
+        "log-likelihood - theirs": f"{fit.latent.log_likelihood - log_likelihood:+z.3f}",
         "BIC - theirs": f"{fit.latent.bic - bic:+z.2f}",
     }
 
@@ -68,7 +72,20 @@ def given_number():
     yield compared("ratings", CLASSES, "nominal")
 
 
+def real_surveys():
+    """Every answer as a category, so that both fit one model."""
+    for file, question in REAL if DATA.exists() else ():
+        frame = pm.read_table(DATA / file, question=question, scale="none" if question in ("Q8", "q22") else None).frame
+        frame = frame.apply(lambda column: pd.factorize(column)[0]).replace(-1, np.nan).add_prefix("category ")
+        row = {"question": f"{file} {question}", "people x items": f"{len(frame)} x {frame.shape[1]}"}
+        for k in 2, 4, 6:
+            ours = pm.cluster(frame, "latent-class", k, scales=dict.fromkeys(frame, "nominal")).latent.log_likelihood
+            row[f"{k} classes"] = f"{ours - stepmix(frame, ['category'], [k])[1]:+z.2f}"
+        yield row
+
+
 if __name__ == "__main__":
     # StepMix has no model for ratings in their order. Ours has fewer parameters, so there compare the BIC.
     show("Five classes (target: ten times as fast, and no less likely)", given_number())
     show("The number by BIC, among the same numbers", (compared(name, None) for name in ("ticks", "mixed")))
+    show("Real surveys: our log-likelihood less StepMix's", real_surveys())

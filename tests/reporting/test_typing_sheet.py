@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import perceptmap as pm
-from tests.methods.clustering.planted import blobs
+from tests.methods.clustering.planted import blobs, survey
 
 RNG = np.random.default_rng(0)
 NUMBERS = blobs()[0] * [1, 1e4, 1e-3, 1, 1, 1] + 50
@@ -60,6 +60,18 @@ def test_the_sheet_takes_categories_and_gaps_and_keeps_text_as_text(tmp_path):
     with zipfile.ZipFile(tmp_path / "typing_sheet.xlsx") as book:
         sheets = b"".join(book.read(name) for name in book.namelist() if "worksheets" in name)
     assert not any(text in sheets for text in (b"cmd()", b"1+1", b"2+2", b">r1<"))
+
+
+def test_the_sheet_gives_the_probabilities_of_latent_classes(tmp_path):
+    frame = survey(150, 3, {"tick": 2, "category": 2, "rating": 2, "quantity": 2}, missing=0.2)[0]
+    frame = frame.assign(member=RNG.random(150) < 0.5, code=RNG.integers(1, 4, 150), year=RNG.normal(1980, 9, 150))
+    fit = pm.cluster(frame, n_clusters=3, scales={"code": "nominal"})
+    new = frame[:60].assign(category0=[" A ", "never seen", *frame["category0"][2:60]])
+    found, expected = recalculated(fit, new, tmp_path)[:60], fit.assign(new)
+    assert expected["probability"].min() < 0.7
+    assert found["Cluster"].tolist() == [f"Cluster {k}" for k in expected["cluster"]]
+    np.testing.assert_allclose(found["Probability"].astype(float), expected["probability"], 1e-8)
+    assert found["Check"].tolist() == ["OK", "OK, but a category is rare or new", *["OK"] * 58]
 
 
 def test_the_sheet_does_not_hold_the_time_of_the_run(tmp_path):

@@ -127,7 +127,7 @@ def test_a_long_table_is_judged_on_a_stated_sample(method):
 
 def test_a_long_mixed_table_is_placed_from_landmarks():
     table, truth = blobs(1200)
-    assert same_partition(cluster(table.assign(side=np.where(truth, "l", "r")), n_clusters=3).labels, truth)
+    assert same_partition(cluster(table.assign(side=np.where(truth, "l", "r")), "kmeans", 3).labels, truth)
 
 
 def test_the_cophenetic_correlation_of_a_sample():
@@ -154,7 +154,11 @@ def test_the_cophenetic_correlation_of_a_sample():
         (TABLE, {"reduce": "components", "n_dims": 7}, "n_dims"),
         (np.array([1, 2, np.nan]), {}, "'1' and '2' is missing"),
         (np.array([1.0, 2, 2]), {"metric": "gower"}, "already"),
-        (pd.DataFrame([["a", None], [None, "a"], ["b", "b"], ["c", "a"]]), {}, "no variable in common"),
+        (
+            pd.DataFrame([["a", None], [None, "a"], ["b", "b"], ["c", "a"]]),
+            {"method": "kmeans"},
+            "no variable in common",
+        ),
         (NOISE.T.corr(), {}, "similarit"),
         (np.arange(30_001)[:, None], {"method": "ward"}, "howard-harris or kmeans"),
     ],
@@ -169,6 +173,7 @@ def test_bad_input_is_named(data, options, message):
     [
         (TABLE.head(20), {"method": "ward", "test": True, "n_draws": 19, "stability": True, "new_members": TABLE}),
         (MIXED.head(20), {"n_clusters": 1}),
+        (MIXED.head(20), {"method": "kmeans", "n_clusters": 1}),
         (LINE, {"method": "parallel-threshold", "threshold": 0.3, "n_clusters": 2}),
         (np.array([1.0, 2, 2]), {"method": "single", "n_clusters": 3}),
     ],
@@ -200,4 +205,4 @@ def test_the_vehicle_study_on_real_cars():
     assert five.description.profiles["MPG.city"].idxmax() == lightest
     assert cars["Type"][five.labels == lightest].mode()[0] == "Small"
     assert abs(five.correlations.loc["Weight", "dim1"]) > 0.95
-    assert cluster(cars, n_clusters=5).validation.silhouette > 0.1
+    assert cluster(cars, "kmeans", 5).validation.silhouette > 0.1

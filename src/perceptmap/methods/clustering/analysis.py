@@ -10,12 +10,12 @@ from perceptmap.base import FEWEST_PEOPLE, InputError, Remedy, listed, of_people
 from perceptmap.base.choices import By, ClusterMethod, Reduction
 from perceptmap.compute import DEFAULT_SEED, Ints, threads
 from perceptmap.data import Dissimilarities, Table, TableLike, check_choice, check_count, coordinate_frame
-from perceptmap.methods.proximity import Scales, Weights, default_metric
+from perceptmap.methods.proximity import Scales, Weights
 from perceptmap.methods.statistics import effective_size
 from perceptmap.methods.statistics.kmeans.hartigan import by_size
 
 from .arnold import arnold_test
-from .classes import latent_clustering
+from .classes import latent_clustering, needs_classes
 from .counts import FIRST_SEARCH, LONGEST_SEARCH, search
 from .description import profiles_of
 from .discrimination import rule_of
@@ -67,9 +67,9 @@ def cluster(
     method : str, default=None
         "kmeans", "latent-class", "howard-harris" or "howard-harris-components"; the linkages "ward", "average",
         "complete" and "single"; "sequential-threshold", "parallel-threshold", "parallel-partitioning"; "q-factor".
-        By default "kmeans", or "latent-class" for a table with categories or empty cells. Latent classes use no
-        distances, so with any of `metric`, `standardize`, `weights`, `by`, `reduce`, `stability` and `test` the
-        default is "kmeans".
+        By default "kmeans", or "latent-class" for a table with categories, or of ticks and ratings with empty
+        cells. Latent classes use no distances, so with any of `metric`, `standardize`, `weights`, `by`, `reduce`,
+        `stability` and `test` the default is "kmeans".
     n_clusters : int, default=None
         By default the number whose silhouette, among the bulk of the objects, stands highest above chance.
         For latent classes, the one with the lowest BIC, which may be 1.
@@ -252,8 +252,8 @@ def _method(
 ) -> ClusterMethod:
     """The one that was asked for, or else latent classes wherever k-means could not take the values as they are."""
     if asked is None:
-        mixed = isinstance(data, Table) and not for_distances and default_metric(data, scales) == "gower"
-        return "latent-class" if mixed else "kmeans"
+        suits = isinstance(data, Table) and not for_distances and needs_classes(data.frame, scales)
+        return "latent-class" if suits else "kmeans"
     if asked == "latent-class":
         remedy = Remedy("To cluster by distances", method="kmeans")
         if not isinstance(data, Table):

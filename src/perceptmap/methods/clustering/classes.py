@@ -14,7 +14,7 @@ from perceptmap.methods.statistics.kmeans.hartigan import by_size, renumbered
 
 from .counts import LONGEST_SEARCH, scree_of
 from .description import profiles_of
-from .geometry import share_a_scale, survey_weights
+from .geometry import MOST_POINTS, share_a_scale, survey_weights
 from .groups import Groups
 from .indices import Indices
 from .latent import ClassSearch, Variables, items_of, latent_classes, typed
@@ -24,6 +24,14 @@ from .result import Clustering, cluster_table, label_series
 from .space import Space
 from .stability import MEASURES
 from .validation import indices_of, validation_of
+
+
+def needs_classes(frame: pd.DataFrame, scales: Scales) -> bool:
+    """Whether a table has categories, or gaps. Mostly quantities stay with k-means: BIC divides those too finely."""
+    frame = frame.infer_objects()
+    if "nominal" in scales.values() or not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
+        return True
+    return bool(frame.isna().any(axis=None) and (frame.nunique() <= MOST_POINTS).mean() >= 0.5)
 
 
 def latent_clustering(table: Table, scales: Scales, wanted: ClassSearch, n_dims: int, sample_size: int) -> Clustering:

@@ -64,7 +64,7 @@ def scree_of(space: Space, partitions: list[Ints]) -> pd.DataFrame:
     within = np.array([np.vdot(squares @ inside, inside / inside.sum(axis=0)) / 2 for inside in members])
     total = space.weights @ squares @ space.weights / (2 * len(space))
     sums = pd.DataFrame({"within_ss": within, "explained": (1 - within / total).round(14)}, counts)
-    return sums.join(pd.DataFrame(indices_of(space, partitions), counts))
+    return pd.concat([sums, pd.DataFrame(indices_of(space, partitions), counts)], axis=1)
 
 
 def _best_counts(scree: pd.DataFrame) -> list[int]:

@@ -1,16 +1,20 @@
 """Cluster analyses."""
 
 import csv
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import perceptmap as pm
-from perceptmap.base import Result
+from perceptmap.base import InputError, Result
 from perceptmap.base.choices import DEFAULT_SEED, By, ClusterMethod, Reduction
 from perceptmap.running.inputs import MatrixOrTableFile, SimilarityFile, read_beside
 from perceptmap.running.registry import analysis
-from perceptmap.running.settings import Dims, Fitting, Seed
+from perceptmap.running.settings import Dims, Fitting, Reading, Seed
+
+_CODING = "scale", "missing", "reverse", "yes"  # reading options that say what an answer means
+_NAMING = "question", "attributes", "codebook", "rename"  # and that find and name the variables
 
 
 @analysis(
@@ -24,7 +28,7 @@ class Cluster(Fitting):
     """Group the rows of a table, or the objects of a dissimilarity matrix, and describe the groups."""
 
     method: ClusterMethod | None = None
-    """How clusters are formed; by default kmeans, or latent-class with categories or empty cells."""
+    """How clusters are formed; by default kmeans, or latent-class for categories and for answers with gaps."""
     n_clusters: int | None = None
     """How many; by default the best separated, or for latent classes the best by BIC."""
     metric: str | None = None
@@ -43,7 +47,7 @@ class Cluster(Fitting):
     centres: list[str] = []
     """An object that is a centre."""
     max_clusters: int | None = None
-    """The most to try; by default 10, and more while the best is the largest tried."""
+    """The most to try; by default 10. Methods other than latent-class go on while the best is the last."""
     stability: bool = False
     """Cluster again without each variable."""
     test: bool = False
@@ -58,12 +62,30 @@ class Cluster(Fitting):
     """The most objects that the scree, indices and test use."""
     seed: Seed = DEFAULT_SEED
 
+    _reading: dict[str, Any] = {}
+
+    def read_like(self, reading: Reading) -> Self:
+        """The same, but reading new rows with the options of the study's own file."""
+        other = self.model_copy()
+        other._reading = {name: getattr(reading, name) for name in reading.changed(*_CODING, *_NAMING)}
+        return other
+
+    def _new_rows(self, path: Path) -> Any:
+        """From another export of the survey, or else from a file of only the variables, as the report names them."""
+        read = partial(pm.read_table, keep_names=False)
+        if self._reading.keys() & _NAMING:
+            with suppress(InputError):
+                return read_beside(partial(read, **self._reading), path)
+        return read_beside(
+            partial(read, **{name: self._reading[name] for name in self._reading.keys() & _CODING}), path
+        )
+
     def fit(self, data: Any) -> Result:
         return pm.cluster(
             data,
             scales=dict.fromkeys(self.nominal, "nominal"),
             centres=self.centres or None,
-            new_members=read_beside(partial(pm.read_table, keep_names=False), self.assign) if self.assign else None,
+            new_members=self._new_rows(self.assign) if self.assign else None,
             **self.options("nominal", "centres", "assign"),
         )
 

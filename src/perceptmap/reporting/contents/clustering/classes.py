@@ -32,7 +32,7 @@ def caveats(fit: Clustering, n_classes: int) -> list[str]:
     """A warning if the search ended before BIC turned."""
     if fit.settings["chosen_by"] != "bic" or fit.scree is None or n_classes < fit.scree.index[-1]:
         return []
-    return [Caveat("BIC was still falling at the most clusters that were tried, so their number is no natural one.")]
+    return [Caveat("BIC was still falling at the most clusters that were tried, so more may fit better still.")]
 
 
 def findings(fit: Clustering, n_classes: int) -> list[str]:
@@ -44,8 +44,8 @@ def findings(fit: Clustering, n_classes: int) -> list[str]:
         if n_classes == 1:
             return [f"{tried} one has the best BIC. Any groups are too faint to show in this many {OBJECTS}."]
         told.append(
-            f"{tried} {n_classes} have the best BIC. So the answers go together, but that is no proof of gaps between "
-            f"the clusters: BIC also divides {OBJECTS} who differ only by degree."
+            f"{tried} {n_classes} have the best BIC. That is no proof of gaps between them: "
+            f"BIC also divides {OBJECTS} who differ only by degree."
         )
     elif bic[1] < bic[n_classes]:
         told.append("By BIC, one cluster describes the answers better than these do, so they may not be real.")
