@@ -50,6 +50,7 @@ ClusterMethod = Literal[
     "howard-harris",
     "howard-harris-components",
     "kmeans",
+    "latent-class",
     "ward",
     "average",
     "complete",

@@ -40,6 +40,7 @@ class Listing:
     formats: Mapping[Any, Format] | Format = field(default_factory=dict)  # by column, or one for all but p-values
     marks: pd.DataFrame | None = None  # by label, for some cells: 1 is significantly high, -1 low; or letters
     verdicts: tuple[str, str] | None = ("Significant", "Not significant")  # beside p_adjusted, or else p
+    shades: pd.DataFrame | None = None  # in place, for a slide's cells of figures as text: from -1, very low, to 1
     labelled: bool = False  # The columns are the user's labels, and stay as typed. So they do if they have a name.
     technical: bool = False  # It is folded away, not printed, and if very long not in the workbook.
     footnote: str = ""  # its own base, if that is not its section's

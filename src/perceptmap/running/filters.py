@@ -7,6 +7,7 @@ from perceptmap.base import InputError, Remedy, quoted
 from perceptmap.data.metadata import restricted
 from perceptmap.reading.options import called
 
+from .analyses.clusters import Cluster
 from .analyses.metadata import WithMetadata
 from .inputs import Conditions, DataFile, RowsFile
 from .settings import Fitting, Stored
@@ -16,6 +17,8 @@ from .study import Study
 def read_filtered(study: Study) -> tuple[Any, Stored, Fitting]:
     """The data of the objects that pass the filter, the plan by which their file was read, and what fits them."""
     reading, fitting, options = study.reading, study.fitting, study.options()
+    if isinstance(fitting, Cluster):
+        fitting = fitting.read_like(reading)
     if not (options.get("where") and isinstance(reading, DataFile) and isinstance(fitting, WithMetadata)):
         return *reading.read_with_plan(study.plan), fitting
     if not options["metadata"] and not isinstance(reading, RowsFile):

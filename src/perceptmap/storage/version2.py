@@ -8,6 +8,8 @@ GAINED: dict[str, dict[str, Any]] = {
     "attribute_table": {"adjusted_means": None},
     "panel": {"about_right": None, "factors": None, "servings": None},
     "readings": {"factors": None, "mixed_assessor": None},
+    "clustering": {"latent": None, "probabilities": None},
+    "cluster_profiles": {"ticks": [], "people": False},
 }
 
 

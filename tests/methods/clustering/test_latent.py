@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
@@ -191,3 +193,19 @@ def test_the_command_fits_weights_backgrounds_and_new_rows(tmp_path):
     )
     np.testing.assert_allclose(new, members)
     assert (members["cluster"][TRUTH == 2] == 1).mean() > 0.8
+
+
+def test_bic_divides_a_continuum_and_the_report_claims_no_gap():
+    rng = np.random.default_rng(0)
+    found = pm.cluster(rng.normal(size=(300, 1)) + rng.normal(size=(300, 8)) > 0, "latent-class")
+    assert len(found.clusters) > 1
+    assert "no proof of gaps" in said(found)
+
+
+@settings(max_examples=8, deadline=None, derandomize=True)
+@given(st.integers(8, 40), st.lists(st.sampled_from([*KINDS]), min_size=1, unique=True), st.floats(0, 0.4))
+def test_any_small_survey_has_one_likelihood_and_one_rule(n, kinds, missing):
+    frame = survey(n, 2, dict.fromkeys(kinds, 3), missing)[0].dropna(how="all")
+    found = pm.cluster(frame, "latent-class", 2, n_starts=3)
+    assert found.scree["log_likelihood"].is_monotonic_increasing
+    np.testing.assert_allclose(found.latent.probabilities(frame), found.probabilities, atol=1e-9)

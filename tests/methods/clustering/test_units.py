@@ -7,6 +7,7 @@ from pptx import Presentation
 
 import perceptmap as pm
 from perceptmap.reporting import view
+from tests.support import SHARED
 
 RNG = np.random.default_rng(0)
 
@@ -62,3 +63,10 @@ def test_weighted_rows_without_names_are_respondents():
     frame = whole((1, 7), (1, 7))
     assert "200 respondents" in repr(pm.cluster(pm.Table(frame, weights=frame["q0"]), n_clusters=2))
     assert "200 objects" in repr(pm.cluster(frame, n_clusters=2))
+
+
+def test_weighted_ratings_on_one_scale_give_the_known_shares():
+    if not (file := SHARED / "cases" / "statistics" / "likert_weighted.csv").exists():
+        pytest.skip("the cases are not beside the checkout")
+    shares = pm.cluster(pm.read_table(file, weight="weight"), n_clusters=3).clusters["share"]
+    np.testing.assert_allclose(shares, [0.435, 0.353, 0.212], atol=5e-4)

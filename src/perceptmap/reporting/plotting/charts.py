@@ -82,10 +82,11 @@ def draw_grid(drawing: Heatmap, ax: Axes) -> None:
         y, x = np.nonzero(drawing.marks.to_numpy(dtype=bool))
         shift = 0.38 * _spelled_out(drawing)
         ax.plot(x + shift, y, "o", color="white", markeredgecolor=INK, markersize=4, markeredgewidth=0.7)
-    bar = ax.figure.colorbar(
-        cells, cax=ax.inset_axes((1.03, 0.1, 0.03, 0.8)), ticks=MaxNLocator(4, steps=[1, 2, 5, 10])
-    )
-    finish(bar.ax, y_title=drawing.title)
+    if drawing.texts is None:
+        bar = ax.figure.colorbar(
+            cells, cax=ax.inset_axes((1.03, 0.1, 0.03, 0.8)), ticks=MaxNLocator(4, steps=[1, 2, 5, 10])
+        )
+        finish(bar.ax, y_title=drawing.title)
     finish(ax)
     _names(ax.xaxis, np.arange(values.shape[1]), drawing.values.columns, **column_names(drawing))
     _names(ax.yaxis, np.arange(len(values)), drawing.values.index)
@@ -93,7 +94,8 @@ def draw_grid(drawing: Heatmap, ax: Axes) -> None:
 
 
 def _spelled_out(drawing: Heatmap) -> bool:
-    return drawing.centred and drawing.values.size <= 100 and drawing.values.shape[1] <= 5
+    small = drawing.values.size <= 100 and drawing.values.shape[1] <= 5
+    return drawing.centred and (small or drawing.texts is not None)
 
 
 def _signs(drawing: Heatmap, shares: Floats, ax: Axes) -> None:
@@ -102,7 +104,8 @@ def _signs(drawing: Heatmap, shares: Floats, ax: Axes) -> None:
     if _spelled_out(drawing):
         for y, x in np.argwhere(np.isfinite(shares)).tolist():
             style = lettering("", fontsize=FONT_SIZE - 1, color="w" if dark[y, x] else INK, ha="center", va="center")
-            ax.text(x, y, f"{drawing.values.to_numpy()[y, x]:z.2f}".replace("-", "−"), **style)
+            text = f"{drawing.values.to_numpy()[y, x]:z.2f}" if drawing.texts is None else drawing.texts.iat[y, x]
+            ax.text(x, y, str(text).replace("-", "−"), **style)
         return
     for tone, where in ((INK, ~dark), ("w", dark)):
         rows, columns = np.nonzero(where & (shares < -0.15))

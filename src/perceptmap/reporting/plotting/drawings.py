@@ -136,6 +136,7 @@ class Heatmap:
     title: str
     marks: pd.DataFrame | None = None  # bool
     centred: bool = False  # shade signed values outwards from zero
+    texts: pd.DataFrame | None = None  # to write in the cells, in place of the values that shade them
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,8 @@ def size(drawing: Drawing, width: float | None = None) -> tuple[float, float]:
         case Heatmap():
             rows, columns = np.minimum(drawing.values.shape, MOST_ROWS).tolist()
             under = _inches(drawing.values.columns) if column_names(drawing) else 0.2
-            natural = max(HALF, 1.0 + _inches(drawing.values.index) + 0.17 * columns)
+            cell = 0.17 if drawing.texts is None else max(0.45, _inches(pd.Index(drawing.texts.to_numpy().ravel())))
+            natural = max(HALF, 1.0 + _inches(drawing.values.index) + cell * columns)
             return width or natural, 0.2 + under + max(2.0, min(3.2, 0.3 * rows), 0.19 * rows)
         case Tree():
             return width or FULL, 1.0 + 0.14 * min(len(drawing.labels), MOST_ROWS)

@@ -1,6 +1,7 @@
 """Native tables, in the largest type that fits, and over several slides if none does."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
@@ -45,6 +46,10 @@ def as_listing(block: Figure | Listing) -> Figure | Listing:
     """A small grid of shaded cells as a table, which can be edited. Anything else stays as it is."""
     if isinstance(block, Listing) or not isinstance(grid := block.drawing, Heatmap) or not grid.centred:
         return block
+    if grid.texts is not None:
+        texts = pd.DataFrame(grid.texts.to_numpy(), grid.values.index, grid.values.columns.rename("series"))
+        shades = (grid.values / grid.values.abs().max().max()).fillna(0.0)
+        return Listing(block.name, block.title, texts, block.note, shades=shades)
     values, dots = grid.values, None if grid.marks is None else grid.marks.to_numpy(dtype=bool)
     if values.shape[1] > max(len(values), 10):  # Long names take less room down the side.
         values, dots = values.T, None if dots is None else dots.T
@@ -65,6 +70,9 @@ def sheets_of(
     columns = everything[:_MOST_COLUMNS]
     cells, own = [*map(_cells, columns)], [False, *highlighted_rows(columns, highlight)]
     options, shades = [], np.column_stack([[0, *_shades(column, shaded)] for column in columns])
+    if table.shades is not None:
+        shades[1:, 1:] = table.shades.iloc[:_MOST_ROWS, : len(columns) - 1]
+        columns = [column if column.is_key else replace(column, format="number") for column in columns]  # flush right
     for size in np.multiply(_SIZES, scale).tolist():
         options.append(_split(columns, cells, own, shades, size, room))
         if len(options[-1]) == len(options[-1][0]) == 1:

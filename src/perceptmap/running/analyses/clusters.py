@@ -14,7 +14,7 @@ from perceptmap.running.registry import analysis
 from perceptmap.running.settings import Dims, Fitting, Reading, Seed
 
 _CODING = "scale", "missing", "reverse", "yes"  # reading options that say what an answer means
-_NAMING = "question", "attributes", "codebook", "rename"  # and that find and name the variables
+_NAMING = "question", "attributes", "keep", "codebook", "rename"  # and that find and name the variables
 
 
 @analysis(

@@ -13,7 +13,6 @@ import numpy as np
 from perceptmap.compute import Floats, Ints
 
 _TINY = 1e-12
-_SWEEPS = 2  # of the ratings' two estimates, each of which depends on the other
 
 
 class Sums(NamedTuple):
@@ -142,14 +141,14 @@ class Ratings:
         targets, sizes = (sums.values[:, None] / answered).clip(0, 1), answered / answered.sum(axis=2, keepdims=True)
         baseline, slopes = tilts
         chances, _ = self._chances(baseline, slopes)
-        for _ in range(_SWEEPS):
-            means = (chances * self.points).sum(axis=1, keepdims=True)
-            variances = (chances * (self.points - means) ** 2).sum(axis=1, keepdims=True)
-            newton = (targets - means) / (variances + _TINY)
-            slopes = slopes + np.sign(newton) * np.log1p(np.abs(newton))
-            expected = (self._chances(baseline, slopes)[0] * sizes).sum(axis=2, keepdims=True)
-            baseline = baseline + np.log((self.shares + _TINY) / (expected + _TINY))
-            chances, log_totals = self._chances(baseline, slopes)
+        moments = chances * self.points
+        means = moments.sum(axis=1, keepdims=True)
+        variances = np.abs((moments * self.points).sum(axis=1, keepdims=True) - means**2)
+        newton = (targets - means) / (variances + _TINY)
+        slopes = slopes + np.copysign(np.log1p(np.abs(newton)), newton)
+        chances, log_totals = self._chances(baseline, slopes)
+        correction = (self.shares + _TINY) / ((chances * sizes).sum(axis=2, keepdims=True) + _TINY)
+        baseline, log_totals = baseline + np.log(correction), log_totals + np.log((chances * correction).sum(axis=1))
         shared = (baseline * self.shares).sum(axis=1)  # Its mean serves, since it is the same in every class.
         return Terms(shared - log_totals, slopes[:, 0]), Tilts(baseline, slopes)
 

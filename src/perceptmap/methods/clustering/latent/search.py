@@ -17,7 +17,8 @@ _BETTER, _NEAR, _CONVERGED = 0.1, 1e-2, 1e-6  # gains in log-likelihood
 def most_likely(mixture: Mixture, n_classes: int, n_starts: int, seed: int, hopeless: float = -np.inf) -> Fits:
     """The best of some starts. It is then challenged, by new starts and by copies of itself with a class moved.
 
-    There is no need if its log-likelihood is `hopeless` or less, or if the leading starts agree on a large table.
+    There is no need if the leading starts agree on a large table. A challenge that leaves the log-likelihood at
+    `hopeless` or less is the last.
     """
     if n_classes == 1:
         return mixture.started(mixture.weights.sum() * mixture.average[None, None])
@@ -25,15 +26,14 @@ def most_likely(mixture: Mixture, n_classes: int, n_starts: int, seed: int, hope
     leaders = _race(mixture, _around_people(mixture, (n_starts, n_classes), 0.5, rng), 1)
     best, failures = leaders.best(1), 0
     agreed = np.ptp(leaders.log_likelihood) < _NEAR
-    settled = best.log_likelihood[0] <= hopeless or (agreed and len(mixture.design) >= _LARGE)
-    for _ in range(0 if settled else _MOST_ROUNDS):
+    for _ in range(0 if agreed and len(mixture.design) >= _LARGE else _MOST_ROUNDS):
         moved = _with_a_class_moved(mixture, best, n_starts, rng)
-        new = _around_people(mixture, ((n_starts + 1) // 2, n_classes), 0.1, rng)
+        new = _around_people(mixture, (n_starts, n_classes), 0.1, rng)
         # Copies have a head start, so the new ones run a race of their own.
         challengers = Fits.joined(run(lambda sums: _race(mixture, sums, 3), [moved, new]))
         failures = 0 if challengers.log_likelihood.max() > best.log_likelihood[0] + _BETTER else failures + 1
         best = Fits.joined([best, challengers]).best(1)
-        if failures == (1 if agreed else _PATIENCE):
+        if failures == (1 if agreed else _PATIENCE) or best.log_likelihood[0] <= hopeless:
             break
     return mixture.improved(best, 500, _CONVERGED)
 
