@@ -12,6 +12,7 @@ from perceptmap.compute import Bools, Floats
 from perceptmap.data import TableLike, as_table, check_count, coordinate_frame, dimension_names
 from perceptmap.methods.statistics.decomposition import check_amounts, labelled_signs, principal_axes
 
+from .columns import named, worded
 from .crosstab import crosstab_of
 
 _MOST_RESIDUALS = 100_000
@@ -33,7 +34,7 @@ class CorrespondenceFit(Result):
     residuals : DataFrame or None
         (observed - expected) / sqrt(expected), for tables of up to 100,000 cells.
     chi_square, degrees_of_freedom, p
-        Pearson's test of independence. `p` is NaN unless the cells are whole numbers, and no percentages.
+        Pearson's test of independence. `p` is NaN unless the cells are whole numbers, and not percentages or ticks.
     """
 
     coordinates: pd.DataFrame
@@ -118,9 +119,11 @@ def correspondence(
     data = as_table(table)
     crosstab = crosstab_of(data)
     data = crosstab.table if crosstab else data
+    if len(words := worded(data.frame)) > 2:
+        raise InputError(f"{quoted(words)} hold categories, so this is a table for multiple_correspondence.")
     check_count("n_dims", 2 if n_dims is None else n_dims, 1)
-    extra_rows = _named(data.frame.index, supplementary_rows, "row")
-    extra_columns = _named(data.frame.columns, supplementary_columns, "column")
+    extra_rows = named(data.frame.index, supplementary_rows, "row")
+    extra_columns = named(data.frame.columns, supplementary_columns, "column")
     frame = data.frame
     if extra_rows.any() and extra_columns.any():  # Where the two cross, cells play no part and may be empty.
         frame = frame.mask(np.outer(extra_rows, extra_columns), 0)
@@ -166,7 +169,8 @@ def correspondence(
     )
     dof = (active.shape[0] - 1) * (active.shape[1] - 1)
     base = crosstab.base if crosstab else None
-    whole = bool(base) if crosstab else not data.percentages and np.array_equal(active, np.rint(active))
+    are_counts = not data.percentages and np.array_equal(active, np.rint(active)) and active.max() > 1
+    whole = bool(base) if crosstab else are_counts
     if data.percentages:
         notes += (Note("The cells read as percentages, so there is no chi-squared test: it needs counts."),)
     return CorrespondenceFit(
@@ -185,15 +189,6 @@ def correspondence(
         settings={"n_dims": len(spread)} | ({"base": base} if base else {}) | of_people(data.people),
         notes=data.notes_unweighted + notes,
     )
-
-
-def _named(labels: pd.Index, names: Sequence[Hashable], what: str) -> Bools:
-    wanted = pd.Index([names] if isinstance(names, str) else list(names)).astype(str)
-    if wanted.empty:
-        return np.zeros(len(labels), bool)
-    if len(absent := wanted.difference(labels.astype(str))):
-        raise InputError(f"There is no {what} {quoted(absent)} to make supplementary. There are {quoted(labels, 12)}.")
-    return labels.astype(str).isin(wanted)
 
 
 def _part(counts: Floats, rows: Bools, columns: Bools) -> Floats:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from perceptmap.base import FEWEST_PEOPLE, InputError, Note, counted
 from perceptmap.data import Table
-from perceptmap.data.metadata import categories, in_small_groups, is_categorical, variable
+from perceptmap.data.metadata import categories, in_small_groups, is_categorical
 from perceptmap.methods.statistics.decomposition import check_amounts
 
-_MOST_CODES = 20
+from .columns import few_whole_numbers, typed
 
 
 class Crosstab(NamedTuple):
@@ -25,7 +25,7 @@ def crosstab_of(data: Table) -> Crosstab | None:
     if data.frame.shape[1] not in (2, 3):
         return None
     notes = list(data.notes)
-    columns = [_typed(column, data.people, notes) for _, column in data.frame.items()]
+    columns = [_side_or_amount(column, data.people, notes) for _, column in data.frame.items()]
     sides, amounts = ([column for column in columns if is_categorical(column) == kind] for kind in (True, False))
     if len(sides) != 2:
         return None
@@ -59,9 +59,9 @@ def crosstab_of(data: Table) -> Crosstab | None:
     return Crosstab(table, None if (counts % 1).any() or data.percentages else int(counts.sum()))
 
 
-def _typed(column: pd.Series, people: bool, notes: list[str]) -> pd.Series:
+def _side_or_amount(cells: pd.Series, people: bool, notes: list[str]) -> pd.Series:
     """Among people, a few whole numbers are codes. They are named after their column."""
-    typed = variable(column, [] if people else notes)  # A note could quote a rare answer.
-    if not people or is_categorical(typed) or (typed.dropna() % 1).any() or typed.nunique() > _MOST_CODES:
-        return typed
-    return categories(typed, []).cat.rename_categories(lambda code: f"{column.name} = {code}")
+    column = typed(cells, people, notes)
+    if not people or is_categorical(column) or not few_whole_numbers(column):
+        return column
+    return categories(column, []).cat.rename_categories(lambda code: f"{cells.name} = {code}")

@@ -15,6 +15,7 @@ from .metadata import Mapping
 from .scaling import Transform
 
 Supplementary = Annotated[list[str], Field(description="Place it without letting it shape the map.")]
+_OF_VARIABLES = "nominal", "quantities", "counts", "gaps_as_category"
 
 
 @analysis(
@@ -64,15 +65,35 @@ class Pca(Mapping):
     suits=("table",),
 )
 class Correspondence(Mapping):
-    """Map a crosstab, such as brands by statements, by correspondence analysis."""
+    """Map a crosstab, such as brands by statements, or several categorical columns, by correspondence analysis."""
 
     n_dims: int | None = None
     """Number of dimensions; by default 2."""
     supplementary_rows: Supplementary = []
     supplementary_columns: Supplementary = []
+    multiple: bool | None = None
+    """Whether the columns are variables (MCA, or FAMD with quantities), and no crosstab; by default as they look."""
+    nominal: list[str] = []
+    """A column whose numbers are the codes of categories."""
+    quantities: list[str] = []
+    """A column whose few numbers are amounts, and not codes."""
+    counts: str | None = None
+    """The column that says how often each combination of categories occurs."""
+    gaps_as_category: bool = False
+    """Map 'No answer' as a category of each variable."""
+
+    @model_validator(mode="after")
+    def _without_conflicts(self) -> Self:
+        if self.multiple is False:
+            self.refuse("a crosstab", *_OF_VARIABLES)
+        return self
 
     def map(self, data: Any) -> Result:
-        return pm.correspondence(data, **self.map_options())
+        from perceptmap.methods.correspondence.columns import is_multiple
+
+        if self.multiple or self.changed(*_OF_VARIABLES) or (self.multiple is None and is_multiple(data)):
+            return pm.multiple_correspondence(data, **self.map_options("multiple"))
+        return pm.correspondence(data, **self.map_options("multiple", *_OF_VARIABLES))
 
 
 @analysis(

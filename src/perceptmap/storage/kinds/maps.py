@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pandas import DataFrame, Series
 
 from perceptmap.methods.correspondence.analysis import CorrespondenceFit
+from perceptmap.methods.correspondence.multiple_result import MultipleCorrespondenceFit
 from perceptmap.methods.mds.asymmetric import AsymmetricFit
 from perceptmap.methods.mds.classical import ClassicalFit
 from perceptmap.methods.mds.indscal import IndscalFit
@@ -105,5 +106,13 @@ KINDS = {
         | each(float, "total_inertia chi_square p")
         | {"inertias": Series, "residuals": DataFrame | None, "degrees_of_freedom": int}
         | RUN,
+    ),
+    "multiple_correspondence": Kind(
+        MultipleCorrespondenceFit,
+        each(DataFrame, "coordinates category_coordinates correlations rows categories variables")
+        | each(DataFrame, "squared_correlations contributions")
+        | {"inertias": Series, "adjusted_shares": Series | None, "independence_p": float}
+        | RUN,
+        {"base": int, "gaps_as_category": bool},
     ),
 }
