@@ -14,6 +14,8 @@ from .methods.clustering import (
     validate_clusters,
 )
 from .methods.correspondence.analysis import CorrespondenceFit, correspondence
+from .methods.correspondence.multiple import multiple_correspondence
+from .methods.correspondence.multiple_result import MultipleCorrespondenceFit
 from .methods.liking.prefmap import PreferenceMap, preference_map
 from .methods.liking.unfolding import UnfoldingFit, VectorFit, unfold, vector_model
 from .methods.mantel.analysis import MantelTest, mantel
@@ -65,6 +67,7 @@ __all__ = [
     "MantelTest",
     "MdsFit",
     "MetadataFit",
+    "MultipleCorrespondenceFit",
     "Note",
     "Outcome",
     "Panel",
@@ -110,6 +113,7 @@ __all__ = [
     "mantel",
     "mds",
     "mds_from_profiles",
+    "multiple_correspondence",
     "nonmetric_factoring",
     "pca",
     "permanova",

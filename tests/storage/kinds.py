@@ -45,6 +45,7 @@ EXAMPLES = {
     "tracking": lambda: pm.compare(study(), study(2)),
     "consensus_map": lambda: study().overall,
     "correspondence": lambda: pm.correspondence(TABLE),
+    "multiple_correspondence": lambda: pm.multiple_correspondence(pm.Table(TABLE > 9, background=KNOWN)),
     "discriminant": lambda: pm.discriminant(TABLE, HALVES),
     "gpa": lambda: pm.gpa([P, P**2]),
     "indscal": lambda: pm.indscal(np.array([D, D**2])),

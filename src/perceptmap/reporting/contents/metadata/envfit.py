@@ -44,7 +44,9 @@ def _findings(fit: MetadataFit) -> Iterator[str]:
 
 def _sections(fit: MetadataFit, report: Report) -> Iterator[Section]:
     first, *rest = report.sections
-    main = report.main_map("show metadata on")
+    maps = (figure.drawing for figure in report.blocks(Figure) if isinstance(figure.drawing, Map))
+    of_objects = (own for own in maps if fit.coordinates.index.isin(own.points.index).all())  # and not of categories
+    main = next(of_objects, report.main_map("show metadata on"))
 
     def drawn(block: Block) -> Block:
         if not (isinstance(block, Figure) and isinstance(block.drawing, Map) and block.drawing.points is main.points):
