@@ -65,7 +65,10 @@ def test_ctrl_c_stops_a_long_run_and_leaves_earlier_output(tmp_path):
         run.stdout.readline()
         time.sleep(1.5)
         run.send_signal(signal.SIGINT)
-        message = run.communicate(timeout=30)[1]
+        try:
+            message = run.communicate(timeout=30)[1]
+        finally:
+            run.kill()
     assert (run.returncode, b"Traceback" in message) == (130, False)
     assert {path: path.read_bytes() for path in out.iterdir()} == before
 

@@ -18,7 +18,12 @@ RISKS = ROOT / "examples" / "simulated_risks.csv"
 @pytest.mark.parametrize("kind", EXAMPLES)
 def test_every_kind_of_map_takes_new_names_and_keeps_its_numbers(kind):
     result = EXAMPLES[kind]()
-    if not (handles := view_targets_of(describe(result))).objects:
+    handles = view_targets_of(describe(result))
+    if handles.attributes and not handles.objects:  # a map of categories
+        renamed = view(result, labels={handles.attributes[1]: "Zeta"})
+        assert "Zeta" in view_targets_of(renamed).attributes
+        return
+    if not handles.objects:
         with pytest.raises(pm.InputError, match="without a map"):
             view(result, labels={"1": "B"})
         return
@@ -45,3 +50,9 @@ def test_the_old_names_stay_only_in_the_result_and_the_notes_on_reading(tmp_path
 def test_names_that_would_confuse_are_refused(labels, why):
     with pytest.raises(pm.InputError, match=why):
         view(EXAMPLES["classical_mds"](), labels=labels)
+
+
+@pytest.mark.parametrize("option", [{"labels": {"Nobody": "B"}}, {"along": "Nobody"}])
+def test_an_unknown_name_is_refused_in_plain_words(option):
+    with pytest.raises(pm.InputError, match=r"no (object or attribute|attribute or object) called 'Nobody'"):
+        view(EXAMPLES["panel_study"](), **option)

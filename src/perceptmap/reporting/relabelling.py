@@ -10,7 +10,6 @@ from perceptmap.base import InputError, Result, quoted
 from perceptmap.base.record import copy_holding
 
 from .contents import describe
-from .nouns import OBJECT
 from .tables import find_label
 from .view_targets import view_targets_of
 
@@ -27,7 +26,7 @@ class Relabelling:
             raise InputError("does not apply to a result without a map. Leave it out.", option="labels")
         self._kinds = {"object", "attribute", report.main_map("").points.index.name or "object"}
         self._names = dict(zip(known, known))
-        self._names |= {known[find_label(old, known, f"{OBJECT} or attribute")]: n.strip() for old, n in labels.items()}
+        self._names |= {known[find_label(old, known, "object or attribute")]: n.strip() for old, n in labels.items()}
         if not all(self._names.values()):
             raise InputError("has an empty name.", option="labels")
         if (taken := (given := pd.Index(self._names.values())).duplicated()).any():

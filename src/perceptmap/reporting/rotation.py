@@ -13,7 +13,6 @@ from perceptmap.base import InputError, listed
 from perceptmap.compute import Floats
 
 from .model import Block, Coordinates, Figure, Report
-from .nouns import OBJECT
 from .plotting import Map
 from .tables import find_label
 
@@ -81,7 +80,7 @@ def _direction(report: Report, main: Map, along: Hashable) -> tuple[Hashable, Fl
     ]
     vectors = pd.concat([source.set_axis(range(n_dims), axis=1) for source in sources])
     vectors = vectors[~vectors.index.astype(str).duplicated()]
-    row = find_label(along, vectors.index, f"attribute or {OBJECT}")
+    row = find_label(along, vectors.index, "attribute or object")
     direction = vectors.iloc[row].to_numpy(dtype=float)
     if not np.linalg.norm(direction) > 0:
         raise InputError(f"'{along}' has no direction in this map. Choose another to turn it by.")

@@ -9,7 +9,7 @@ GAINED: dict[str, dict[str, Any]] = {
     "panel": {"about_right": None, "factors": None, "servings": None},
     "readings": {"factors": None, "mixed_assessor": None},
     "clustering": {"latent": None, "probabilities": None},
-    "cluster_profiles": {"ticks": [], "people": False},
+    "cluster_profiles": {"ticks": (), "people": False},
 }
 
 

@@ -158,7 +158,9 @@ def test_a_heap_of_zeros_or_a_lone_value_is_no_spike():
 
 def test_the_model_holds_nothing_that_fewer_than_five_people_said():
     few = np.flatnonzero(TRUTH == 0)[:2]
-    income = np.where(TRUTH == 0, np.nan, np.random.default_rng(0).normal(50, 5, 400))
+    classes = pm.cluster(MIXED, n_clusters=3)
+    may_be_first = classes.probabilities[classes.labels[TRUTH == 0].mode()[0]] > 0.02
+    income = np.where((TRUTH == 0) | may_be_first, np.nan, np.random.default_rng(0).normal(50, 5, 400))
     income[few] = 61, 63
     frame = MIXED.assign(income=income, job=["judge", *["clerk", "cook", "nurse"] * 133])
     frame.iloc[-1, frame.columns.get_indexer(["quantity0", "quantity1"])] = 900

@@ -105,7 +105,7 @@ def test_gaps_to_the_ideal_get_the_paired_t_test_or_mcnemars(kind):
 
 
 def test_stability_is_jaccards_overlap():
-    """Every resample finds the two halves. A third of one half overlaps it by 1/3; the rest overlap the other by 3/5."""
+    """Resamples find the two halves. A third of one half overlaps it by 1/3; the rest overlap the other by 3/5."""
     rng = np.random.default_rng(0)
     rows = np.repeat([[5.0, 0, -5], [-5, 0, 5]], 30, axis=0) + 0.1 * rng.normal(size=(60, 3))
     assert segment_stability(rows, np.ones(60), None, np.repeat([0, 1], [10, 50]), 2, rng) == approx([1 / 3, 3 / 5])

@@ -63,10 +63,9 @@ def test_a_true_null_is_rejected_one_time_in_twenty_only_if_shuffled_within_its_
     assert 0.02 <= rejected <= 0.09 if strata else rejected > 0.3
 
 
-def test_a_term_that_is_constant_within_strata_gets_no_p():
+def test_strata_that_are_a_term_too_get_their_own_test():
     test = pm.permanova(BRAY, SITES, "Farm + Land use", strata="Farm")
-    assert np.isnan(test.table["p"]["Farm"]) and test.table["p"]["Land use"] == 0.001
-    assert "does not vary within the strata" in str(test)
+    assert 0.05 < test.table["p"]["Farm"] < 1 and test.table["p"]["Land use"] == 0.001
 
 
 def test_pairs_find_the_one_group_that_differs():

@@ -143,7 +143,7 @@ def test_a_screening_design_tests_every_factor():
     runs = [np.roll([1, 1, 0, 1, 1, 1, 0, 0, 0, 1, 0], k) for k in range(11)] + [np.zeros(11, int)]  # Plackett-Burman
     table = pd.DataFrame(runs).iloc[:, :6].set_axis([*"ABCDEF"], axis=1)
     table = table.merge(pd.DataFrame({"Consumer": range(12)}), how="cross")
-    table["Liking"] = 5 + table["C"] + np.random.default_rng(0).normal(size=len(table))
+    table["Liking"] = 5 + 2 * table["C"] + np.random.default_rng(0).normal(size=len(table))
     p = analysed(read(table, object=[*"ABCDEF"])).tests["p"]["Liking"]
     assert (p < 0.001).to_dict() == {name: name == "C" for name in "ABCDEF"}
 

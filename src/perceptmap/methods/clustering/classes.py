@@ -31,7 +31,8 @@ def needs_classes(frame: pd.DataFrame, scales: Scales) -> bool:
     frame = frame.infer_objects()
     if "nominal" in scales.values() or not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
         return True
-    return bool(frame.isna().any(axis=None) and (frame.nunique() <= MOST_POINTS).mean() >= 0.5)
+    few_values = frame.nunique() <= (frame.count() / 2).clip(upper=MOST_POINTS)
+    return bool(frame.isna().any(axis=None) and few_values.mean() >= 0.5)
 
 
 def latent_clustering(table: Table, scales: Scales, wanted: ClassSearch, n_dims: int, sample_size: int) -> Clustering:

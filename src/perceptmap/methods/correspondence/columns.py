@@ -60,7 +60,7 @@ def from_indicators(frame: pd.DataFrame) -> pd.DataFrame | None:
     ends = ends[np.unique(totals[0, ends], return_index=True)[1]] + 1  # An unused category goes with the next run.
     if not np.isin(ones, (0, 1)).all() or not 2 <= len(ends) == totals[:, -1].max():
         return None
-    variables: dict[str, pd.Categorical] = {}
+    variables = {}
     for start, end in zip([0, *ends], ends):
         headings = [str(heading) for heading in frame.columns[start:end]]
         stem = min((heading.rpartition("_")[0] for heading in headings), key=len)  # as in drink_tea and drink_coffee
@@ -139,4 +139,5 @@ def _counts_from_one(column: pd.Series) -> bool:
 
 def _lists_combinations(sides: pd.DataFrame) -> bool:
     """Whether no two rows are alike, although they fill much of a table of several ways."""
-    return not sides.duplicated().any() and 4 * len(sides) >= sides.nunique().astype(float).prod()
+    cells = np.prod(sides.nunique().to_numpy(float))
+    return not sides.duplicated().any() and bool(4 * len(sides) >= cells)

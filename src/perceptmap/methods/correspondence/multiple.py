@@ -148,11 +148,12 @@ def _mappable(
         remedy = Remedy("If some hold the codes of categories", nominal=...)
         raise InputError("Every column holds quantities, which principal components (pca) map.", remedy)
     answered = np.array([column.notna() for column in shaping])
-    if not (kept := answered.any(axis=0)).all():
+    kept = np.asarray(answered.any(axis=0))
+    if not kept.all():
         notes.append(Note(f"Left out, with no answer that shapes the map: {counted(int((~kept).sum()), 'row')}."))
     if gaps := int((~answered[:, kept]).sum()):
-        remedy = [] if gaps_as_category else [Remedy("To map them as categories", gaps_as_category=True)]
-        notes.append(Note(f"Took {counted(gaps, 'gap')} as the average answer, which pulls no way.", *remedy))
+        remedies = [] if gaps_as_category else [Remedy("To map them as categories", gaps_as_category=True)]
+        notes.append(Note(f"Took {counted(gaps, 'gap')} as the average answer, which pulls no way.", *remedies))
     placed = usable_columns([c for c in columns if c.name in extra], counting & kept, people, gaps_as_category, notes)
     return [column[kept] for column in shaping + placed], kept
 
@@ -160,7 +161,7 @@ def _mappable(
 def _means(variable: Variable, points: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The weight of each category, and the mean of its rows' points."""
     totals, *sums = (np.bincount(variable.codes + 1, weights * values)[1:] for values in (1, *points.T))
-    return totals, np.column_stack(sums) / totals[:, None]
+    return totals.astype(float), np.column_stack(sums) / totals[:, None]
 
 
 def _link(variable: Variable, points: Floats, weights: Floats) -> Floats:

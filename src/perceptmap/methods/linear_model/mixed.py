@@ -91,7 +91,7 @@ class MixedModel:
         """
         design, columns = self.design, self._columns(error)
         columns = columns[:, np.linalg.norm(columns, axis=0) > 0]
-        means = columns.T / np.vecdot(columns, columns, axis=0)[:, None]
+        means = columns.T / (columns**2).sum(axis=0)[:, None]
         varying = [
             term
             for term in design.others([*tested, *later, error])

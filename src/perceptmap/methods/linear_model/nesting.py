@@ -46,7 +46,7 @@ def coded_groups(model: Formula, frame: pd.DataFrame, notes: list[str]) -> list[
 
 def nested_factors(model: Formula, frame: pd.DataFrame, factors: set[Hashable]) -> dict[Hashable, Term]:
     """Each factor whose groups lie within those of another term, by the formula or in the data, with that term."""
-    nested = {}
+    nested: dict[Hashable, Term] = {}
     with suppress(InputError):  # A column that cannot be typed is refused later, in words that name no person.
         variables = typed(frame, factors, []).dropna()
         design = Design(variables, np.arange(len(variables)), model.terms, (), model.degrees, people=False)

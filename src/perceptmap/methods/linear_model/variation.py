@@ -85,7 +85,7 @@ class MatrixVariation:
     def deflated(self, axes: Floats) -> Self:
         """Without the directions of the data in which some principal axes of a model run."""
         images = self.times(axes)
-        return type(self)(self.products - images / np.vecdot(axes, images, axis=0) @ images.T)
+        return type(self)(self.products - images / np.vecdot(axes.T, images.T) @ images.T)
 
     def form_without(self, basis: Floats, unit: float) -> Form:
         """The products of what a model leaves, divided by `unit`, in single precision.

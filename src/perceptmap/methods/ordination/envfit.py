@@ -12,8 +12,8 @@ from perceptmap.base.choices import Outline
 from perceptmap.compute import DEFAULT_SEED
 from perceptmap.data import Table, TableLike, as_table, canonical_order, check_choice, coordinate_frame
 from perceptmap.data.metadata import are_people, codes, column_named, is_categorical, usable
-from perceptmap.methods.linear_model.dates import with_dates
 from perceptmap.methods.correspondence import CorrespondenceFit, MultipleCorrespondenceFit
+from perceptmap.methods.linear_model.dates import with_dates
 from perceptmap.methods.linear_model.inputs import check_permutations
 from perceptmap.methods.linear_model.metadata import by_object
 from perceptmap.methods.statistics import LEVEL, Regions, holm, hotelling_limit
@@ -118,8 +118,9 @@ def fit_metadata(
     people = bool(settings.get("people")) or are_people(metadata)
     if people and settings and not settings.get("people"):
         fit = replace(fit, settings=(settings := {**settings, "people": True}))  # type: ignore[type-var]
-    has_masses = isinstance(fit, CorrespondenceFit | MultipleCorrespondenceFit)
-    weights = fit.rows["mass"] if has_masses else pd.Series(1.0, points.index)
+    weights = pd.Series(1.0, points.index)
+    if isinstance(fit, CorrespondenceFit | MultipleCorrespondenceFit):
+        weights = fit.rows["mass"]
     variables = pd.DataFrame(index=points.index)
     if metadata is not None:
         frame = by_object(metadata, points.index, "metadata", notes, gaps=True)

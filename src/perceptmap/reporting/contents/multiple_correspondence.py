@@ -155,7 +155,7 @@ def _colours(categories: pd.DataFrame) -> pd.Series | None:
     ways = categories["variable"], categories["category"], pd.Series("Shaping the map", categories.index)
     groups = (way.mask(categories["supplementary"], "Supplementary") for way in ways)
     few = next(own for own in groups if own.nunique() <= _MOST_COLOURS)
-    return few.astype(pd.CategoricalDtype(few.unique())) if few.nunique() > 1 else None
+    return few.astype(pd.CategoricalDtype([*few.unique()])) if few.nunique() > 1 else None
 
 
 def _with_room(standing_out: pd.Series, letters: int) -> pd.Index:
