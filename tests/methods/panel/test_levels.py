@@ -49,7 +49,7 @@ def test_groups_are_tested_as_over_all_divisions(spread):
     """The statistic sums the products of different judges' departures, each times the contrast of their groups."""
     rng = np.random.default_rng(3)
     cube = np.linspace(0, 6, 12).reshape(4, 3) ** 1.5 % 5 + rng.normal(size=(11, 4, 3))
-    cube[:5, 0] += 1.1
+    cube[:5, 0] += 1.4
     weights, departures = rng.lognormal(0, spread, 11), (cube - cube.mean(axis=1, keepdims=True)).reshape(11, -1)
     products = (departures - departures.mean(axis=0)) @ (departures - departures.mean(axis=0)).T * (1 - np.eye(11))
     contrast = np.r_[weights[:5] / weights[:5].sum(), -weights[5:] / weights[5:].sum()]

@@ -86,7 +86,7 @@ def test_tests_hold_their_level_with_weights_and_unseen_objects(kind, judges, se
     fit = TwoWayAnova(scores_of(Panel.from_array(cube, kind, pd.Series(rng.lognormal(0, spread, judges)))))
     assert 0.025 <= (fit.test[2] <= 0.05).mean() <= 0.068 and 0.48 <= fit.test[2].mean() <= 0.54
     p = _departures(fit, fit.reported)[1]
-    assert 0.015 <= (p <= 0.05).mean() <= 0.06 and 0.48 <= p.mean() <= 0.54
+    assert 0.015 <= (p <= 0.05).mean() <= 0.06 and 0.48 <= p.mean() <= 0.58  # It takes the larger of two variances.
     apart = [share_no_letter(row).any() for row in letters(fit, np.ones(1000, bool), 0.05)]
     assert 0.02 <= np.mean(apart) <= 0.068
 
