@@ -75,6 +75,11 @@ def is_split(source, n, seed, preset):
     return len(analyze(draw(source, seed, n, seed), preset, n_boot=0).segments) > 1
 
 
+def disagrees(source, n, seed, preset):
+    verdict = analyze(draw(source, seed, n, seed), preset, n_boot=0).verdict
+    return verdict in ("distinct", "opposed", "continuum")
+
+
 def coverage(source, n, seed, preset, n_dims=2):
     population_seed = seed // 20 if isinstance(source, Population) else 0
     truth = population_map(source, population_seed, preset, n_dims)
@@ -140,8 +145,9 @@ def whole(title, trial, sources):
 
 
 def splits():
-    table("Panels without segments that get split (%)", is_split, UNDIVIDED | SIZES, (14, 30, 100, 1000), 14)
-    whole("Real noise without segments that gets split", is_split, {name: Shuffled(name) for name in REAL})
+    table("Disagreement found in one population (%)", disagrees, UNDIVIDED | SIZES, (14, 30, 100, 1000))
+    table("One population that gets split (%)", is_split, {"plain": Population()}, (14, 30, 100), 14)
+    whole("Disagreement found in real noise", disagrees, {name: Shuffled(name) for name in REAL})
 
 
 @dataclass(frozen=True)
@@ -160,7 +166,7 @@ class Continuum:
 
 def continua():
     sources = {name: Continuum(name) for name in ("normal", "even")}
-    table("Continua that get split (%)", is_split, sources, (30, 100, 300))
+    table("Continua that get split (%)", is_split, sources, (14, 30, 100, 300))
 
 
 def power():
@@ -168,9 +174,10 @@ def power():
     sources = {name: replace(UNDIVIDED[name], shares=(1, 1)) for name in names}
     sources["each sees 10 of 20"] = Population(shares=(1, 1), n_objects=20, seen=10)
     sources |= {"80 to 20": Population(shares=(4, 1)), "weak": Population(shares=(1, 1), separation=0.3)}
-    table("Panels with two segments that get split (%)", is_split, sources, (14, 30, 100))
+    table("Disagreement found where there are two segments (%)", disagrees, sources, (14, 30, 100))
+    table("The same panels that get split (%)", is_split, sources, (14, 30, 100))
     for name, n_traded, n in (("perfume_ratings", 6, 100), ("cheese_jar", 3, 60)) * DATA.exists():
-        table(f"Segments planted in {name} that are found (%)", is_split, {name: Planted(name, n_traded)}, (n,))
+        table(f"Disagreement planted in {name} that is found (%)", disagrees, {name: Planted(name, n_traded)}, (n,))
 
 
 def coverages():

@@ -92,10 +92,11 @@ TASTES = {
 
 def structures(name, n, rng):
     found = []
-    for seed in range(PANELS // 2 + 1):
+    for seed in range(PANELS):
         axes = np.linalg.qr(np.column_stack([np.ones(10), rng.normal(size=(10, 2))]))[0][:, 1:].T
         table = 5 + TASTES[name](rng, n) @ axes + rng.normal(size=(n, 1)) + rng.normal(size=(n, 10))
-        found.append(taste_segments(pd.DataFrame(table.round()), seed=seed).structure)
+        tastes = taste_segments(pd.DataFrame(table.round()), seed=seed)
+        found.append(tastes.structure if tastes else "none")
     return {kind.capitalize(): round(100 * found.count(kind) / len(found)) for kind in ("none", "continuum", "groups")}
 
 

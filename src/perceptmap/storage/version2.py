@@ -1,14 +1,15 @@
 """The migration from format version 2, which had the present form and lacked some fields."""
 
+import math
 from typing import Any
 
 # By kind: the fields that it has gained since, as they stand in a result that was made without them.
 GAINED: dict[str, dict[str, Any]] = {
-    "panel_study": {"supplementary": None},
+    "panel_study": {"supplementary": None, "gap_p": math.nan, "ends": ()},
     "attribute_table": {"adjusted_means": None},
     "panel": {"about_right": None, "factors": None, "servings": None},
     "readings": {"factors": None, "mixed_assessor": None},
-    "clustering": {"latent": None, "probabilities": None},
+    "clustering": {"latent": None, "probabilities": None, "group_test": None},
     "cluster_profiles": {"ticks": (), "people": False},
 }
 

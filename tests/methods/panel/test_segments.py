@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import squareform
 
 import perceptmap as pm
+from perceptmap.methods.panel.segments.sortings import swap_objects
 from perceptmap.simulation.panels import Population
+from tests.support import assert_same
 
 
 def said(result):
@@ -70,17 +73,48 @@ def test_a_lone_judge_who_reverses_the_scales_does_not_hide_the_differences():
     np.testing.assert_allclose(study.overall.pair_tests.p, honest.overall.pair_tests.p)
 
 
-def test_the_ends_of_a_continuum_do_not_tell_tied_objects_apart():
-    def study(seed):
-        rng = np.random.default_rng(seed)
-        common, pattern = rng.normal(size=(2, 10, 2))
-        common[1] = common[0]
-        views = common + 0.3 * rng.uniform(-1.7, 1.7, (40, 1, 1)) * pattern
-        return pm.analyze_panel(views @ rng.normal(size=(2, 9)) + rng.normal(size=(40, 10, 9)), n_boot=0)
+def _even_continuum(seed, n=40):
+    rng = np.random.default_rng(seed)
+    common, pattern = rng.normal(size=(2, 10, 2))
+    views = common + 0.4 * (places := rng.uniform(-1.7, 1.7, (n, 1, 1))) * pattern
+    return pm.analyze_panel(views @ rng.normal(size=(2, 9)) + rng.normal(size=(n, 10, 9)), n_boot=0), places.ravel()
 
-    split = [found for found in map(study, range(20)) if found.verdict == "overlapping"]
-    assert len(split) >= 3
-    assert all(m.pair_tests.p_adjusted[0] > 0.05 for found in split for m in found.segments)
+
+def test_an_even_continuum_is_seldom_called_segments():
+    verdicts = [_even_continuum(seed)[0].verdict for seed in range(40)]
+    assert verdicts.count("distinct") <= 2 and verdicts.count("continuum") >= 35
+
+
+def test_the_two_ends_of_a_continuum_are_shown_and_not_tested(tmp_path):
+    study, places = _even_continuum(0)
+    assert study.split_p <= 0.05 < study.gap_p and "fall into" not in said(study)
+    upper = study.roster["continuum"].rank() > study.ends[0].n_judges
+    assert abs(places[upper].mean() - places[~upper].mean()) > 1.2
+    assert study.ends[1].profiles.to_numpy() == pytest.approx(study.panel.cube()[upper].mean(axis=0))
+    assert all(end.regions is None and end.pair_tests["p_adjusted"].isna().all() for end in study.ends)
+    study.save(tmp_path)
+    assert (tmp_path / "end_2.svg").exists()
+    assert_same(pm.load(tmp_path).ends, study.ends)
+
+
+def test_three_segments_are_found_as_three():
+    population = Population(1, shares=(3, 2, 1))
+    assert pm.analyze_panel(population.draw(60), n_boot=0).membership.tolist() == [*population.segments(60) + 1]
+
+
+def test_sortings_show_disagreement_only_where_there_is_some():
+    def found(shares):
+        panels = (Population(k, answers="sorting", shares=shares).draw(100, k) for k in range(12))
+        return sum(pm.analyze_panel(panel, model="statis", n_boot=0).split_p <= 0.05 for panel in panels)
+
+    assert found((1,)) <= 1 and found((1, 1)) >= 7
+
+
+def test_the_null_of_sortings_follows_its_model():
+    """Three ways to pair four objects, with odds of exp(2), 1 and 1."""
+    groups, attractions = np.tile([0, 1, 0, 1], (4000, 1)), squareform([1.0, 0, 0, 0, 0, 1])
+    swap_objects(groups, attractions, np.random.default_rng(0).random((4000, 60, 3)))
+    assert (groups[:, 0] == groups[:, 1]).mean() == pytest.approx(np.e**2 / (np.e**2 + 2), abs=0.02)
 
 
 def _faint(rng, gains):
@@ -89,18 +123,12 @@ def _faint(rng, gains):
     )
 
 
-def test_opposite_directions_are_segments_even_where_faint_judges_fill_the_valley():
+def test_opposite_directions_with_no_gap_are_a_continuum_whose_ends_are_told_apart():
     rng = np.random.default_rng(0)
     gains = rng.exponential(size=100) * np.repeat([1, -1], [65, 35])
     study = pm.analyze_panel(_faint(rng, gains), n_boot=0)
-    assert study.verdict == "opposed" and "opposite directions" in said(study)
-    clear = np.abs(gains) > 0.7
-    assert ((study.membership == 2) == (gains < 0))[clear].mean() > 0.95
-
-
-def test_a_small_opposed_tail_gets_the_stricter_pair_tests_of_overlapping_segments():
-    rng = np.random.default_rng(0)
-    assert pm.analyze_panel(_faint(rng, rng.normal(1, 1.1, 150)), n_boot=0).verdict == "overlapping"
+    assert study.verdict == "continuum" and "opposite directions" in said(study)
+    assert abs(study.roster["continuum"].corr(pd.Series(gains))) > 0.8
 
 
 def test_judges_who_show_no_map_at_all_are_not_taken_for_opposed():
@@ -113,12 +141,15 @@ def test_no_part_of_an_opposed_group_is_set_aside():
     for seed in range(8):
         cube = Population(seed, n_objects=6, noise=0.4).draw(29).cube()
         cube[:7] = 8 - cube[:7]
-        assert pm.analyze_panel(cube, n_boot=0).membership.tolist() == [2] * 7 + [1] * 22
+        membership = pm.analyze_panel(cube, n_boot=0).membership
+        assert membership.notna().all() and (membership == membership[0]).tolist() == [True] * 7 + [False] * 22
 
 
-def test_judges_who_weigh_the_axes_very_differently_are_a_continuum():
-    verdicts = [pm.analyze_panel(Population(k, stretch=0.7).draw(100, k), n_boot=0).verdict for k in range(12)]
-    assert verdicts.count("continuum") >= 11
+def test_groups_who_weigh_the_axes_differently_are_segments():
+    rng = np.random.default_rng(0)
+    views = rng.normal(size=(10, 2)) * np.repeat([[1.5, 0.5], [0.5, 1.5]], [35, 25], axis=0)[:, None]
+    study = pm.analyze_panel(views @ rng.normal(size=(2, 9)) + rng.normal(size=(60, 10, 9)), n_boot=0)
+    assert study.membership.tolist() == [1] * 35 + [2] * 25
 
 
 @pytest.mark.parametrize("answers", ["napping", "direct"])

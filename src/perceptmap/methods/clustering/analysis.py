@@ -27,6 +27,7 @@ from .privacy import large_clusters
 from .result import Clustering, cluster_table, label_series
 from .space import LANDMARKS, Space
 from .stability import MEASURES, stability_measures
+from .structure import group_test
 from .trees import Hierarchy
 from .validation import indices_of, validation_of
 
@@ -196,6 +197,7 @@ def cluster(
         measured_on = {"metric": geometry.metric, "standardize": geometry.standardize, "n_judged": len(judged)}
         indices = indices_of(sample.take(np.flatnonzero(codes[rows] >= 0)), [codes[judged]])[0]
         validation = validation_of(space, codes, indices, stable, measured_on)
+        groups_found = group_test(space, int(formed))
         points, shares = (space.points, np.empty(0)) if reduce else space.plane(n_dims)
 
     back = order.argsort()
@@ -240,6 +242,7 @@ def cluster(
         linkage=tree.renamed(order) if tree else None,
         cophenetic_correlation=tree.cophenetic_correlation(rows, sample.square) if tree else np.nan,
         test=tested,
+        group_test=groups_found,
         new_members=None,
         settings=settings,
         notes=space.measure.notes + _notes(space, len(sample), method),

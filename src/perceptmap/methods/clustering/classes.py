@@ -23,6 +23,7 @@ from .privacy import large_clusters
 from .result import Clustering, cluster_table, label_series
 from .space import Space
 from .stability import MEASURES
+from .structure import group_test
 from .validation import indices_of, validation_of
 
 
@@ -69,6 +70,7 @@ def latent_clustering(table: Table, scales: Scales, wanted: ClassSearch, n_dims:
     clusters, (points, shares) = cluster_table(space, codes), space.plane(n_dims)
     groups = Groups.of(replace(table, frame=frame), codes[back], clusters.index, scales)
 
+    widths = [len(item.answers) for item in items.values()]
     settings = {
         "method": "latent-class",
         "n_clusters": len(clusters),
@@ -103,6 +105,7 @@ def latent_clustering(table: Table, scales: Scales, wanted: ClassSearch, n_dims:
         linkage=None,
         cophenetic_correlation=np.nan,
         test=None,
+        group_test=group_test(space, fit.n_classes, np.repeat(np.arange(len(items)), widths)),
         new_members=None,
         settings=settings,
         notes=table.notes + skipped + notes,

@@ -17,6 +17,7 @@ from .description import ClusterProfiles
 from .discrimination import Discriminant, most_probable
 from .latent import LatentClasses
 from .space import Space
+from .structure import GroupTest
 from .validation import ClusterValidation
 
 
@@ -43,6 +44,8 @@ class Clustering(Result):
         Of latent classes: the model, which is their rule for new members, and each object's probability of each class.
     linkage, cophenetic_correlation
         Of a tree, in SciPy's form, with leaves numbered as the rows of `labels`.
+    group_test
+        Whether gaps part the objects. None for distances that are not Euclidean, or under five objects to a cluster.
     test
         Arnold's test, on request.
     new_members
@@ -62,6 +65,7 @@ class Clustering(Result):
     probabilities: pd.DataFrame | None
     linkage: Floats | None
     cophenetic_correlation: float
+    group_test: GroupTest | None
     test: ArnoldTest | None
     new_members: pd.DataFrame | None
     settings: Mapping[str, object]

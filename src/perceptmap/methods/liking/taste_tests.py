@@ -5,13 +5,11 @@ from typing import Literal
 import numpy as np
 import scipy
 
-from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Floats, Ints
 from perceptmap.methods.sensory.scores import about_own_mean, dot, filled, ratio
-from perceptmap.methods.statistics import LEVEL
+from perceptmap.methods.statistics.groups import gap_test, leading_patterns
 from perceptmap.methods.statistics.kmeans.small_tables import kmeans, nearest
 
-_MOST_SEGMENTS = 5
 _DRAWS = 20  # of each null, and of the bootstrap
 
 
@@ -23,41 +21,15 @@ def standardized(values: Floats, seen: Floats, weights: Floats) -> Floats:
 
 
 def against_continuum(
-    residuals: Floats, n_segments: int | Literal["auto"], rng: np.random.Generator
+    residuals: Floats, seen: Floats, n_segments: int | Literal["auto"], rng: np.random.Generator
 ) -> tuple[int, float]:
     """The number of segments, and the p of a continuum.
 
-    k groups lie in k - 1 dimensions. So on that many principal axes, k-means of the judges is compared with k-means of
-    an evenly filled box, the flattest that one mode can be, with the same variances. Scores are not standardized here,
-    since that alone would push a continuum out to two poles.
+    The scores are not standardized here, since that alone would push a continuum out to two poles.
     """
-    n = len(residuals)
-    places, spreads, _ = np.linalg.svd(residuals - residuals.mean(axis=0), full_matrices=False)
-    spreads = spreads[spreads > 1e-9 * spreads[0]] / (spreads[0] or 1.0)
-    if not len(spreads):
-        return 2 if n_segments == "auto" else n_segments, 1.0
-    places = (places * np.sign(np.sum(places**3, axis=0)))[:, : len(spreads)] * spreads
-    most = int(np.clip(n // (2 * FEWEST_PEOPLE), 2, min(_MOST_SEGMENTS, len(spreads) + 1)))
-    counts, gaps, p = range(2, most + 1) if n_segments == "auto" else [n_segments], [], []
-    for count in counts:
-        data = places[None, :, : count - 1]
-        fits = _tightness(np.concatenate([data, _boxes(data, _DRAWS, rng)]), count, rng)
-        if 1e-4 < (own := _beyond(fits)) < 0.1:  # A close call should not turn on the seed.
-            fits = np.r_[fits, _tightness(_boxes(data, 5 * _DRAWS, rng), count, rng)]
-            own = _beyond(fits)
-        gaps.append(fits[0] - fits[1:].mean())
-        p.append(min(own * len(counts), 1.0))
-    return counts[int(np.argmax(gaps)) if min(p) <= LEVEL else 0], min(p)
-
-
-def _boxes(like: Floats, count: int, rng: np.random.Generator) -> Floats:
-    boxes = rng.random((count, *like.shape[1:]))
-    boxes -= boxes.mean(axis=1, keepdims=True)
-    return boxes * (np.linalg.norm(like, axis=1) / np.sqrt(np.einsum("dnk,dnk->dk", boxes, boxes)))[:, None]
-
-
-def _tightness(tables: Floats, count: int, rng: np.random.Generator) -> Floats:
-    return -np.log((1 - _explained(tables, np.ones(tables.shape[1]), count, rng)).clip(1e-12))
+    patterns, reach = leading_patterns(residuals[..., None], seen > 0)
+    gaps = gap_test(residuals @ patterns[..., 0].T / reach, rng, None if n_segments == "auto" else [n_segments])
+    return max(int(gaps.groups.max()) + 1, 2) if n_segments == "auto" else n_segments, gaps.p
 
 
 def against_shuffled(

@@ -10,7 +10,7 @@ from perceptmap.base import FEWEST_PEOPLE, Record
 from perceptmap.compute import DEFAULT_SEED, Bools, Floats, Ints, generator, sampled
 from perceptmap.data import canonical_order, check_count
 from perceptmap.methods.sensory.scores import Scores, about_own_mean, dot, filled
-from perceptmap.methods.statistics import LEVEL
+from perceptmap.methods.statistics.groups import Structure, shared_p, structure_of
 from perceptmap.methods.statistics.kmeans.small_tables import kmeans, nearest
 from perceptmap.methods.statistics.means import ObjectMeans
 
@@ -49,9 +49,9 @@ class Tastes(Record):
     p_continuum: float
 
     @property
-    def structure(self) -> Literal["groups", "continuum", "none"]:
+    def structure(self) -> Structure:
         """Distinct groups, a continuum that the segments cut up, or no pattern that shuffled scores lack."""
-        return "none" if self.p_shuffled > LEVEL else "groups" if self.p_continuum <= LEVEL else "continuum"
+        return structure_of(self.p_shuffled, self.p_continuum)
 
 
 def taste_segments(
@@ -118,7 +118,7 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
         return ObjectMeans(values[judges, :, None], w[judges]).values[:, 0]
 
     residuals = about_own_mean(scores[sample] - filled(means_of(sample)), seen[sample])
-    count, p_continuum = against_continuum(residuals, n_segments, rng)
+    count, p_continuum = against_continuum(residuals, seen[sample], n_segments, rng)
     while (centres := _centres(rows, w, mask, sample, count, rng)) is None:
         if count == 2 or n_segments != "auto":
             return None
@@ -131,12 +131,14 @@ def tastes_of(liking: Scores, n_segments: int | Literal["auto"], seed: int) -> T
     sizes = {"judges": np.bincount(labels), "share": np.bincount(labels, w) / w.sum(), "stability": stability}
     left, members = rows - centres[labels] * seen, np.zeros(len(people), np.int64)
     members[people[usable]] = labels + 1
+    explained_shuffled, p_pattern = against_shuffled(scores[sample], w[sample], seen[sample], count, rng)
     return Tastes(
         pd.Series(pd.arrays.IntegerArray(members, members == 0), liking.judges, name="segment"),
         pd.DataFrame(sizes, names, copy=False),
         pd.DataFrame(means[columns.argsort()], liking.objects, names),
         float(1 - w @ dot(left, left) / (w @ dot(rows, rows))),
-        *against_shuffled(scores[sample], w[sample], seen[sample], count, rng),
+        explained_shuffled,
+        shared_p(p_pattern, p_continuum),
         p_continuum,
     )
 

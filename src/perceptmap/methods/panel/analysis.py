@@ -13,6 +13,7 @@ from perceptmap.base.choices import JudgeLevel, MapRotation, PanelModel, Preset,
 from perceptmap.compute import DEFAULT_SEED, Floats, threads
 from perceptmap.data import Panel, check_choice, check_count
 from perceptmap.data.panel import MAX_JUDGES
+from perceptmap.methods.statistics.groups import upper_side
 from perceptmap.reading import read_panel
 
 from . import mdsvarext
@@ -225,9 +226,7 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
     names = [f"Segment {g + 1}" for g in range(len(models))]
     overall = mapper.map_of(model, "All judges", model.weights.sum())
     parts = mapper.maps_of(models, names, found.segments) if models else []
-    if found.verdict == "overlapping":  # They may be the ends of a continuum, where even tied objects seem to differ.
-        tests = [m.pair_tests.assign(p=np.maximum(m.pair_tests["p"], overall.pair_tests["p"])) for m in parts]
-        parts = [replace(m, pair_tests=own) for m, own in zip(parts, tests)]
+    ends = [] if found.continuum is None else _ends(model, found.continuum)
     overall, *parts = mapper.adjusted([overall, *parts])
     agreements, agreement_p = agreement(prepared.answers, settings["seed"])
     columns = {"agreement": agreements} | ({} if found.continuum is None else {"continuum": found.continuum})
@@ -243,9 +242,11 @@ def _analyze(given: Panel, settings: dict[str, Any]) -> PanelStudy:
         roster=roster,
         agreement_p=np.nan if isinstance(model, Published) else agreement_p,
         split_p=found.p,
+        gap_p=found.gap_p,
         verdict=found.verdict,
         contrasts=mapper.contrasts(models, names) if models else None,
-        continuum=None if found.continuum is None else _continuum(model, found.continuum, panel.objects),
+        continuum=_changing_pairs(ends, panel.objects) if ends else None,
+        ends=tuple(map(mapper.untested_map, ends, ("One end", "The other end"))),
         groups=tuple(compare_groups(mapper, column) for _, column in variables),
         tracking=None,
         panel=given,
@@ -287,14 +288,17 @@ def _check_placed(model: Model, panel: Panel) -> None:
         raise InputError("All objects have the same answers on average, so there is nothing to map.")
 
 
-def _continuum(model: Model, places: Floats, objects: pd.Index) -> pd.DataFrame:
-    """Distances among the third of the judges at either end, as multiples of each end's typical distance."""
+def _ends(model: Model, places: Floats) -> list[Model]:
+    """Of the judges on either side of the best cut of a continuum."""
+    upper = upper_side(places)
+    return [model.refit(model.weights * members) for members in (~upper, upper)]
+
+
+def _changing_pairs(models: Sequence[Model], objects: pd.Index) -> pd.DataFrame:
+    """The distances that differ most between the ends, as multiples of each end's typical distance."""
     (first, second), ends = np.triu_indices(len(objects), 1), {}
-    for name, members in (
-        ("low", places <= np.quantile(places, 1 / 3)),
-        ("high", places >= np.quantile(places, 2 / 3)),
-    ):
-        distances = model.refit(model.weights * members).spectrum.distances[first, second]
+    for name, model in zip(("low", "high"), models):
+        distances = model.spectrum.distances[first, second]
         ends[name] = distances / np.sqrt(np.nanmean(distances**2))
     pairs = pd.DataFrame({"object_a": objects[first], "object_b": objects[second]} | ends).dropna()
     order = np.argsort((pairs["high"] - pairs["low"]).to_numpy().round(9), stable=True)
@@ -313,6 +317,6 @@ def _segment_method(segmentation: Segmentation, settings: Mapping[str, Any]) -> 
     if segmentation.verdict in ("forced", "untested"):
         return f"Judges were divided by k-means into {k} segments, fixed in advance." if k > 1 else ""
     return (
-        "Segments were accepted only on evidence of a valley between groups of judges, or of a shared pattern of "
-        f"disagreement that was no continuum; {'none' if k == 1 else k} were found."
+        "Judges' departures from the panel were tested for a shared pattern, and for a gap between groups that is "
+        f"wider than an even spread would leave. Only a gap makes segments; {'none' if k == 1 else k} were found."
     )

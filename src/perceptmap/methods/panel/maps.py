@@ -52,6 +52,12 @@ class Mapper:
             maps.append(self._map(models[g], names[g], self.model.weights.sum(), centres[g], regions, p))
         return maps
 
+    def untested_map(self, model: Model, name: str) -> ConsensusMap:
+        """The map of judges at one end of a continuum. They were chosen by their answers, so it only describes."""
+        untested = np.full(len(self._pairs[1]), np.nan)
+        found = self._map(model, name, self.model.weights.sum(), self.turned(model), None, untested)
+        return replace(found, pair_tests=found.pair_tests.assign(p_adjusted=np.nan))
+
     def adjusted(self, maps: list[ConsensusMap]) -> list[ConsensusMap]:
         """The maps with all their pair tests as one family, so that 5% bounds any false difference in any of them."""
         rows = self._adjusted(np.array([m.pair_tests["p"].to_numpy() for m in maps]))

@@ -1,5 +1,6 @@
 """The results of a panel study: consensus maps, group comparisons and tracking."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -164,15 +165,17 @@ class PanelStudy(Result):
     roster : DataFrame by judge
         Segment, why they were set aside, weight, objects seen, and the correlation of their answers with the others'
         (`agreement`). If judges differ along a continuum, their place on it.
-    agreement_p, split_p : float
-        Tests of "judges share no map" and "judges disagree independently". NaN where not run.
+    agreement_p, split_p, gap_p : float
+        Tests of "judges share no map", "judges disagree only by noise" and "no gap parts them". NaN where not run.
     verdict : str
-        On segments: "distinct", "opposed", "overlapping", "continuum", "none", or "forced" by the settings; or, where
-        the design could show only sharply different groups or none, "limited" or "untested".
+        "distinct" or "opposed" where a gap parts segments; "continuum" where judges disagree with no gap; "none"; or
+        "forced" by the settings. Where the design could show only a gap, or nothing, "limited" or "untested".
     contrasts : Contrasts or None
         The objects and attributes on which the segments differ.
     continuum : DataFrame or None
         The pairs of objects whose distance changes most along the continuum, at its `low` and `high` ends.
+    ends : tuple of ConsensusMap
+        The maps of the judges towards those two ends, without regions or tests. Empty unless there is a continuum.
     groups : tuple of GroupComparison
         One for each grouping variable of the panel.
     tracking : Tracking or None
@@ -198,6 +201,8 @@ class PanelStudy(Result):
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
     supplementary: pd.DataFrame | None = None
+    gap_p: float = math.nan
+    ends: tuple[ConsensusMap, ...] = ()
     _workings: Workings = field(default_factory=Workings)
 
     @property

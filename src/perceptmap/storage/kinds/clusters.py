@@ -12,6 +12,7 @@ from perceptmap.methods.clustering import (
     Discriminant,
     LatentClasses,
 )
+from perceptmap.methods.clustering.structure import GroupTest
 from perceptmap.storage import arrays
 from perceptmap.storage.schema import RUN, Kind, each
 
@@ -28,6 +29,7 @@ KINDS = {
             "linkage": arrays.matrix("first", "second", "height", "size", optional=True),
             "cophenetic_correlation": float,
             "test": ArnoldTest | None,
+            "group_test": GroupTest | None,
         }
         | each(DataFrame, "clusters coordinates")
         | each(DataFrame | None, "correlations scree new_members probabilities")
@@ -51,6 +53,7 @@ KINDS = {
         ClusterBackground,
         each(DataFrame, "shares means bases tests share_marks mean_marks") | {"notes": tuple[str, ...]},
     ),
+    "group_test": Kind(GroupTest, {"p_shared": float, "p_gap": float, "n_groups": int}),
     "arnold_test": Kind(ArnoldTest, {"statistic": float, "p": float, "nulls": DataFrame, "n_draws": int}),
     "discriminant": Kind(
         Discriminant,

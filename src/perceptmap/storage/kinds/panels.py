@@ -43,6 +43,7 @@ KINDS = {
         {
             "overall": ConsensusMap,
             "segments": tuple[ConsensusMap, ...],
+            "ends": tuple[ConsensusMap, ...],
             "groups": tuple[GroupComparison, ...],
             "roster": DataFrame,
             "contrasts": Contrasts | None,
@@ -56,7 +57,7 @@ KINDS = {
         }
         | each(Field(DataFrame, cached=True, eager=_rests_on_own_maps), "judges indices")
         | each(str, "verdict method")
-        | each(float, "agreement_p split_p")
+        | each(float, "agreement_p split_p gap_p")
         | RUN,
         each(str, "model preset level ties")
         | each(int, "n_dims n_boot seed")

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptmap.compute import Bools, Floats
+from perceptmap.methods.statistics.groups import leading_patterns
 from perceptmap.methods.statistics.means import ObjectMeans
 
 _FEATURES = 3
@@ -78,18 +79,22 @@ class Departures:
     @cached_property
     def displacements(self) -> Floats:
         """Weighted for a test: no judge's are far larger than is typical, and those of a clear judge count for more."""
-        shifts = self.shrink_outliers(self.shifts)
-        sizes = (shifts**2).sum(axis=(1, 2)) / self.dof.clip(1)
+        sizes = (self.shifts**2).sum(axis=(1, 2)) / self.dof.clip(1)
         typical = np.median(sizes[self.dof > 0]) if self.dof.any() else 1.0
-        return shifts * np.sqrt(np.abs(self.gains).clip(0.3, 1.5) / (np.maximum(sizes, typical) + 1e-12))[:, None, None]
+        weights = np.abs(self.gains).clip(0.3, 1.5) / (np.maximum(sizes, typical) + 1e-12)
+        return self.shifts * np.sqrt(weights)[:, None, None]
 
-    def shrink_outliers(self, shifts: Floats) -> Floats:
-        """Displacements, (judges, objects, ..., features), with the very large drawn in. Real noise has heavy tails."""
-        squares = np.einsum("...a,...a->...", shifts, shifts)[..., None]
-        shifts = shifts / np.sqrt(1 + squares * (int(self.seen.sum()) / 2 / (squares.sum(axis=(0, 1)) + 1e-12)))
-        return self.without_transforms(shifts.reshape(*self.seen.shape, -1)).reshape(shifts.shape)
+    def places(self, *, with_gains: bool) -> Floats:
+        """(judges, patterns): how far each judge goes in the leading patterns of their shapes, or of all departures."""
+        values = self.departures if with_gains else self.shapes
+        patterns, reach = leading_patterns(values, self.seen)
+        factors = self._scale_correction(patterns[0])[:, None]
+        scores = np.tensordot(values, patterns, ((1, 2), (1, 2))) * factors
+        if with_gains:  # The correction is to the whole of a view.
+            scores += np.tensordot(self.expected, patterns, ((1, 2), (1, 2))) * (factors - np.median(factors))
+        return scores / reach
 
-    def scale_correction(self, pattern: Floats) -> Floats:
+    def _scale_correction(self, pattern: Floats) -> Floats:
         """Bringing judges to one size crowds those at the ends of a strong pattern. These factors undo that."""
         own = self.centred(pattern)
         along = (self.views * own).sum(axis=(1, 2)) ** 2 / (own**2).sum(axis=(1, 2)).clip(1e-9)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.compute import Floats, Ints
 from perceptmap.methods.statistics.kmeans.reweighted import lloyd
 
 
@@ -32,11 +32,3 @@ class Segments:
         shape = len(first), len(self.labels)
         starts = np.broadcast_to(self.labels, shape)
         return lloyd(self.flat, np.broadcast_to(self.weights, shape), starts, self.labels.max() + 1, 6, gaps)
-
-
-def line_between(x: Floats, side: Bools) -> tuple[Floats, Floats]:
-    """The unit direction from one group's mean to the other's, and each judge's place on it as found without them."""
-    x, signs = x - x.mean(axis=0), np.where(side, 1 / max(side.sum(), 1), -1 / max((~side).sum(), 1))
-    direction = signs @ x
-    length = np.linalg.norm(direction) + 1e-300
-    return direction / length, (x @ direction - signs * np.einsum("jf,jf->j", x, x)) / length

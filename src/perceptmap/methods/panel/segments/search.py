@@ -7,18 +7,16 @@ import numpy as np
 from perceptmap.base import FEWEST_PEOPLE
 from perceptmap.compute import Floats, Ints, generator, sampled
 from perceptmap.data import axis_signs
-from perceptmap.data.kinds import FREE_SORTING, PAIRWISE
 from perceptmap.methods.panel.models import Model
+from perceptmap.methods.statistics.groups import upper_side
 from perceptmap.methods.statistics.kmeans.hartigan import by_size
 from perceptmap.methods.statistics.kmeans.reweighted import kmeans, lloyd
 
 from .departures import Departures
-from .evidence import Errors, Verdict, evidence
-from .gaps import upper_side
+from .evidence import Evidence, Verdict, evidence
 from .partition import Segments
 
-_SAMPLE = 200  # The evidence is that of at most this many judges, so that a trifle does not split a large panel.
-_MOST_SEGMENTS = 5
+_SAMPLE = 200  # The evidence is that of at most this many judges, so that a trifle does not divide a large panel.
 
 
 class Segmentation(NamedTuple):
@@ -26,44 +24,52 @@ class Segmentation(NamedTuple):
 
     segments: Segments
     verdict: Verdict
-    p: float = np.nan  # of the test for a shared pattern of displacements
-    continuum: Floats | None = None  # each judge's place in standard deviations, if judges differ by degree
+    p: float = np.nan  # of "judges disagree only by noise"
+    gap_p: float = np.nan
+    continuum: Floats | None = None  # each judge's place in standard deviations, if judges differ with no gap
 
 
 def segment(model: Model, wanted: int | None) -> Segmentation:
-    """As many segments as are wanted, or as the evidence shows."""
+    """As many segments as are wanted, or as gaps part."""
     answers, weights, seed = model.answers, model.weights, model.options.seed
     whole = Segments(np.zeros((len(weights), 1, 1)), weights, np.zeros(len(weights), np.int64))
     if wanted == 1:
         return Segmentation(whole, "forced")
-    views, seen, rng = model.views, answers.seen, generator(seed, "segments")
+    views, rng = model.views, generator(seed, "segments")
     informative = np.flatnonzero(views.any(axis=(1, 2)))
     tested = informative[sampled(len(informative), _SAMPLE, seed)]
-    errors: Errors = "joint" if answers.kind is FREE_SORTING else "paired" if answers.kind is PAIRWISE else "own"
-    verdict, p, scores = evidence(views[tested], seen[tested], errors, rng)
-    if verdict in ("distinct", "opposed", "overlapping") and scores is not None:
-        parts, waiting = upper_side(scores, FEWEST_PEOPLE).astype(np.int64), [0, 1]
-        while waiting and parts.max() + 1 < (wanted or _MOST_SEGMENTS):
-            members = np.flatnonzero(parts == (g := waiting.pop(0)))
-            inner = evidence(views[tested[members]], seen[tested[members]], errors, rng)
-            if inner.verdict == "distinct" and inner.scores is not None:
-                parts[members[upper_side(inner.scores, FEWEST_PEOPLE)]] = parts.max() + 1
-                waiting += [g, parts.max()]
-        segments = _assigned(Departures(views, seen), weights, tested, parts)
-        sizes = np.bincount(segments.labels)
-        if len(sizes) == wanted or (not wanted and len(sizes) > 1 and sizes.min() >= FEWEST_PEOPLE):
-            return Segmentation(segments, "forced" if wanted else verdict, p)
-        verdict, scores = "none", None
+    found = evidence(answers.of(tested), views[tested], rng)
+    if found.groups is None and found.scores is None and not wanted:
+        return Segmentation(whole, found.verdict, found.p, found.gap_p)
+    everyone = Departures(views, answers.seen)
     if wanted:
-        features = Departures(views, seen).departures
-        labels = kmeans(features.reshape(len(views), -1), weights, wanted, rng)
-        return Segmentation(Segments(features, weights, by_size(labels, weights)), "forced", p)
-    if scores is None:
-        return Segmentation(whole, verdict, p)
-    shapes = Departures(views, seen).shapes.reshape(len(views), -1)
-    places = shapes @ ((scores - scores.mean()) @ shapes[tested])
+        return Segmentation(_forced(everyone, weights, tested, found, wanted, rng), "forced", found.p, found.gap_p)
+    if found.groups is not None:
+        segments = _assigned(everyone, weights, tested, found.groups)
+        if segments.labels.any() and np.bincount(segments.labels).min() >= FEWEST_PEOPLE:
+            return Segmentation(segments, found.verdict, found.p, found.gap_p)
+        found = found._replace(scores=1.0 * (found.groups == 0))  # Too few stayed on one side to be described.
+    return Segmentation(whole, "continuum", found.p, found.gap_p, _continuum(everyone, tested, found))
+
+
+def _forced(
+    everyone: Departures, weights: Floats, tested: Ints, found: Evidence, count: int, rng: np.random.Generator
+) -> Segments:
+    """The groups or the two ends that were found, if they are as many; or else those of k-means."""
+    parts = found.groups if found.scores is None else upper_side(found.scores).astype(np.int64)
+    if parts is not None and (segments := _assigned(everyone, weights, tested, parts)).labels.max() + 1 == count:
+        return segments
+    labels = kmeans(everyone.departures.reshape(len(weights), -1), weights, count, rng)
+    return Segments(everyone.departures, weights, by_size(labels, weights))
+
+
+def _continuum(everyone: Departures, tested: Ints, found: Evidence) -> Floats:
+    """Every judge's place on the pattern that goes with the scores of the tested ones."""
+    assert found.scores is not None
+    flat = (everyone.departures if found.opposed else everyone.shapes).reshape(len(everyone.seen), -1)
+    places = flat @ ((found.scores - found.scores.mean()) @ flat[tested])
     places = (places - places.mean()) / places.std()
-    return Segmentation(whole, verdict, p, places * axis_signs(places[:, None]))
+    return places * axis_signs(places[:, None])
 
 
 def _assigned(everyone: Departures, weights: Floats, tested: Ints, parts: Ints) -> Segments:

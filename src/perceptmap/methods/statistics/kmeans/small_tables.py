@@ -28,7 +28,7 @@ def kmeans(tables: Floats, weights: Floats, seen: Floats | None, starts: Floats,
 def nearest(rows: Floats, centres: Floats, seen: Floats | None) -> Ints:
     """Each row's nearest centre. Centres are (..., count, columns)."""
     squares = (centres**2).sum(axis=-1, keepdims=True) if seen is None else centres**2 @ seen.T
-    return (2 * centres @ rows.T - squares).argmax(axis=-2)
+    return (2 * centres @ rows.mT - squares).argmax(axis=-2)
 
 
 @loop

@@ -43,10 +43,7 @@ def findings(fit: Clustering, n_classes: int) -> list[str]:
         tried = f"No number of clusters was given: of 1 to {bic.index[-1]},"
         if n_classes == 1:
             return [f"{tried} one has the best BIC. Any groups are too faint to show in this many {OBJECTS}."]
-        told.append(
-            f"{tried} {n_classes} have the best BIC. That is no proof of gaps between them: "
-            f"BIC also divides {OBJECTS} who differ only by degree."
-        )
+        told.append(f"{tried} {n_classes} have the best BIC, which is no proof of gaps between them.")
     elif bic[1] < bic[n_classes]:
         told.append("By BIC, one cluster describes the answers better than these do, so they may not be real.")
     if len(fit.clusters) > 1:

@@ -11,14 +11,14 @@ from perceptmap.base import FEWEST_PEOPLE, counted, listed
 from perceptmap.methods.clustering import ArnoldTest, Clustering
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.model import Block, Caveat, Figure, Listing, NamesObjects, Report, Section, describe
-from perceptmap.reporting.nouns import OBJECT, with_slots
+from perceptmap.reporting.nouns import OBJECT, OBJECTS, with_slots
 from perceptmap.reporting.parts import coordinates_table, map_figures, method_section, p_value
 from perceptmap.reporting.plotting import Chart, Curve, Map, Tree
 
 from . import classes
 from .background import background_blocks, finding, who
 from .profiles import MOST_DESCRIBED, RESPONDENTS, accuracy, profile_blocks, rule_blocks, traits
-from .validation import distances, indices_table, verdict
+from .validation import distances, indices_table, separation, stability
 
 _ARROWS = 6
 _MOST_NAMED = 60  # Clustered points crowd together, so fewer can be named than on other maps.
@@ -42,9 +42,9 @@ _METHODS = {
 def _(fit: Clustering) -> Report:
     findings = [_headline(fit), *_portraits(fit), *(finding(fit.background) if fit.background else ())]
     if fit.latent:
-        findings = [*classes.caveats(fit, _formed(fit)), *findings, *classes.findings(fit, _formed(fit))]
+        findings = [*classes.caveats(fit, _formed(fit)), *findings, *_gaps(fit), *classes.findings(fit, _formed(fit))]
     else:
-        findings += verdict(fit.validation)
+        findings += [*(_gaps(fit) or separation(fit.validation)), *stability(fit.validation)]
     if fit.settings["chosen_by"] == "silhouette" and fit.scree is not None:
         findings.append(_choice(fit.scree, _formed(fit)))
         if _formed(fit) == fit.scree.index[-1] > 2:
@@ -121,6 +121,23 @@ def _choice(scree: pd.DataFrame, chosen: int) -> str:
     return (
         f"{told} {highest} have the highest silhouette, but do no better than this number once chance is allowed for."
     )
+
+
+def _gaps(fit: Clustering) -> list[str]:
+    """Whether the clusters are groups, or only a way to cut up one population."""
+    if (test := fit.group_test) is None or _formed(fit) < 2:
+        return []
+    whom = "variables" if fit.settings["by"] == "columns" else OBJECTS
+    if test.structure == "none":
+        said = f"The {whom} differ in no shared way, beyond what shuffled values show ({p_value(test.p_shared)})"
+        return [f"{said}, so these may not be natural groups."]
+    if test.structure == "continuum":
+        said = f"No gap between the clusters was shown ({p_value(test.p_gap)}): the {whom} differ by degree"
+        return [f"{said}, or the sample cannot tell groups apart. The clusters may still be a useful way to cut them."]
+    said = f"Gaps that one population would not leave ({p_value(test.p_gap)}) part the {whom} into"
+    if test.n_groups < _formed(fit):
+        return [f"{said} at least {test.n_groups} groups. Between some of the clusters, no gap was shown."]
+    return [f"{said} {test.n_groups} groups."]
 
 
 def _tested(test: ArnoldTest) -> str:

@@ -39,18 +39,21 @@ def _(cluster_validation: ClusterValidation) -> Report:
         method_section(method, cluster_validation.settings, cluster_validation.notes),
     )
     base = f"Base: {cluster_validation.settings['n_judged']:,} {OBJECTS}; {distances(cluster_validation)}."
-    return Report("Cluster validation", [*verdict(cluster_validation), f"{values}."], base, sections)
+    findings = [*separation(cluster_validation), *stability(cluster_validation), f"{values}."]
+    return Report("Cluster validation", findings, base, sections)
 
 
-def verdict(cluster_validation: ClusterValidation) -> list[str]:
-    """What the silhouette and the stability say, where they are known."""
+def separation(cluster_validation: ClusterValidation) -> list[str]:
+    """What the silhouette says, if it is known."""
     width = cluster_validation.silhouette
-    told = [f"{text} (silhouette {width:.2f})." for least, text in _VERDICTS if width > least][:1]
-    if not np.isnan(cluster_validation.apn):
-        told.append(
-            f"Dropping one variable parts {AN_OBJECT} from {cluster_validation.apn:.0%} of its cluster, on average."
-        )
-    return told
+    return [f"{text} (silhouette {width:.2f})." for least, text in _VERDICTS if width > least][:1]
+
+
+def stability(cluster_validation: ClusterValidation) -> list[str]:
+    """What dropping a variable does, if that was tried."""
+    if np.isnan(share := cluster_validation.apn):
+        return []
+    return [f"Dropping one variable parts {AN_OBJECT} from {share:.0%} of its cluster, on average."]
 
 
 def distances(cluster_validation: ClusterValidation) -> str:

@@ -33,7 +33,7 @@ def findings(tastes: Tastes) -> list[str]:
     opening = (
         f"Tastes fall into {count} distinct groups"
         if tastes.structure == "groups"
-        else f"Tastes differ along a continuum, with no clear gap. Cut in {count}"
+        else f"Tastes differ, but no gap between them was shown. Cut in {count}"
     )
     sizes = zip(tastes.segments["judges"], tastes.segments["share"], _leanings(tastes))
     return [f"{opening}: " + "; ".join(f"{n:,} {JUDGES} ({share:.0%}) {leaning}" for n, share, leaning in sizes) + "."]

@@ -15,7 +15,7 @@ from perceptmap.reporting.contents import contrasts, tracking
 from perceptmap.reporting.contents.liking import drivers
 from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.model import Caveat
-from perceptmap.reporting.nouns import A_JUDGE, JUDGE, JUDGES, OBJECT, OBJECTS
+from perceptmap.reporting.nouns import A_JUDGE, JUDGE, JUDGES, JUDGES_OWN, OBJECT, OBJECTS
 from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.phrases import are_statements, attributes_named, level_named, objects_named
 from perceptmap.reporting.plotting import Map
@@ -41,6 +41,8 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
         shape = [*gist, reconciled_pairs(study), *false_neighbours(study.overall)]
     elif len(study.segments) > 1 and study.verdict != "forced":
         lines.append(Caveat("The segments' views cancel out, so read their own maps and not the overall one."))
+    elif study.ends:
+        lines.append(Caveat(f"The {JUDGES_OWN} views cancel out, so read the two ends' maps and not the overall one."))
     else:
         said = f"No shared map was detected: the {JUDGES} agree no more than chance would have them"
         lines.append(Caveat(f"{said} ({p_value(study.agreement_p)}). The overall map should not be interpreted."))
@@ -207,8 +209,8 @@ def segments(study: PanelStudy) -> str:
         )
     elif study.verdict == "opposed":
         opening += " They use the same map in opposite directions."
-    elif study.verdict == "overlapping":
-        opening += f" They overlap, so some {JUDGES} could belong to either."
+    elif study.verdict == "overlapping":  # in a result that 0.2.0 saved
+        opening = f"The {JUDGES} were cut into {count} parts, of {sizes}, although no gap was shown between them."
     return " ".join([opening, *_where(study.contrasts)])
 
 
@@ -217,20 +219,28 @@ def _whole(study: PanelStudy) -> str:
         case "forced":
             return "The panel was kept whole, as asked."
         case "continuum" if study.continuum is not None:
-            ends = study.continuum.iloc[[0]], study.continuum.iloc[[-1]]
             return (
-                f"The {JUDGES} differ by degree, not in groups, so the panel was kept whole: the closer {A_JUDGE} puts "
-                f"{_named_pairs(ends[0])}, the farther apart they put {_named_pairs(ends[1])}."
+                f"The {JUDGES} disagree in a shared way, but no gap parts them: they differ by degree, or the sample "
+                f"cannot tell groups apart. {_along_continuum(study, study.continuum)}"
             )
         case "untested":
             return f"This design could not have shown segments: that takes more {JUDGES}, or more {OBJECTS} for each."
         case "limited":
-            return "This design could have shown only sharply opposed segments, and none were found."
+            return "This design could have shown only sharply different segments, and none were found."
     weak = f" With so few {JUDGES}, only strong segments would show." if study.overall.n_judges < 30 else ""
     whole = (
         ", so one map stands for all" if is_shared(study) and not any(own.p <= LEVEL for own in study.groups) else ""
     )
     return f"There is no evidence of segments who see the {OBJECTS} differently{whole}.{weak}"
+
+
+def _along_continuum(study: PanelStudy, pairs: pd.DataFrame) -> str:
+    if study.ends:
+        low, high = (end.profiles - end.profiles.mean() for end in study.ends)
+        if (low * high).sum().sum() < 0:
+            return "The two ends use the attributes in opposite directions."
+    closer, farther = _named_pairs(pairs.iloc[[0]]), _named_pairs(pairs.iloc[[-1]])
+    return f"The closer {A_JUDGE} puts {closer}, the farther apart they put {farther}."
 
 
 def groups(comparison: GroupComparison) -> str:

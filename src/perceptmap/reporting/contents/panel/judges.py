@@ -23,10 +23,10 @@ def judges(study: PanelStudy) -> Section:
             text += f" The typical {JUDGE}'s {what} is {typical:.2f}."
         table = table.sort_values(measure, kind="stable")
     blocks: list[Block] = [text] if np.isfinite(study.overall.agreement) else []
-    if not np.isnan(study.split_p):
+    if not np.isnan(study.split_p) and not np.isnan(study.gap_p):
         blocks.append(
-            f"The test of whether {JUDGES} depart from the panel independently of one another gives "
-            f"{p_value(study.split_p)}. It is one part of the evidence on segments, and not enough by itself."
+            f"That {JUDGES} disagree only by noise has {p_value(study.split_p)}, and that no gap parts them has "
+            f"{p_value(study.gap_p)}. Segments need both to be at most 0.05."
         )
     if aside.any():
         blocks.append(Listing("set_aside", "Set aside", table.loc[aside, ["set_aside"]].set_axis(["reason"], axis=1)))

@@ -37,8 +37,12 @@ def segments(study: PanelStudy) -> Section:
         if maps:
             blocks += _side_by_side(study, SEGMENT, "segment", maps, study.contrasts)
         blocks += backgrounds(study.readings.backgrounds, "segment_backgrounds", "segments")
+    if study.ends:
+        blocks.append(f"The maps below cut the {JUDGES} in two by their answers. They describe, and test nothing.")
+        blocks += _maps(study, SEGMENT, "end", described(study.ends))
+        blocks += _numbers("end", described(study.ends))
     if study.continuum is not None:
-        note = f"Distances among the third of the {JUDGES} at each end, as multiples of that end's typical distance."
+        note = f"Distances among the {JUDGES} towards each end, as multiples of that end's typical distance."
         headings = {"low": "At one end", "high": "At the other"}
         blocks.append(Listing("continuum", "The pairs that change most", study.continuum, note, headings=headings))
     if study.settings["model"] == "procrustes" and not study.indices.empty:
@@ -85,6 +89,22 @@ def _in_the_background(block: Block) -> Block:
 def _side_by_side(
     study: PanelStudy, variable: str, prefix: str, maps: Sequence[ConsensusMap], found: Contrasts | None
 ) -> list[Block]:
+    ticks = bool(study.readings.attributes and study.readings.attributes.ticks)
+    note = "Distances, as multiples of each map's typical distance."
+    disputed = _relative_distances(maps).head(8)
+    return [
+        *_maps(study, variable, prefix, maps),
+        *small_bases(maps),
+        *(contrasts.tables(found, prefix, variable, ticks) if found else ()),
+        Listing(
+            f"{prefix}_differences", "The pairs seen most differently", disputed, note, labelled=True, technical=True
+        ),
+        *sensory.by_variable(study.readings, variable, prefix),
+        *_numbers(prefix, maps),
+    ]
+
+
+def _maps(study: PanelStudy, variable: str, prefix: str, maps: Sequence[ConsensusMap]) -> list[Block]:
     tables = {table.name: table for table in study.readings.attributes_by if table.variable == variable}
     drawings = [drawing(m, True, tables.get(m.name), _MOST_ARROWS) for m in maps]
     everything, views = np.vstack([own.points for own in drawings]), list[list[Figure]]()
@@ -96,18 +116,11 @@ def _side_by_side(
         more["footnote"] = f"Base: {base}{', weighted' if study.panel.weights is not None else ''}."
         note = findings.main_contrasts(own, m, tables.get(m.name))[0]
         views.append(map_figures(f"{prefix}_{number}", title, replace(own, include=everything), note, **more))
-    blocks: list[Block] = [figure for view in zip(*views) for figure in view]
-    ticks = bool(study.readings.attributes and study.readings.attributes.ticks)
-    blocks += [*small_bases(maps), *(contrasts.tables(found, prefix, variable, ticks) if found else ())]
-    note = "Distances, as multiples of each map's typical distance."
-    disputed = _relative_distances(maps).head(8)
-    blocks += [
-        Listing(
-            f"{prefix}_differences", "The pairs seen most differently", disputed, note, labelled=True, technical=True
-        ),
-        *sensory.by_variable(study.readings, variable, prefix),
-        points_table(f"{prefix}_coordinates", "Coordinates", stacked(maps, "coordinates")),
-    ]
+    return [figure for view in zip(*views) for figure in view]
+
+
+def _numbers(prefix: str, maps: Sequence[ConsensusMap]) -> list[Block]:
+    blocks: list[Block] = [points_table(f"{prefix}_coordinates", "Coordinates", stacked(maps, "coordinates"))]
     if not maps[0].profiles.empty:
         blocks.append(Listing(f"{prefix}_profiles", "Means", stacked(maps, "profiles"), shown=False, labelled=True))
     return blocks
@@ -123,7 +136,9 @@ def _whose(study: PanelStudy, variable: str, level: str) -> str:
 
 
 def _title(whose: str, view: Map) -> str:
-    return whose + ", dimensions {} and {}".format(*(a + 1 for a in view.axes)) * (view.points.shape[1] > 2)
+    if view.points.shape[1] <= 2:
+        return whose
+    return f"{whose}, dimensions {view.axes[0] + 1} and {view.axes[1] + 1}"
 
 
 def _relative_distances(maps: Sequence[ConsensusMap]) -> pd.DataFrame:
