@@ -8,8 +8,8 @@ sets how many panels stand behind a cell (200; a quarter of that from 300 judges
 import os
 import re
 import sys
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
 
 import joblib
 import numpy as np
@@ -111,6 +111,31 @@ def groups_differ(source, n, seed, preset):
     panel = draw(source, seed, n, seed)
     panel = replace(panel, groups=pd.DataFrame({"group": np.arange(n) < n / 3}))
     return analyze(panel, preset, segments=1, n_boot=0).groups[0].p <= 0.05
+
+
+@dataclass(frozen=True)
+class Moved(Population):
+    """The first object stands elsewhere, by about the map's radius."""
+
+    @cached_property
+    def maps(self):
+        maps, angle = super().maps.copy(), np.random.default_rng(self.seed).uniform(0, 2 * np.pi)
+        maps[0, 0] += 2 * np.array([np.cos(angle), np.sin(angle)])
+        return maps
+
+
+def named(source, n, seed, preset, mover):
+    """For half of the judges an object has moved; in a real panel, two have traded places."""
+    panel, movers = draw(source, seed, n, seed), [0]
+    cube = panel.cube().copy()
+    if isinstance(source, Population):
+        cube[: n // 2] = Moved(**asdict(replace(source, seed=seed))).draw(n, seed).cube()[: n // 2]
+    else:
+        movers = np.random.default_rng(seed).permutation(cube.shape[1])[:2]
+        cube[: n // 2, movers] = cube[: n // 2, movers[::-1]]
+    panel = replace(pm.Panel.from_array(cube, panel.kind), groups=pd.DataFrame({"group": np.arange(n) < n // 2}))
+    objects = analyze(panel, preset, segments=1, n_boot=0).groups[0].contrasts.objects
+    return (objects.query("p_adjusted <= 0.05")["object"].isin(movers) == mover).any()
 
 
 def rate(trial, source, n, preset, **options):
@@ -228,6 +253,11 @@ def groups():
     sources = {name: UNDIVIDED[name] for name in ("plain", "each sees 5 of 10", "unequal weights")}
     sources["groups that do differ"] = Population(shares=(1, 2), separation=0.3)
     table("Named groups found to differ (%)", groups_differ, sources, (30, 100))
+    sources = {name: UNDIVIDED[name] for name in ("plain", "ticks", "sliders", "napping", "direct", "sorting")}
+    real = REAL[1:4] + ["videos_napping", "chocolate_sorting"] * DATA.exists()
+    sources |= {name: Resampled(name) for name in real}
+    table("A bystander named (%)", named, sources, (60, 250), mover=False)
+    table("An object that moved named (%)", named, sources, (60, 250), mover=True)
 
 
 PARTS = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 import perceptmap as pm
 from perceptmap.methods.panel.segments.sortings import swap_objects
@@ -169,3 +169,13 @@ def test_members_of_a_minority_are_not_taken_for_careless():
     populations = (Population(k, shares=(6, 1), seen=5, separation=1) for k in range(10))
     studies = [pm.analyze_panel(one.draw(120, one.seed), segments=1, n_boot=0) for one in populations]
     assert np.mean([study.membership.isna().mean() for study in studies]) < 0.015
+
+
+def test_a_change_that_either_of_two_objects_could_have_made_names_neither():
+    rng = np.random.default_rng(0)
+    pairs = pdist(rng.normal(size=(8, 2))) + 1 + 0.2 * rng.normal(size=(80, 28))
+    pairs[:40, 0] += 1
+    panel = pm.Panel.from_array(np.array([*map(squareform, pairs)]), "dissimilarities")
+    study = pm.analyze_panel(replace(panel, groups=pd.DataFrame({"g": np.arange(80) < 40})), segments=1, n_boot=0)
+    assert study.groups[0].p <= 0.05 < study.groups[0].contrasts.objects["p_adjusted"].min()
+    assert "No single object accounts for that" in said(study)

@@ -15,6 +15,7 @@ from perceptmap.methods.statistics.differences import N_AXES, difference_p, feat
 
 from .models import Model
 from .models.interface import Estimate
+from .movers import moved_objects
 
 _OBJECTS = 0.7  # the share of the error rate that goes to objects; shifts of all objects get the rest
 
@@ -67,7 +68,7 @@ def contrast(first: Side, second: Side) -> Contrast:
     anchors = gap.testable
     p, sizes, cells = gap.tests(anchors)
     if (landmarks := first.model.estimate.landmarks) is not None:
-        p, sizes, anchors = _one_at_a_time(gap, landmarks, p, sizes)
+        p, sizes, anchors = moved_objects(gap, landmarks)
     elif (holm(p) <= LEVEL).any():  # An object that really differs would drag the rest, and so seem to move them.
         middle = min(max(anchors.sum() // 2, 2), anchors.sum() - 1)
         calm = anchors & (sizes <= np.sort(sizes[anchors])[middle])
@@ -81,20 +82,6 @@ def contrast(first: Side, second: Side) -> Contrast:
             cells = gap.tests(anchors)[2]
         shift_p = gap.shift_p(anchors)
     return Contrast(first, second, p, sizes, anchors, cells, shift_p)
-
-
-def _one_at_a_time(gap: "_Gap", landmarks: Ints, p: Floats, sizes: Floats) -> tuple[Floats, Floats, Bools]:
-    """A changed distance shows in the tests of both its objects, and either could have moved.
-
-    So the one whose distances changed most takes the least p-value, and the rest are tested again without it, until
-    none differs or half are gone.
-    """
-    anchors, reference = gap.testable.copy(), np.isin(np.arange(len(p)), landmarks)
-    while (left := anchors & reference).sum() > max(len(landmarks) / 2, 3) and (holm(p)[left] <= LEVEL).any():
-        mover = np.argmax(sizes * left)
-        anchors[mover], p[mover] = False, p[left].min()
-        p, sizes = (np.where(anchors, new, old) for new, old in zip(gap.tests(anchors), (p, sizes)))
-    return p, sizes, anchors
 
 
 def tabulated(found: Sequence[Contrast], objects: pd.Index, attributes: pd.Index) -> Contrasts:
@@ -200,16 +187,11 @@ class _Gap:
         welch = self._factors**2 / (1 / (sizes**2 * (sizes - 1))).sum(axis=0)
         self._df = sizes.min(axis=0) - 1 if len(everyone) < sum(map(len, people)) else welch
 
-    def tests(self, anchors: Bools) -> tuple[Floats, Floats, Floats]:
-        """By object: its p-value, the size of its difference, and each feature's p-value."""
-        rows, counts = self._less_shift(self._rows, anchors), self._known
-        if self._landmarks is not None:  # Distances have no common unit, and those to an object that moved change too.
-            counts = counts & anchors[self._landmarks] & (self._landmarks != np.arange(len(anchors))[:, None])
-            line = self._less_shift(self._middle, anchors) * counts
-            fitted = line * anchors[:, None]
-            rows = rows - np.tensordot(rows, fitted / ((fitted**2).sum() + 1e-300), 2)[:, None, None] * line
-        else:
-            rows[0] = self._least_own(rows[0], anchors)
+    def tests(self, anchors: Bools, margin: float = 0.0) -> tuple[Floats, Floats, Floats]:
+        """By object: its p-value for a size beyond the `margin`, that size, and each feature's p-value."""
+        rows, counts = self._own(anchors)
+        if self._landmarks is not None:  # Distances to an object that moved change too.
+            counts = counts & anchors[self._landmarks]
         gaps, parts = rows[0] * counts, rows[1:].transpose(1, 0, 2) * counts[:, None]
         own, both = parts.transpose(0, 2, 1) @ parts, counts[:, :, None] & counts[:, None]
         factors = self._factors[:, None, None] * both
@@ -217,10 +199,28 @@ class _Gap:
             own, factors * own.sum(axis=0) / factors.sum(axis=0).clip(1e-300), self._df, int(self.testable.sum()) - 1
         )
         axes = np.linalg.eigh(self._middle.T @ self._middle + 1e-6 * own.sum(axis=0))[1][:, -N_AXES:]
-        tested = _at_common_df(gaps, covariances, df, self._answered)
-        p = difference_p(tested, covariances, df, np.broadcast_to(axes, (len(gaps), *axes.shape)))
         sizes = np.linalg.norm(gaps, axis=1) / np.sqrt((self._middle**2).sum() / max(self.testable.sum(), 1) + 1e-300)
+        beyond = gaps * (1 - margin / sizes.clip(1e-300)).clip(0)[:, None]
+        tested = _at_common_df(beyond, covariances, df, self._answered)
+        p = difference_p(tested, covariances, df, np.broadcast_to(axes, (len(gaps), *axes.shape)))
         return np.where(self.testable, p, np.nan), sizes, feature_p(tested, covariances, df)
+
+    def squares(self, anchors: Bools) -> Floats:
+        """Each cell's own difference squared, over its variance. Those of a few judges are steadied by the mean one."""
+        rows, counts = self._own(anchors)
+        variances = (rows[1:] ** 2).sum(axis=0)
+        return counts * rows[0] ** 2 / (variances + variances[counts].mean() / 4 + 1e-300)
+
+    def _own(self, anchors: Bools) -> tuple[Floats, Bools]:
+        """The rows less what the anchors share, and the cells that count."""
+        rows = self._less_shift(self._rows, anchors)
+        if self._landmarks is None:
+            rows[0] = self._least_own(rows[0], anchors)
+            return rows, self._known
+        counts = self._known & (self._landmarks != np.arange(len(anchors))[:, None])
+        line = self._less_shift(self._middle, anchors) * counts  # Distances have no common unit.
+        fitted = line * anchors[:, None] * anchors[self._landmarks]
+        return rows - np.tensordot(rows, fitted / ((fitted**2).sum() + 1e-300), 2)[:, None, None] * line, counts
 
     def shift_p(self, anchors: Bools) -> Floats:
         """For each feature, the p-value of the anchors' mean difference."""
