@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 Spelling: TypeAlias = Callable[[str, object], str]  # How a front writes an option and its value; `...` is any value.
 
 # detail: in the report alone. change: data were dropped, recoded or weighted. Changes and warnings are printed.
-Severity = Literal["detail", "change", "warning", "error"]
+# scope: whom and what the data describe, such as the question and the filter. It stands on every output.
+Severity = Literal["detail", "scope", "change", "warning", "error"]
 
 OUT_OF_MEMORY = "This computer has too little free memory for these data. Analyse a part of them."
 

@@ -62,6 +62,7 @@ def restricted(data: Objects, metadata: Table) -> Objects:
         )
     said = (
         *_changes(metadata),
+        *(note for note in map(as_note, metadata.notes) if note.severity == "scope"),
         Note(f"Kept the {len(kept):,} of {len(labels):,} objects whose metadata pass the filter."),
     )
     if isinstance(data, Dissimilarities):

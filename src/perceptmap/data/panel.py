@@ -263,6 +263,11 @@ class Panel(Record):
         return factors
 
     @property
+    def respondents(self) -> pd.Index:
+        """By judge, as text: the code that is the same in every wave."""
+        return (self.judges if self.waves is None else pd.Index(self.waves["respondent"])).astype(str)
+
+    @property
     def only_wave(self) -> str:
         """The name of the wave, if all judges are of one; otherwise ""."""
         names = pd.Index([]) if self.waves is None else self.waves["wave"].cat.categories

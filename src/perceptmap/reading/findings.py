@@ -41,6 +41,7 @@ class Findings:
         self.questions: list[Question] = []
         self.typed_judges = pd.Series(dtype=object)  # their labels in the file, to match a second one
         self.rows: dict[int, str] = {}  # those left out, by their number in the file
+        self.dropped_judges: list[str] = []  # on request
         self.hidden: set[int] = set()  # columns that a stored plan does not know, and that are not read
         self.first_row = 0  # of data
         self.scales: list[Scale] = []
@@ -56,6 +57,10 @@ class Findings:
     def warn(self, text: str, *remedies: Remedy, place: Place | None = None) -> None:
         """Say what the user should check."""
         self.notes.append(Note(text, *remedies, severity="warning", place=place))
+
+    def scope(self, text: str) -> None:
+        """Say whom or what the data describe. This stands on every output."""
+        self.notes.append(Note(text, severity="scope"))
 
     def detail(self, text: str, *remedies: Remedy) -> None:
         """Say, in the report alone, what was recognised."""

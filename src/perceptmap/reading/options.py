@@ -37,6 +37,7 @@ class Options:
     ideal: str | None = None
     just_about_right: Names = None
     weight: str | None = None
+    targets: Mapping[str, Any] | None = None
     groups: Names = None
     where: Mapping[str, Any] | None = None
     drop: Names = None
@@ -66,7 +67,7 @@ class Options:
         for name, choices in (words | {"decimal": (".", ",")}).items():
             if getattr(self, name) is not None:
                 check_choice(name, getattr(self, name), choices)
-        for name in ("where", "rename"):
+        for name in ("where", "rename", "targets"):
             if not isinstance(getattr(self, name), Mapping | None):
                 raise InputError("takes a dictionary, such as {'name': 'value'}.", option=name)
 
@@ -95,7 +96,7 @@ class Options:
 
 # The options that each kind of data takes, beside those that all do.
 _OF_ROWS = {"object", "attributes", "question", "codebook", "weight", "groups", "where", "keep", "scale", "reverse"}
-_OF_ROWS |= {"yes", "unfinished", "keep_names"}
+_OF_ROWS |= {"yes", "unfinished", "keep_names", "targets"}
 OF_MATRICES = {"similarity", "symmetrize"}
 OF_TABLES = _OF_ROWS | {"transpose", "keep_totals"}
 OF_PANELS = _OF_ROWS | {"judge", "replicate", "order", "wave", "liking", "ideal", "just_about_right", "unseen"}

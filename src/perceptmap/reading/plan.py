@@ -92,6 +92,8 @@ class Plan:
         self.sheet = "" if self.layout == "matrices" else self.sheet  # Each is read, and named for a judge.
         self.sheets = [other.name for other in reader.sheets if other.name]
         self.questions: list[Question] = [question for question in findings.questions if question.type == "grid"]
+        self.all_questions: list[Question] = findings.questions
+        self.answer_columns, self.dropped_judges = set(findings.recipe.columns("answer")), findings.dropped_judges
         self.scales: list[Scale] = findings.scales
         self.missing = dict(findings.missing)
 

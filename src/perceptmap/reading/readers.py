@@ -101,6 +101,7 @@ def read_panel(
     ideal: str | None = None,
     just_about_right: Names = None,
     weight: str | None = None,
+    targets: Mapping[str, Any] | None = None,
     groups: Names = None,
     where: Mapping[str, Any] | None = None,
     drop: Names = None,
@@ -149,6 +150,8 @@ def read_panel(
         The attributes on just-about-right scales, "all" or "none".
     weight : str, default=None
         The column of survey weights, or "none". By default the one that SPSS weights by, or an evident one.
+    targets : dict, default=None
+        For rim weighting, the share that each category of some columns is to have: `{"sex": {"F": 51, "M": 49}}`.
     groups : str or list of str, default=None
         Columns of background variables, such as region, to compare judges by.
     where : dict, default=None
@@ -216,6 +219,7 @@ def read_table(
     codebook: Source | None = None,
     transpose: bool | None = None,
     weight: str | None = None,
+    targets: Mapping[str, Any] | None = None,
     groups: Names = None,
     where: Mapping[str, Any] | None = None,
     drop: Names = None,
@@ -251,6 +255,8 @@ def read_table(
         Whether the objects are in the columns. By default only where the rows are evidently taxa.
     weight : str, default=None
         The column of survey weights, or "none". By default, if the rows are people, an evident one.
+    targets : dict, default=None
+        For rim weighting, the share that each category of some columns is to have: `{"sex": {"F": 51, "M": 49}}`.
     groups : str or list of str, default=None
         Columns that describe the rows and take no part in a fit.
     where : dict, default=None

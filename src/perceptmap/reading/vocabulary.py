@@ -55,12 +55,19 @@ VERDICT = ".*(?:overall|global|recommend).*|preference|gesamteindruck"  # perhap
 PROVIDER = ".*(?:brand|company|provider|supplier|carrier|bank|store|retailer|insurer|marke|marque|marca).*"
 IDEAL = f"(?:my|the|your|an?|meine?|mon|mi)?ideal(?:es?)?(?:{_THING}|{_OTHER_THING})?|(?:produit|producto)ideal"
 OTHERS = (  # the object that stands for all that were not listed
-    f"(?:all|any|some|an)?others?(?:{_THING}s?)?(?:(?:please)?(?:specify|writein))?"
+    f"(?:all|any|some|an)?others?(?:{_THING}s?)?(?:(?:please)?(?:specify|write|type|state|enter|describe).*)?"
     "|(?:eine)?andere(?:marken?)?|sonstige[sr]?|(?:une?)?autres?(?:marques?)?|otr[ao]s?(?:marcas?)?"
 )
-NOUNS = {
-    "judge": ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster"),
-    "object": ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment"),
+NOUNS = {  # by the start of a word that shows it
+    "judge": {
+        noun: noun
+        for noun in ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster")
+    },
+    "object": {
+        noun: noun for noun in ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment")
+    }
+    | dict.fromkeys(("marca", "marque", "company", "carrier", "provider", "supplier", "retailer"), "brand")
+    | dict.fromkeys(("produit", "produkt", "produto"), "product"),
 }
 _PERIODS = _any(
     "quarter qtr quartal trimestre year annee jahr month monat mois period[eo]? timepoint (?:mess|erhebungs)?zeitpunkt "

@@ -25,11 +25,11 @@ _FORMATS = ("svg", "pdf", "png")
 
 def summary(report: Report, spell: Spelling = in_python) -> str:
     """The report's title, findings and footnote, and whatever was done to the data."""
-    told = [note.worded(spell) for note in map(as_note, report.notes) if note.severity != "detail"]
+    told = [note.worded(spell) for note in map(as_note, report.notes) if note.severity in ("change", "warning")]
     lines = [
         ": ".join(filter(None, [report.title, report.subtitle])),
         *map(_bullet, report.findings),
-        textwrap.fill(report.footnote, 100),
+        textwrap.fill(report.in_full(), 100),
     ]
     return "\n".join(lines + (["", "About the data", *map(_bullet, told)] if told else []))
 

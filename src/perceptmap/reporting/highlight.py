@@ -31,8 +31,8 @@ def highlighted(report: Report, brand: Hashable) -> Report:
     lead = [" ".join(answer.pop(topic, "") for topic in ("Nearest rivals", "Real gaps")).strip()]
     if "Also" in answer:  # Less what a finding says of it anyway.
         told, remarks = " ".join(report.findings).lower(), re.split(r"(?<=\.) (?=[A-Z])", answer.pop("Also"))
-        if news := [text for text in remarks if re.sub(r"\bit\b", lambda _: called.lower(), text.lower()) not in told]:
-            answer["Also"] = " ".join(news)
+        if more := [text for text in remarks if re.sub(r"\bit\b", lambda _: called.lower(), text.lower()) not in told]:
+            answer["Also"] = " ".join(more)
     lead += [sentence(f"{called}: {' '.join(answer.values())}".replace(": It ", " ", 1))] if answer else []
     others: list[tuple[Figure, Rivalry, int]] = []
 
@@ -54,13 +54,21 @@ def highlighted(report: Report, brand: Hashable) -> Report:
         drawing = replace(drawing, highlight=brand, rivals=own.rivals(own.gaps(place)))
         return replace(block, drawing=drawing, note=note, gist=[*lead[:1] * (block is figure), *block.gist[:1]])
 
-    first, *rest = report.changed(mark).sections
+    rivals = rivalry.rivals(rivalry.gaps(row))
+    sections = [own.for_brand(brand, rivals) if own.for_brand else own for own in report.sections]
+    first, *rest = replace(report, sections=sections).changed(mark).sections
+    news = [section.headline for section in sections if section.leads]
+    points = [*news, f"{rivalry.nearest(row, rivalry.gaps(row))}.", *_trait_points(rivalry, row)]
     bases = rivalry.evidence.bases
     base = "" if bases is None else f"{report.footnote} Base of {called}: {bases[brand]:,}."
     blocks = [*_competitors(rivalry, row), *_profile(rivalry, row), *_elsewhere(called, others, report.footnote)]
     section = Section(sentence(f"{called} and its competitors"), blocks, footnote=base)
-    findings = sorted([*lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
-    return replace(report, findings=findings, sections=[first, section, *rest], highlight=brand)
+    findings = sorted([*news, *lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
+    general = {own.headline for own in report.sections if own.leads}
+    points += [point for point in report.key_points or report.findings if point not in general]
+    leading = [own for own in rest if own.leads]
+    sections = [first, *leading, section, *(own for own in rest if not own.leads)]
+    return replace(report, findings=findings, key_points=points, sections=sections, highlight=brand)
 
 
 def _with_first(table: Listing, brand: Hashable) -> Listing:
@@ -74,7 +82,9 @@ def _with_first(table: Listing, brand: Hashable) -> Listing:
 def _competitors(rivalry: Rivalry, row: int) -> Iterator[Block]:
     gaps = rivalry.gaps(row)
     table, title = _table(rivalry, gaps), rivalry.nearest(row, gaps)
-    how = "Distances count every dimension, also those that a flat map cannot show."
+    how = "Distances are those on the map."
+    if rivalry.evidence.pairs is not None:
+        how = "Distances count every dimension, also those that a flat map cannot show."
     if "real_gap" not in table:
         tested = "This analysis does not test whether a gap exceeds sampling error."
     elif (gaps.p_adjusted <= LEVEL).all():
@@ -82,7 +92,7 @@ def _competitors(rivalry: Rivalry, row: int) -> Iterator[Block]:
     else:
         tested = "A pale bar is a gap that is not shown to exceed sampling error, though it may still exist."
     if drawn := len(table) > 1:
-        weak = table.index[~(gaps.p_adjusted <= LEVEL)].tolist() * ("real_gap" in table)
+        weak = table.index[~(gaps.p_adjusted <= LEVEL)].tolist() if "real_gap" in table else []
         bars = Bars(table[["distance"]].head(_MOST_BARS), "Distance: the shorter, the more alike", weak=weak)
         note = f"{tested} {how}"
         if len(table) > _MOST_BARS:
@@ -103,14 +113,21 @@ def _profile(rivalry: Rivalry, row: int) -> Iterator[Block]:
     note = "Pale bars are within sampling error." if weak else "Every difference is larger than sampling error."
     if len(shown) < len(values):
         note += f" These are the clearest {len(shown)} of {len(values)} attributes."
+    bars = Bars(shown.to_frame(str(brand)), evidence.unit, evidence.percent, weak)
+    yield Figure("highlight_traits", _traits_in_brief(brand, high, low), bars, note, slide=True)
+
+
+def _trait_points(rivalry: Rivalry, row: int) -> list[str]:
+    high, low = rivalry.traits(row)
+    return [f"{_traits_in_brief(rivalry.labels[row], high, low)}."] if high or low else []
+
+
+def _traits_in_brief(brand: Hashable, high: list[object], low: list[object]) -> str:
     most = 1 if (high and low) or are_statements([*high, *low]) else 3
     ends = [
         f"{verb} {attributes_named(end[:most])}" for verb, end in (("stands out for", high), ("is low on", low)) if end
     ]
-    bars = Bars(shown.to_frame(str(brand)), evidence.unit, evidence.percent, weak)
-    yield Figure(
-        "highlight_traits", sentence(f"{objects_named([brand])} {', and '.join(ends)}"), bars, note, slide=True
-    )
+    return sentence(f"{objects_named([brand])} {', and '.join(ends)}")
 
 
 def _elsewhere(brand: str, others: list[tuple[Figure, Rivalry, int]], base: str) -> Iterator[Block]:

@@ -16,7 +16,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import pandas as pd
 
-from perceptmap.base import InputError
+from perceptmap.base import InputError, as_note
 
 from .plotting import Drawing, Map
 
@@ -98,6 +98,8 @@ class Section:
     technical: bool = False  # It comes last in the page, folded away, and has no slides.
     footnote: str = ""  # its own base, if that is not the report's
     headline: str = ""  # its finding in a line, for the slide on which its segments' maps stand side by side
+    leads: bool = False  # Its slides come first. With a highlight, so does its headline among the findings.
+    for_brand: "Callable[[Hashable, Sequence[Hashable]], Section] | None" = None  # from a highlight and its rivals
 
 
 class Caveat(str):
@@ -139,10 +141,26 @@ class Report:
     subtitle: str = ""  # Once the user has given a title, ours stands under it.
     highlight: Hashable | None = None  # Its rows stand out in tables.
     people: bool = False  # Its objects are respondents, and no slide holds their labels.
+    key_points: Sequence[str] = ()  # The findings in brief, best first, for a slide. By default the first of them.
 
     def __post_init__(self) -> None:
         if isinstance(self.sections, Iterator):
             object.__setattr__(self, "sections", _Replayed(self.sections))
+
+    @property
+    def scope(self) -> str:
+        """Whom and what the data describe: the question, the filter and the weight."""
+        return " ".join(dict.fromkeys(note.text for note in map(as_note, self.notes) if note.severity == "scope"))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What should be known of the data before the findings are relied on."""
+        notes = map(as_note, self.notes)
+        return [Caveat(note.text) for note in notes if note.severity == "warning" and not note.option]
+
+    def in_full(self, footnote: str = "") -> str:
+        """The scope and a base: by default the report's own."""
+        return " ".join(filter(None, [self.scope, footnote or self.footnote]))
 
     def blocks(self, kind: type[B]) -> Iterator[B]:
         """Every block of one kind, in order."""

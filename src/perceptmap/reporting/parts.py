@@ -70,7 +70,8 @@ def method_section(paragraph: str, settings: Mapping[str, object], notes: Sequen
     """The last section: a paragraph to cite, which names every change to the data; how they were read; the settings."""
     frame = pd.DataFrame({"value": [str(value) for value in settings.values()]}, pd.Index([*settings], name="setting"))
     # Details too, since a transform that was asked for is one.
-    changes = [with_slots(note.text) for note in map(as_note, notes) if note.severity != "warning" and not note.option]
+    done = (note for note in map(as_note, notes) if note.severity in ("detail", "change"))
+    changes = [with_slots(note.text) for note in done if not note.option]
     prepared = ["The data were read and prepared as follows.", *changes] if changes else []
     cited = " ".join([paragraph, *prepared, f"The analysis used perceptmap {version('perceptmap')}."])
     account = [Listing("data_notes", "How the data were read", notes_frame(notes), technical=True)] if notes else []

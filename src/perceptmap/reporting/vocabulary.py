@@ -41,7 +41,8 @@ class Vocabulary:
     def report(self, report: Report) -> Report:
         """The whole report. Its sections are still made only when they are asked for."""
         texts: dict[str, Any] = {"title": self(report.title), "footnote": self(report.footnote)}
-        texts |= {"findings": [*map(self, report.findings)], "notes": [*map(self._note, report.notes)]}
+        texts |= {"findings": [*map(self, report.findings)], "key_points": [*map(self, report.key_points)]}
+        texts["notes"] = [*map(self._note, report.notes)]
         return replace(report, **texts, sections=map(self._section, report.sections))
 
     def _note(self, text: str) -> Note:

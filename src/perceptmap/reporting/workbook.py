@@ -13,6 +13,7 @@ import xlsxwriter
 from .columns import HIGH, LOW, Column, columns_of, highlighted_rows, key_to_marks
 from .model import Listing, Report, Section
 from .plotting.style import COLOURS, INK, MUTED, tint
+from .plotting.text import printable
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 _MOST_TECHNICAL = 2000  # rows; a longer technical table is left to its CSV file
@@ -37,7 +38,9 @@ def to_xlsx(report: Report) -> bytes:
             if name.lower() in ("summary", "history"):
                 name += "_table"  # Excel keeps History for itself.
             columns = columns_of(table, MOST_ROWS, report.highlight)
-            _table(book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
+            _table(sheet := book.add_worksheet(name), columns[:MOST_COLUMNS], report.highlight, style)
+            whom = report.in_full(table.footnote or section.footnote)
+            sheet.set_footer("&L&8 " + printable(whom)[:120].replace("&", "&&"))
             cut = len(table.frame) > MOST_ROWS or len(columns) > MOST_COLUMNS
             entries.append(
                 (
@@ -68,11 +71,14 @@ def _summary(book: Any, sheet: Any, report: Report, entries: list[tuple[str, str
         sheet,
         1,
         0,
-        (f"{report.subtitle}. " if report.subtitle else "") + report.footnote,
+        (f"{report.subtitle}. " if report.subtitle else "") + report.in_full(),
         style(font_color=MUTED, text_wrap=False),
     )
     sheet.set_row(0, 24)
-    parts = [("Findings", [("", finding) for finding in report.findings]), ("Sheets", [("", ""), *entries])]
+    parts = [
+        ("Findings", [("", finding) for finding in (*report.warnings, *report.findings)]),
+        ("Sheets", [("", ""), *entries]),
+    ]
     parts += [(s.title, [("", text) for text in s.blocks if isinstance(text, str)]) for s in report.sections]
     row = 2
     for title, lines in parts:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field, field_validator
 
@@ -25,8 +25,6 @@ Similarity = Annotated[bool | None, Field(description="What the values of pairs 
 Symmetrize = Annotated[bool, Field(description="Average the two triangles of a matrix.")]
 Conditions = dict[str, str | bool | float | list[str | float]]
 ByMetadata = Annotated[Conditions, Field(description="Keep only the objects whose metadata pass, as in Use=hay.")]
-
-_SAME_PEOPLE = "judge", "wave", "where", "unfinished", "keep_names", "sheet", "codebook", "encoding", "decimal"
 
 
 def read_beside(read: Callable[..., Any], path: Path, *arguments: Any, **options: tuple[str, Any]) -> Any:
@@ -98,6 +96,8 @@ class RowsFile(DataFile):
     """Keep only some rows, as in sex=Female, region=North,East, 'age=>=30' or date=2024-03."""
     weight: str | None = None
     """The column of survey weights, or 'none'."""
+    targets: dict[str, str | dict[str, float]] = {}
+    """Rim weighting: the shares that a column's categories are to have, as in sex=Female:51,Male:49."""
     groups: Names = None
     """Background columns to compare judges or describe rows by."""
     scale: Names = None
@@ -162,12 +162,14 @@ class PanelFile(RowsFile):
         """Awareness is among the panel's own attributes, or else is another question of its file."""
         from perceptmap.data import match_labels
 
+        from .other_questions import SAME_PEOPLE
+
         if self.aware is None:
             return panel
         if match_labels([self.aware], panel.data.columns)[0] >= 0:
             return pm.among_aware(panel, self.aware)
-        options = self.options("file", "aware", "liking")
-        same = {name: options[name] for name in _SAME_PEOPLE}
+        options = self.options("file", "aware", "also", "liking")
+        same = {name: options[name] for name in SAME_PEOPLE}
         aware: Any = self.aware
         with suppress(InputError):  # A question with one column for each object is found as one of liking is.
             answers = pm.read_panel(file, liking=self.aware, **options).liking
@@ -180,27 +182,49 @@ class PanelFile(RowsFile):
         return pm.among_aware(panel, aware)
 
 
+class Tracker(NamedTuple):
+    """The waves of the question that is mapped, and of each further question."""
+
+    waves: Any
+    also: list[Any]
+
+
 class WaveFiles(PanelFile):
     """The waves of a tracker."""
 
     file: list[Path]  # type: ignore[assignment]
     """One file with a column of waves, or a file or an earlier run's folder for each wave, oldest first."""
+    also: Names = None
+    """Further questions to track, or 'none'. By default all that ask about the same objects."""
 
     def read(self) -> Any:
-        names = [(path.parent if path.name == "result.json" else path).resolve().stem for path in self.file]
-        waves = [
-            pm.load(path)
-            if path.is_dir() or path.suffix == ".json"
-            else self._among_aware(pm.read_panel(path, **self.options("file", "aware")), path)
-            for path in self.file
-        ]
-        return _named_waves(names, waves)
+        return self.read_with_plan()[0]
 
     def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
-        if len(self.file) > 1 or self.file[0].is_dir() or self.file[0].suffix == ".json":  # Each has its own reading.
-            return self.read(), None
-        panel, plan = PanelFile.of(self.options() | {"file": self.file[0]}).read_with_plan(stored)
-        return _named_waves([self.file[0].resolve().stem], [panel]), plan
+        names = [(path.parent if path.name == "result.json" else path).resolve().stem for path in self.file]
+        alone = len(self.file) == 1  # Of several files, each has its own reading.
+        waves, others, records = zip(*(self._wave(path, stored if alone else None) for path in self.file))
+        also = [
+            _named_waves(names, [own[question] for own in others])
+            for question in others[-1]
+            if all(question in own for own in others)
+        ]
+        return Tracker(_named_waves(names, list(waves)), also), records[0] if alone else None
+
+    def _wave(self, path: Path, stored: Stored) -> tuple[Any, dict[str, Any], Stored]:
+        """One file: its panel or result, its further questions by name, and its plan."""
+        from perceptmap.data import match_labels
+
+        from .other_questions import other_questions
+
+        if path.is_dir() or path.suffix == ".json":
+            return pm.load(path), {}, None
+        plan = PanelFile.of(self.options("also") | {"file": path}).plan(stored=stored)
+        panel: Any = plan.apply()
+        others = other_questions(path, plan, panel, self.also)
+        if self.aware is not None and (column := match_labels([self.aware], panel.data.columns)[0]) >= 0:
+            others = {self.aware: panel.of_attributes(panel.data.columns[[column]])} | others
+        return self._among_aware(panel, path), others, plan.record()
 
 
 def _named_waves(names: list[str], waves: list[Any]) -> Any:

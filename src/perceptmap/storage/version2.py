@@ -6,9 +6,11 @@ from typing import Any
 # By kind: the fields that it has gained since, as they stand in a result that was made without them.
 GAINED: dict[str, dict[str, Any]] = {
     "panel_study": {"supplementary": None, "gap_p": math.nan, "ends": ()},
+    "tracking": {"trends": None, "changes": None, "measures": None, "smoothed_paths": None},
     "attribute_table": {"adjusted_means": None},
     "panel": {"about_right": None, "factors": None, "servings": None},
-    "readings": {"factors": None, "mixed_assessor": None},
+    "readings": {"factors": None, "mixed_assessor": None, "subgroups": ()},
+    "liking": {"explained": math.nan},
     "clustering": {"latent": None, "probabilities": None, "group_test": None},
     "cluster_profiles": {"ticks": (), "people": False},
 }

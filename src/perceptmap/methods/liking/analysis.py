@@ -15,6 +15,7 @@ from perceptmap.methods.sensory.scores import Scores, filled, ratio, shared_desi
 from perceptmap.methods.statistics import LEVEL, holm
 
 from .drivers import lift, pooled, within_judges
+from .importance import importance
 from .penalties import penalty_tables
 from .tastes import Tastes, tastes_of
 
@@ -39,7 +40,9 @@ class Liking(Record):
     drivers : DataFrame or None
         By attribute: `effect`, `correlation`, `p`, `p_adjusted` and `measure`. A "slope" is the liking gained for each
         point of the scale, among a judge's own objects. A "lift" is the penalty-lift: mean liking when ticked less that
-        when not; "just right" is the same for that answer. `share` is how often either was given.
+        when not; "just right" is the same for that answer. `share` is how often either was given. `importance` is
+        the attribute's share of what all together explain (Johnson's relative weights), with a 95% interval from
+        `importance_low` to `importance_high`.
     penalties, penalties_by_object : DataFrame or None
         By just-about-right attribute and side, all objects pooled or each alone: the `share` who said so, their
         `mean_drop` in liking from those who said just right, the product of the two (`penalty`), and the textbook t
@@ -49,6 +52,8 @@ class Liking(Record):
         The segments of taste.
     backgrounds : DataFrame or None
         Those segments by the named groups, as `PanelStudy.backgrounds`.
+    explained : float
+        The share of the variance in liking that the attributes explain together.
     """
 
     n_judges: int
@@ -61,6 +66,7 @@ class Liking(Record):
     penalties_by_object: pd.DataFrame | None
     tastes: Tastes | None
     backgrounds: pd.DataFrame | None
+    explained: float = np.nan
 
 
 def analyze_liking(
@@ -84,8 +90,9 @@ def analyze_liking(
         for name, members in own
     }
     drivers = penalties = by_object = backgrounds = None
+    explained = np.nan
     if scores is not None:
-        drivers = _drivers(scores, liking, mapped_scales, fit.monadic)
+        drivers, explained = _drivers(scores, liking, mapped_scales, fit.monadic, seed)
     if scales is not None:
         penalties, by_object = penalty_tables(scales, fit)
     if tastes := tastes_of(liking, "auto", seed):
@@ -101,6 +108,7 @@ def analyze_liking(
         by_object,
         tastes,
         backgrounds,
+        explained,
     )
 
 
@@ -113,7 +121,10 @@ def _means(fit: TwoWayAnova, level: float) -> pd.DataFrame:
     return pd.DataFrame(columns, fit.scores.objects, copy=False)
 
 
-def _drivers(scores: Scores, liking: Scores, sided: Scores | None, monadic: bool) -> pd.DataFrame:
+def _drivers(
+    scores: Scores, liking: Scores, sided: Scores | None, monadic: bool, seed: int
+) -> tuple[pd.DataFrame, float]:
+    """The table, and the share of liking that is explained."""
     present = ~(np.isnan(scores.values) | np.isnan(liking.values))
     seen, x, y = shared_design(present), filled(scores.values), filled(liking.values)
     scales = scores.among([] if sided is None else sided.attributes.tolist())
@@ -137,4 +148,7 @@ def _drivers(scores: Scores, liking: Scores, sided: Scores | None, monadic: bool
     effect, correlation, p, share = found
     measure = np.where(scales, "just right", "lift" if scores.ticks else "slope")
     columns = {"effect": effect, "correlation": correlation, "p": p, "p_adjusted": holm(p)}
-    return pd.DataFrame(columns | {"measure": measure, "share": share}, scores.attributes, copy=False)
+    relative = importance(np.where(present, x, np.nan), liking, monadic, seed)
+    shares = {"importance": relative.shares, "importance_low": relative.low, "importance_high": relative.high}
+    table = pd.DataFrame(columns | {"measure": measure, "share": share} | shares, scores.attributes, copy=False)
+    return table, relative.explained

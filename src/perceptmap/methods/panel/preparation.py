@@ -62,6 +62,11 @@ class Prepared:
         """What the settings tell a model."""
         return Options(**{name: self.settings[name] for name in Options._fields if name in self.settings})
 
+    @property
+    def given_by_those_kept(self) -> Panel:
+        """In the file's own order and units."""
+        return self.given if len(self.judges) == len(self.given.judges) else self.given.of_judges(self.judges)
+
     def keeping(self, judges: pd.Index | Bools) -> Self:
         """With only some of the judges."""
         kept = self.judges.isin(judges) if isinstance(judges, pd.Index) else judges

@@ -101,6 +101,16 @@ class Tracking(Result):
         their `effective` number too.
     ticks : bool
         Whether means are shares of judges who ticked.
+    trends : DataFrame by wave, object and attribute, or None
+        The weighted mean or share as `observed`, with its `base`; and as `smoothed`, with a 95% interval from `low` to
+        `high`. None unless judges share attributes.
+    changes : DataFrame or None
+        Tests of the observed levels. By object and attribute, the last wave is compared with the first and with the one
+        before: `since`, `before`, `now`, `difference`, `p`, and `p_adjusted` over the whole table.
+    measures : DataFrame by attribute, or None
+        Whether it is a `percent` of people, and whether it is `mapped`, as awareness and liking are not.
+    smoothed_paths : DataFrame by wave and object, or None
+        Where the smoothed levels lie on the map.
     """
 
     paths: pd.DataFrame
@@ -113,6 +123,10 @@ class Tracking(Result):
     ticks: bool
     nouns: Mapping[str, str]
     notes: tuple[str, ...]
+    trends: pd.DataFrame | None = None
+    changes: pd.DataFrame | None = None
+    measures: pd.DataFrame | None = None
+    smoothed_paths: pd.DataFrame | None = None
 
     @property
     def waves(self) -> pd.Index:
@@ -223,8 +237,8 @@ class PanelStudy(Result):
 
         with threads(None):
             panel = without_blank_attributes(self._mapped)[0]
-            if self.supplementary is not None:
-                panel = panel.of_objects(panel.objects.difference(self.supplementary.index, sort=False))
+            if len(self.overall.coordinates) < len(panel.objects):
+                panel = panel.of_objects(self.overall.coordinates.index)
             return analyze_attributes(panel, self.membership, self.overall.coordinates, place, self.settings["seed"])
 
     @property

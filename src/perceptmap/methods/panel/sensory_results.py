@@ -22,6 +22,7 @@ from perceptmap.methods.sensory.backgrounds import parts_of, segment_backgrounds
 from perceptmap.methods.sensory.factors import FactorTests, factor_tests
 from perceptmap.methods.sensory.performance import Performance, panel_performance
 from perceptmap.methods.sensory.scores import scores_of
+from perceptmap.methods.sensory.subgroups import SubgroupTable, subgroup_table
 from perceptmap.methods.sensory.words import Words, place_words
 from perceptmap.reading.vocabulary import LIKING, matches
 
@@ -42,6 +43,7 @@ class SensoryResults(Record):
     words: Words | None = None
     factors: FactorTests | None = None
     mixed_assessor: pd.DataFrame | None = None
+    subgroups: tuple[SubgroupTable, ...] = ()
 
 
 def analyze_attributes(
@@ -81,6 +83,12 @@ def analyze_attributes(
             found["ideal"] = ideal_product(scores, panel.ideal, place)
     if panel.answer_kind.shared_attributes:
         found["factors"] = factor_tests(panel, scores.judges)
+    questions = [scores] if panel.answer_kind.shared_attributes else []
+    if liking is not None and liking is not scores:
+        name = "Liking" if "Liking" not in scores.attributes else "Liking (overall)"
+        questions.append(liking._replace(attributes=pd.Index([name])))
+    named = {name: own for name, own in parts.items() if questions and name != SEGMENT and len(own) > 1}
+    found["subgroups"] = tuple(subgroup_table(questions, own, name) for name, own in named.items())
     if scales is not None:
         found["just_about_right"] = scale_shares(scales)
     if liking is not None and not np.isnan(liking.values).all():

@@ -1,6 +1,7 @@
 """Waves on one map, and which objects moved between them by more than sampling error."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,15 @@ from .common_attributes import asked_cells, asked_throughout, attribute_units, r
 from .models import MODELS
 from .preparation import Prepared
 from .results import PanelStudy, Tracking
+from .trends import Waves, trends_of
 from .wave_tests import compare_waves
 
 
-def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
-    """Every wave matched to the map of the `reference` wave. Moves are tested if all waves are panel studies."""
+def tracked(waves: Mapping[str, Result], reference: str, others: Sequence[Waves] = ()) -> Tracking:
+    """Every wave matched to the map of the `reference` wave. Moves are tested if all waves are panel studies.
+
+    `others` are further questions on the same objects, which have trends and shape no map.
+    """
     given = {name: _map(result, name) for name, result in waves.items()}
     target, objects = given[reference], given[reference].index
     for own in given.values():
@@ -31,7 +36,7 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
 
     studies = {name: result._prepared for name, result in waves.items() if isinstance(result, PanelStudy)}
     contrasts, bases, notes = None, None, tuple[str, ...]()
-    spaces, projected = dict(maps), False
+    spaces, projected, on_attributes = dict(maps), False, False
     if len(studies) == len(waves):
         contrasts, bases, notes, on_attributes = compare_waves(studies, studies[reference], objects)
         notes += _supplementary_notes(studies)
@@ -53,7 +58,7 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
     shifts, least = last.loc[both] - first.loc[both], least.loc[both]
     moved = pd.arrays.BooleanArray(least["p_adjusted"].to_numpy() <= LEVEL, least["p"].isna().to_numpy())
     result = waves[reference]
-    return Tracking(
+    tracking = Tracking(
         paths=pd.concat(paths, names=["wave", "object"]),
         moves=shifts.assign(distance=np.linalg.norm(shifts, axis=1)).join(least).assign(moved=moved),
         contrasts=contrasts,
@@ -65,6 +70,48 @@ def tracked(waves: Mapping[str, Result], reference: str) -> Tracking:
         nouns=result.panel.nouns if isinstance(result, PanelStudy) else {},
         notes=notes,
     )
+    if bases is None:
+        return tracking
+    mapped = {name: wave.given_by_those_kept for name, wave in studies.items()} if on_attributes else None
+    if (levels := trends_of(mapped, others, bases.index, objects)) is None:
+        return tracking
+    smooth = _smoothed_paths(levels.trends, studies[reference], reference, tracking) if projected else None
+    return replace(tracking, **levels._asdict(), smoothed_paths=smooth)
+
+
+def oriented_like(tracking: Tracking, first: Result) -> Tracking:
+    """Turned to lie as the first wave's own map does, which no further wave will change."""
+    own, target = tracking.previous, _map(first, "")
+    target = target.set_axis(spelled_like(target.index, own.index)).reindex(own.index)
+    turn = best_rotation((own - own.mean()).to_numpy(), (target - target.mean()).fillna(0).to_numpy())
+
+    def turned(frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.assign(**dict(zip(own.columns, (frame[own.columns].to_numpy() @ turn).T)))
+
+    frames = {name: getattr(tracking, name) for name in ("paths", "moves", "arrows", "smoothed_paths")}
+    return replace(tracking, **{name: turned(frame) for name, frame in frames.items() if frame is not None})  # type: ignore[arg-type]
+
+
+def _smoothed_paths(trends: pd.DataFrame, base: Prepared, reference: str, tracking: Tracking) -> pd.DataFrame:
+    """Each object's place in the reference wave, moved by how its smoothed levels differ from those observed there.
+
+    An object that the reference lacks keeps its observed path.
+    """
+    model, paths = base.model(), tracking.paths
+    levels = trends["smoothed"].unstack("attribute").reindex(paths.index)
+    columns, objects = spelled_like(base.attributes, levels.columns), paths.index.get_level_values("object")
+    levels = levels.reindex(columns=columns)
+    observed = trends["observed"].unstack("attribute").reindex(paths.index).reindex(columns=columns)
+    anchors = observed.xs(reference, level="wave").reindex(objects).to_numpy()
+    asked = np.where(levels.isna() | np.isnan(anchors), anchors, levels)
+    known = np.flatnonzero(~np.isnan(anchors).all(axis=1))
+    places = paths.to_numpy(copy=True)
+    places[known] = tracking.wave(reference).reindex(objects[known]).to_numpy()
+    places[known] += model.place(asked[known]) - model.place(anchors[known])
+    waves = replace(tracking, paths=pd.DataFrame(places, paths.index, paths.columns))
+    target = waves.wave(reference)
+    matched = {name: _matched(waves.wave(name), target, tracking.anchors, turn=False) for name in waves.waves}
+    return pd.concat(matched, names=["wave", "object"])
 
 
 def _supplementary_notes(waves: Mapping[str, Prepared]) -> tuple[str, ...]:

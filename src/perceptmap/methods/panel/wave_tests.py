@@ -83,8 +83,7 @@ def _pairs(present: Bools) -> list[tuple[int, int]]:
 
 def _people(wave: Prepared) -> pd.Index:
     """Pairing two people who only share a code costs a few degrees of freedom, and leaves the test valid."""
-    known = wave.panel.waves
-    return (wave.judges if known is None else pd.Index(known.loc[wave.judges, "respondent"])).astype(str)
+    return wave.panel.respondents[wave.panel.judges.get_indexer(wave.judges)]
 
 
 def _unlike(waves: Sequence[Prepared], ratings: Sequence[Floats], asked: Bools) -> str:

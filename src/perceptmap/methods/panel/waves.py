@@ -14,14 +14,16 @@ from perceptmap.reading import read_panel
 
 from .analysis import by_wave, large_waves, study_of_wave
 from .results import PanelStudy, Tracking
-from .tracking import tracked
+from .tracking import oriented_like, tracked
 
 Wave = Result | Panel | pd.DataFrame
+Waves = Panel | pd.DataFrame | Sequence[Wave] | Mapping[str, Wave]
 
 
 def track(
-    waves: Panel | pd.DataFrame | Sequence[Wave] | Mapping[str, Wave],
+    waves: Waves,
     *,
+    also: Panel | Sequence[Waves] = (),
     model: PanelModel = "auto",
     n_dims: int = 2,
     screen: bool = True,
@@ -31,13 +33,15 @@ def track(
     """Put any number of waves on one map, and say which objects moved, on what, and how the whole category shifted.
 
     Objects and attributes are matched by label, and respondents who are in several waves are paired. The chance of any
-    false alarm in the whole tracker is at most 5%. A panel's wave that is far smaller than the rest is left out.
+    false move in the whole tracker is at most 5%. A panel's wave that is far smaller than the rest is left out.
 
     Parameters
     ----------
     waves : Panel or DataFrame with waves, or a sequence or mapping of panels or results
         Oldest first. A mapping's keys name the waves; in a sequence, each panel's own column of waves does.
         Results other than panel studies are matched, but not tested.
+    also : Panel, or sequence of such `waves`, default=()
+        Further questions on the same objects in the same waves, such as awareness. They get trends, and shape no map.
     model : {"auto", "pca", "cva", "ca", "statis", "mfa", "procrustes"}, default="auto"
         As in `analyze_panel`, like the next four. They are for panels: a study keeps its own settings.
     n_dims : {2, 3}, default=2
@@ -52,7 +56,8 @@ def track(
     Returns
     -------
     Tracking
-        With `paths` on the map of the last wave, `moves` by object, and `contrasts` by attribute.
+        With `trends` by wave, object and attribute; `paths` on the map of the last wave, which is turned to lie as the
+        first wave's does; `moves` by object; and `contrasts` by attribute.
 
     Examples
     --------
@@ -62,6 +67,26 @@ def track(
     >>> moves.index[moves["moved"]].tolist()
     ['Asbestos']
     """
+    found = _by_name(waves)
+    if len(found) < 2:
+        raise InputError(
+            "Tracking takes two waves or more, but there is only one. Give a file for each wave.",
+            Remedy("If a column holds the waves", wave=...),
+        )
+    options = {"model": model, "n_dims": n_dims, "screen": screen, "min_base": min_base, "seed": seed}
+    fit = partial(study_of_wave, options=options)
+    studies, small = large_waves({name: own for name, own in found.items() if isinstance(own, Panel)}, fit)
+    results = {name: own for name, own in (found | studies).items() if isinstance(own, Result)}
+    if len(results) < 2:
+        raise InputError(f"Tracking takes two waves or more, but only {quoted(results)} remains. {small[0]}")
+    others = [_other_question(own, [*found]) for own in ([also] if isinstance(also, Panel) else also)]
+    first, *_, last = results
+    tracking = oriented_like(tracked(results, last, others), results[first])
+    notes = dict.fromkeys(note for own in found.values() if isinstance(own, Panel) for note in own.notes)
+    return replace(tracking, notes=(*small, *notes, *tracking.notes))
+
+
+def _by_name(waves: Waves) -> dict[str, Panel | Result]:
     given = [waves] if isinstance(waves, Panel | pd.DataFrame | Result | str) else waves
     named = given.items() if isinstance(given, Mapping) else ((f"Wave {k}", own) for k, own in enumerate(given, 1))
     panels = {str(name): _panel_or_result(own) for name, own in named}
@@ -75,20 +100,17 @@ def track(
         if repeated := [wave for wave in parts if wave in found]:
             raise InputError(f"Two waves are called '{repeated[0]}'. Give each its own name.")
         found |= parts
-    if len(found) < 2:
-        raise InputError(
-            "Tracking takes two waves or more, but there is only one. Give a file for each wave.",
-            Remedy("If a column holds the waves", wave=...),
-        )
-    options = {"model": model, "n_dims": n_dims, "screen": screen, "min_base": min_base, "seed": seed}
-    fit = partial(study_of_wave, options=options)
-    studies, small = large_waves({name: own for name, own in found.items() if isinstance(own, Panel)}, fit)
-    results = {name: own for name, own in (found | studies).items() if isinstance(own, Result)}
-    if len(results) < 2:
-        raise InputError(f"Tracking takes two waves or more, but only {quoted(results)} remains. {small[0]}")
-    tracking = tracked(results, [*results][-1])
-    notes = dict.fromkeys(note for own in panels.values() if isinstance(own, Panel) for note in own.notes)
-    return replace(tracking, notes=(*small, *notes, *tracking.notes))
+    return found
+
+
+def _other_question(waves: Waves, names: list[str]) -> dict[str, Panel]:
+    found = _by_name(waves)
+    panels = {name: own for name, own in found.items() if isinstance(own, Panel) and own.answer_kind.shared_attributes}
+    if len(panels) < len(found):
+        raise InputError("takes panels of ticks or ratings.", option="also")
+    if not set(panels) & set(names):
+        raise InputError(f"holds a question that has none of the waves {quoted(names)}.", option="also")
+    return panels
 
 
 def _panel_or_result(wave: Wave) -> Panel | Result:

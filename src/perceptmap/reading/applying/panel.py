@@ -10,7 +10,6 @@ from perceptmap.base import InputError, Remedy, counted, quoted
 from perceptmap.base.choices import PanelKind
 from perceptmap.compute import Bools, Floats, Ints
 from perceptmap.data import Panel
-from perceptmap.reading import vocabulary as usual
 from perceptmap.reading.matrices.judged import proximity_panel
 from perceptmap.reading.options import is_none
 from perceptmap.reading.recipe import Role
@@ -21,6 +20,7 @@ from .answers import answer_block, decoded
 from .blanks import fill_unticked
 from .entries import Entries, attributes_of, entries_of
 from .labels import dropped, renamed
+from .nouns import nouns_of
 from .pairs import pair_panel
 from .servings import factors_of, servings_of
 from .sortings import groups_in, words_in
@@ -75,7 +75,7 @@ def build_panel(sheet: Sheet) -> Panel:
         findings.finished([*entries.objects, *shown]),
         waves=people.waves,
         just_about_right=tuple(new for old, new in zip(names, shown) if old in recipe.just_about_right),
-        nouns=_nouns(sheet),
+        nouns=nouns_of(sheet, entries.objects),
         **parts,
     )
 
@@ -199,15 +199,3 @@ def _of_distances(entries: Entries, values: Floats, seen: Bools) -> Panel:
         findings.change("Combined each judge's replicates as mean distances.")
     judge, a, b = (pairs[name].to_numpy() for name in ("judge", "object_x", "object_y"))
     return proximity_panel(entries.people, entries.objects, (judge, a, b), gaps, False, findings)
-
-
-def _nouns(sheet: Sheet) -> dict[str, str]:
-    """What the headings call a judge and an object."""
-    recipe = sheet.findings.recipe
-    if recipe.layout != "long":
-        return {"judge": "respondent"} if sheet.header.platform else {}
-    headings = {"judge": "".join(recipe.columns("judge")[-1:]), "object": recipe.columns("object")[0]}
-    nouns = {
-        part: noun for part, own in usual.NOUNS.items() for noun in own if usual.key(headings[part]).startswith(noun)
-    }
-    return nouns if recipe.columns("judge") or not sheet.header.platform else nouns | {"judge": "respondent"}

@@ -20,6 +20,7 @@ from perceptmap.reading.values.privacy import numbered
 from perceptmap.reading.values.words import is_blank
 
 from .labels import joined_labels, shown_ids, shown_labels
+from .rim_weights import rim_weights
 from .waves import judges_by_wave, waves_in, without_small_waves
 
 _MOST_GROUPS = 12  # A column of more numbers than this is a quantity.
@@ -44,13 +45,14 @@ class People:
             unwanted = hits.among(self.labels)
         if unwanted.any():
             findings.drop.met |= hits.met
+            findings.dropped_judges = self.typed[unwanted].astype(str).unique().tolist()
             findings.change(f"Left out {counted(int(unwanted.sum()), 'judge')}: dropped on request.")
         return unwanted
 
 
 def people_named(of_row: Ints, typed: pd.Index, findings: Findings) -> People:
     """Judges of whom only the labels are known, as when they head columns or sheets."""
-    for option in ("groups", "weight"):
+    for option in ("groups", "weight", "targets"):
         if items(getattr(findings.options, option)) not in ([], ["none"]):
             raise InputError("names a column of the judges, but in this layout they have no rows.", option=option)
     return People(of_row, shown_labels(typed, findings), typed)
@@ -83,7 +85,7 @@ def people_in_rows(sheet: Sheet) -> tuple[Sheet, People]:
             )
     groups = groups_of(sheet, of_row, labels, persons)
     groups = groups if groups is None else groups.apply(_banded)
-    return sheet, People(of_row, labels, typed, weights_of(sheet, of_row, labels), groups, waves)
+    return sheet, People(of_row, labels, typed, weights_of(sheet, of_row, labels, waves), groups, waves)
 
 
 def check_base(sheet: Sheet, people: int) -> None:
@@ -112,7 +114,7 @@ def groups_of(sheet: Sheet, of_row: Ints, labels: pd.Index, persons: Ints | None
     """The background variables that the user named. If the rows are `persons`, no small group is kept."""
     groups = {}
     for k in sheet.at(sheet.findings.recipe.columns("group")):
-        title = label if (label := _label(sheet, k)) not in groups else sheet.titles[k]
+        title = label if (label := sheet.label(k)) not in groups else sheet.titles[k]
         _check_constant(sheet, k, sheet.body.codes[:, k], of_row, labels)
         numbers, names = sheet.labels(k)
         codes = per_unit(sheet.body.codes[:, k], of_row)
@@ -156,8 +158,18 @@ def no_category(sheet: Sheet, column: int, labels: pd.Index, *, blanks: bool) ->
     return absent
 
 
-def weights_of(sheet: Sheet, of_row: Ints, labels: pd.Index) -> pd.Series | None:
-    """The survey weights, if the recipe has a column of them."""
+def weights_of(sheet: Sheet, of_row: Ints, labels: pd.Index, waves: pd.DataFrame | None = None) -> pd.Series | None:
+    """The file's own survey weights, if it has any; raked to the targets, if the user gave any."""
+    weights = _given_weights(sheet, of_row, labels)
+    if not sheet.options.targets:
+        return weights
+    for column in [sheet.named(name, "targets") for name in sheet.options.targets]:
+        _check_constant(sheet, column, sheet.body.codes[:, column], of_row, labels)
+    start = np.ones(len(labels)) if weights is None else weights.to_numpy()
+    return pd.Series(rim_weights(sheet, of_row, start, None if waves is None else waves["wave"]), labels)
+
+
+def _given_weights(sheet: Sheet, of_row: Ints, labels: pd.Index) -> pd.Series | None:
     if not (columns := sheet.at(sheet.findings.recipe.columns("weight"))):
         return None
     column, title, off = columns[0], sheet.titles[columns[0]], Remedy("For no weights", weight="none")
@@ -169,14 +181,8 @@ def weights_of(sheet: Sheet, of_row: Ints, labels: pd.Index) -> pd.Series | None
         only = Remedy("To leave out those without a weight", where={**(sheet.options.where or {}), title: ">=0"})
         raise InputError(f"The weight in {worded(place)} is empty or negative. Correct it.", only, off, place=place)
     sheet.findings.change(f"Weighted by '{title}'.", off)
+    sheet.findings.scope(f"Weight: '{title}'.")
     return weights.set_axis(labels)
-
-
-def _label(sheet: Sheet, column: int) -> str:
-    """A column that is named by a code, such as S2, goes by a short label that the file gives it, less the code."""
-    title, wording, _ = sheet.findings.headings[column]
-    label = re.sub(rf"(?i)^{re.escape(title)}\b[\s.:)-]*", "", wording).strip()
-    return label if re.fullmatch(r"[A-Za-z]{1,3}_?\d[\w.]*", title) and 0 < len(label) <= 60 else title
 
 
 def _banded(column: pd.Series) -> pd.Series:

@@ -59,6 +59,8 @@ def choose_groups(sheet: Sheet, columns: list[Column], *, people: bool) -> None:
             text = f"names '{column.title}', which holds people's own words or details. Name another."
             raise InputError(text, option="groups")
     assign(sheet, named, "group", "named as a group")
+    targets = [sheet.named(name, "targets") for name in sheet.options.targets or ()]
+    assign(sheet, [k for k in targets if k not in named], "unused", "has targets for the weights")
 
 
 def choose_weight(sheet: Sheet, columns: list[Column], judge: Ints) -> None:

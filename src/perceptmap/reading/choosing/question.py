@@ -62,8 +62,20 @@ def choose(sheet: Sheet, questions: list[Question]) -> None:
     sheet.findings.recipe.question = ", ".join(names)
     for question in sheet.findings.questions:
         question.chosen = question.name in names
+    among_several = sum(len(question.items) > 1 for question in sheet.findings.questions) > 1
+    labels = [_label(question, among_several) for question in questions]
+    if any(labels):
+        title = "Questions" if len(questions) > 1 else "Question"
+        sheet.findings.recipe.say(f"{title}: {listed(filter(None, labels), 4)}.", severity="scope")
     if sheet.options.question is not None:
         sheet.findings.recipe.say(f"Read {' and '.join(map(described, questions[:6]))}.")
+
+
+def _label(question: Question, among_several: bool) -> str:
+    """As a reader of the report would know it: by the file's own wording, or else by its number."""
+    if question.labelled:
+        return f"'{shorten(question.wording, 120, placeholder='…') if ' ' in question.wording else question.wording}'"
+    return question.name if among_several and " " not in question.name else ""
 
 
 def offers(questions: list[Question]) -> list[Remedy]:

@@ -77,6 +77,7 @@ def hide_new_columns(sheet: Sheet, known: list[str]) -> None:
     """A column that the plan does not know joins no analysis, unless the user names it."""
     options, titles = sheet.options, set(known)
     named = [*options.plus("keep", *options.plus("attributes", *options.plus("groups"))), *(options.where or ())]
+    named += options.targets or ()
     roles = options.weight, options.wave, options.replicate, options.order, options.liking
     named += [name for name in roles if isinstance(name, str)]
     new = {k for k, title in enumerate(sheet.titles) if title not in titles} - {sheet.called(name) for name in named}

@@ -48,6 +48,7 @@ class Question:
     chosen: bool = False
     rows_are_objects: bool | None = False  # of a grid; None if nothing tells, and then its blocks stand as the objects
     why: str = ""
+    labelled: bool = True  # False where the file gives it no wording, and its items stand for one
 
     @property
     def attributes(self) -> list[str]:
@@ -123,6 +124,7 @@ def named(sheet: Sheet, question: Question) -> Question:
         words = f"{columns[0].title} to {columns[-1].title}".replace(",", "")
     question.name = "-".join(codes[:1] + codes[1:][-1:]) if coded else columns[0].title if _is_short(columns) else words
     if not question.wording:
+        question.labelled = False
         sides = [question.objects, question.attributes] if question.objects else [question.attributes]
         question.wording = " by ".join(", ".join(side[:3]) + (", …" if len(side) > 3 else "") for side in sides)
     question.base = int(np.count_nonzero(sheet.body.codes[:, at].any(axis=1)))

@@ -25,6 +25,7 @@ _BROKEN_OFF = (
 _COMPLETE = r"(?:\d+ = )?(?:completed?|qualified)"
 _TOTAL = "(?:grand |sub)?totals?:?|sum|mean|average"
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_SIGNS = {">=": "at least", "<=": "at most", ">": "above", "<": "below"}
 _PERIOD = re.compile(r"\d{4}(?:-\d\d?(?:-\d\d?)?|[- ]?Q[1-4])?", re.IGNORECASE)  # 2024, 2024-03, 2024Q1, 2024-03-15
 
 
@@ -38,8 +39,28 @@ def chosen_rows(sheet: Sheet) -> Sheet:
         passing = _passing(sheet, column, values)
         said = f"is not {listed(values).replace(' and ', ' or ')}"
         private = not all(quotable(value) or is_date(value.lstrip("<>= ")) for value in values)
+        condition = "passes a filter" if private else f"is {_in_words(sheet, column, values, passing)}"
+        sheet.findings.scope(f"Only where '{sheet.label(column)}' {condition}.")
         sheet = sheet.without(~passing, f"'{sheet.titles[column]}' {'fails the filter' if private else said}")
     return sheet
+
+
+def _in_words(sheet: Sheet, column: int, values: list[str], passing: Bools) -> str:
+    """A filter's values as a reader would say them: codes by their labels, and signs as words."""
+    numbers, labels = sheet.labels(column)
+    held = [str(label) for label in labels[np.unique(numbers[passing])]]
+    if sheet.header.labelled and len(held) <= 6 and all(np.isnan(number(text)) and not is_date(text) for text in held):
+        return " or ".join(f"'{text}'" for text in held)
+    parts = [re.fullmatch(r"([<>]=?|) ?(.*)", value).groups() for value in values]  # type: ignore[union-attr]
+    said = [f"{_SIGNS[sign]} {limit}" if sign else f"'{limit}'" for sign, limit in parts]
+    is_range = sorted(sign[:1] for sign, _ in parts) == ["<", ">"] and not _is_outside(parts)
+    return (" and " if is_range else " or ").join(said)
+
+
+def _is_outside(limits: list[tuple[str, ...]]) -> bool:
+    """Whether a lower and an upper limit leave out what lies between them, as in <20 or >60."""
+    (_, upper), (_, lower) = sorted(limits)
+    return number(lower) > number(upper) if np.isfinite(number(lower)) else lower > upper
 
 
 def without_total_rows(sheet: Sheet, labels: list[int]) -> Sheet:

@@ -103,6 +103,12 @@ class Sheet:
             return np.zeros(len(self), dtype=bool)
         return np.isin(self.body.codes[:, column], used[[text in hits for text in texts]])
 
+    def label(self, column: int) -> str:
+        """A column that is named by a code, such as S2, goes by a short label that the file gives it, less the code."""
+        title, wording, _ = self.findings.headings[column]
+        label = re.sub(rf"(?i)^{re.escape(title)}\b[\s.:)-]*", "", wording).strip()
+        return label if re.fullmatch(r"[A-Za-z]{1,3}_?\d[\w.]*", title) and 0 < len(label) <= 60 else title
+
     def labels(self, column: int) -> tuple[Ints, pd.Index]:
         """A number for each row (-1 if its cell is empty), and the labels in order of first appearance."""
         codes = self.body.codes[:, column]

@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from perceptmap.reporting.model import Block, Caveat, Figure, Listing, Report, Section
 from perceptmap.reporting.nouns import OBJECT, Nouns
-from perceptmap.reporting.plotting import Bars, Chart, Map
+from perceptmap.reporting.plotting import Bars, Chart, Lines, Map
 from perceptmap.reporting.plotting.sizes import HALF, size
 from perceptmap.reporting.plotting.style import FONT_SIZE
 from perceptmap.reporting.rivalry import Rivalry, objects_of
@@ -45,7 +45,7 @@ def to_html(report: Report, svgs: Mapping[str, bytes], files: Mapping[str, bytes
         _templates.get_template("report.html")
         .render(
             report=report,
-            findings=[(text, isinstance(text, Caveat)) for text in report.findings],
+            findings=[(text, isinstance(text, Caveat)) for text in (*report.warnings, *report.findings)],
             main=opening,
             waves=waves,
             names=sorted(map(str, names), key=str.casefold),
@@ -97,7 +97,7 @@ class _Page:
         if isinstance(drawing, Bars):
             return shown | {"bars": bars_of(drawing)}
         if not isinstance(drawing, Map):
-            least = 72 * width * SMALLEST_TYPE / (FONT_SIZE - (not isinstance(drawing, Chart)))
+            least = 72 * width * SMALLEST_TYPE / (FONT_SIZE - (not isinstance(drawing, Chart | Lines)))
             svg = _inline(self.svgs[figure.name], figure.name)
             return shown | {"svg": svg, "least": round(least), "wide": least > 520}
         shown |= {"map": map_html(drawing, self.symbols), "wide": width > HALF and drawing.include is None}

@@ -3,6 +3,6 @@
 Importing this package does not import Matplotlib; `plotting.render` does.
 """
 
-from .drawings import Bars, Chart, Curve, Drawing, Heatmap, Map, Supplement, Surface, Tree
+from .drawings import Bars, Chart, Curve, Drawing, Heatmap, Lines, Map, Supplement, Surface, Tree
 
-__all__ = ["Bars", "Chart", "Curve", "Drawing", "Heatmap", "Map", "Supplement", "Surface", "Tree"]
+__all__ = ["Bars", "Chart", "Curve", "Drawing", "Heatmap", "Lines", "Map", "Supplement", "Surface", "Tree"]

@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike
 
 from perceptmap.compute import Floats
 
-from .drawings import Bars, Chart, Heatmap, Tree
+from .drawings import Bars, Chart, Heatmap, Lines, Tree
 from .frame import finish, set_numbers
 from .maps import DENSE
-from .style import FAINT, FONT_SIZE, INK, bar_colours, colour, dashes, marker
+from .style import FAINT, FONT_SIZE, INK, bar_colours, colour, dashes, line_colour, marker
 from .text import lettering, letters, shortened
 
 MOST_ROWS = 120  # More rows or columns than this are too many to name.
@@ -44,6 +44,27 @@ def draw_chart(drawing: Chart, ax: Axes) -> None:
     set_numbers(ax.yaxis)
     ax.grid(axis="y", color=FAINT, linewidth=0.5)
     finish(ax, drawing.x_title, drawing.y_title, [entry for entry in legend if entry[1] and len(legend) > 1])
+
+
+def draw_lines(drawing: Lines, ax: Axes) -> None:
+    """Draw smoothed lines through observed dots."""
+    waves, legend = np.arange(len(drawing.smoothed)), []
+    low, high = drawing.band.to_numpy(dtype=float).T
+    ax.fill_between(waves, low, high, color=line_colour(0), alpha=0.15, linewidth=0)
+    for k, (name, values) in enumerate(drawing.smoothed.items()):
+        look: dict[str, Any] = {"color": line_colour(k), "zorder": 2 if k else 3}
+        [line] = ax.plot(waves, values, linewidth=1.1 if k else 2.2, linestyle=dashes(k), **look)
+        ax.plot(waves, drawing.observed.iloc[:, k], linestyle="", marker=marker(k), markersize=2.5 if k else 4, **look)
+        legend.append((line, name))
+    ax.set_ylim(*drawing.scale()[:2])
+    set_numbers(ax.yaxis)
+    if drawing.percent:
+        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:zg}%")
+    ax.grid(axis="y", color=FAINT, linewidth=0.5)
+    finish(ax, y_title=drawing.title, legend=legend)
+    room = max(2, 44 // (2 + max(map(letters, drawing.smoothed.index))))
+    named = waves[::-1][:: -(-len(waves) // room)]
+    _names(ax.xaxis, named, drawing.smoothed.index[named])
 
 
 def draw_bars(drawing: Bars, ax: Axes) -> None:

@@ -57,6 +57,7 @@ class Map:
     axes: tuple[int, int] = (0, 1)
     include: Floats | None = None  # more points to keep in view, so that maps side by side share a scale
     fixed: bool = False  # not the space of the objects (a map of weights, say): never turned, mirrored or highlighted
+    numbered: bool = True  # False where the places along a fixed map's axes have no unit
     highlight: Hashable | None = None  # the point that stands out
     rivals: Sequence[Hashable] = ()  # points joined to it
     shares: ArrayLike | None = None  # of the variation, by dimension: added to the axes' titles
@@ -118,6 +119,28 @@ class Chart:
 
 
 @dataclass(frozen=True, eq=False)
+class Lines:
+    """Trends, waves by objects. The first object stands out, and has a band."""
+
+    smoothed: pd.DataFrame
+    observed: pd.DataFrame
+    band: pd.DataFrame  # its low and high edge
+    title: str  # of the values
+    percent: bool = False  # They are shares, from 0 to 1.
+
+    def scale(self) -> tuple[float, float, float]:
+        """The ends of the axis, and its step. Shares span ten points at least, so that noise does not look large."""
+        values = np.concatenate([self.observed.to_numpy(dtype=float).ravel(), self.band.to_numpy(dtype=float).ravel()])
+        low, high = np.nanmin(values), np.nanmax(values)
+        span = max(high - low, 0.1 if self.percent else 1e-9)
+        power = 10 ** np.floor(np.log10(span / 6))
+        step = next(power * own for own in (1, 2, 5, 10) if span / (power * own) <= 6)
+        ends = np.array([np.floor((low + high - span) / 2 / step), np.floor((low + high + 1.1 * span) / 2 / step) + 1])
+        bottom, top = (ends * step).clip(*((0, 1) if self.percent else (-np.inf, np.inf))).round(12).tolist()
+        return bottom, top, float(step)
+
+
+@dataclass(frozen=True, eq=False)
 class Bars:
     """A horizontal bar for each row and column."""
 
@@ -149,4 +172,4 @@ class Tree:
     cut: float | None = None
 
 
-Drawing: TypeAlias = Map | Chart | Bars | Heatmap | Tree
+Drawing: TypeAlias = Map | Chart | Lines | Bars | Heatmap | Tree

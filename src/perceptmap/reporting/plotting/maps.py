@@ -49,7 +49,7 @@ def draw_map(drawing: Map, ax: Axes, key: Sequence[str] = ()) -> None:
     ax.set_aspect("equal", adjustable="datalim")
     for axis, title in zip((ax.xaxis, ax.yaxis), scene.titles):
         set_numbers(axis)
-        if not title:
+        if not (title and drawing.numbered):
             axis.set_major_locator(NullLocator())
     room = letters_along(ax)
     x_caption, y_caption = scene.captions(room)

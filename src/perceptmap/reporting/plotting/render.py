@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from .charts import draw_bars, draw_chart, draw_grid, draw_tree
-from .drawings import Bars, Chart, Drawing, Heatmap, Map, Tree
+from .charts import draw_bars, draw_chart, draw_grid, draw_lines, draw_tree
+from .drawings import Bars, Chart, Drawing, Heatmap, Lines, Map, Tree
 from .maps import draw_map
 from .rulers import Rulers
 from .sizes import key_of, size
@@ -37,6 +37,8 @@ def draw(drawing: Drawing, ax: Axes | None = None) -> Axes:
             draw_map(drawing, ax)
         case Chart():
             draw_chart(drawing, ax)
+        case Lines():
+            draw_lines(drawing, ax)
         case Bars():
             draw_bars(drawing, ax)
         case Heatmap():

@@ -19,6 +19,11 @@ def colour(k: int) -> str:
     return COLOURS[k % len(COLOURS)]
 
 
+def line_colour(k: int) -> str:
+    """The colour of trend line k. The first is that of a highlight."""
+    return (ACCENT, COLOURS[0], COLOURS[2], COLOURS[3])[k % 4]
+
+
 def marker(k: int) -> str:
     """The marker of series k."""
     return MARKERS[k % len(MARKERS)]

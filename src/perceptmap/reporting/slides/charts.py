@@ -37,7 +37,7 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     values, columns = drawing.values, bar_columns(drawing)
     size = scale * float(np.clip(0.55 * box.height / scale / (len(values) + 3), 8, 14))
     small = size if len(columns) == 1 else min(size, max(7 * scale, 0.6 * box.height / (values.size + 4)))
-    data = _BarData()
+    data = CategoryData()
     data.categories = [shortened(name, 70) for name in values.index]
     for column in columns:
         numbers = column.values.to_numpy(dtype=float, na_value=np.nan).tolist()
@@ -149,7 +149,9 @@ def _sheet(cells: Sequence[tuple[int, int, Sequence[object]]]) -> bytes:
     return file.getvalue()
 
 
-class _BarData(CategoryChartData):
+class CategoryData(CategoryChartData):
+    """Series of values, by category."""
+
     @property
     def xlsx_blob(self) -> bytes:
         """The sheet, laid out as the chart's references expect."""

@@ -11,8 +11,8 @@ import numpy as np
 from pptx.enum.text import MSO_ANCHOR
 from pptx.util import Pt
 
-from perceptmap.reporting.model import Figure, Listing, NamesJudges, Report, Section
-from perceptmap.reporting.plotting import Bars, Chart, Map
+from perceptmap.reporting.model import Caveat, Figure, Listing, NamesJudges, Report, Section
+from perceptmap.reporting.plotting import Bars, Chart, Lines, Map
 from perceptmap.reporting.plotting.render import to_files
 from perceptmap.reporting.plotting.scene import bounds_of
 from perceptmap.reporting.plotting.sizes import size
@@ -21,12 +21,13 @@ from perceptmap.reporting.plotting.text import letters, printable
 
 from .charts import add_bars, add_curves
 from .lettering import Box, fitting, height_of, write
+from .lines import add_lines
 from .maps import add_map, caption_lines
 from .master import Master
 from .tables import add_table, as_listing, sheets_of
 
-_FINDINGS, _GISTS, _NOTES, _FOOTNOTES = 16, 15, 11, 10  # sizes of type
-_BETWEEN = 10  # findings
+_FINDINGS, _GISTS, _NOTES, _FOOTNOTES = 22, 15, 11, 10  # sizes of type
+_BETWEEN, _MOST_POINTS = 14, 4  # findings
 _MOST_LETTERS = 90  # in the names on a map that takes a third of a slide
 _SLIGHT = 0.05  # A third dimension with less of the variation is worth no slide.
 
@@ -36,24 +37,26 @@ def to_pptx(report: Report, template: Path | None = None) -> bytes:
     deck = _Deck(Master(template), report)
     deck.cover()
     deck.findings()
-    for section in report.sections:
-        for together, run in itertools.groupby(_chosen(section), _is_one_of_several):
+    for section in sorted(report.sections, key=lambda section: not section.leads):
+        for kind, run in itertools.groupby(_chosen(section), _company):
             blocks = list(run)
-            if together and len(blocks) > 1:
+            if kind is Lines:
+                deck.trends(cast(list[Figure], blocks), section)
+            elif kind is Map and len(blocks) > 1:
                 deck.side_by_side(cast(list[Figure], blocks), section)
-                continue
-            for block in blocks:
-                footnote = block.footnote or section.footnote or report.footnote
-                if isinstance(shown := as_listing(block), Listing):
-                    deck.table(shown, footnote, shaded=shown is not block)
-                else:
-                    deck.figure(shown, footnote)
+            else:
+                for block in blocks:
+                    deck.alone(block, report.in_full(block.footnote or section.footnote))
     return deck.master.saved(report.title)
 
 
-def _is_one_of_several(block: Figure | Listing) -> bool:
-    """Whether it is a segment's or group's map."""
-    return isinstance(block, Figure) and bool(block.whose) and getattr(block.drawing, "include", None) is not None
+def _company(block: Figure | Listing) -> type | None:
+    """The kind of figure with which it shares a slide: trend lines do, and so do the maps of segments or groups."""
+    if isinstance(block, Listing):
+        return None
+    if isinstance(block.drawing, Lines):
+        return Lines
+    return Map if block.whose and getattr(block.drawing, "include", None) is not None else None
 
 
 def _chosen(section: Section) -> Iterator[Figure | Listing]:
@@ -86,26 +89,52 @@ class _Deck:
     def cover(self) -> None:
         _, body = self.master.slide(self.master.cover, self.report.title, with_text=True)
         if body is not None:
-            text = "\n".join(filter(None, [self.report.subtitle, self.report.footnote])) or " "
+            text = "\n".join(filter(None, [self.report.subtitle, self.report.scope, self.report.footnote])) or " "
             box = Box(0, 0, body.width / Pt(1), body.height / Pt(1))
             write(body.text_frame, text, fitting(f"{text}\n", box, 18 * self.master.scale), None)
 
     def findings(self) -> None:
-        room, points = self._above(self.report.footnote), _FINDINGS * self.master.scale
-        lines = [" ".join(text.split()) for text in self.report.findings if not isinstance(text, NamesJudges)]
-        pages = min((_pages(lines, share * points, room) for share in (1, 0.85)), key=len)
-        for page, findings in enumerate(pages):
-            slide, body = self.master.slide(
-                self.master.text, "What we found" + (" (continued)" if page else ""), with_text=True
-            )
-            body = body or slide.shapes.add_textbox(*room.lengths())
-            body.left, body.top, body.width, body.height = room.lengths()
-            text, body.text_frame.word_wrap = "\n".join(findings), True
-            spaced = room._replace(width=room.width - 30, height=room.height - _BETWEEN * len(findings))
-            write(body.text_frame, text, fitting(text, spaced, points * (1.25 if len(pages) == 1 else 1)), None)
-            for paragraph in body.text_frame.paragraphs:
-                paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(_BETWEEN), Pt(0), 1.0
-            self._footnote(slide, self.report.footnote)
+        """Every warning, and a few key points. All the findings are in the slide's notes."""
+        report = self.report
+        findings = [text for text in report.findings if not isinstance(text, NamesJudges)]
+        warnings = [*report.warnings, *(text for text in findings if isinstance(text, Caveat))]
+        points = [text for text in report.key_points or findings if not isinstance(text, Caveat | NamesJudges)]
+        lines = [" ".join(text.split()) for text in [*warnings, *points[: max(2, _MOST_POINTS - len(warnings))]]]
+        if not lines:
+            return
+        room, text = self._above(report.in_full()), "\n".join(lines)
+        slide, body = self.master.slide(self.master.text, "What we found", with_text=True)
+        body = body or slide.shapes.add_textbox(*room.lengths())
+        body.left, body.top, body.width, body.height = room.lengths()
+        body.text_frame.word_wrap = True
+        spaced = room._replace(width=room.width - 30, height=room.height - _BETWEEN * len(lines))
+        write(body.text_frame, text, fitting(text, spaced, _FINDINGS * self.master.scale), None)
+        for paragraph in body.text_frame.paragraphs:
+            paragraph.space_before, paragraph.space_after, paragraph.line_spacing = Pt(_BETWEEN), Pt(0), 1.0
+        self._footnote(slide, report.in_full())
+        if notes := slide.notes_slide.notes_text_frame:
+            notes.text = "\n".join(printable(" ".join(text.split())) for text in findings)
+
+    def alone(self, block: Figure | Listing, footnote: str) -> None:
+        if isinstance(shown := as_listing(block), Listing):
+            self.table(shown, footnote, shaded=shown is not block)
+        else:
+            self.figure(shown, footnote)
+
+    def trends(self, figures: Sequence[Figure], section: Section) -> None:
+        """Two charts to a slide, each under its finding."""
+        footnote, scale = f"{figures[0].note}\n{self.report.in_full(section.footnote)}", self.master.scale
+        room, pages = self._above(footnote), [figures[k : k + 2] for k in range(0, len(figures), 2)]
+        for number, page in enumerate(pages, 1):
+            slide, _ = self.master.slide(self.master.figure, _numbered(section.title, number, len(pages)))
+            for k, figure in enumerate(page):
+                width = room.width / len(page)
+                head = Box(room.left + k * width, room.top, width - 12, 44 * scale)
+                _text_box(slide, head, figure.title, 14 * scale, tone=INK, bold=True)
+                plot = head._replace(top=head.top + head.height, height=room.height - head.height)
+                add_lines(slide, cast(Lines, figure.drawing), plot, scale)
+                _describe(slide, figure.title)
+            self._footnote(slide, footnote)
 
     def figure(self, figure: Figure, footnote: str) -> None:
         slide, _ = self.master.slide(self.master.figure, figure.title)
@@ -135,9 +164,10 @@ class _Deck:
             self.master.room.width / across,
         )
         bases = [
-            " ".join(figure.footnote.replace("Base:", f"Base of {figure.whose}:") for figure in page if figure.footnote)
-            or section.footnote
-            or self.report.footnote
+            self.report.in_full(
+                " ".join(own.footnote.replace("Base:", f"Base of {own.whose}:") for own in page if own.footnote)
+                or section.footnote
+            )
             for page in pages
         ]
         room = min((self._above(f"{base}\n.\n.") for base in bases), key=lambda box: box.height)
@@ -145,9 +175,7 @@ class _Deck:
         plot = head._replace(top=head.top + head.height, height=min(room.height - head.height, 1.1 * width))
         lines = np.max([caption_lines(own, plot, 0.85 * scale) for own in maps], axis=0)
         for number, (page, footnote) in enumerate(zip(pages, bases), 1):
-            title = section.headline or section.title
-            if len(pages) > 1:
-                title += f" ({number} of {len(pages)})"
+            title = _numbered(section.headline or section.title, number, len(pages))
             slide, _ = self.master.slide(self.master.figure, title)
             told = []
             for k, figure in enumerate(page):
@@ -161,9 +189,7 @@ class _Deck:
         room = self._above(f"{table.note} {'mark ' * 30}\n{footnote}")
         sheets, told = sheets_of(table, self.report.highlight, room, self.master.scale, shaded)
         for number, sheet in enumerate(sheets, 1):
-            slide, _ = self.master.slide(
-                self.master.figure, table.title + (f" ({number} of {len(sheets)})" if len(sheets) > 1 else "")
-            )
+            slide, _ = self.master.slide(self.master.figure, _numbered(table.title, number, len(sheets)))
             add_table(slide, sheet, room)
             self._footnote(slide, f"{table.note} {told}\n{footnote}".strip())
 
@@ -205,19 +231,8 @@ def _beside(slide: Any, box: Box, gist: Sequence[str], note: str, scale: float) 
     _text_box(slide, box._replace(top=box.top + head.height, height=foot), note, _NOTES * scale, MSO_ANCHOR.BOTTOM)
 
 
-def _pages(findings: Sequence[str], points: float, room: Box) -> list[list[str]]:
-    """As few as hold the findings, and about equally full."""
-    heights = [height_of(text, points, room.width - 45) + _BETWEEN for text in findings]
-    even = sum(heights) / (-(-sum(heights) // (room.height - 10)) or 1)
-    pages: list[list[str]] = []
-    used = float("inf")
-    for text, height in zip(findings, heights):
-        if used >= even or used + height > room.height - 10:
-            pages.append([])
-            used = 0
-        pages[-1].append(text)
-        used += height
-    return pages
+def _numbered(title: str, number: int, count: int) -> str:
+    return f"{title} ({number} of {count})" if count > 1 else title
 
 
 def _text_box(

@@ -62,11 +62,12 @@ def add_map(
     legend = [k for k, one in enumerate(series) if one.in_legend]
     legend = legend if len(legend) <= MOST_LEGEND_ENTRIES else []
     captions, lines = _captions(scene, box, scale), caption_lines(drawing, box, scale) if lines is None else lines
-    below, beside = scale * (14 + 15 * (lines + drawing.fixed))
+    numbered = drawing.fixed and drawing.numbered
+    below, beside = scale * (14 + 15 * (lines + numbered))
     rows = np.ceil(len(legend) * max((40 + 6.5 * len(series[k].name) for k in legend), default=0) * scale / outer[0])
     corner = np.array([beside, scale * (6 + 20 * rows)])  # of the plot area, from the top left
     inner = outer - corner - [6, below]
-    low, unit, step = _window(scene.bounds, inner, numbered=drawing.fixed)
+    low, unit, step = _window(scene.bounds, inner, numbered)
     zoom *= 1.0 if len(scene.labels) <= 35 else 0.8  # A slide cannot grow for a crowd, as a figure does.
     sizes = np.array([extent(label.text, label.size, label.bold) for label in scene.labels])
     placed = arrange(scene, lambda places: (places - low) / unit / zoom, sizes, np.array([[0, 0], inner / zoom]))

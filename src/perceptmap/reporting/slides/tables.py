@@ -66,6 +66,9 @@ def sheets_of(
     table: Listing, highlight: Hashable | None, room: Box, scale: float, shaded: bool
 ) -> tuple[list[Sheet], str]:
     """The table's parts, and what a reader must be told of them. Cells are `shaded` by value, or else by mark."""
+    said = table.frame.notna() & table.frame.ne("")
+    if said.any(axis=None) and table.shades is None:  # A row or a column that says nothing is left out.
+        table = replace(table, frame=table.frame.loc[said.any(axis=1).to_numpy(), said.any().to_numpy()])
     everything = columns_of(table, _MOST_ROWS, highlight)
     columns = everything[:_MOST_COLUMNS]
     cells, own = [*map(_cells, columns)], [False, *highlighted_rows(columns, highlight)]

@@ -74,7 +74,7 @@ class Track(Fitting):
     seed: Seed = DEFAULT_SEED
 
     def fit(self, data: Any) -> Result:
-        return pm.track(data, **self.options())
+        return pm.track(data.waves, also=data.also, **self.options())
 
 
 @analysis(

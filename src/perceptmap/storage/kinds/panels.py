@@ -14,6 +14,7 @@ from perceptmap.methods.procrustes import GpaFit
 from perceptmap.methods.sensory.attributes import AttributeTable
 from perceptmap.methods.sensory.factors import FactorTests
 from perceptmap.methods.sensory.performance import Performance
+from perceptmap.methods.sensory.subgroups import SubgroupTable
 from perceptmap.methods.sensory.words import Words
 from perceptmap.methods.statistics import Regions
 from perceptmap.storage import arrays
@@ -81,7 +82,7 @@ KINDS = {
     "tracking": Kind(
         Tracking,
         each(DataFrame, "paths moves")
-        | each(DataFrame | None, "arrows bases")
+        | each(DataFrame | None, "arrows bases trends changes measures smoothed_paths")
         | {"contrasts": Contrasts | None, "anchors": Index, "disparity": float}
         | {"ticks": bool, "nouns": Mapping, "notes": tuple[str, ...]},
     ),
@@ -90,6 +91,7 @@ KINDS = {
         {
             "attributes": AttributeTable | None,
             "attributes_by": tuple[AttributeTable, ...],
+            "subgroups": tuple[SubgroupTable, ...],
             "performance": Performance | None,
             "liking": Liking | None,
             "ideal": Ideal | None,
@@ -103,6 +105,7 @@ KINDS = {
         {"variable": str, "name": str, "n_judges": int, "ticks": bool, "adjusted_means": DataFrame | None}
         | each(DataFrame, "tests means bases letters departures p_adjusted"),
     ),
+    "subgroup_table": Kind(SubgroupTable, {"variable": str, "top_points": Series} | each(DataFrame, "groups levels")),
     "factor_tests": Kind(
         FactorTests,
         each(DataFrame, "tests means carry_over")
@@ -111,7 +114,8 @@ KINDS = {
     "performance": Kind(Performance, each(DataFrame, "judges attributes") | {"details": DataFrame | None}),
     "liking": Kind(
         Liking,
-        {"n_judges": int, "means": DataFrame, "statistic": float, "p": float, "tastes": Tastes | None}
+        {"n_judges": int, "means": DataFrame, "tastes": Tastes | None}
+        | each(float, "statistic p explained")
         | each(DataFrame | None, "means_by drivers penalties penalties_by_object backgrounds"),
     ),
     "tastes": Kind(

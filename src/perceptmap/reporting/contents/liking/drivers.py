@@ -15,6 +15,8 @@ from perceptmap.reporting.parts import p_value
 from perceptmap.reporting.phrases import attributes_named
 from perceptmap.reporting.plotting import Bars
 
+from . import importance
+
 _MOST_BARS = 25
 _MOST_MEANS = 12  # in a sentence
 _LETTERS = f"{OBJECTS.title()} that share no letter really differ, and 'a' is the best liked."
@@ -37,7 +39,7 @@ _MEASURES = {
 def findings(liking: Liking) -> list[str]:
     """Which objects are liked, and the drivers. Those of just-about-right scales are told as penalties."""
     told = liking.drivers is not None and (liking.drivers["measure"] != "just right").any()
-    return [" ".join([_favourite(liking), *([_drivers(liking.drivers)] if told else [])])]  # type: ignore[arg-type]
+    return [" ".join([favourite(liking), *([_drivers(liking.drivers)] if told else [])])]  # type: ignore[arg-type]
 
 
 def lettered_means(liking: Liking) -> str:
@@ -63,13 +65,14 @@ def section(liking: Liking) -> Section:
     if "adjusted_mean" in means:
         notes.append(ADJUSTED)
     table = Listing("liking", "Mean liking", means, " ".join(notes), slide=lettered and len(means) <= _MOST_BARS)
-    blocks: list[Block] = [_favourite(liking), *_ranking(liking), table]
+    blocks: list[Block] = [favourite(liking), *_ranking(liking), table]
     if (by := liking.means_by) is not None:
         for number, (variable, part) in enumerate(by.groupby(level="variable", sort=False), 1):
             blocks.append(_by_group(f"liking_{number}", str(variable), part.droplevel("variable"), means.index))
         blocks.append(Listing("liking_by_group", "Mean liking by group", by, shown=False))
     if liking.drivers is not None and liking.drivers["effect"].notna().any():
-        blocks += _driver_blocks(liking.drivers)
+        shares = importance.blocks(liking)
+        blocks += [*shares, *_driver_blocks(liking.drivers, slide=not shares)]
     return Section("What people like", blocks)
 
 
@@ -89,9 +92,9 @@ def method(liking: Liking) -> str:
         f"Liking was tested by F against the {JUDGE}-by-{OBJECT} interaction (or between {JUDGES} of one {OBJECT}), "
         "and pairs by Tukey's test."
     )
-    return text + (
-        f" Drivers of liking were tested with {JUDGES} as the independent units." if liking.drivers is not None else ""
-    )
+    if liking.drivers is not None:
+        text += f" Drivers of liking were tested with {JUDGES} as the independent units."
+    return text if importance.shares_of(liking).empty else f"{text} {importance.METHOD}"
 
 
 def _compared(means: pd.DataFrame) -> str:
@@ -114,10 +117,11 @@ def _ranking(liking: Liking) -> list[Figure]:
     bars = Bars(means.round(2).to_frame(axis), axis)
     if not liking.p <= LEVEL:
         title, bars = f"No {OBJECT} is clearly better liked", replace(bars, weak=means.index.tolist())
-    return [Figure("liking", title, bars, slide=True, gist=[_favourite(liking)])]
+    return [Figure("liking", title, bars, slide=True, gist=[favourite(liking)])]
 
 
-def _favourite(liking: Liking) -> str:
+def favourite(liking: Liking) -> str:
+    """The best and least liked, in a sentence."""
     means, measure = _ranked(liking)
     if len(means) < 2 or pd.isna(liking.p):
         return f"Liking could not be compared between the {OBJECTS}."
@@ -149,7 +153,7 @@ def _drivers(drivers: pd.DataFrame) -> str:
     return f"Liking {', and '.join(parts)}." if parts else "No attribute clearly goes with liking."
 
 
-def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
+def _driver_blocks(drivers: pd.DataFrame, slide: bool) -> list[Block]:
     strength, measures = drivers[_measure(drivers)].dropna(), list(drivers["measure"].unique())
     drawn = strength[strength.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
     axis = _MEASURES["slope" if "slope" in measures else measures[0]][0]
@@ -173,7 +177,7 @@ def _driver_blocks(drivers: pd.DataFrame) -> list[Block]:
     ups, downs = _ends(drivers)
     title = _drivers(drivers.loc[ups[:2].append(downs[:1])] if len(ups) + len(downs) else drivers).rstrip(".")
     return [
-        Figure("drivers", title, bars, note, slide=True),
+        Figure("drivers", title, bars, note, slide=slide),
         Listing(
             "drivers",
             "Drivers of liking",

@@ -11,7 +11,7 @@ from perceptmap.reporting.parts import method_section
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.rivalry import Rivalry
 
-from . import findings, judges, liking_alone, maps, pairs, parts, sensory, supplementary
+from . import findings, judges, key_points, liking_alone, maps, pairs, parts, sensory, supplementary
 from .methods import methods_paragraph
 
 
@@ -23,7 +23,8 @@ def _(study: PanelStudy) -> Report:
     drawing = maps.drawing(study.overall, shared := findings.is_shared(study), study.readings.attributes)
     gist = findings.main_contrasts(drawing, study.overall, study.readings.attributes) if shared else []
     lines, sections = findings.of_study(study, gist), _sections(study, drawing, gist)
-    return Report(title, lines, findings.footnote(study), sections, study.notes, study.panel.nouns)
+    points = key_points.of_study(study, drawing if shared else None)
+    return Report(title, lines, findings.footnote(study), sections, study.notes, study.panel.nouns, key_points=points)
 
 
 def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Section]:
@@ -40,9 +41,9 @@ def _sections(study: PanelStudy, drawing: Map, gist: list[str]) -> Iterator[Sect
     base = ""
     if readings.liking and readings.liking.n_judges < study.overall.n_judges:
         base = f"{findings.footnote(study)} Liking is from {JUDGE.counted(readings.liking.n_judges)}."
-    yield from (replace(section, footnote=base) for section in sensory.liking_sections(readings))
+    yield from sensory.liking_sections(readings, base)
     if study.tracking:
-        yield tracking.change(study.tracking, drawing)
+        yield from tracking.change(study.tracking, drawing)
     yield from sensory.performance_sections(readings)
     yield pairs.every_pair(study)
     yield judges.judges(study)

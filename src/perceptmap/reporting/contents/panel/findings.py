@@ -11,7 +11,7 @@ from perceptmap.compute import Floats
 from perceptmap.methods.panel import ConsensusMap, Contrasts, GroupComparison, PanelStudy
 from perceptmap.methods.sensory.attributes import AttributeTable
 from perceptmap.methods.statistics import LEVEL, effective_size
-from perceptmap.reporting.contents import contrasts, tracking
+from perceptmap.reporting.contents import contrasts, tracking, trends
 from perceptmap.reporting.contents.liking import drivers
 from perceptmap.reporting.contents.measures import measure_of
 from perceptmap.reporting.model import Caveat
@@ -46,7 +46,7 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
     else:
         said = f"No shared map was detected: the {JUDGES} agree no more than chance would have them"
         lines.append(Caveat(f"{said} ({p_value(study.agreement_p)}). The overall map should not be interpreted."))
-    lines += tracking.findings(study.tracking) if study.tracking else []
+    lines += [*trends.finding(study.tracking), *tracking.findings(study.tracking)] if study.tracking else []
     parts = [
         (len(study.segments) > 1 or study.verdict == "continuum", segments(study)),
         *((own.p <= LEVEL, groups(own)) for own in study.groups),
@@ -224,7 +224,9 @@ def _whole(study: PanelStudy) -> str:
                 f"cannot tell groups apart. {_along_continuum(study, study.continuum)}"
             )
         case "untested":
-            return f"This design could not have shown segments: that takes more {JUDGES}, or more {OBJECTS} for each."
+            if study.overall.n_judges < 2 * FEWEST_PEOPLE:
+                return f"This design could not have shown segments: that takes {2 * FEWEST_PEOPLE} {JUDGES} or more."
+            return f"This design could not have shown segments: each {JUDGE} saw too few {OBJECTS}."
         case "limited":
             return "This design could have shown only sharply different segments, and none were found."
     weak = f" With so few {JUDGES}, only strong segments would show." if study.overall.n_judges < 30 else ""

@@ -9,7 +9,7 @@ from perceptmap.methods.liking.analysis import Liking
 from perceptmap.methods.panel import GroupComparison, PanelStudy
 from perceptmap.methods.panel.sensory_results import is_liking_alone
 from perceptmap.methods.statistics import LEVEL
-from perceptmap.reporting.contents import contrasts, tracking
+from perceptmap.reporting.contents import contrasts, tracking, trends
 from perceptmap.reporting.contents.liking import drivers
 from perceptmap.reporting.model import Report, Section
 from perceptmap.reporting.nouns import OBJECT, OBJECTS
@@ -28,7 +28,7 @@ def report(study: PanelStudy, liked: Liking) -> Report:
     """The map is a line that repeats the means, so it stands last and nothing is read from it."""
     lines = [drivers.lettered_means(liked), *sensory.findings(study.readings), *map(_by_group, study.groups)]
     if study.tracking:
-        lines += tracking.findings(study.tracking)
+        lines += [*trends.finding(study.tracking), *tracking.findings(study.tracking)]
     return Report(
         f"Liking of {OBJECT.counted(len(liked.means))}",
         [line for line in (*lines, *findings.set_aside(study)) if line],
@@ -46,13 +46,14 @@ def _sections(study: PanelStudy) -> Iterator[Section]:
     for number, comparison in enumerate(study.groups, 1):
         variable, found = comparison.variable, comparison.contrasts
         tables = contrasts.tables(found, f"group_{number}", variable) if found and comparison.p <= LEVEL else []
-        yield Section(f"By {variable}", [_by_group(comparison), *tables])
+        banner = sensory.banner(study.readings, variable, f"group_{number}")
+        yield Section(f"By {variable}", [_by_group(comparison), *banner, *tables])
     line = replace(maps.drawing(study.overall, with_regions=False), most_arrows=1)
     evidence = maps.evidence(study.overall, remarks=findings.remarks(study))
     figures = map_figures("map", f"The {OBJECTS} in order of mean liking", line, "", evidence=evidence)
     yield Section("Liking as a line", [*figures, coordinates_table(study.overall.coordinates)], technical=True)
     if study.tracking:
-        yield tracking.change(study.tracking, line)
+        yield from tracking.change(study.tracking, line)
     yield judges.judges(study)
     yield method_section(methods_paragraph(study, mapped=False), study.settings, study.notes)
 

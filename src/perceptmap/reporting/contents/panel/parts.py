@@ -1,6 +1,6 @@
 """Parts of a panel side by side: its segments, and the groups that the user named."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -75,8 +75,15 @@ def groups(study: PanelStudy, comparison: GroupComparison, number: int) -> Secti
     blocks = _side_by_side(study, variable, f"group_{number}", maps, comparison.contrasts) if len(maps) > 1 else []
     if not comparison.p <= LEVEL:
         blocks = [*map(_in_the_background, blocks)]
+    elif comparison.contrasts and contrasts.differing(comparison.contrasts).empty:  # The maps would show nothing.
+        blocks = [block if isinstance(block, str) else replace(block, slide=False) for block in blocks]
     headline = findings.parted(f"The groups by {variable}", comparison.contrasts)
-    return Section(f"By {variable}", [findings.groups(comparison), *blocks], headline=headline)
+
+    def section(brand: Hashable | None = None, _: Sequence[Hashable] = ()) -> Section:
+        own = [*sensory.banner(study.readings, variable, f"group_{number}", brand), findings.groups(comparison)]
+        return Section(f"By {variable}", [*own, *blocks], headline=headline, for_brand=section)
+
+    return section()
 
 
 def _in_the_background(block: Block) -> Block:
