@@ -64,6 +64,13 @@ _OPTIONS = {
     "prefer": Option("Liking is shown by", True),
     "metadata": Option("What is known of the objects", True, hint="A file of groups and quantities, a row for each."),
     "formula": Option("What to test", True),
+    "point_labels": Option("Name the points"),
+    "arrows": Option("Arrows", True, "attribute", "Those to draw.", "The most telling"),
+    "shape_by": Option("Shape shows", hint="A column of the metadata."),
+    "targets": Option(
+        "Rim weighting", False, "column", "Each category's share, as in Female:51,Male:49.", "Choose a column"
+    ),
+    "also": Option("Also track", False, "question", "Further questions on the same objects.", "Automatic"),
     "axis_names": Option("Names of axes"),
     "segment_names": Option("Names of segments"),
     "figures": Option("Formats of figures"),

@@ -24,7 +24,7 @@ _OF_ROWS = "weight", "groups", "where", "drop", "scale", "reverse", "missing", "
 
 # The options of reading that hold for every question of a file.
 OF_THE_FILE = {"sheet", "encoding", "decimal", "codebook", "missing", "where", "unfinished", "keep_names"}
-OF_THE_FILE |= {"judge", "weight", "wave", "replicate", "groups"}
+OF_THE_FILE |= {"judge", "weight", "targets", "wave", "replicate", "groups"}
 
 KINDS: dict[Data, Kind] = {
     "panel": Kind("Each person's own answers", PanelFile, ("judge", "object", *_OF_ROWS, "swap")),
@@ -53,7 +53,16 @@ def is_of_one_question(name: str) -> bool:
     """Whether an option says something of one question's answers, objects or map, and so nothing of another's."""
     if name in AnyFile.model_fields:
         return name != "file" and name not in OF_THE_FILE
-    of_the_answers = "prefer", "liking_column", "mirror", "axis_names", "segment_names", "object_noun"
+    of_the_answers = (
+        "prefer",
+        "liking_column",
+        "mirror",
+        "arrows",
+        "shape_by",
+        "axis_names",
+        "segment_names",
+        "object_noun",
+    )
     return name in of_the_answers or option(name).picks in ("object", "attribute", "label")
 
 

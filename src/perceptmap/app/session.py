@@ -13,6 +13,7 @@ from perceptmap.base.progress import COMPILING, Cancelled, Progress
 from perceptmap.reporting.view_targets import ViewTargets, view_targets_of
 from perceptmap.running import Study, Viewing
 from perceptmap.running.runner import Prepared, prepare
+from perceptmap.running.settings import AXIS_NAMES_CLEARED
 from perceptmap.storage import write_folder
 
 from .draft import Draft
@@ -119,9 +120,15 @@ class Session:
         """The same result in the present view; or the present report with its deck, workbook and figures."""
         async with self._report_functions:
             assert self.shown
-            chosen = self.draft.viewing()
+            chosen, before = self.draft.viewing(), self.shown.study.viewing
+            wanted = Viewing.of(before.options() | {name: chosen[name] for name in ("along", "mirror", "axis_names")})
+            if turned := wanted.axis_names == before.axis_names and wanted.outdates_axis_names(before):
+                self.draft.set(axis_names=None)
+                chosen = self.draft.viewing()
             files = {name: chosen[name] for name in _FILES} | {"xlsx": True, "pptx": True}
             self.shown = await on_thread(self._viewed, self.shown, files if with_files else chosen | _PAGE_ALONE)
+            if turned:
+                self.shown = replace(self.shown, notes=(AXIS_NAMES_CLEARED,))
             return self.shown
 
     async def keep(self) -> None:

@@ -85,6 +85,12 @@ class Result(Record):
             Names for the map's axes as they are shown, and for the segments or clusters.
         labels : dict, default=None
             Other names for some objects or attributes, by their names in the data.
+        point_labels : bool, default=True
+            Whether the maps name their points.
+        arrows : sequence of str, default=None
+            The arrows to draw, or "none". By default the most telling.
+        shape_by : str, default=None
+            A factor of the metadata that sets the points' shapes.
 
         Returns
         -------

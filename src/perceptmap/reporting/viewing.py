@@ -12,6 +12,7 @@ from perceptmap.methods.panel import PanelStudy, Tracking
 from .anonymity import anonymous
 from .contents import describe
 from .highlight import highlighted
+from .map_style import styled
 from .model import Block, Figure, Report, Section
 from .nouns import noun_in
 from .plotting import Map
@@ -34,6 +35,9 @@ def view(
     axis_names: Sequence[str] = (),
     segment_names: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
+    point_labels: bool = True,
+    arrows: Sequence[str] = (),
+    shape_by: str | None = None,
     memo: dict[Any, Any] | None = None,
 ) -> Report:
     """The result's report: turned, then mirrored, with one object highlighted, and in the user's words.
@@ -58,6 +62,8 @@ def view(
         report = _with_axis_names(report, axis_names)
     if highlight is not None:
         report = highlighted(report, highlight)
+    if arrows or shape_by or not point_labels:
+        report = styled(report, point_labels, arrows, shape_by)
     if segment_names:
         _check_segments(report, segment_names)
     named = noun_in(title) if title and isinstance(result, PanelStudy | Tracking) else {}

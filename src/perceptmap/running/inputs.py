@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field, field_validator
 
 import perceptmap as pm
-from perceptmap.base import InputError
+from perceptmap.base import InputError, Note, listed
 from perceptmap.base.choices import DATA_SUFFIXES, Expected, GridSide, Layout, PanelKind
 from perceptmap.base.offered import error_offering, offering
 
@@ -222,6 +223,8 @@ class WaveFiles(PanelFile):
         plan = PanelFile.of(self.options("also") | {"file": path}).plan(stored=stored)
         panel: Any = plan.apply()
         others = other_questions(path, plan, panel, self.also)
+        if others:
+            panel = replace(panel, notes=(*panel.notes, Note(f"Also tracked: {listed(others)}.", severity="scope")))
         if self.aware is not None and (column := match_labels([self.aware], panel.data.columns)[0]) >= 0:
             others = {self.aware: panel.of_attributes(panel.data.columns[[column]])} | others
         return self._among_aware(panel, path), others, plan.record()

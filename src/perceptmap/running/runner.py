@@ -155,7 +155,7 @@ def _prepare(
         checkpoint()
         tell(Progress(label))
 
-    study = with_earlier_words(study)
+    study, cleared = with_earlier_words(study)
     viewing, inputs = study.viewing, [*map(result_path, study.paths().values())]
     # What can be refused is refused before the long work.
     check_viewing(viewing)
@@ -185,7 +185,7 @@ def _prepare(
         stored = known["stored"] = {} if in_place else known.get("stored") or {"result.json": dumps(result)}
         begin("Writing the report")
         report = view(result, **viewing.model_copy(update={"title": title_of(study)}).of_report(), memo=memo)
-        report = replace(report, notes=notes_offering(report.notes, _own_options(study)))
+        report = replace(report, notes=notes_offering((*report.notes, *cleared), _own_options(study)))
         files = render(report, **viewing.of_files(), memo=memo) | stored | settings
     return Prepared(study, result, report, files, lambda: write_folder(folder, files, inputs, kept))
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
-from perceptmap.base import InputError, Result
+from perceptmap.base import InputError, Note, Result
 from perceptmap.base.choices import Level, Ties
 from perceptmap.base.paths import from_home
 
@@ -17,6 +17,8 @@ Dims = Annotated[int, Field(description="Number of dimensions.")]
 Seed = Annotated[int, Field(description="Seed of the random numbers.")]
 LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
 TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
+
+AXIS_NAMES_CLEARED = Note("were cleared, since the map has turned. Name the axes as they lie now.", option="axis_names")
 
 
 def with_paths(value: object, change: Callable[[Path], object]) -> Any:
@@ -139,6 +141,12 @@ class Viewing(Settings):
     """Names for the segments or clusters, in their order, with commas between."""
     labels: dict[str, str] = {}
     """Show an object or attribute under another name."""
+    point_labels: bool = True
+    """Write each point's name on the maps."""
+    arrows: str | list[str] | None = None
+    """The arrows to draw, with commas between, or 'none'; by default the most telling."""
+    shape_by: str | None = None
+    """A column of the metadata that sets the points' shapes."""
 
     @field_validator("highlight", "along", "title", mode="before")
     @classmethod
@@ -157,6 +165,10 @@ class Viewing(Settings):
             raise InputError(f"must be a noun in the singular; got {noun!r}.", option=info.field_name)
         return noun
 
+    def outdates_axis_names(self, before: "Viewing") -> bool:
+        """Whether the map is turned otherwise than when its axes were named."""
+        return bool(before.axis_names) and (self.along, self.mirror) != (before.along, before.mirror)
+
     def of_files(self) -> dict[str, Any]:
         """The options that choose the files."""
         return {name: getattr(self, name) for name in ("xlsx", "pptx", "template", "figures", "figure_width")}
@@ -164,7 +176,7 @@ class Viewing(Settings):
     def of_report(self) -> dict[str, Any]:
         """The options that change what all the files show."""
         options = self.options(*self.of_files())
-        for option in ("axis_names", "segment_names"):
+        for option in ("axis_names", "segment_names", "arrows"):
             if isinstance(names := options[option] or [], str):
                 names = [name.strip() for name in names.split("|" if "|" in names else ",")]
             options[option] = names

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from perceptmap.base import InputError
+from perceptmap.base import InputError, Note
 
 from .inputs import SavedResult
+from .settings import AXIS_NAMES_CLEARED
 from .study import Study
 
 _WORDS = "title", "judge_noun", "object_noun", "segment_names", "labels"
-_TURNS = "along", "mirror"
 _INITIALS = re.compile(r"\b(tv|cata|rata|qda|nps|uk|usa|eu|b2b|b2c|[qh][1-4])\b")
 
 
@@ -27,17 +27,17 @@ def title_of(study: Study) -> str | None:
     return words[:1].upper() + words[1:]
 
 
-def with_earlier_words(study: Study) -> Study:
+def with_earlier_words(study: Study) -> tuple[Study, tuple[Note, ...]]:
     """For a saved result, the title and names in the study.toml beside it, unless others are given now."""
     if not isinstance(study.reading, SavedResult):
-        return study
+        return study, ()
     saved = study.reading.saved
     try:
         before = Study.load((saved.parent if saved.name == "result.json" else saved) / "study.toml")
     except InputError:
-        return study
+        return study, ()
     words = {name: getattr(before.viewing, name) for name in _WORDS} | {"title": title_of(before)}
-    # An axis's name holds only while the map lies as it did.
-    if all(getattr(before.viewing, name) == getattr(study.viewing, name) for name in _TURNS):
+    if not (turned := study.viewing.outdates_axis_names(before.viewing)):
         words["axis_names"] = before.viewing.axis_names
-    return study.changed(**{name: value for name, value in words.items() if not study.viewing.changed(name)})
+    notes = (AXIS_NAMES_CLEARED,) if turned and not study.viewing.axis_names else ()
+    return study.changed(**{name: value for name, value in words.items() if not study.viewing.changed(name)}), notes

@@ -100,6 +100,8 @@ class _Explorer:
                         for axis in list(_MIRRORS)[: self.view_targets.n_dims]:
                             self._mirror(axis)
             fold("Rename", self._names)
+            if self.view_targets.n_dims:
+                fold("Labels, arrows and shapes", lambda: self.view.add("point_labels", "arrows", "shape_by"))
 
     def _mirror(self, axis: str) -> None:
         def now() -> str:
@@ -117,8 +119,10 @@ class _Explorer:
 
     async def _show(self) -> None:
         try:
-            await self.session.show()
-            self._say()
+            notes = (await self.session.show()).notes
+            self._say(*notes)
+            if any(note.option for note in notes):  # Something was cleared.
+                self._view_controls()
             self._reload()
             await self.session.keep()
         except InputError as error:

@@ -105,8 +105,9 @@ class Tracking(Result):
         The weighted mean or share as `observed`, with its `base`; and as `smoothed`, with a 95% interval from `low` to
         `high`. None unless judges share attributes.
     changes : DataFrame or None
-        Tests of the observed levels. By object and attribute, the last wave is compared with the first and with the one
-        before: `since`, `before`, `now`, `difference`, `p`, and `p_adjusted` over the whole table.
+        Tests of the observed levels. By object and attribute, the last wave is compared with the one before, and with
+        the first, by themselves or by the slope through all:
+        `since`, `before`, `now`, `difference`, `p`, and `p_adjusted` over the whole table.
     measures : DataFrame by attribute, or None
         Whether it is a `percent` of people, and whether it is `mapped`, as awareness and liking are not.
     smoothed_paths : DataFrame by wave and object, or None

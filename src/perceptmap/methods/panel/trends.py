@@ -11,9 +11,9 @@ from perceptmap.compute import Floats, Ints
 from perceptmap.data import Panel
 from perceptmap.data.labels import match_labels, spelled_like
 from perceptmap.methods.sensory.scores import crossed
-from perceptmap.methods.statistics import holm
+from perceptmap.methods.statistics import holm, two_sided_p
 from perceptmap.methods.statistics.smoothing import smoothed
-from perceptmap.methods.statistics.subsamples import Levels, Sample, difference_p, levels_of
+from perceptmap.methods.statistics.subsamples import Levels, Sample, difference_p, levels_of, trend_t
 
 Waves = Mapping[str, Panel]  # one question, by wave
 LIKING = "Liking"
@@ -112,13 +112,23 @@ def _trends(levels: Levels, correlations: Floats, waves: pd.Index, cells: pd.Mul
 
 
 def _changes(levels: Levels, correlations: Floats, waves: pd.Index, cells: pd.MultiIndex) -> pd.DataFrame:
-    """The last wave against the first that has the cell, and against the one before."""
+    """The last wave against the first that has the cell, and against the one before.
+
+    A slow drift shows better in all the waves than in two. So where some lie between, the slope through them is tested
+    too, at half of the level.
+    """
     known, last, tables = ~np.isnan(levels.means), len(waves) - 1, []
+    slopes = trend_t(levels, correlations)
+    slope_p = two_sided_p(slopes, np.where(known, levels.sizes, np.inf).min(axis=1).clip(2, 1e6) - 1)
     for wave in range(last):
-        rows = known[:, wave] & known[:, last] & ((known.argmax(axis=1) == wave) | (wave == last - 1))
+        first = known.argmax(axis=1) == wave
+        rows = known[:, wave] & known[:, last] & (first | (wave == last - 1))
         if rows.any() or wave == last - 1:
+            p = difference_p(levels, wave, last, correlations[wave, last])
+            alike = slopes * (levels.means[:, last] - levels.means[:, wave]) > 0
+            either = (2 * np.minimum(p, np.where(alike, slope_p, 1.0))).clip(max=1)
+            p = np.where(first & (known.sum(axis=1) > 2), either, p)[rows]
             before, now = levels.means[rows, wave], levels.means[rows, last]
-            p = difference_p(levels, wave, last, correlations[wave, last])[rows]
             columns = {"since": waves[wave], "before": before, "now": now, "difference": now - before, "p": p}
             tables.append(pd.DataFrame(columns, cells[rows]).reset_index())
     return pd.concat(tables)

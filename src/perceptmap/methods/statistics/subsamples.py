@@ -65,3 +65,15 @@ def difference_p(levels: Levels, a: int, b: int, correlation: float = 0.0) -> Fl
     gaps = np.abs(means[:, 1] - means[:, 0])
     rounding = 1e-9 * np.abs(means).max(axis=1) + 1e-300
     return two_sided_p(gaps / np.maximum(np.sqrt(variance.clip(0)), 1e3 * rounding), dof)
+
+
+def trend_t(levels: Levels, correlations: Floats) -> Floats:
+    """By cell: the slope of a straight line through the samples in their order, in standard errors."""
+    sizes = np.where(np.isnan(levels.means), 0.0, levels.sizes)
+    times = np.arange(sizes.shape[1])
+    contrasts = sizes * (times - (sizes @ times / sizes.sum(axis=1).clip(1))[:, None])
+    spreads = levels.variances, levels.pooled_variances[:, None]
+    errors = (contrasts * np.sqrt(np.nan_to_num(own) / sizes.clip(1)) for own in spreads)
+    variance = np.maximum(*(((own @ correlations) * own).sum(axis=1) for own in errors))
+    departures = np.nan_to_num(levels.means - np.fmax.reduce(levels.means, axis=1, keepdims=True)).round(12)
+    return (contrasts * departures).sum(axis=1) / np.sqrt(variance).clip(1e-300)

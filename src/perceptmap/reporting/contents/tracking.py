@@ -118,15 +118,15 @@ def _headline(tracking: Tracking) -> str:
 
 
 def _footnote(tracking: Tracking) -> str:
-    matched = f"{counted(len(tracking.waves), 'wave')}, matched on {OBJECT.counted(len(tracking.anchors))}."
+    waves = counted(len(tracking.waves), "wave")
     if (bases := tracking.bases) is None:
-        return matched
+        return f"{waves}, matched on {OBJECT.counted(len(tracking.anchors))}."
     spans = {
         name: " to ".join(dict.fromkeys(f"{end:,.0f}" for end in own.agg(["min", "max"])))
         for name, own in bases.items()
     }
     weighting = f" Weighted; effective base {spans['effective']}." if "effective" in spans else ""
-    return f"Base: {spans['judges']} {JUDGES} in each of {matched}{weighting}"
+    return f"Base: {spans['judges']} {JUDGES} in each of {waves}.{weighting}"
 
 
 def _places(tracking: Tracking) -> pd.DataFrame:

@@ -18,7 +18,7 @@ from perceptmap.reporting.plotting import Lines
 METHOD = (
     "Levels are weighted means. Smoothed levels are posterior means under a model in which each wanders as an AR(1) "
     "process, fitted to all of a question's levels together, and may also jump. Changes of the observed levels were "
-    "tested by t tests on effective bases, with Holm's correction over all of them."
+    "tested by t tests on effective bases, between two waves and along all, with Holm's correction over every test."
 )
 _HOW = "Dots are the observed figures, and lines the smoothed trend. Tests of change use the observed figures."
 _MOST_CHARTS = 4  # of the mapped question, and as many of the others
@@ -126,11 +126,13 @@ class _Trends:
         said = self._change(next(real.itertuples())) if len(real) else f"is at {last}, with no clear change"
         names = pd.Index([sentence(level_named(wave, "wave")) for wave in wide.index])
         percent = bool(self.measures["percent"][attribute])
+        bases = pd.DataFrame(wide["base"])[objects[:1]].iloc[:, 0]
+        span = " to ".join(dict.fromkeys(f"{end:,.0f}" for end in (bases.min(), bases.max())))
         lines = Lines(
             pd.DataFrame(wide["smoothed"])[objects].set_axis(names),
             observed[objects].set_axis(names),
             pd.DataFrame({end: pd.DataFrame(wide[end])[objects].iloc[:, 0] for end in ("low", "high")}).set_axis(names),
-            "" if percent else "Mean",
+            f"{'Share' if percent else 'Mean'} (base {span})",
             percent,
         )
         note = f"{_HOW} The band is the 95% interval of the first line."
@@ -150,7 +152,7 @@ class _Trends:
         headings = {"before": "Then", "now": sentence(level_named(self.tracking.waves[-1], "wave"))}
         title = "What really changed" + ("" if self.brand is None else f" for {objects_named([self.brand])}")
         table = table.set_index("object") if self.brand is None else table.drop(columns="object").set_index("attribute")
-        return [Listing("real_changes", title, table, note, slide=True, headings=headings)]
+        return [Listing("real_changes", title, table, note, slide=len(table) > 1, headings=headings)]
 
     def _latest(self) -> list[Listing]:
         """The brand's observed figures beside the smoothed."""

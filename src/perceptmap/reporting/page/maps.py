@@ -5,6 +5,7 @@ labels are in ems of a type that scales with the frame, so a layout holds at any
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -84,8 +85,11 @@ def map_html(drawing: Map, symbols: Symbols) -> dict[str, object]:
         frame = np.outer([0, width], shape)
         return arrange(scene, lambda places: shares(places) * width, sizes, frame, layout.shrinking, layout.farthest)
 
-    placements = [*map(placed, _LAYOUTS)]
-    named = {row: str(drawing.points.index[row]) for row in scene.named_rows()}
+    placements, labels = [*map(placed, _LAYOUTS)], scene.labels
+    if drawing.unwritten:  # These have no place, and so show only when they are picked or zoomed in on.
+        every = scene_of(replace(drawing, unwritten=False)).labels
+        labels = [*labels, *(own for own in every if own.row is not None and own.row not in scene.named_rows())]
+    named = {own.row: str(drawing.points.index[own.row]) for own in labels if own.row is not None}
     symbol = {
         row: _symbol(dots, symbols, size)
         for dots in scene.dots
@@ -93,18 +97,23 @@ def map_html(drawing: Map, symbols: Symbols) -> dict[str, object]:
         if row in named
     }
     marks = []
-    for k, label in enumerate(scene.labels):
+    for k, label in enumerate(labels):
         x, y = 100 * units(label.anchor) / _UNITS / shape
         style = f"left:{x:.2f}%;top:{y:.2f}%;--r:{label.radius / FONT_SIZE:.2f}em;"
-        style += "".join(_offsets(*both, k, shares(label.anchor)) for both in zip(_LAYOUTS, placements))
-        absent = "".join(f" no-{lay.suffix}" for lay, p in zip(_LAYOUTS, placements) if np.isnan(p.centres[k, 0]))
+        state = ""
+        for layout, own in zip(_LAYOUTS, placements):
+            if k >= len(own.centres) or np.isnan(own.centres[k, 0]):
+                state += f" no-{layout.suffix}"
+            else:
+                style += _offsets(layout, own, k, shares(label.anchor))
+                state += f" backed-{layout.suffix}" if own.crossed[k] else ""
         text = f"{_face(label)}>{escape(label.text)}"
         if label.row is None:
-            marks.append(f'<div class="mark{absent}" style="{style}"><i></i><span {text}</span></div>')
+            marks.append(f'<div class="mark{state}" style="{style}"><i></i><span {text}</span></div>')
         else:
             name = escape(named[label.row])
             marks.append(
-                f'<div class="mark object{absent}{" own" if label.bold else ""}" style="{style}" data-name="{name}">'
+                f'<div class="mark object{state}{" own" if label.bold else ""}" style="{style}" data-name="{name}">'
                 f'{symbol[label.row]}<i></i><button type=button tabindex=-1 title="{name}" {text}</button></div>'
             )
     return {
@@ -149,8 +158,6 @@ def _drawn(
 def _offsets(layout: _Layout, placed: Placement, k: int, share: Floats) -> str:
     """Where a label lies from its anchor, and the angle and reach of its leader."""
     anchor, s = share * layout.ems, layout.suffix
-    if np.isnan(placed.centres[k, 0]):
-        return ""
     x, y = placed.centres[k] / FONT_SIZE - anchor
     style = f"--x{s}:{x:.2f}em;--y{s}:{-y:.2f}em;"
     if np.isfinite(end := placed.leaders[k, 1] / FONT_SIZE - anchor).all():

@@ -94,7 +94,7 @@ def download_of(table: Listing, files: Mapping[str, bytes]) -> dict[str, Any]:
     """The whole table as a link that holds its file."""
     name = f"{table.name}.csv"
     carried = table.shown or len(files[name]) <= _MOST_BYTES
-    link = Markup("data:text/csv;base64," + base64.b64encode(files[name]).decode()) if carried else name
+    link = Markup("data:text/csv;base64," + base64.b64encode(files[name]).decode()) if carried else ""
     return {"title": table.title, "file": name, "link": link, "carried": carried, "rows": len(table.frame)}
 
 

@@ -53,6 +53,9 @@ class Map:
     origins: pd.DataFrame | None = None  # earlier places of some points, joined to the present ones
     outlines: Mapping[str, Sequence[Hashable]] = field(default_factory=dict)  # named sets of points
     named: Sequence[Hashable] | None = None  # the points to label; by default all, up to MOST_LABELS
+    unwritten: bool = False  # Those labels are left off, but for a highlight's and its rivals'. A page can still pick.
+    factors: pd.DataFrame | None = None  # by point: the groupings that are known
+    shapes: pd.Series | None = None  # by point: a second grouping, which sets the marker
     axis_titles: Sequence[str] | None = None  # by dimension
     axes: tuple[int, int] = (0, 1)
     include: Floats | None = None  # more points to keep in view, so that maps side by side share a scale
@@ -87,12 +90,18 @@ class Map:
 
     def names(self) -> list[Hashable]:
         """About what its labels will say, to judge how much room it needs."""
-        names = [*self.points.index[self.labelled()]]
+        names = [*self.points.index[self.written()]]
         names += [] if self.arrows is None else [*self.arrows.index[: self.most_arrows]]
         return names + [name for s in self.supplements if s.style != "cloud" for name in s.points.index[: s.most]]
 
+    def written(self) -> list[int]:
+        """Positions of the points whose label is drawn."""
+        if self.unwritten:
+            return np.flatnonzero(self.points.index.isin([self.highlight, *self.rivals])).tolist()
+        return self.labelled()
+
     def labelled(self) -> list[int]:
-        """Positions of the points that get a label."""
+        """Positions of the points that are known by name."""
         if self.named is None and len(self.points) <= MOST_LABELS:
             return list(range(len(self.points)))
         names = [*(() if self.named is None else self.named), self.highlight, *self.rivals]

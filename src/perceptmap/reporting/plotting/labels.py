@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptmap.compute import Floats
+from perceptmap.compute import Bools, Floats
 
 from .marks import Scene
 
@@ -23,6 +23,7 @@ _NEAR = 4 * len(_ANGLES)  # The spots that are tried first.
 _JOINED = _GAPS[0] < _REACH  # A label in any ring but the first is joined to its marker.
 _STEPS = np.linspace(0.1, 1, 8)
 _CLEARLY = 3  # by how much a label must be nearer than another to be taken for a marker's own
+_CROSSED = 40  # the cost of a line through a label
 _FAR, _MOST_RECALLED = 30, 6
 SHRINKING = (1.0, 0.88, 0.77, 0.67)
 
@@ -34,6 +35,7 @@ class Placement:
     centres: Floats  # NaN for a label that found no room even in the smallest type
     leaders: Floats  # (labels, from and to, 2); NaN for a label that needs none
     shrink: float  # the factor on the size of all type
+    crossed: Bools  # The labels that found no spot clear of every line. They get a white ground, which hides it.
 
     def omitted_labels_note(self) -> str:
         """A sentence on the labels that were left out, if any were."""
@@ -55,7 +57,7 @@ def arrange(
 ) -> Placement:
     """Place a scene's labels, of given widths and heights, in the largest type that keeps them near their markers."""
     if not scene.labels:
-        return Placement(np.empty((0, 2)), np.empty((0, 2, 2)), 1.0)
+        return Placement(np.empty((0, 2)), np.empty((0, 2, 2)), 1.0, np.empty(0, bool))
     cover = sizes.prod(axis=1).sum() / np.ptp(frame, axis=0).prod()
     for shrink in [shrink for shrink in shrinking if cover * shrink**2 < 0.3] or shrinking[-1:]:
         layout = _Layout(scene, to_points, shrink * sizes / 2 + 1, frame, farthest)
@@ -63,7 +65,7 @@ def arrange(
         layout.recall()
         if np.isfinite(layout.centres).all() and (_REACH[layout.spots].mean() < 10 or shrink < 0.8):
             break
-    return Placement(_pairs(layout.centres), _pairs(layout.leaders()), shrink)
+    return Placement(_pairs(layout.centres), _pairs(layout.leaders()), shrink, layout.crossed())
 
 
 class _Layout:
@@ -77,7 +79,7 @@ class _Layout:
         self.anchors, self.radii = _complex(to_points(anchors)), np.array([label.radius for label in labels])
         self.wide, self.high = halves.T
         self.objects = np.array([label.row is not None for label in labels])
-        self.soft = _soft_obstacles(scene, to_points)
+        self.soft, self.strokes = _unnamed_points(scene, to_points), _strokes(scene, to_points)
         self.centres, self.spots = np.full(n, np.nan * 1j), np.zeros(n, dtype=int)
         self.paths = np.full((n, len(_STEPS)), np.nan * 1j)  # along each leader
 
@@ -127,6 +129,13 @@ class _Layout:
         ends = self.paths[:, -1]
         return np.column_stack([self.anchors + self.radii * np.exp(1j * np.angle(ends - self.anchors)), ends])
 
+    def crossed(self) -> Bools:
+        """The labels through which a line runs."""
+        lines, count = np.vstack([self.leaders(), self.strokes]), len(self.centres)
+        crossing = _crossing(lines, self.centres[:, None], self.wide[:, None] - 1, self.high[:, None] - 1)
+        crossing[np.arange(count), np.arange(count)] = False
+        return np.asarray(crossing.any(axis=1))
+
     def _place(self, k: int) -> None:
         self.centres[k] = self.paths[k] = np.nan * 1j
         cost, spot, path = self._cheapest(k, _NEAR)
@@ -146,16 +155,17 @@ class _Layout:
         gaps[:, k] = gaps[:, self.radii == 0] = np.inf
         cost += 300 * (gaps < 0).sum(axis=1) + (12 * self.objects + 2) @ (gaps < _GAPS[1] - 1).T
         cost += 1.5 * _within(options[:, None] - self.soft, wide + 1, high + 1).sum(axis=1)
-        steps = self.paths[np.isfinite(self.paths[:, 0])].ravel()
-        cost += 40 * _within(options[:, None] - steps, wide, high).any(axis=1)
+        lines = np.vstack([self.leaders(), self.strokes])
+        cost += _CROSSED * _crossing(lines, options[:, None], wide - 0.5, high - 0.5).any(axis=1)
         # Only the best few are worth the test of whether their leaders would cross a label or a marker.
         best = np.argsort(cost, kind="stable")[:12]
         away = anchor - options[best]
         ends = options[best] + away.real.clip(-wide, wide) + 1j * away.imag.clip(-high, high)
         paths = np.where(joined[best, None], anchor + (ends - anchor)[:, None] * _STEPS, np.nan * 1j)
         cost = cost[best]
-        if joined[best[0]]:
-            cost += 40 * _within(paths[..., None] - self.centres, self.wide, self.high).any(axis=1).sum(axis=1)
+        if joined[best].any():
+            own = np.column_stack([np.full(len(best), anchor), paths[:, -1]])
+            cost += _CROSSED * _crossing(own, self.centres[:, None], self.wide[:, None], self.high[:, None]).sum(axis=0)
             crossed = np.abs(paths[:, 2:, None] - self.anchors) < self.radii * (self.anchors != anchor)
             cost += 15 * crossed.any(axis=1).sum(axis=1)
         choice = cost.argmin()
@@ -172,12 +182,25 @@ class _Layout:
         return rows[(rivalled & others).any(axis=1) & ~_JOINED[self.spots[rows]]]
 
 
-def _soft_obstacles(scene: Scene, to_points: Callable[[Floats], Floats]) -> np.ndarray:
-    """What labels would rather not cover: arrows, links, and points without a label if they are few."""
-    paths = [line.places for line in scene.lines if line.kind in ("arrow", "link")][:60]
-    along = [(path[:-1, None] + _STEPS[:, None] * np.diff(path, axis=0)[:, None]).reshape(-1, 2) for path in paths]
+def _unnamed_points(scene: Scene, to_points: Callable[[Floats], Floats]) -> np.ndarray:
+    """Labels would rather not cover them, if they are few."""
     few = [dots.places for dots in scene.dots if len(dots.places) <= 100]
-    return _complex(to_points(np.vstack([np.empty((0, 2)), *along, *few])))
+    return _complex(to_points(np.vstack([np.empty((0, 2)), *few])))
+
+
+def _strokes(scene: Scene, to_points: Callable[[Floats], Floats]) -> np.ndarray:
+    """(segments, from and to): of arrows, paths and links."""
+    paths = [_complex(to_points(line.places)) for line in scene.lines if line.kind in ("arrow", "link")][:60]
+    return np.vstack([np.empty((0, 2)), *(np.column_stack([path[:-1], path[1:]]) for path in paths)])
+
+
+def _crossing(segments: np.ndarray, centres: np.ndarray, wide: Floats | float, high: Floats | float) -> np.ndarray:
+    """(boxes, segments): whether one runs through the other. It does unless an axis, or its own normal, parts them."""
+    middles, halves = segments.mean(axis=1) - centres, (segments[:, 1] - segments[:, 0]) / 2
+    across, up = np.abs(halves.real), np.abs(halves.imag)
+    return _within(middles, wide + across, high + up) & (
+        np.abs((middles * halves.conj()).imag) < wide * up + high * across
+    )
 
 
 def _within(apart: np.ndarray, across: Floats | float, up: Floats | float) -> np.ndarray:

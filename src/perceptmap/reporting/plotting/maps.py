@@ -136,5 +136,7 @@ class _Labels(Artist):
             text.set_visible(bool(np.isfinite(centre).all()))
             text.set_position(tuple(np.nan_to_num(centre)))
             text.set_fontsize(label.size * placed.shrink)
+        for text, crossed in zip(self._texts, placed.crossed):
+            text.set_bbox({"facecolor": "white", "linewidth": 0, "pad": 0.5} if crossed else None)
         self._apology.set_text(placed.omitted_labels_note())
         self._leaders.set_segments(list(to_data(placed.drawn_leaders().reshape(-1, 2) * point).reshape(-1, 2, 2)))

@@ -28,9 +28,9 @@ def scene_of(drawing: Map, numbered: bool = False, flattest: float = _FLATTEST) 
     places, bounds = drawing.plane(drawing.points), bounds_of(drawing, flattest)
     chosen = drawing.points.index.isin([drawing.highlight])
     labels = drawing.points.index
-    names = {row: k if numbered else labels[row] for k, row in enumerate(drawing.labelled(), 1)}
+    names = {row: k if numbered else labels[row] for k, row in enumerate(drawing.written(), 1)}
     named = [row for row in names if np.isfinite(places[row]).all()]
-    sizes, key = _sizes(drawing, named, chosen)
+    sizes, key = _sizes(drawing, [row for row in drawing.labelled() if np.isfinite(places[row]).all()], chosen)
     size, groups = KEY_SIZE if numbered else FONT_SIZE, _groups(drawing)
     marks: list[Mark] = [
         *contour_marks(drawing, bounds),
@@ -98,6 +98,13 @@ def _dots(
     kinds = [(name, codes == k, colour(k), marker(k)) for k, name in enumerate(names)] + [("", codes < 0, MUTED, "o")]
     if drawing.groups is None:
         kinds = [("", ~chosen, colour(0), "o"), ("", chosen, ACCENT, "D")]
+    if drawing.shapes is not None:
+        forms, levels = pd.factorize(drawing.shapes.reindex(drawing.points.index), sort=True)
+        kinds = [
+            (", ".join(filter(None, [name, str(level)])), members & (forms == k), tone, marker(k) if k >= 0 else "X")
+            for name, members, tone, _ in kinds
+            for k, level in [*enumerate(levels), (-1, "not known")]
+        ]
     for name, members, tone, shape in kinds:
         if len(rows := np.flatnonzero(members & np.isfinite(places).all(axis=1))):
             yield Dots(name, places[rows], sizes[rows], tone, shape, rows)

@@ -45,7 +45,7 @@ def key_of(drawing: Drawing, width: float) -> tuple[list[str], float]:
     if not isinstance(drawing, Map) or _crowding(drawing, width) < 0.2:
         return [], 0.0
     room = int((width - 0.7) * 72 / (0.58 * KEY_SIZE))
-    names = drawing.points.index[drawing.labelled()]
+    names = drawing.points.index[drawing.written()]
     if max(map(letters, names), default=0) <= 3:
         return [], 0.0
     # The mark keeps the number on the left of a name in Arabic or Hebrew.

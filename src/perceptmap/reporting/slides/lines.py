@@ -40,11 +40,7 @@ def add_lines(slide: Any, drawing: Lines, box: Box, scale: float) -> None:
         set_marker(edge.marker, "", line_colour(0), 0)
     for native in natives:
         native.smooth = False
-    if len(drawing.smoothed) <= 12:
-        labels = natives[len(names)].data_labels
-        labels.show_value, labels.position = True, XL_LABEL_POSITION.ABOVE
-        labels.number_format, labels.number_format_is_linked = code, False
-        set_font(labels.font, 11 * scale)
+    _label_the_ends(natives[len(names)].data_labels, drawing, code, 13 * scale)
     set_axis(chart.category_axis, "", 11 * scale)
     skip = -(-len(drawing.smoothed) // _MOST_NAMED)
     chart.category_axis._element.xpath("c:noMultiLvlLbl")[0].addprevious(
@@ -59,6 +55,18 @@ def add_lines(slide: Any, drawing: Lines, box: Box, scale: float) -> None:
     axis.has_major_gridlines = True
     paint(axis.major_gridlines.format.line.color, FAINT)
     set_legend(chart, range(len(names)), scale)
+
+
+def _label_the_ends(labels: Any, drawing: Lines, code: str, size: float) -> None:
+    """The first object's first and last observed figures. Over many waves, more would hide the lines."""
+    labels.show_value, labels.position = True, XL_LABEL_POSITION.ABOVE
+    labels.number_format, labels.number_format_is_linked = code, False
+    set_font(labels.font, size)
+    between = np.flatnonzero(drawing.observed.iloc[:, 0].notna())[1:-1].tolist()
+    for wave in reversed(between) if len(between) > 2 else ():
+        labels._element.insert(
+            0, parse_xml(f'<c:dLbl {nsdecls("c")}><c:idx val="{wave}"/><c:delete val="1"/></c:dLbl>')
+        )
 
 
 def _columns(frame: pd.DataFrame) -> list[list[float | None]]:

@@ -80,7 +80,9 @@ def add_map(
         for position, k in one.labels:
             if np.isfinite(centre := placed.centres[k] * zoom).all():
                 offset = (centre - (scene.labels[k].anchor - low) / unit) * [1, -1] / outer
-                _label(native.points[position].data_label, scene.labels[k], placed.shrink * zoom, offset)
+                _label(label := native.points[position].data_label, scene.labels[k], placed.shrink * zoom, offset)
+                if placed.crossed[k]:
+                    _give_a_ground(label)
     for axis, caption, start, length in zip((chart.category_axis, chart.value_axis), captions, low, inner):
         set_axis(axis, caption, 11 * scale, numbered=bool(step))
         axis.minimum_scale, axis.maximum_scale, axis.major_unit = float(start), float(start + unit * length), step
@@ -167,6 +169,12 @@ def _label(native: Any, label: Label, zoom: float, offset: Floats) -> None:
                 '<c15:showLeaderLines val="0"/></c:ext></c:extLst>'
             )
         )
+
+
+def _give_a_ground(label: Any) -> None:
+    """Of the slide's own colour, to hide a line that passes behind."""
+    ground = f'<c:spPr {nsdecls("c", "a")}><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></c:spPr>'
+    label._dLbl.xpath("c:tx")[0].addnext(parse_xml(ground))
 
 
 def _frame(chart: Any, corner: Floats, extent: Floats) -> None:

@@ -60,7 +60,7 @@ def _(fit: Clustering) -> Report:
         assigned = counted(len(fit.new_members), "new row")
         findings.append(f"Assigned: {assigned}, {doubtful:,} with a probability below {classes.SURE:.0%}.")
     sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
-    base = f"Base: {_counted(fit, len(fit.labels))}; {classes.items(fit.latent) if fit.latent else _space(fit)}."
+    base = f"Base: {_counted(fit, len(fit.labels))}{f'; {classes.items(fit.latent)}' if fit.latent else ''}."
     weighted = " Shares and means are weighted; counts are not." if fit.settings.get("weighted") else ""
     nouns = RESPONDENTS if _are_respondents(fit) else {}
     return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit), nouns=nouns)

@@ -140,8 +140,8 @@ def _by_stress(fit: ConstrainedMdsFit) -> Report:
 
 
 def _map(points: pd.DataFrame, arrows: pd.DataFrame, variables: pd.DataFrame) -> Map:
-    named = None if len(points) <= MOST_NAMED else ()
-    drawing = Map(points, arrows=arrows if len(arrows) else None, most_arrows=12, named=named, correlations=True)
+    crowded = len(points) > MOST_NAMED
+    drawing = Map(points, arrows=arrows if len(arrows) else None, most_arrows=12, unwritten=crowded, correlations=True)
     if not (factors := factors_of(variables)):
         return drawing
     # The colours go to the groups that lie farthest apart, so never to a condition, whose centroids coincide.
@@ -152,7 +152,7 @@ def _map(points: pd.DataFrame, arrows: pd.DataFrame, variables: pd.DataFrame) ->
         if _between(points, column) > 1e-3
     ]
     more = [Supplement("Other centroids", pd.concat(centres))] if centres else []
-    return grouped(replace(drawing, supplements=more), first, hulls=False)
+    return grouped(replace(drawing, supplements=more), first, pd.concat(factors, axis=1), hulls=False)
 
 
 def _between(points: pd.DataFrame, groups: pd.Series) -> float:

@@ -15,7 +15,7 @@ from perceptmap.reporting.parts import notes_frame, p_value, points_table
 from perceptmap.reporting.plotting import Map
 from perceptmap.reporting.plotting.drawings import Supplement
 
-from .shared import MOST_NAMED, grouped
+from .shared import grouped
 
 _MOST_SPECIES = 30
 
@@ -102,13 +102,12 @@ def _with_groups(fit: MetadataFit, drawing: Map, k: int) -> tuple[Map, str]:
     groups, regions, outline = fit.groups.iloc[:, k], fit.regions[k], fit.settings["outline"]
     if len(others := drawing.points.index.difference(groups.index, sort=False)):  # the columns of a crosstab
         words = Supplement("Columns", drawing.points.loc[others], "word", most=_MOST_SPECIES)
-        named = None if len(groups) <= MOST_NAMED else ()
-        drawing = replace(drawing, points=drawing.points.loc[groups.index], supplements=[words], named=named)
-    drawing = grouped(drawing, groups, hulls=outline == "spread")
+        drawing = replace(drawing, points=drawing.points.loc[groups.index], supplements=[words], named=None)
+    drawing = grouped(drawing, groups, fit.groups, hulls=outline == "spread")
     centres = replace(
         drawing.supplements[0], points=regions.centres, regions=regions.shapes if outline == "confidence" else None
     )
-    note = f" Colour and shape show {groups.name}."
+    note = f" Colour shows {groups.name}."
     if outline == "spread":
         note += " Outlines show each group's spread, and are not confidence regions."
     elif outline == "confidence":

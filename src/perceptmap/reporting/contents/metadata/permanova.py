@@ -114,7 +114,9 @@ def _sections(test: Permanova) -> Iterator[Section]:
         )
         shares = (test.coordinates**2).sum() / test.table["ss"].iloc[-1]
         for k, column in enumerate(factors_of(test.variables)[:4]):
-            drawing = grouped(Map(test.coordinates, shares=shares), column)
+            drawing = grouped(
+                Map(test.coordinates, shares=shares), column, pd.concat(factors_of(test.variables), axis=1)
+            )
             blocks.append(Figure(f"map_{k + 1}" if k else "map", f"The {OBJECTS} by {column.name}", drawing, note))
         blocks.append(coordinates_table(test.coordinates))
     if len(terms) > 1 or len(blocks) < 2:

@@ -30,8 +30,8 @@ _MOST_TERMS = 8
 MOST_NAMED = 40  # Past this many objects, the names of groups and variables are what a reader needs.
 
 
-def grouped(drawing: Map, groups: pd.Series, *, hulls: bool = True) -> Map:
-    """A map coloured by group, with each group's centroid and hull."""
+def grouped(drawing: Map, groups: pd.Series, factors: pd.DataFrame | None = None, *, hulls: bool = True) -> Map:
+    """A map coloured by group, with each group's centroid and hull. Any of the `factors` may set the shapes."""
     known = groups.dropna().astype("category").cat.remove_unused_categories()
     centres = drawing.points.loc[known.index].groupby(known, observed=True).mean()
     members = {str(name): [*known.index[known == name]] for name in centres.index}
@@ -40,7 +40,8 @@ def grouped(drawing: Map, groups: pd.Series, *, hulls: bool = True) -> Map:
         groups=known.reindex(drawing.points.index),
         outlines=members if hulls else {},
         supplements=[Supplement("Centroids", centres, "centroid"), *drawing.supplements],
-        named=drawing.named if len(drawing.points) <= MOST_NAMED else [],
+        unwritten=len(drawing.points) > MOST_NAMED,
+        factors=factors,
     )
 
 

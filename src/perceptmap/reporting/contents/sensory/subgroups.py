@@ -96,10 +96,11 @@ def _wide(table: SubgroupTable, measure: str, column: str, rows: pd.Index) -> pd
     return _of(table, measure)[column].unstack("group").reindex(index=rows, columns=table.groups.index)
 
 
-def _headings(table: SubgroupTable) -> dict[Any, str]:
+def _headings(table: SubgroupTable, bases: pd.DataFrame) -> dict[Any, str]:
+    """With each group's letter, and the largest base in its column."""
     return {
-        name: f"{f'{letter}: ' if letter else ''}{level_named(name, table.variable)} (n = {count:,})"
-        for name, letter, count in zip(table.groups.index, table.groups["letter"], table.groups["judges"])
+        name: f"{f'{letter}: ' if letter else ''}{level_named(name, table.variable)} (n = {count:,.0f})"
+        for name, letter, count in zip(table.groups.index, table.groups["letter"], bases.fillna(0).max())
     }
 
 
@@ -117,8 +118,8 @@ def _banner(
     notes = [_what(table, measure), _LETTERS if (letters.fillna("") != "").any(axis=None) else "No difference is real."]
     if rows.isin([ALL_OBJECTS], "object").any():
         notes.append(f"'{ALL_OBJECTS}' is each {JUDGE}'s own average over the {OBJECTS}.")
-    if (bases := _wide(table, measure, "base", rows)).lt(table.groups["judges"]).any(axis=None):
-        notes.append(f"A figure rests on {bases.min().min():,.0f} to {bases.max().max():,.0f} {JUDGES}.")
+    if (bases := _wide(table, measure, "base", rows)).lt(bases.max()).any(axis=None):
+        notes.append(f"Some figures rest on fewer {JUDGES} than their column's n, down to {bases.min().min():,.0f}.")
     if values.isna().any(axis=None):
         notes.append(f"One from fewer than {FEWEST_PEOPLE} is left out.")
     if len(rows.unique("object")) == 1 and rows[0][0] != ALL_OBJECTS and str(rows[0][0]) in title:
@@ -129,7 +130,7 @@ def _banner(
         values,
         " ".join(notes) + more,
         slide=slide,
-        headings=_headings(table),
+        headings=_headings(table, bases),
         formats="number" if measure == MEAN else "percent",
         marks=letters.fillna(""),
     )
@@ -145,7 +146,7 @@ def _steadied(table: SubgroupTable, measure: str, name: str, rows: pd.Index) -> 
         f"{_NAMES[measure][1]} by {table.variable}, steadied for small bases",
         _wide(table, measure, "smoothed", rows),
         note,
-        headings=_headings(table),
+        headings=_headings(table, _wide(table, measure, "base", rows)),
         formats="number" if measure == MEAN else "percent",
         technical=True,
     )
