@@ -54,7 +54,9 @@ def test_a_trackers_deck_leads_with_the_brands_awareness_in_percent(export, tmp_
     levels = outcome.result.trends.xs(("Acme", "Which brands have you heard of?"), level=["object", "attribute"])
     assert chart.chart_type == XL_CHART_TYPE.LINE and chart.value_axis.tick_labels.number_format == "0%"
     assert series["Acme"] == pytest.approx(tuple(levels["smoothed"]))
-    assert series["Acme, observed"] == pytest.approx((0.4, 0.6, 0.8), abs=0.07)
+    waves = pd.read_csv(export).groupby("wave")
+    by_hand = [np.average(own["Which brands have you heard of? [Acme]"], weights=own["weight"]) for _, own in waves]
+    assert list(series["Acme, observed"]) == pytest.approx(by_hand)
     assert re.search(r"Acme on .*heard of.* is up from \d\d% in 2024 Q1 to \d\d%", text_of(slides[1]))
     assert "every dimension" not in " ".join(map(text_of, slides))
     again = pm.run(tmp_path / "study.toml", out=tmp_path / "again").result

@@ -104,7 +104,8 @@ def test_a_map_is_a_native_chart_with_equal_axes():
 
 def test_text_in_the_deck_and_its_chart_data_stays_text():
     slides = slides_of(view(Sample("awkward")))
-    assert slides[0].placeholders[1].text.split("\n")[:-1] == AWKWARD
+    assert slides[0].placeholders[1].text.split("\n") == AWKWARD[:4]
+    assert slides[0].notes_slide.notes_text_frame.text.split("\n")[:-1] == AWKWARD
     chart = chart_of(slides[1]).chart
     assert set(AWKWARD) <= {text.text for text in chart._chartSpace.xpath(".//c:dLbl//a:t")}
     assert not formulas(book_of(chart.part.chart_workbook.xlsx_part.blob))

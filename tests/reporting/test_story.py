@@ -72,13 +72,14 @@ def test_an_object_is_called_high_only_where_it_is(risks):
 def test_a_tracker_opens_with_what_changed_and_says_it_once():
     study = tracker()
     assert (
-        view(study).findings[0] == "A moved by more than sampling error. A is higher on sweet in wave 3 than in wave 1."
+        view(study).findings[0]
+        == "A moved on the map by more than sampling error. A is higher on sweet in wave 3 than in wave 1."
     )
     assert " ".join(view(study, highlight="A").findings).count("in wave 3 than in wave 1") == 1
     assert view(study).footnote.startswith("Base: 60 respondents in wave 3 (30 to 60 for each brand).")
     slides = slides_of(view(study, highlight="E"))
     assert "Base of E: 30." in text_of(next(slide for title, slide in slides.items() if title.startswith("Nearest")))
-    assert "in each of 3 waves" in text_of(slides["A moved by more than sampling error"])
+    assert "in each of 3 waves" in text_of(slides["A moved on the map by more than sampling error"])
 
 
 def test_groups_that_do_not_differ_get_no_slide_and_notes_are_in_the_users_words():

@@ -62,7 +62,8 @@ NOUNS = {  # by the start of a word that shows it
     "judge": {
         noun: noun
         for noun in ("assessor", "panelist", "panellist", "respondent", "participant", "subject", "consumer", "taster")
-    },
+    }
+    | {"response": "respondent"},
     "object": {
         noun: noun for noun in ("product", "brand", "sample", "item", "risk", "hazard", "concept", "wine", "treatment")
     }

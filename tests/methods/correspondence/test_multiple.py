@@ -194,4 +194,4 @@ def test_metadata_are_drawn_among_the_rows_with_their_weights():
     fit = pm.multiple_correspondence(pm.Table(HABITS, weights=SURVEY["weight"], background=SURVEY[["Age"]]))
     shown = pm.fit_metadata(fit, SURVEY[["Age", "Region"]])
     assert shown.vectors.loc["Age", "r2"] == approx(fit.squared_correlations.loc["Age"].sum())
-    assert "Colour and shape show Region" in next(iter(view(shown).sections)).blocks[1].note
+    assert "Colour shows Region" in next(iter(view(shown).sections)).blocks[1].note

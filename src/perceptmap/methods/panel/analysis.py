@@ -28,7 +28,7 @@ from .segments import Segmentation, segment
 from .segments.indices import model_indices
 from .sensory_results import is_liking_alone
 from .supplementary import USUAL_BASE, placed
-from .tracking import tracked
+from .tracking import orientation, tracked, turned_by
 
 
 def analyze_panel(
@@ -123,26 +123,33 @@ def analyze_panel(
         "seed": seed,
     }
     _check(given, settings)
-    fitted: list[PanelStudy] = []
-
-    def fit(name: str, wave: Panel) -> PanelStudy:
-        if fitted:
-            return study_of_wave(name, wave, fitted[0].settings)
-        study = _analyze(wave, settings)
-        if study.overall.n_judges >= FEWEST_PEOPLE:  # Else the wave is left out, and the one before is the last.
-            fitted.append(study)
-        return study
-
     with threads(n_jobs):
         waves = by_wave(given, "")
-        studies, notes = large_waves(waves, fit, FEWEST_PEOPLE if len(waves) > 1 else 0)
-        *earlier, (name, study) = studies.items()
-        if earlier:
-            notes += (Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{name}'."),)
-            tracking = tracked(studies, name)
-            notes += tracking.notes
-            study = replace(study, panel=given, tracking=tracking)
+        return _last_of_waves(given, waves, settings) if len(waves) > 1 else _analyze(given, settings)
+
+
+def _last_of_waves(given: Panel, waves: Mapping[str, Panel], settings: dict[str, Any]) -> PanelStudy:
+    """The study of the last wave, with the tracking of all."""
+    shared = dict(settings)
+
+    def fit(name: str, wave: Panel) -> PanelStudy:
+        study = study_of_wave(name, wave, shared)
+        if study.overall.n_judges >= FEWEST_PEOPLE:  # The latest wave that is kept chooses the model for all.
+            shared["model"] = study.settings["model"]
+        return study
+
+    studies, notes = large_waves(waves, fit)
+    first, last = next(iter(studies)), next(reversed(studies))
+    if first == last:
+        study = _analyze(waves[last], settings)
         return replace(study, notes=(*study.notes, *notes))
+    tracking = tracked(studies, last)
+    if not settings["rotation"]:
+        turn = orientation(tracking, studies[first])
+        tracking, settings = turned_by(tracking, turn), settings | {"orientation": tuple(turn.ravel().tolist())}
+    study = _analyze(waves[last], settings)
+    said = Note(f"The data hold {len(studies)} waves. The map and its tests are of the last, '{last}'.")
+    return replace(study, panel=given, tracking=tracking, notes=(*study.notes, *notes, said, *tracking.notes))
 
 
 def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
@@ -156,13 +163,13 @@ def by_wave(panel: Panel, name: str) -> dict[str, Panel]:
 
 
 def large_waves(
-    waves: Mapping[str, Panel], fit: Callable[[str, Panel], PanelStudy], fewest: int = FEWEST_PEOPLE
+    waves: Mapping[str, Panel], fit: Callable[[str, Panel], PanelStudy]
 ) -> tuple[dict[str, PanelStudy], tuple[str, ...]]:
     """The study of each wave, fitted from the last back; and a note of those too small, such as a pilot."""
     largest, found = max((len(panel.judges) for panel in waves.values()), default=0), {}
     for name, panel in reversed([*waves.items()]):
         small = len(panel.judges) < min(USUAL_BASE, largest / 2)
-        if len(panel.judges) < fewest or (small and len(panel.judges) < largest / 10):
+        if len(panel.judges) < FEWEST_PEOPLE or (small and len(panel.judges) < largest / 10):
             continue
         try:
             study = fit(name, panel)
@@ -170,7 +177,7 @@ def large_waves(
             if not small:
                 raise
         else:
-            if study.overall.n_judges >= fewest:
+            if study.overall.n_judges >= FEWEST_PEOPLE:
                 found[name] = study
     if waves and not found:
         raise InputError(f"No wave has {FEWEST_PEOPLE} usable judges, and a smaller one is not described. Pool them.")

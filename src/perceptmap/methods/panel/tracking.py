@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from perceptmap.base import InputError, Note, Result, listed, quoted
+from perceptmap.compute import Floats
 from perceptmap.data import canonical_order, coordinate_frame
 from perceptmap.data.labels import spelled_like
 from perceptmap.methods.procrustes import best_rotation, procrustes
@@ -79,14 +80,19 @@ def tracked(waves: Mapping[str, Result], reference: str, others: Sequence[Waves]
     return replace(tracking, **levels._asdict(), smoothed_paths=smooth)
 
 
-def oriented_like(tracking: Tracking, first: Result) -> Tracking:
-    """Turned to lie as the first wave's own map does, which no further wave will change."""
+def orientation(tracking: Tracking, first: Result) -> Floats:
+    """The turn after which the map lies as the first wave's own does, which no further wave will change."""
     own, target = tracking.previous, _map(first, "")
     target = target.set_axis(spelled_like(target.index, own.index)).reindex(own.index)
-    turn = best_rotation((own - own.mean()).to_numpy(), (target - target.mean()).fillna(0).to_numpy())
+    return best_rotation((own - own.mean()).to_numpy(), (target - target.mean()).fillna(0).to_numpy())
+
+
+def turned_by(tracking: Tracking, turn: Floats) -> Tracking:
+    """With every place, move and arrow turned."""
+    axes = tracking.paths.columns
 
     def turned(frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(**dict(zip(own.columns, (frame[own.columns].to_numpy() @ turn).T)))
+        return frame.assign(**dict(zip(axes, (frame[axes].to_numpy() @ turn).T)))
 
     frames = {name: getattr(tracking, name) for name in ("paths", "moves", "arrows", "smoothed_paths")}
     return replace(tracking, **{name: turned(frame) for name, frame in frames.items() if frame is not None})  # type: ignore[arg-type]

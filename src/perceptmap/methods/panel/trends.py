@@ -28,8 +28,8 @@ class Trends(NamedTuple):
 
 
 def trends_of(mapped: Waves | None, others: Sequence[Waves], waves: pd.Index, objects: pd.Index) -> Trends | None:
-    """Of the question that is mapped, its liking, and other questions on the same objects."""
-    questions = [*filter(None, [mapped, _liking(mapped or {}), *others])]
+    """Of the question that is mapped, other questions on the same objects, and liking."""
+    questions = [*filter(None, [mapped, *others, _liking(mapped or {})])]
     trends, changes, measures = [], [], list[pd.DataFrame]()
     for question in questions:
         attributes = _attributes(question)

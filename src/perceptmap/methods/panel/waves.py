@@ -14,7 +14,7 @@ from perceptmap.reading import read_panel
 
 from .analysis import by_wave, large_waves, study_of_wave
 from .results import PanelStudy, Tracking
-from .tracking import oriented_like, tracked
+from .tracking import orientation, tracked, turned_by
 
 Wave = Result | Panel | pd.DataFrame
 Waves = Panel | pd.DataFrame | Sequence[Wave] | Mapping[str, Wave]
@@ -81,7 +81,8 @@ def track(
         raise InputError(f"Tracking takes two waves or more, but only {quoted(results)} remains. {small[0]}")
     others = [_other_question(own, [*found]) for own in ([also] if isinstance(also, Panel) else also)]
     first, *_, last = results
-    tracking = oriented_like(tracked(results, last, others), results[first])
+    tracking = tracked(results, last, others)
+    tracking = turned_by(tracking, orientation(tracking, results[first]))
     notes = dict.fromkeys(note for own in found.values() if isinstance(own, Panel) for note in own.notes)
     return replace(tracking, notes=(*small, *notes, *tracking.notes))
 

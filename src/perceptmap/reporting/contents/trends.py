@@ -87,16 +87,16 @@ class _Trends:
         return replace(self, brand=brand, rivals=rivals).section()
 
     def finding(self) -> str:
-        whose = "" if self.brand is None else f" of {objects_named([self.brand])}"
+        whose = "" if self.brand is None else f" for {objects_named([self.brand])}"
         if self.changes.empty:
-            return f"No level{whose} can be compared with an earlier wave."
+            return f"No figure{whose} can be compared with an earlier wave."
         if self.real.empty:
-            return f"No level{whose} changed by more than sampling error."
+            return f"No figure{whose} changed by more than sampling error."
         first = next(self.real.itertuples())
         clearest = f"{objects_named([first.object])} on {attributes_named([first.attribute])} {self._change(first)}"
         if len(self.real) == 1:
-            return sentence(f"{clearest}. No other level{whose} changed by more than sampling error.")
-        return sentence(f"{clearest}. In all, {len(self.real)} of {len(self.changes)} levels{whose} really changed.")
+            return sentence(f"{clearest}. No other figure{whose} changed by more than sampling error.")
+        return sentence(f"{clearest}. In all, {len(self.real)} of {len(self.changes)} figures{whose} really changed.")
 
     def _written(self, value: float, attribute: Any) -> str:
         return f"{value:.0%}" if self.measures["percent"][attribute] else f"{value:.2f}"

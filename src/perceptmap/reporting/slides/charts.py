@@ -36,6 +36,9 @@ def add_bars(slide: Any, drawing: Bars, box: Box, scale: float) -> list[str]:
     count, drawing = len(drawing.values), _ends_of(drawing)
     values, columns = drawing.values, bar_columns(drawing)
     size = scale * float(np.clip(0.55 * box.height / scale / (len(values) + 3), 8, 14))
+    names_at_one = max(extent(shortened(name, 70), 1)[0] for name in values.index)
+    if len(values) > 8:  # Rows this close have no room for a second line, and every other name would be dropped.
+        size = min(size, max(8 * scale, 0.45 * box.width / names_at_one))
     small = size if len(columns) == 1 else min(size, max(7 * scale, 0.6 * box.height / (values.size + 4)))
     data = CategoryData()
     data.categories = [shortened(name, 70) for name in values.index]

@@ -25,6 +25,7 @@ class Options(NamedTuple):
     ties: Ties = "primary"
     standardize: bool | None = None
     rotation: MapRotation | None = None
+    orientation: tuple[float, ...] = ()  # the matrix, row by row, that turns a tracker's last wave to lie as its first
 
 
 class Spectrum(NamedTuple):
@@ -68,7 +69,12 @@ class Model(ABC):
     @property
     def points(self) -> Floats:
         """The map: (objects, dimensions)."""
-        return self.spectrum.points[:, : self.options.n_dims]
+        return self._turned(self.spectrum.points[:, : self.options.n_dims])
+
+    def _turned(self, principal: Floats) -> Floats:
+        """From the model's own axes to those of the map."""
+        turn = self.options.orientation
+        return principal @ np.reshape(turn, (self.options.n_dims, -1)) if turn else principal
 
     def explained(self, points: Floats) -> Floats:
         """The share of all the variation between objects on each axis of the map, however that has been turned."""

@@ -51,11 +51,7 @@ class _OfMeans(Model):
         return signed(principal @ turn, turn)
 
     def _turned(self, principal: Floats) -> Floats:
-        return principal @ self._turn if self.options.rotation else principal
-
-    @property
-    def points(self) -> Floats:
-        return self._turned(super().points)
+        return principal @ self._turn if self.options.rotation else super()._turned(principal)
 
     def explained(self, points: Floats) -> Floats:
         masses = self._fit[1]

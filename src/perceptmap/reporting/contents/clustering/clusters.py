@@ -18,7 +18,7 @@ from perceptmap.reporting.plotting import Chart, Curve, Map, Tree
 from . import classes
 from .background import background_blocks, finding, who
 from .profiles import MOST_DESCRIBED, RESPONDENTS, accuracy, profile_blocks, rule_blocks, traits
-from .validation import distances, indices_table, separation, stability
+from .validation import compared_on, distances, indices_table, separation, stability
 
 _ARROWS = 6
 _MOST_NAMED = 60  # Clustered points crowd together, so fewer can be named than on other maps.
@@ -60,10 +60,14 @@ def _(fit: Clustering) -> Report:
         assigned = counted(len(fit.new_members), "new row")
         findings.append(f"Assigned: {assigned}, {doubtful:,} with a probability below {classes.SURE:.0%}.")
     sampled = f" Indices are of a random {n:,}." if (n := fit.settings["sample_size"]) != len(fit.labels) else ""
-    base = f"Base: {_counted(fit, len(fit.labels))}{f'; {classes.items(fit.latent)}' if fit.latent else ''}."
+    base = f"Base: {_counted(fit, len(fit.labels))}"
+    if fit.latent:
+        base += f"; {classes.items(fit.latent)}"
+    else:
+        base += f", compared on {compared_on(fit.validation)}"
     weighted = " Shares and means are weighted; counts are not." if fit.settings.get("weighted") else ""
     nouns = RESPONDENTS if _are_respondents(fit) else {}
-    return Report("Cluster analysis", findings, base + weighted + sampled, _sections(fit), nouns=nouns)
+    return Report("Cluster analysis", findings, f"{base}.{weighted}{sampled}", _sections(fit), nouns=nouns)
 
 
 def _are_respondents(fit: Clustering) -> bool:

@@ -58,10 +58,17 @@ def stability(cluster_validation: ClusterValidation) -> list[str]:
 
 def distances(cluster_validation: ClusterValidation) -> str:
     """What was measured, and on which scale."""
+    metric, what = cluster_validation.settings["metric"], compared_on(cluster_validation)
+    return what if metric is None else f"{str(metric).title()} distances on {what}"
+
+
+def compared_on(cluster_validation: ClusterValidation) -> str:
+    """The scale alone, for a reader who needs no name of a distance."""
     if (metric := cluster_validation.settings["metric"]) is None:
         return "dissimilarities as given"
-    scale = "standardized variables" if cluster_validation.settings["standardize"] else "the variables as given"
-    return f"{str(metric).title()} distances on {'range-scaled variables' if metric in ('gower', 'mixed') else scale}"
+    if metric in ("gower", "mixed"):
+        return "range-scaled variables"
+    return "standardized variables" if cluster_validation.settings["standardize"] else "the variables as given"
 
 
 def indices_table(cluster_validation: ClusterValidation) -> Listing:

@@ -15,7 +15,7 @@ from perceptmap.reporting.plotting import Bars, Map
 from perceptmap.reporting.plotting.text import shortened
 
 METHOD = "Importance is Johnson's (2000) relative weight, with percentile intervals from 300 resamples of people."
-_MOST_BARS, _MOST_POINTS = 15, 14
+_MOST_BARS, _MOST_POINTS = 12, 10
 
 
 def shares_of(liking: Liking) -> pd.Series:
@@ -74,8 +74,9 @@ def priorities(liking: Liking, table: AttributeTable, brand: Hashable, rivals: S
         return []
     called, against = objects_named([brand]), objects_named(rivals)
     lacking = (frame["importance"] * frame["lead"])[frame["lead"] < 0]
+    drawn = frame[frame.index.isin([*frame.index[: _MOST_POINTS - 1], *lacking.nsmallest(1).index])]
     title = (
-        f"{called} trails most, for what it matters, on {attributes_named([lacking.idxmin()])}"
+        f"Weighted by importance, {called} trails its nearest competitors most on {attributes_named([lacking.idxmin()])}"
         if len(lacking)
         else f"{called} is level with or ahead of its nearest competitors on every attribute"
     )
@@ -88,7 +89,7 @@ def priorities(liking: Liking, table: AttributeTable, brand: Hashable, rivals: S
     note = "Each label gives the attribute's share of liking, and the lead. The lines mark no lead, and an equal share."
     return [
         Figure(
-            "priorities", sentence(title), _chart(frame, table.ticks, 1 / len(drivers)), f"{note} {how}", slide=True
+            "priorities", sentence(title), _chart(drawn, table.ticks, 1 / len(drivers)), f"{note} {how}", slide=True
         ),
         Listing(
             "priorities", f"Importance, and the standing of {called}", frame, how, headings=headings, formats=formats
@@ -98,7 +99,6 @@ def priorities(liking: Liking, table: AttributeTable, brand: Hashable, rivals: S
 
 def _chart(frame: pd.DataFrame, ticks: bool, equal_share: float) -> Map:
     """The two measures have no common unit, so each is stretched to fill the frame, and the labels hold the figures."""
-    frame = frame.head(_MOST_POINTS)
     places = frame[["lead", "importance"]] - [0, equal_share]
     spans = (places.max().clip(lower=0) - places.min().clip(upper=0)).clip(lower=1e-9)
     leads = [f"{100 * lead:+z.0f} pts" if ticks else f"{lead:+z.2f}" for lead in frame["lead"]]

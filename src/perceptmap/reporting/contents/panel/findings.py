@@ -46,7 +46,7 @@ def of_study(study: PanelStudy, gist: list[str]) -> list[str]:
     else:
         said = f"No shared map was detected: the {JUDGES} agree no more than chance would have them"
         lines.append(Caveat(f"{said} ({p_value(study.agreement_p)}). The overall map should not be interpreted."))
-    lines += [*trends.finding(study.tracking), *tracking.findings(study.tracking)] if study.tracking else []
+    lines += [*tracking.findings(study.tracking), *trends.finding(study.tracking)] if study.tracking else []
     parts = [
         (len(study.segments) > 1 or study.verdict == "continuum", segments(study)),
         *((own.p <= LEVEL, groups(own)) for own in study.groups),

@@ -4,7 +4,7 @@ from perceptmap.methods.panel import PanelStudy
 from perceptmap.methods.statistics import LEVEL
 from perceptmap.reporting.contents import tracking
 from perceptmap.reporting.contents.liking import drivers, importance
-from perceptmap.reporting.contents.sensory import attributes, subgroups
+from perceptmap.reporting.contents.sensory import attributes, factors, serving, subgroups
 from perceptmap.reporting.nouns import JUDGES, OBJECTS
 from perceptmap.reporting.plotting import Map
 
@@ -17,6 +17,8 @@ def of_study(study: PanelStudy, drawing: Map | None) -> list[str]:
     points = tracking.key_points(study.tracking)[:2] if study.tracking else []
     if len(study.segments) > 1 and study.verdict in ("distinct", "opposed"):
         points.append(f"The {JUDGES} fall into {len(study.segments)} segments, who see the {OBJECTS} differently.")
+    if readings.factors:  # What a designed study set out to learn, and what may have spoiled that.
+        points += [*factors.findings(readings.factors), *serving.findings(readings.factors)]
     if readings.liking:
         matters = importance.finding(readings.liking)
         points.append(f"{matters}." if matters else drivers.favourite(readings.liking))

@@ -23,6 +23,7 @@ from . import findings, sensory
 from .maps import described, drawing, evidence, small_bases, stacked
 
 _MOST_ARROWS = 5
+_MOST_ON_SLIDES = 4  # groups whose maps are shown there; more are compared in the table
 _ANSWERS = "yes", "no", "true", "false", "all"
 _MOST_MEMBERS = 30  # to list in a cell
 
@@ -75,8 +76,8 @@ def groups(study: PanelStudy, comparison: GroupComparison, number: int) -> Secti
     blocks = _side_by_side(study, variable, f"group_{number}", maps, comparison.contrasts) if len(maps) > 1 else []
     if not comparison.p <= LEVEL:
         blocks = [*map(_in_the_background, blocks)]
-    elif comparison.contrasts and contrasts.differing(comparison.contrasts).empty:  # The maps would show nothing.
-        blocks = [block if isinstance(block, str) else replace(block, slide=False) for block in blocks]
+    elif len(maps) > _MOST_ON_SLIDES or (comparison.contrasts and contrasts.differing(comparison.contrasts).empty):
+        blocks = [replace(block, slide=False) if isinstance(block, Figure) else block for block in blocks]
     headline = findings.parted(f"The groups by {variable}", comparison.contrasts)
 
     def section(brand: Hashable | None = None, _: Sequence[Hashable] = ()) -> Section:

@@ -27,9 +27,10 @@ def finding(table: SubgroupTable, counted_too: bool = True) -> str:
     """The clearest difference between the groups, and how many there are; "" if there is none."""
     for measure in table.levels.index.unique("measure"):
         if len(real := _real_rows(levels := _of(table, measure))):
-            (name, attribute), cells = real[0], levels.loc[real[0]]
-            top = cells["observed"][cells["letters"] != ""].idxmax()
-            lowest = cells["observed"][cells.index.isin(_beaten(table, cells["letters"][top]))].idxmin()
+            name, attribute = real[0]
+            cells = levels[levels.droplevel("group").index.isin(real[:1])].droplevel(["object", "attribute"])
+            top: Any = cells["observed"][cells["letters"] != ""].idxmax()
+            lowest: Any = cells["observed"][cells.index.isin(_beaten(table, cells["letters"][top]))].idxmin()
             whom = f"the {OBJECTS} as a whole" if name == ALL_OBJECTS else objects_named([name])
             high, low = (
                 f"{cells['observed'][group]:{'.2f' if measure == MEAN else '.0%'}}"
