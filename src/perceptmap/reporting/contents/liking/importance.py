@@ -76,7 +76,7 @@ def priorities(liking: Liking, table: AttributeTable, brand: Hashable, rivals: S
     lacking = (frame["importance"] * frame["lead"])[frame["lead"] < 0]
     drawn = frame[frame.index.isin([*frame.index[: _MOST_POINTS - 1], *lacking.nsmallest(1).index])]
     title = (
-        f"Weighted by importance, {called} trails its nearest competitors most on {attributes_named([lacking.idxmin()])}"
+        f"Weighted by importance, {called} trails its competitors most on {attributes_named([lacking.idxmin()])}"
         if len(lacking)
         else f"{called} is level with or ahead of its nearest competitors on every attribute"
     )
