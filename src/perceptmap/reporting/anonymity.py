@@ -17,8 +17,8 @@ def anonymous(report: Report) -> Report:
         blocks = [block for block in section.blocks if not isinstance(block, Figure) or _plain(block.title)]
         return replace(section, blocks=[_unnamed(block, people) for block in blocks])
 
-    findings = [*filter(None, map(_plain, report.findings))]
-    return replace(report, findings=findings, sections=map(unnamed, report.sections), people=True)
+    findings, points = ([*filter(None, map(_plain, own))] for own in (report.findings, report.key_points))
+    return replace(report, findings=findings, key_points=points, sections=map(unnamed, report.sections), people=True)
 
 
 def _unnamed(block: Block, people: pd.Index | None) -> Block:

@@ -101,7 +101,12 @@ def _dots(
     if drawing.shapes is not None:
         forms, levels = pd.factorize(drawing.shapes.reindex(drawing.points.index), sort=True)
         kinds = [
-            (", ".join(filter(None, [name, str(level)])), members & (forms == k), tone, marker(k) if k >= 0 else "X")
+            (
+                ", ".join(filter(None, dict.fromkeys([name, str(level)]))),
+                members & (forms == k),
+                tone,
+                marker(k) if k >= 0 else "X",
+            )
             for name, members, tone, _ in kinds
             for k, level in [*enumerate(levels), (-1, "not known")]
         ]

@@ -66,8 +66,11 @@ def _(fit: Clustering) -> Report:
     else:
         base += f", compared on {compared_on(fit.validation)}"
     weighted = " Shares and means are weighted; counts are not." if fit.settings.get("weighted") else ""
+    points = [_headline(fit), *_gaps(fit), *_portraits(fit)]
     nouns = RESPONDENTS if _are_respondents(fit) else {}
-    return Report("Cluster analysis", findings, f"{base}.{weighted}{sampled}", _sections(fit), nouns=nouns)
+    return Report(
+        "Cluster analysis", findings, f"{base}.{weighted}{sampled}", _sections(fit), nouns=nouns, key_points=points
+    )
 
 
 def _are_respondents(fit: Clustering) -> bool:

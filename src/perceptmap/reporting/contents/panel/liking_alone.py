@@ -36,6 +36,7 @@ def report(study: PanelStudy, liked: Liking) -> Report:
         _sections(study),
         study.notes,
         study.panel.nouns,
+        key_points=lines[1:],
     )
 
 
