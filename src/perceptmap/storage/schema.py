@@ -27,6 +27,7 @@ class Field(NamedTuple):
     store: Callable[[Any, Attributes], Any] | None = None  # from the attribute and the record's other attributes
     restore: Callable[[Any, Attributes], Any] | None = None  # from the field and the other stored fields
     cached: bool = False  # A cached property, which is computed when first needed if the file lacks it.
+    required: bool = False  # A cached property that the stored fields cannot give again.
     eager: Callable[[Any], bool] | None = (
         None  # Of a record for which this fails, it is stored only if computed already.
     )
@@ -68,7 +69,7 @@ class Kind:
         given: dict[str, Any] = {}
         cached: dict[str, Any] = {}
         for name, spec in self.fields.items():
-            if name in stored or not spec.cached:
+            if name in stored or spec.required or not spec.cached:
                 value = _checked(name, stored[name], spec.type)
                 value = spec.restore(value, stored) if spec.restore and value is not None else value
                 (cached if spec.cached else given)[spec.attribute] = value

@@ -1,9 +1,9 @@
 """Classical scaling (Torgerson 1952; Gower 1966)."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -24,6 +24,8 @@ Spectrum = Literal["auto", "all", "leading"]
 
 _ALL_UP_TO = 400
 _EXACT_TOTAL_UP_TO = 1000
+
+Total = Callable[[], float]
 _LEADING = Remedy("For the leading axes alone", eigenvalues="leading")
 
 
@@ -37,9 +39,6 @@ class ClassicalFit(Result):
         Falling, negative ones included: all of them, or only those of the map's axes.
     lowest_eigenvalue
         Negative unless the dissimilarities are Euclidean. From leading eigenpairs it is exact to about 1% of the first.
-    total
-        The denominator of `explained`, whatever the number of axes: the sum of all eigenvalues' absolute values. From
-        leading eigenpairs it is exact for Euclidean data, and for others up to 1,000 objects; past that, to about 2%.
     constant
         What was added to the dissimilarities (Cailliez), or half of what was added to their squares (Lingoes).
     mean_squares
@@ -49,11 +48,20 @@ class ClassicalFit(Result):
     coordinates: pd.DataFrame
     eigenvalues: pd.Series
     lowest_eigenvalue: float
-    total: float
     constant: float
     mean_squares: Floats
     settings: Mapping[str, Any]
     notes: tuple[str, ...]
+    _find_total: Callable[[], float] = field(default=float, repr=False)
+
+    @cached_property
+    def total(self) -> float:
+        """The denominator of `explained`, whatever the number of axes: the sum of all eigenvalues' absolute values.
+
+        From leading eigenpairs it is exact for Euclidean data, and for others up to 1,000 objects; past that, to about
+        2%. For those others it costs more than the map, so it is found when first needed.
+        """
+        return self._find_total()
 
     @property
     def explained(self) -> pd.Series:
@@ -144,7 +152,7 @@ def classical_mds(
         coordinates=coordinate_frame(points * labelled_signs(points, data.labels), data.labels),
         eigenvalues=pd.Series(spectrum, pd.RangeIndex(1, len(spectrum) + 1, name="axis"), name="eigenvalue"),
         lowest_eigenvalue=lowest if lowest < -1e-9 * spectrum[0] else 0.0,
-        total=total,
+        _find_total=total,
         constant=added,
         mean_squares=means,
         settings={"n_dims": n_dims, "constant": constant, "eigenvalues": "all" if whole else "leading"}
@@ -159,24 +167,34 @@ def _corrected(values: Floats, kind: Constant | None, constant: float) -> Floats
     return values + constant if kind == "cailliez" else values
 
 
-def _all_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, float, Floats]:
+def _all_pairs(values: Floats, n_dims: int) -> tuple[Floats, Floats, float, Total, Floats]:
     """Falling eigenvalues, the leading eigenvectors, the lowest eigenvalue, the total, and mean squares by object."""
     squares = square_form(values**2)
     spectrum, vectors = np.linalg.eigh(scalar_products(squares))
-    total = float(np.abs(spectrum).sum())
+    total = partial(float, np.abs(spectrum).sum())
     return spectrum[::-1].copy(), vectors[:, ::-1][:, :n_dims], float(spectrum[0]), total, squares.mean(axis=1)
 
 
-def _leading_pairs(values: Floats, order: Ints, n_dims: int) -> tuple[Floats, Floats, float, float, Floats]:
+def _leading_pairs(values: Floats, order: Ints, n_dims: int) -> tuple[Floats, Floats, float, Total, Floats]:
     """The same by Lanczos iteration, with no square matrix."""
     products = ImplicitProducts(values)
     spectrum, vectors = products.leading(n_dims, 1e-12)
-    lowest, total = products.lowest(spectrum[0]), products.mean_squares.sum() / 2
-    if lowest < -1e-6 * spectrum[0] and len(order) <= _EXACT_TOTAL_UP_TO:
-        total = np.abs(np.linalg.eigvalsh(scalar_products(square_form(values**2)))).sum()
-    elif lowest < -1e-6 * spectrum[0]:
-        total += 2 * products.negative_sum(order)
-    return spectrum, vectors, lowest, float(total), products.mean_squares
+    lowest = products.lowest(spectrum[0])
+    if lowest < -1e-6 * spectrum[0]:  # The caller may yet change the array that the values are a view of.
+        kept = np.empty(len(values), float if len(order) <= _EXACT_TOTAL_UP_TO else np.float32)
+        np.divide(values, unit := float(np.sqrt(spectrum[0])), out=kept)
+        total: Total = partial(_total_with_negatives, kept, unit, order)
+    else:
+        total = partial(float, products.mean_squares.sum() / 2)
+    return spectrum, vectors, lowest, total, products.mean_squares
+
+
+def _total_with_negatives(values: Floats, unit: float, order: Ints) -> float:
+    with threads(None):
+        if len(order) <= _EXACT_TOTAL_UP_TO:
+            return unit**2 * float(np.abs(np.linalg.eigvalsh(scalar_products(square_form(values**2)))).sum())
+        products = ImplicitProducts(values, values.dtype)
+        return unit**2 * float(products.mean_squares.sum() / 2 + 2 * products.negative_sum(order))
 
 
 def _lingoes(values: Floats) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import scipy
+from numpy.typing import DTypeLike
 
 from perceptmap.compute import Floats, Ints, chunks, read_only, run
 from perceptmap.compute.progress import tracked
@@ -63,8 +64,8 @@ def path_coordinates(dissimilarities: Floats, n_dims: int) -> Floats:
 class ImplicitProducts:
     """The scalar products of condensed dissimilarities, known only by what they do to a vector."""
 
-    def __init__(self, values: Floats) -> None:
-        self._values, self._n = read_only(values.astype(float, copy=False)), count_objects(values)
+    def __init__(self, values: Floats, precision: DTypeLike = float) -> None:
+        self._values, self._n = read_only(values.astype(precision, copy=False)), count_objects(values)
         self._parts = row_blocks(self._n, 1 if self._n < 1000 else 2 if self._n < 4000 else 8)
         self.mean_squares = self._times_squares(np.full(self._n, 1 / self._n))
 

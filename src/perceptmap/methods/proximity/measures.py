@@ -56,4 +56,5 @@ class Measure:
 
 
 def _height(width: int) -> int:
-    return max(_BLOCK // max(width, 1), 32)
+    """A multiple of the rows that kernels take at once."""
+    return max(_BLOCK // max(width, 1) // 64, 1) * 64

@@ -13,6 +13,7 @@ from perceptmap.methods.statistics.decomposition import ROUNDING, check_amounts,
 from perceptmap.methods.statistics.transformations import transformed
 
 from .measures import Compare, Measure
+from .sparse import skipping_zeros
 
 _DIFFERENCES = ("euclidean", "sqeuclidean", "manhattan", "minkowski", "chebyshev", "components", "mahalanobis")
 _SHAPES = ("covariance", "correlation", "cosine")
@@ -90,7 +91,8 @@ def _measure(
         options = {"p": power} if metric == "minkowski" else {}
     compare: Compare = partial(scipy.spatial.distance.cdist, metric=name, **options)
     if metric == "jensen-shannon":
-        compare = _jensen_shannon
+        values, compare = values / values.sum(axis=1, keepdims=True), _jensen_shannon
+    compare = skipping_zeros(values, name, weights) or compare
     return Measure(np.ascontiguousarray(values), compare, labels, tuple(notes), euclidean=name == "euclidean")
 
 

@@ -58,7 +58,8 @@ KINDS = {
     "classical_mds": Kind(
         ClassicalFit,
         {"coordinates": DataFrame, "eigenvalues": Series, "mean_squares": arrays.by_object("mean_square")}
-        | each(float, "lowest_eigenvalue total constant")
+        | each(float, "lowest_eigenvalue constant")
+        | {"total": Field(float, cached=True, required=True)}
         | RUN,
         {"constant": str | None, "eigenvalues": str},
     ),
