@@ -53,7 +53,7 @@ def choose_answers(sheet: Sheet, mapped: list[Item], beside: list[Item], spare: 
     if liking:
         text = f"Took '{liking[0].attribute}' as liking, which does not shape the map."
         recipe.say(text, Remedy("If it is not", liking="none"))
-        if usual.key(liking[0].attribute) != "liking":
+        if "liking" not in usual.key(liking[0].attribute):
             recipe.say(f"Liking: '{liking[0].attribute}'.", severity="scope")
     recipe.just_about_right = [name for name in by_attribute(about_right) if name in by_attribute(mapped)]
     choose_reversed(sheet, recipe.with_role("answer", "liking", "just-about-right"))

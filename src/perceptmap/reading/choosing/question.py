@@ -74,7 +74,8 @@ def choose(sheet: Sheet, questions: list[Question]) -> None:
 def _label(question: Question, among_several: bool) -> str:
     """As a reader of the report would know it: by the file's own wording, or else by its number."""
     if question.labelled:
-        return f"'{shorten(question.wording, 120, placeholder='…') if ' ' in question.wording else question.wording}'"
+        wording = question.wording.removeprefix("... - ")  # A loop puts each object's name there.
+        return f"'{shorten(wording, 120, placeholder='…') if ' ' in wording else wording}'"
     return question.name if among_several and " " not in question.name else ""
 
 

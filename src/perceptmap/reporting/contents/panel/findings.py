@@ -253,7 +253,9 @@ def groups(comparison: GroupComparison) -> str:
     if comparison.p <= LEVEL:
         return " ".join([f"The map differs by {variable} ({p_value(comparison.p)}).", *_where(found, variable)])
     shifts = contrasts.on_shifts(found, variable) if found else []
-    return " ".join([f"There is no evidence that the map differs by {variable} ({p_value(comparison.p)}).", *shifts])
+    return " ".join(
+        [f"There is no evidence that the map as a whole differs by {variable} ({p_value(comparison.p)}).", *shifts]
+    )
 
 
 def _where(found: Contrasts | None, variable: str = "") -> list[str]:
