@@ -11,9 +11,8 @@ from scipy.spatial.distance import pdist
 
 import perceptmap as pm
 
-from .harness import QUICK, show, timed
+from .harness import IMPORTS, QUICK, show, timed
 
-IMPORTS = "import pandas, numba, scipy.linalg, matplotlib.figure"
 SCIPY = {"bray-curtis": "braycurtis", "manhattan": "cityblock", "jensen-shannon": "jensenshannon"}
 
 
@@ -46,7 +45,7 @@ def command_row(people):
             Path(folder, "out"),
         ]
         seconds, imports = (
-            timed(lambda: subprocess.run([sys.executable, *own], check=True, capture_output=True))
+            timed(lambda: subprocess.run([sys.executable, *own], check=True, capture_output=True))[0]
             for own in (words, ["-c", IMPORTS])
         )
     return {"people": people, "seconds": seconds, "imports (s)": imports, "times the imports": seconds / imports}
@@ -56,8 +55,8 @@ def sparse_row(metric, filled):
     rng, shape = np.random.default_rng(5), (300, 200) if QUICK else (3000, 2000)
     counts = pd.DataFrame(rng.poisson(4, shape).clip(1) * (rng.random(shape) < filled))
     sample = counts.to_numpy(dtype=float)[:1000]  # SciPy's time grows with the pairs, and is scaled up from these.
-    theirs = timed(lambda: pdist(sample, SCIPY.get(metric, metric))) * (len(counts) / len(sample)) ** 2
-    ours = timed(lambda: pm.dissimilarities(counts, metric=metric, standardize=False))
+    theirs = timed(lambda: pdist(sample, SCIPY.get(metric, metric)))[0] * (len(counts) / len(sample)) ** 2
+    ours = timed(lambda: pm.dissimilarities(counts, metric=metric, standardize=False))[0]
     return {"metric": metric, "filled": f"{filled:.0%}", "seconds": ours, "times as fast as pdist": theirs / ours}
 
 
