@@ -319,30 +319,34 @@ def test_a_long_run_shows_its_progress_outlives_a_reload_and_is_cancelled(tab, s
     expect(user.page.get_by_role("textbox", name="Starts")).to_have_value("10000")
 
 
-def test_two_tabs_keep_their_own_and_a_wave_is_added(tab, tmp_path):
+def test_two_tabs_show_one_study_and_its_waves_are_listed(tab, server, tmp_path):
     one = tab()
     one.press("Risks at work")
     one.run()
-    one.pick("Highlight", "Noise")
-    one.reads("Noise and its competitors")
     other = tab(one.page.url)
-    other.pick("Highlight", "Lead")
-    other.reads("Lead and its competitors")
-    other.bring({"name": "empty.csv", "mimeType": "text/csv", "buffer": b"nothing"})
-    other.press("Undo them")
-    expect(other.page.locator(".pending")).to_be_hidden()
-    expect(other.page.locator(".notices")).to_be_empty()
-    other.sees("Segments", ".side")
-    other.bring(WAVE)
-    other.reads("wave2")
+    one.type("Title", "Spring")
+    one.bring({"name": "wrong.csv", "mimeType": "text/csv", "buffer": b"nothing"})
+    one.sees("wrong.csv", ".notices")
+    one.page.reload()
+    one.page.get_by_role("button", name="Remove wrong.csv").click()
+    expect(one.page.locator(".pending")).to_be_hidden()
+    expect(one.page.locator(".notices")).to_be_empty()
+    one.sees("Segments", ".side")
+    one.bring(WAVE)
+    one.reads("wave2")
+    other.page.get_by_role("checkbox", name="Left and right").click()
+    for user in (other, one):
+        for words in ("Spring", "wave2", "Mirrored left to right"):
+            user.reads(words)
+        user.sees("2. simulated_risks_wave2.csv", ".waves")
+        expect(user.page.get_by_role("textbox", name="Title")).to_have_value("Spring")
+        expect(user.page.get_by_role("checkbox", name="Left and right")).to_be_checked()
     waves = {file.stem: pm.read_panel(file) for file in (RISKS, WAVE)}
     assert_same(other.everything(tmp_path / "other"), pm.track(waves))
-    one.page.reload()
-    one.reads("Noise and its competitors")
-    assert_same(
-        one.everything(tmp_path / "one").overall.coordinates, pm.analyze_panel(waves[RISKS.stem]).overall.coordinates
-    )
-    assert b"Noise and its competitors" in one.download("Page")
+    one.type("Title", "Summer")
+    other.sees("--title Summer")
+    assert b"Summer" in (page := other.download("Page"))
+    assert page == (one.folder(server) / "report" / "report.html").read_bytes()
 
 
 def test_a_click_that_ends_some_typing_is_not_lost(tab):

@@ -53,11 +53,13 @@ def test_only_what_is_said_of_the_file_goes_on_to_another_question(tmp_path, by_
     draft.set(
         **of_the_file, reverse=["Lists"], drop=["Bulk"], scale="1-5", n_dims=3, axis_names=["Thrift"], title="May"
     )
+    draft.choose("cluster")
+    draft.set(n_clusters="4")
     draft.choose("unfold")
     draft.set(prefer="low")
     choose(draft, "Q3") if by_the_list else draft.set(question=["Q3"])
     assert draft.choices.reading == of_the_file | {"question": ["Q3"]}
-    assert (draft.choices.fitting, draft.choices.viewing) == ({"pca": {"n_dims": 3}, "unfold": {}}, {"title": "May"})
+    assert (draft.choices.fitting, draft.choices.viewing) == ({"pca": {"n_dims": 3}}, {"title": "May"})
 
 
 def test_a_question_that_is_read_as_well_clears_nothing(tmp_path):

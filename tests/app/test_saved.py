@@ -12,7 +12,7 @@ import pytest
 import perceptmap as pm
 from perceptmap.app.session import Session
 from perceptmap.app.study_store import Folder
-from tests.app.test_studies import ran
+from tests.app.test_studies import brought, ran
 
 SAVED = Path(__file__).parent / "saved" / "1"
 
@@ -34,11 +34,11 @@ def test_choices_of_version_1_are_brought_up_to_date(tmp_path):
     old = same | {"format_version": 1, "reading": {"drop": ["Heat"], "swap": True, "keep_names": False}}
     (file := tmp_path / "choices.json").write_text(json.dumps(old))
     folder.save(folder.choices())
-    new = same | {"format_version": 2, "reading": {"drop": ["Heat"], "grid_objects": "rows"}}
+    new = same | {"format_version": 3, "revision": 0, "reading": {"drop": ["Heat"], "grid_objects": "rows"}}
     assert json.loads(file.read_text()) == new
-    file.write_text(json.dumps(new | {"reading": {"swap": True, "keep_names": False}}))
+    file.write_text(json.dumps(same | {"format_version": 2, "reading": {"swap": True, "keep_names": False}}))
     assert folder.choices().reading == {"swap": True, "keep_names": False}
-    file.write_text(json.dumps(new | {"format_version": 3}))
+    file.write_text(json.dumps(new | {"format_version": 4}))
     with pytest.raises(pm.InputError, match="newer release"):
         folder.choices()
 
@@ -67,7 +67,7 @@ def test_another_option_or_file_is_read_afresh(tmp_path, change):
         if change == "option":
             session.draft.set(rename={"Ash": "Alder"})
         else:
-            session.draft.use_file(shutil.copyfile(folder.file("net.csv"), folder.place_for("net.csv")).name)
+            session.draft.use_file(brought(folder, folder.file("net.csv")))
         assert ".NET" in (await session.inspect()).objects
         assert await ran(session) is None and ".NET" in points(session.shown.prepared.result).index
 

@@ -24,6 +24,10 @@ def study_of(tmp_path, source=RISKS, name="risks.csv"):
     return folder
 
 
+def brought(folder, source, name=None):
+    return folder.name_of(shutil.copyfile(source, folder.place_for(name or source.name)))
+
+
 async def ran(session):
     await session.inspect()
     await (job := session.start()).ended.wait()
@@ -110,7 +114,11 @@ def test_a_change_of_view_reads_and_fits_nothing_and_a_deleted_study_stays_delet
         folder.delete()
         with pytest.raises(pm.InputError, match="deleted"):
             await session.keep()
-        assert not folder.path.exists()
+        again = study_of(tmp_path)
+        for late in (lambda: session.draft.set(title="Old"), folder.delete):
+            with pytest.raises(pm.InputError, match="deleted"):
+                late()
+        assert not folder.path.exists() and again.choices().viewing == {}
 
     asyncio.run(work())
 
@@ -132,7 +140,7 @@ def test_a_view_is_the_same_whatever_was_viewed_before_it(tmp_path):
     asyncio.run(work())
 
 
-def test_a_failed_refit_keeps_the_report_and_an_edited_file_is_not_replaced(tmp_path):
+def test_a_failed_refit_keeps_the_report_and_an_edited_file_is_kept_aside(tmp_path):
     async def work():
         session = Session(folder := study_of(tmp_path))
         await ran(session)
@@ -140,10 +148,17 @@ def test_a_failed_refit_keeps_the_report_and_an_edited_file_is_not_replaced(tmp_
         session.draft.set(drop=["No such risk"])
         assert "No such risk" in (await ran(session)).text
         assert session.shown is shown and session.outdated() and Draft(folder).get("drop") == ["No such risk"]
-        (folder.report / "report.xlsx").write_text("my own work")
-        assert (await session.show(with_files=True)).prepared.files["report.xlsx"].startswith(b"PK")
-        with pytest.raises(pm.InputError, match="Move it"):
+        session.undo()
+        assert session.problem is None and not session.outdated()
+        for work, place in (("my own work", "edited"), ("more of it", "edited/2")):
+            await session.show(with_files=True)
             await session.keep()
-        assert (folder.report / "report.xlsx").read_text() == "my own work"
+            for name in ("report.xlsx", "report.html"):
+                (folder.report / name).write_text(work)
+            session.draft.set(title=work)
+            assert await ran(session) is None and pm.Study.load(folder.report).viewing.title == work
+            assert f"{place}/report.xlsx" in session.shown.notes[-1] and not (folder.report / "report.xlsx").exists()
+            assert {(folder.path / place / name).read_text() for name in ("report.xlsx", "report.html")} == {work}
+        assert (folder.path / "edited" / "report.xlsx").read_text() == "my own work"
 
     asyncio.run(work())

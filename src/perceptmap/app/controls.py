@@ -4,7 +4,10 @@ from typing import Literal, NamedTuple
 
 # What an option's values are chosen among. A `label` is an object or an attribute, and a `name` may be a column too.
 # A `scale` is an attribute, or a question of liking or just-about-right.
-Picks = Literal["column", "object", "attribute", "label", "name", "scale", "question", "sheet", "result"]
+# `metadata` is a column of those, and `awareness` a question or an attribute.
+Picks = Literal[
+    "column", "metadata", "object", "attribute", "label", "name", "scale", "question", "awareness", "sheet", "result"
+]
 
 
 class Option(NamedTuple):
@@ -23,7 +26,7 @@ _OPTIONS = {
     "object": Option("What was judged", False, "column", "The column of brands, products or sites.", "Automatic"),
     "weight": Option("Weight", False, "column", "The column of survey weights.", "Automatic"),
     "groups": Option("Compare by", False, "column", "Background columns, such as age or region."),
-    "where": Option("Filter", False, "column", "Keep only the rows with some values.", "Choose a column"),
+    "where": Option("Filter", True, "column", "Keep only the rows with some values.", "Choose a column"),
     "drop": Option("Leave out", False, "name", "Objects, attributes or columns.", "Nothing"),
     "scale": Option("Scale"),
     "missing": Option("No answer", hint="Labels or numbers that mean no answer, such as 99."),
@@ -46,7 +49,9 @@ _OPTIONS = {
     ),
     "ideal": Option("Ideal", False, "object", "The object that is each person's ideal.", "Automatic"),
     "just_about_right": Option("Just-about-right scales", False, "scale", "Those whose middle is best.", "Automatic"),
-    "aware": Option("Who knows each object", hint="The column or question that says so. Only their answers count."),
+    "aware": Option(
+        "Who knows each object", False, "awareness", "The question that says so. Only their answers count.", "Everyone"
+    ),
     "yes": Option("A tick is"),
     "unseen": Option("No tick means not seen"),
     "sheet": Option("Sheet", False, "sheet", "Of a workbook, or the file in an archive.", "Automatic"),
@@ -61,20 +66,26 @@ _OPTIONS = {
     "n_dims": Option("Dimensions", True),
     "segments": Option("Segments", True, hint="How many kinds of people to look for. With auto, the data decide."),
     "n_clusters": Option("Groups", True),
+    "method": Option("Method", True),
     "prefer": Option("Liking is shown by", True),
     "metadata": Option("What is known of the objects", True, hint="A file of groups and quantities, a row for each."),
     "formula": Option("What to test", True),
     "point_labels": Option("Name the points"),
     "arrows": Option("Arrows", True, "attribute", "Those to draw.", "The most telling"),
-    "shape_by": Option("Shape shows", hint="A column of the metadata."),
-    "targets": Option(
-        "Rim weighting", False, "column", "Each category's share, as in Female:51,Male:49.", "Choose a column"
-    ),
-    "also": Option("Also track", False, "question", "Further questions on the same objects.", "Automatic"),
+    "shape_by": Option("Shape shows", picks="metadata", unset="Nothing"),
+    "targets": Option("Rim weighting", False, "column", "Give each category of a column its share.", "Choose a column"),
+    "also": Option("Also track", True, "question", "Further questions on the same objects.", "Automatic"),
     "axis_names": Option("Names of axes"),
     "segment_names": Option("Names of segments"),
     "figures": Option("Formats of figures"),
-    "group_by": Option("Column of groups"),
+    "group_by": Option("Column of groups", True, "metadata", unset="Automatic"),
+    "factors": Option("Codes of groups", picks="metadata"),
+    "strata": Option("Blocks or subjects", picks="metadata"),
+    "random": Option("Random factors", True, "metadata", unset="Only nested ones"),
+    "metadata_sheet": Option("Sheet of the metadata", picks="sheet", unset="Automatic"),
+    "liking_sheet": Option("Sheet of liking", picks="sheet", unset="Automatic"),
+    "liking_column": Option("Column of liking", picks="column", unset="Automatic"),
+    "counts": Option("Column of counts", picks="column"),
     "move": Option(
         "What if", False, "object", "Move a product to best, to another's place, or by sweet+1.", "Choose one"
     ),
@@ -91,7 +102,7 @@ _OPTIONS = {
     "init": Option("Starting map"),
     "nominal": Option("Columns of codes", picks="attribute"),
     "quantities": Option("Columns of amounts", picks="attribute"),
-    "multiple": Option("The columns are variables", hint="Yes for questions with categories, no for a crosstab."),
+    "multiple": Option("The columns are variables", True, hint="Yes for questions with categories, no for a crosstab."),
     "gaps_as_category": Option("Map “No answer”"),
     "centres": Option("Centres", picks="object"),
     "min_base": Option("Minimum base"),

@@ -1,27 +1,27 @@
-"""How the study's file reads under the choices made so far, and what that lets each control offer."""
+"""How the study's file reads under the choices made so far."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pandas as pd
-
 import perceptmap as pm
-from perceptmap.base import InputError
+from perceptmap.base import InputError, Note, Place, as_note
 from perceptmap.reading import Plan
+from perceptmap.reading.plan import counts_of
 from perceptmap.reporting.nouns import noun_in
 from perceptmap.running import ANALYSES
-from perceptmap.running.inputs import AnyFile
+from perceptmap.running.analyses.metadata import WithMetadata
+from perceptmap.running.filters import conditions_on_metadata, read_filtered
+from perceptmap.running.inputs import AnyFile, DataFile, PanelFile
 from perceptmap.running.registry import Data
 from perceptmap.running.settings import Stored
 
-from .controls import option
+from .bad_cells import bad_cells
 from .draft import Draft
 from .offers import KINDS, OF_THE_FILE, kind_of, kind_of_layout, kind_read_by, usual
 from .questions import Question, question_read, questions_in
 from .threads import as_problem
-
-_MOST_VALUES = 60  # of a column, to be offered as a list
 
 
 @dataclass(frozen=True)
@@ -34,73 +34,63 @@ class Inspection:
     usual: str | None = None
     objects: list[str] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)
+    counts: Mapping[str, int] = field(default_factory=dict)  # of the data that a run would fit
+    notes: Sequence[Note] = ()
+    bad_cells: Sequence[Place] = ()
     nouns: Mapping[str, str] = field(default_factory=dict)  # what the report will call a judge and an object
     questions: Sequence[Question] = ()
     question: Question | None = None  # the one that is read
     listed_with: Mapping[str, Any] = field(default_factory=dict)  # the choices on which the questions depend
-
-    def names_for(self, name: str) -> list[str]:
-        """The labels that an option can take."""
-        plan = self.plan
-        columns = plan.columns if plan else pd.DataFrame(columns=["role", "attribute"])
-        single = columns.index[columns["attribute"] == ""].tolist()  # not the cells of a grid
-        others = columns.index[(columns["attribute"] == "") & (columns["role"] != "answer")].tolist()
-        beside = columns[columns["role"].isin(["liking", "just-about-right"])]
-        scales = [attribute or str(name) for name, attribute in beside["attribute"].items()]
-        return {
-            "column": single,
-            "object": self.objects,
-            "attribute": self.attributes,
-            "label": [*self.objects, *self.attributes],
-            "name": [*self.objects, *self.attributes, *others],
-            "question": [question.name for question in self.questions],
-            "scale": list(dict.fromkeys([*self.attributes, *scales])),
-            "sheet": plan.sheets if plan else [],
-        }.get(option(name).picks or "", [])
-
-    def wordings(self) -> dict[str, str]:
-        """Columns whose names alone say little, each with its wording."""
-        wordings = self.plan.columns["wording"].items() if self.plan else ()
-        return {str(name): text if str(name) in text else f"{name}: {text}" for name, text in wordings if text}
-
-    def found(self, name: str) -> list[str]:
-        """The columns that the reader has given the role that an option would give."""
-        roles = self.plan.columns["role"] if self.plan else pd.Series()
-        return roles.index[roles == name.removesuffix("s").replace("_", "-")].tolist()
-
-    def values(self, column: str) -> list[str]:
-        """What a column holds, if that is a short list."""
-        found = self.plan.values(column) if self.plan else []
-        return found if len(found) <= _MOST_VALUES else []
 
 
 def inspection(draft: Draft, before: Inspection | None) -> Inspection:
     """Read the file as a run would. Nothing is raised."""
     known, choices = before or Inspection(None), draft.choices.model_copy(deep=True)
     holds, stored = _kind_and_plan(draft)
-    plan, questions = None, known.questions
-    listed_with = {name: choices.reading.get(name) for name in (*OF_THE_FILE, "object")} | {"file": choices.file}
+    plan, questions, options = None, known.questions, _of_the_main_file(draft)
+    listed_with = {name: options.get(name) for name in (*OF_THE_FILE, "object")} | {"file": choices.file}
     try:
         if not holds:
-            plan = draft.reading(AnyFile).plan(strict=False)
+            plan = draft.reading(AnyFile, options).plan(strict=False)
         if listed_with != known.listed_with:
-            questions = [] if holds == "matrix" else questions_in(draft, plan)
+            questions = [] if holds == "matrix" else questions_in(draft, options, plan)
             known = replace(known, questions=questions, listed_with={} if holds == "matrix" else listed_with)
         holds = holds or kind_of(plan and plan.apply())
         # Again after a first look, since an analysis may ask about what that has guessed.
-        plan = draft.reading(KINDS[holds].reading).plan(strict=False, stored=stored)
+        reading = draft.reading(KINDS[holds].reading, options)
+        plan = reading.plan(strict=False, stored=stored)
         data = plan.apply()
-        nouns = {**noun_in(choices.file.replace("_", " ")), **data.nouns} if isinstance(data, pm.Panel) else {}
+        if isinstance(reading, PanelFile):
+            data = reading.among_aware(data, reading.file)
+        elif options != choices.reading:
+            data = read_filtered(draft.planned())[0]
+            data = data[0] if isinstance(data, tuple) else data
+        nouns = {**noun_in(reading.file.name.replace("_", " ")), **data.nouns} if isinstance(data, pm.Panel) else {}
+        found = replace(known, plan=plan, problem=None, bad_cells=(), holds=holds, usual=usual(data), nouns=nouns)
         objects, attributes = _labels(data)
-        found = replace(known, plan=plan, problem=None, holds=holds, usual=usual(data))
-        found = replace(found, objects=objects, attributes=attributes, nouns=nouns)
+        notes = [*map(as_note, getattr(data, "notes", plan.notes))]
+        found = replace(found, objects=objects, attributes=attributes, counts=counts_of(data), notes=notes)
     except Exception as error:
-        holds = holds or known.holds or kind_of_layout(plan.layout if plan else "")
-        found = replace(known, plan=plan or known.plan, problem=as_problem(error), holds=holds, usual=None)
+        holds, problem = holds or known.holds or kind_of_layout(plan.layout if plan else ""), as_problem(error)
+        found = replace(known, plan=plan or known.plan, problem=problem, holds=holds, usual=None)
+        found = replace(found, bad_cells=bad_cells(plan, problem))
     question = question_read(questions, choices.reading, _chosen(plan, stored))
     if question and question.analysis and found.usual and holds in ANALYSES[question.analysis].suits:
         found = replace(found, usual=question.analysis)
     return replace(found, question=question)
+
+
+def _of_the_main_file(draft: Draft) -> dict[str, Any]:
+    """The options of reading, less any conditions of the filter that are on the metadata."""
+    options = dict(draft.choices.reading)
+    if options.get("where") and draft.get("metadata"):
+        with suppress(InputError):
+            study = draft.study()
+            if isinstance(study.reading, DataFile) and isinstance(study.fitting, WithMetadata):
+                where = options["where"]
+                others = conditions_on_metadata(where, study.reading, study.fitting)
+                options["where"] = {column: wanted for column, wanted in where.items() if column not in others}
+    return {name: value for name, value in options.items() if value != {}}
 
 
 def _kind_and_plan(draft: Draft) -> tuple[Data | None, Stored]:

@@ -20,14 +20,17 @@ class Kind(NamedTuple):
 
 _MOST_ON_A_MAP, _MOST_IN_A_CROSSTAB = 100, 30  # rows
 _HIGHEST_RATING = 10
-_OF_ROWS = "weight", "groups", "where", "drop", "scale", "reverse", "missing", "codebook"
+_OF_ROWS = "weight", "targets", "groups", "where", "drop", "scale", "reverse", "missing", "codebook"
 
 # The options of reading that hold for every question of a file.
 OF_THE_FILE = {"sheet", "encoding", "decimal", "codebook", "missing", "where", "unfinished", "keep_names"}
 OF_THE_FILE |= {"judge", "weight", "targets", "wave", "replicate", "groups"}
+# Those of fitting and viewing that hold for one question alone, beside any that name its objects or attributes.
+_OF_THE_ANSWERS = {"prefer", "liking_column", "also", "segments", "n_clusters", "fixed", "start", "multiple", "counts"}
+_OF_THE_ANSWERS |= {"mirror", "arrows", "shape_by", "axis_names", "segment_names", "object_noun"}
 
 KINDS: dict[Data, Kind] = {
-    "panel": Kind("Each person's own answers", PanelFile, ("judge", "object", *_OF_ROWS, "swap")),
+    "panel": Kind("Each person's own answers", PanelFile, ("judge", "object", *_OF_ROWS, "aware", "swap")),
     "table": Kind("A table of objects by variables", TableFile, ("object", *_OF_ROWS, "transpose")),
     "matrix": Kind("A matrix of how alike things are", MatrixFile, ("similarity", "drop", "missing")),
 }
@@ -53,17 +56,7 @@ def is_of_one_question(name: str) -> bool:
     """Whether an option says something of one question's answers, objects or map, and so nothing of another's."""
     if name in AnyFile.model_fields:
         return name != "file" and name not in OF_THE_FILE
-    of_the_answers = (
-        "prefer",
-        "liking_column",
-        "mirror",
-        "arrows",
-        "shape_by",
-        "axis_names",
-        "segment_names",
-        "object_noun",
-    )
-    return name in of_the_answers or option(name).picks in ("object", "attribute", "label")
+    return name in _OF_THE_ANSWERS or option(name).picks in ("object", "attribute", "label")
 
 
 def kind_read_by(analysis: str, layout: str = "") -> Data | None:

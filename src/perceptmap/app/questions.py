@@ -36,9 +36,8 @@ class Question(NamedTuple):
         return len(self.items) == 1 and (self.analysis == "ca" or self.type == "category")
 
 
-def questions_in(draft: Draft, first_look: Plan | None) -> list[Question]:
+def questions_in(draft: Draft, given: dict[str, Any], first_look: Plan | None) -> list[Question]:
     """The same list whichever of them is read. A first look at the file serves, if it was told of no question."""
-    given = draft.choices.reading
     common = {name: value for name, value in given.items() if name in OF_THE_FILE}
     if first_look is None or common != given:
         first_look = draft.reading(AnyFile, common).plan(strict=False)

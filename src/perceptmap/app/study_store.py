@@ -2,10 +2,12 @@
 
 import itertools
 import json
+import os
 import re
+import secrets
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -19,16 +21,19 @@ from perceptmap.base import InputError
 from perceptmap.base.paths import from_home
 from perceptmap.running.registry import Data
 from perceptmap.running.study import Study, options_from_version2
+from perceptmap.storage.folder import MANIFEST, check_folder, write_folder
 
 _CHOICES = "choices.json"
-_lock = threading.RLock()  # Two tabs may write to one study.
+_DELETED = "This study has been deleted. Start again from its file."
+_lock = threading.RLock()  # Reports are written on other threads than choices.
 _closed = threading.Event()
 
 
 class Choices(BaseModel):
     """What the user has said. Unlike a study.toml it may be incomplete or wrong, and it remembers every analysis."""
 
-    format_version: Literal[2] = 2
+    format_version: Literal[3] = 3
+    revision: int = 0  # how many changes it has had
     file: str
     holds: Data | None = None  # None is whatever the reader finds.
     analysis: str | None = None  # None is the usual one.
@@ -63,6 +68,31 @@ class Folder:
         with _lock:  # For a moment, a report that is being replaced has none.
             return (self.report / "result.json").is_file()
 
+    def report_stamp(self) -> tuple[int, ...] | None:
+        """What tells one writing of its report from another. None while it has no result."""
+        try:
+            status = (self.report / "result.json").stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size
+
+    def edited(self, name: str) -> bool:
+        """Whether a file of its report is no longer as it was written."""
+        return name not in check_folder(self.report, ())
+
+    def write_report(self, files: Mapping[str, bytes]) -> list[Path]:
+        """Replace its report. Files of it that the user has edited are first moved aside. Returns their new places."""
+        with self.writing():
+            names, aside = set(files), []
+            with suppress(OSError, TypeError, ValueError):
+                names.update(json.loads((self.report / MANIFEST).read_bytes()))
+            names -= check_folder(self.report, ())
+            for file in sorted(self.report.glob("*")):
+                if file.name in names:
+                    aside.append(file.replace(_new_file(self.path / "edited", file.name)))
+            write_folder(self.report, files)
+            return aside
+
     def last_run(self) -> Study | None:
         """The settings and the plan of its report, if it has them."""
         with _lock, suppress(InputError):
@@ -70,8 +100,14 @@ class Folder:
         return None
 
     def files(self) -> list[str]:
-        """The names of its files of data."""
-        return sorted(path.name for path in self.data.glob("*") if path.is_file() and not path.is_symlink())
+        """The names of its files of data. A second file that is called survey.csv is 2/survey.csv."""
+        paths = [*self.data.glob("*"), *self.data.glob("*/*")]
+        own = [path for path in paths if path.is_file() and not path.is_symlink() and not path.parent.is_symlink()]
+        return sorted(map(self.name_of, own))
+
+    def name_of(self, file: Path) -> str:
+        """The name by which choices know one of its files."""
+        return Path(os.path.relpath(file, self.data)).as_posix()
 
     def file(self, name: object) -> Path:
         """One of its files. Nothing else can be named."""
@@ -80,17 +116,19 @@ class Folder:
         return self.data / str(name)
 
     def place_for(self, name: str) -> Path:
-        """A new, empty file of data, under as much of a name as any system allows."""
+        """A new, empty file of data, under as much of a name as any system allows. No file is ever replaced."""
         wanted = Path(sanitize_filename(name, "_").lstrip(". ") or "data")
         stem, suffix = wanted.stem.encode()[:150].decode(errors="ignore"), wanted.suffix[:12]
         with self.writing():
-            return _first_free(lambda tail: self.data / f"{stem}{tail}{suffix}", lambda p: p.touch(exist_ok=False))
+            return _new_file(self.data, stem + suffix)
 
     def choices(self) -> Choices:
         """As they were last saved."""
         try:
             return Choices.model_validate(_up_to_date(json.loads((self.path / _CHOICES).read_bytes())))
         except (OSError, ValueError):
+            if not self.path.is_dir():
+                raise InputError(_DELETED) from None
             raise InputError(
                 f"The choices in {self.path} are damaged, or from a newer release. Its data and report are still there."
             ) from None
@@ -116,7 +154,7 @@ class Folder:
             if _closed.is_set():
                 raise InputError("perceptmap has been stopped. Start it again.")
             if not self.path.is_dir():
-                raise InputError("This study has been deleted. Start again from its file.")
+                raise InputError(_DELETED)
             yield
 
 
@@ -143,30 +181,41 @@ class StudyStore:
         return next((folder for folder in self.studies() if folder.path.name == name), None)
 
     def start(self, file_name: str) -> tuple[Folder, Path]:
-        """A new study, and the place for its file."""
+        """A new study, and the place for its file. Its folder is named as no study was, so no old tab can reach it."""
         words = "-".join([str(date.today()), *re.findall(r"[^\W_]+", file_name.rpartition(".")[0] or file_name)])[:60]
         with _refusing(self.path):
-            path = _first_free(lambda tail: self.path / f"{words}{tail}", lambda p: p.mkdir(0o700, parents=True))
-            (folder := Folder(path)).data.mkdir()
+            folder = Folder(self.path / f"{words}-{secrets.token_hex(4)}")
+            folder.path.mkdir(0o700, parents=True)
         folder.save(Choices(file=(place := folder.place_for(file_name)).name))
         return folder, place
 
 
+def shown_name(name: str) -> str:
+    """A file of a study as its user knows it."""
+    version, _, own = name.rpartition("/")
+    return f"{own} (version {version})" if version else own
+
+
 def _up_to_date(stored: Any) -> Any:
-    """Choices of version 1 hold the options of reading as a study.toml of version 2 does."""
-    if not isinstance(stored, dict) or stored.get("format_version", 1) != 1:
+    """Earlier choices have no revision. Version 1 holds the options of reading as a study.toml of version 2 does."""
+    if not isinstance(stored, dict) or (version := stored.get("format_version", 1)) not in (1, 2):
         return stored
-    if isinstance(reading := stored.get("reading"), dict):
+    if version == 1 and isinstance(reading := stored.get("reading"), dict):
         options_from_version2(reading)
-    return stored | {"format_version": 2}
+    return stored | {"format_version": 3}
 
 
-def _first_free(named: Callable[[str], Path], create: Callable[[Path], None]) -> Path:
+def _new_file(folder: Path, name: str) -> Path:
+    """An empty file of that name: in the folder, or else in the first numbered one within it that has none."""
     for number in itertools.count(1):
+        place = folder / name if number == 1 else folder / str(number) / name
+        if os.path.lexists(place):
+            continue
         with suppress(FileExistsError):
-            create(path := named(f"-{number}" if number > 1 else ""))
+            place.parent.mkdir(exist_ok=True)
+            place.touch(exist_ok=False)
             break
-    return path
+    return place
 
 
 @contextmanager

@@ -71,12 +71,21 @@ class InputError(Message, ValueError):
         The option at fault.
     place : Place or None
         The sheet, row, column, judge and object at fault.
+    others : tuple of Place
+        Further cells that have the same fault, up to 200.
     """
 
     severity: Severity = "error"
 
-    def __init__(self, text: str, *remedies: Remedy, option: str | None = None, place: Place | None = None) -> None:
-        self.text, self.remedies, self.option, self.place = text, remedies, option, place
+    def __init__(
+        self,
+        text: str,
+        *remedies: Remedy,
+        option: str | None = None,
+        place: Place | None = None,
+        others: tuple[Place, ...] = (),
+    ) -> None:
+        self.text, self.remedies, self.option, self.place, self.others = text, remedies, option, place, others
         super().__init__(self.worded())
 
 

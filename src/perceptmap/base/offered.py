@@ -15,7 +15,8 @@ def error_offering(error: InputError, names: Mapping[str, str], about: str = "")
     text = error.text if error.option else about + error.text
     if error.remedies and not remedies and ". " not in error.text:
         text += " No option here settles that, so change the file."
-    return type(error)(text, *remedies, option=names.get(error.option or "", error.option), place=error.place)
+    option = names.get(error.option or "", error.option)
+    return type(error)(text, *remedies, option=option, place=error.place, others=error.others)
 
 
 def notes_offering(notes: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:

@@ -200,14 +200,7 @@ class Plan:
 
     @property
     def counts(self) -> dict[str, int]:
-        data = self._data
-        if isinstance(data, Table):
-            return {"rows": len(data.frame), "variables": data.frame.shape[1]}
-        if not isinstance(data, Panel):
-            return {} if data is None else {"objects": len(data)}
-        counts = {"judges": len(data.judges), "objects": len(data.objects)}
-        counts |= {"attributes": data.data.shape[1]} if data.kind in ("ratings", "checks", "free-choice") else {}
-        return counts | ({} if data.waves is None else {"waves": data.waves["wave"].nunique()})
+        return counts_of(self._data)
 
     def record(self) -> dict[str, Any]:
         """The plan as plain values, as study.toml keeps it. It holds no respondent's cell or name."""
@@ -291,6 +284,17 @@ def planned(
     if strict and plan.problem:
         raise plan.problem
     return plan
+
+
+def counts_of(data: Data | None) -> dict[str, int]:
+    """How many judges, objects and attributes there are; or rows and variables."""
+    if isinstance(data, Table):
+        return {"rows": len(data.frame), "variables": data.frame.shape[1]}
+    if not isinstance(data, Panel):
+        return {} if data is None else {"objects": len(data)}
+    counts = {"judges": len(data.judges), "objects": len(data.objects)}
+    counts |= {"attributes": data.data.shape[1]} if data.kind in ("ratings", "checks", "free-choice") else {}
+    return counts | ({} if data.waves is None else {"waves": data.waves["wave"].nunique()})
 
 
 def _unlike(counts: dict[str, int], before: dict[str, int]) -> int:

@@ -225,7 +225,9 @@ class Reader:
                     remedies = [Remedy(remedy.case, **remedy.options, **here) for remedy in error.remedies]
                     remedies += (Remedy(f"To read '{name}'", sheet=name) for name in elsewhere)
                     text = error.text if error.option else f"Sheet '{cells.name}': {error.text}"
-                    raise type(error)(text, *remedies, option=error.option, place=error.place) from None
+                    raise type(error)(
+                        text, *remedies, option=error.option, place=error.place, others=error.others
+                    ) from None
         if len(readable) != 1:
             names = [c.name for c in self.sheets if not readable or any(c is own for _, own, _ in readable)]
             choices = (Remedy(f"For '{name}'", sheet=name) for name in names[:12])

@@ -16,6 +16,8 @@ class ViewTargets(NamedTuple):
     attributes: list[str]
     n_dims: int
     n_segments: int
+    arrows: tuple[str, ...] = ()
+    factors: tuple[str, ...] = ()  # of the metadata, which shapes could show
 
 
 def view_targets_of(report: Report) -> ViewTargets:
@@ -29,8 +31,15 @@ def view_targets_of(report: Report) -> ViewTargets:
     tables = [table.frame for table in report.blocks(Coordinates) if table.rows == "attributes"]
     frames = [*([] if main.arrows is None else [main.arrows]), *tables, main.points.iloc[main.labelled()]]
     attributes = dict.fromkeys(str(label) for frame in frames for label in frame.index if str(label) not in objects)
+    arrows = () if main.arrows is None else tuple(map(str, main.arrows.index))
+    factors = () if main.factors is None else tuple(map(str, main.factors.columns))
     return ViewTargets(
-        [] if report.people else objects.tolist(), list(attributes), main.points.shape[1], n_segments(report)
+        [] if report.people else objects.tolist(),
+        list(attributes),
+        main.points.shape[1],
+        n_segments(report),
+        arrows,
+        factors,
     )
 
 

@@ -24,7 +24,7 @@ def read_filtered(study: Study) -> tuple[Any, Stored, Fitting]:
     if not options["metadata"] and not isinstance(reading, RowsFile):
         raise InputError("needs the metadata of a matrix.", Remedy("To filter by them", metadata=...), option="where")
 
-    on_metadata = _conditions_on_metadata(options["where"], reading, fitting) if options["metadata"] else {}
+    on_metadata = conditions_on_metadata(options["where"], reading, fitting) if options["metadata"] else {}
     on_data = {name: wanted for name, wanted in options["where"].items() if name not in on_metadata}
     data, plan = reading.model_copy(update={"where": on_data}).read_with_plan(study.plan)
     if not on_metadata:
@@ -35,7 +35,7 @@ def read_filtered(study: Study) -> tuple[Any, Stored, Fitting]:
     return restricted(data, fitting.read_metadata()), plan, fitting
 
 
-def _conditions_on_metadata(where: Conditions, reading: DataFile, fitting: WithMetadata) -> Conditions:
+def conditions_on_metadata(where: Conditions, reading: DataFile, fitting: WithMetadata) -> Conditions:
     """Those whose column the metadata alone have. One that neither file has is refused."""
     path, sheet = fitting.options()["metadata"], fitting.options()["metadata_sheet"]
     own = reading.columns()

@@ -157,9 +157,9 @@ class PanelFile(RowsFile):
     def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
         if type(self).read is not PanelFile.read:
             return super().read_with_plan()
-        return self._among_aware((plan := self.plan(stored=stored)).apply(), self.file), plan.record()
+        return self.among_aware((plan := self.plan(stored=stored)).apply(), self.file), plan.record()
 
-    def _among_aware(self, panel: Any, file: Path) -> Any:
+    def among_aware(self, panel: Any, file: Path) -> Any:
         """Awareness is among the panel's own attributes, or else is another question of its file."""
         from perceptmap.data import match_labels
 
@@ -227,7 +227,7 @@ class WaveFiles(PanelFile):
             panel = replace(panel, notes=(*panel.notes, Note(f"Also tracked: {listed(others)}.", severity="scope")))
         if self.aware is not None and (column := match_labels([self.aware], panel.data.columns)[0]) >= 0:
             others = {self.aware: panel.of_attributes(panel.data.columns[[column]])} | others
-        return self._among_aware(panel, path), others, plan.record()
+        return self.among_aware(panel, path), others, plan.record()
 
 
 def _named_waves(names: list[str], waves: list[Any]) -> Any:

@@ -18,6 +18,8 @@ Seed = Annotated[int, Field(description="Seed of the random numbers.")]
 LevelKept = Annotated[Level, Field(description="What of the dissimilarities the map must keep.")]
 TiesRule = Annotated[Ties, Field(description="At the ordinal level, 'secondary' keeps ties tied.")]
 
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,\s]\d{3})+")
+
 AXIS_NAMES_CLEARED = Note("were cleared, since the map has turned. Name the axes as they lie now.", option="axis_names")
 
 
@@ -46,6 +48,16 @@ class Settings(BaseModel):
     def _in_any_case(cls, value: object, info: ValidationInfo) -> object:
         offered = choices(cls.model_fields[str(info.field_name)].annotation)
         return value.lower() if isinstance(value, str) and value.lower() in offered else value
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _in_thousands(cls, value: object, info: ValidationInfo) -> object:
+        """A whole number may be typed as 1,000,000."""
+        annotation = cls.model_fields[str(info.field_name)].annotation
+        types = {annotation, *get_args(annotation)}
+        if int in types and str not in types and isinstance(value, str) and _THOUSANDS.fullmatch(value.strip()):
+            return re.sub(r"\D", "", value)
+        return value
 
     @field_validator("*")
     @classmethod
@@ -157,6 +169,11 @@ class Viewing(Settings):
     @classmethod
     def _with_commas(cls, formats: object) -> object:
         return ",".join(map(str, formats)) if isinstance(formats, list | tuple | set) else formats
+
+    @field_validator("figure_width", mode="before")
+    @classmethod
+    def _without_unit(cls, width: object) -> object:
+        return width.strip().lower().removesuffix("mm").strip() if isinstance(width, str) else width
 
     @field_validator("judge_noun", "object_noun")
     @classmethod

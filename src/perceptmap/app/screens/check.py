@@ -1,9 +1,8 @@
 """Step 2: check how the file was read, and change that."""
 
-from collections.abc import Awaitable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from nicegui import ui
 
@@ -11,14 +10,18 @@ from perceptmap.app.draft import READING
 from perceptmap.app.inspection import Inspection
 from perceptmap.app.offers import KINDS
 from perceptmap.app.questions import Question
+from perceptmap.app.study_store import shown_name
 from perceptmap.app.threads import on_thread
 from perceptmap.app.widgets.basic import box, button, card, dialog, fold, heading, link, named, text, waiting
-from perceptmap.app.widgets.form import LIST, Form
+from perceptmap.app.widgets.binding import Done, watching
+from perceptmap.app.widgets.fields import LIST
+from perceptmap.app.widgets.form import Form
+from perceptmap.app.widgets.further_files import counts, further_files
 from perceptmap.app.widgets.messages import message, messages
 from perceptmap.app.widgets.preview import preview, role_name
 from perceptmap.app.widgets.questions import QuestionList
 from perceptmap.app.widgets.uploads import upload
-from perceptmap.base import ChoiceError, InputError, Note, Remedy, as_note, counted, listed
+from perceptmap.base import ChoiceError, InputError, Note, Remedy, counted, listed
 from perceptmap.reading import Plan
 from perceptmap.reading.options import items
 from perceptmap.reporting.vocabulary import Vocabulary
@@ -26,27 +29,35 @@ from perceptmap.running.registry import Data
 
 from .frame import Visit
 
+_MOST_BUTTONS = 8  # for columns with bad cells
+
 
 async def screen(visit: Visit) -> None:
     """The plan over the cells, and under them the options of reading."""
-    await _Checker(visit).show()
+    await _Checker(visit).redraw()
 
 
 class _Checker:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.session, self.draft = visit, visit.session, visit.session.draft
-        self.form = Form(self.session, self.show)
+        self.redraw = watching(self.session, self._draw)
+        self.form, self.others = Form(self.session, self.redraw, as_checked=True), Form(self.session, self.redraw)
+        self.found: Inspection | None = None  # what is on the screen
         with box("spread"):
             self.heading = box()
             with box():
                 upload(self.session.folder.place_for, self._use_file, "Use a corrected file")
-        self._head()
+        with self.heading:
+            heading("Check how it was read")
+            name = text("", "lead")
+        self.form.follow(name, lambda: name.set_text(shown_name(self.draft.choices.file)))
         with box("stack plan") as self.plan:
             self.top, self.questions, self.cells = box("stack"), QuestionList(self._read), box("stack")
         with self.top:
             waiting("Reading the file…")
         with box("two"):
             self.account, self.controls = box("stack"), box("stack")
+        further_files(self.others)
         # These stay the same, or a click that ends some typing would land on one that is gone.
         with box("footer"), box("actions"):
             link("Back", "/")
@@ -54,57 +65,56 @@ class _Checker:
             self.onward = link("Continue", visit.address("choose"), "main", "check").set_visibility(False)
         self.made_for: tuple[Data | None, ...] = ()  # the kind of data that the controls are for, if there are any
 
-    async def show(self) -> None:
+    async def _draw(self) -> None:
         self.plan.props("aria-busy=true")
         found = await self.session.inspect()
         if self.top.is_deleted:
             return
-        plan, words = found.plan, Vocabulary(found.nouns)
         self.plan.props(remove="aria-busy")
-        choice = _choice_in_list(found)
+        if found is not self.found:
+            self.found = found
+            with self.top:
+                self._reading(found)
+        self._controls(found)
+        self.others.update()
+
+    def _reading(self, found: Inspection) -> None:
+        plan, words, choice = found.plan, Vocabulary(found.nouns), _choice_in_list(found)
         with self.top.clear():
             if choice:
                 self._ask(choice, found)
             elif found.problem:
                 message(found.problem, self.form)
-                if found.problem.place:
-                    text(
-                        "If it is a mistake, mend it in your file and use the corrected one. Your choices are kept.",
-                        "hint",
-                    )
+                if plan and found.bad_cells:
+                    self._bad_cells(found, plan)
             elif plan:
-                _counts(plan, words)
-                messages((note for note in map(as_note, plan.notes) if note.severity == "warning"), self.form)
-        self.questions.show(found.questions, found.question, items(self.draft.get("question")))
+                counts(found.counts, words, len(plan.left_out))
+                messages((note for note in found.notes if note.severity == "warning"), self.form)
+        self.questions.show(found.questions, found.question, items(self.form.get("question")))
         with self.cells.clear():
             if plan:
-                preview(plan, found.problem.place if found.problem else None, partial(self._column, plan))
+                preview(plan, found.bad_cells, partial(self._column, plan))
         with self.account.clear():
             if plan and not found.problem:
                 self._account(found, plan, words)
-        self._controls(found)
         self.anyway.set_visibility(bool(found.problem) and not choice)
         self.onward.set_visibility(not found.problem)
         if found.problem:
             self.top.client.run_javascript("scrollTo(0, 0)")
 
-    def _head(self) -> None:
-        with self.heading.clear():
-            heading("Check how it was read", self.draft.choices.file)
+    def _bad_cells(self, found: Inspection, plan: Plan) -> None:
+        marked = f"{len(found.bad_cells):,} cells are marked below. " if len(found.bad_cells) > 1 else ""
+        text(f"{marked}Mend any mistake in your file, and use the corrected one. Your choices are kept.", "hint")
+        columns = dict.fromkeys(place.column for place in found.bad_cells if place.column in plan.columns.index)
+        with box("remedies"):
+            for column in list(columns)[:_MOST_BUTTONS] if plan.layout != "matrix" else []:
+                button(f"Leave out the column “{column}”", partial(self._assign, plan, str(column), "unused"))
 
-    async def _use_file(self, file: Path) -> None:
-        self.draft.use_file(file.name)
-        self._head()
-        await self.show()
+    def _use_file(self, file: Path) -> Done:
+        return self.form.change(self.draft.use_file, self.session.folder.name_of(file))
 
-    def _read(self, question: Question) -> Awaitable[None]:
-        assert question.analysis
-        try:
-            self.draft.read_question(question.analysis, question.options)
-        except InputError as error:  # It holds in this tab all the same.
-            ui.notify(error.text, type="negative")
-        self.made_for = ()
-        return self.show()
+    def _read(self, question: Question) -> Done:
+        return self.form.change(self.draft.read_question, question.analysis, question.options)
 
     def _ask(self, choice: ChoiceError, inspection: Inspection) -> None:
         """The list is the answer to this. What else the reader offers stands here."""
@@ -118,9 +128,14 @@ class _Checker:
                 text(fact, tag="dd")
         notes = [
             Note(note.text, *_not_listed(note.remedies, inspection), severity=note.severity, option=note.option)
-            for note in map(as_note, plan.notes)
+            for note in inspection.notes
         ]
-        changes, details = ([note for note in notes if note.severity == kind] for kind in ("change", "detail"))
+        scope, changes, details = (
+            [note for note in notes if note.severity == kind] for kind in ("scope", "change", "detail")
+        )
+        if scope:
+            with card("What the report will describe", "notes scope"):
+                messages(scope, self.form)
         with card("What was done", "notes"):
             messages(changes, self.form)
             if not changes:
@@ -134,47 +149,42 @@ class _Checker:
         if self.made_for != (inspection.holds,):
             self.made_for, kind = (inspection.holds,), KINDS[inspection.holds or "panel"]
             fields = kind.reading.model_fields if inspection.holds else READING
-            others = [name for name in READING if name in fields or self.draft.get(name) is not None]
+            others = [name for name in READING if name in fields or self.form.get(name) is not None]
             with self.controls.clear(), card("Change how it is read"):
                 self._kind()
                 with box("fields"):
                     self.form.add(*kind.everyday)
                 fold("More options", lambda: self.form.add(*(name for name in others if name not in kind.everyday)))
-                button("Undo all my changes", self._undo, "quiet", "undo")
+                button("Undo all my changes", partial(self.form.change, self.draft.undo_reading), "quiet", "undo")
         self.form.update()
 
     def _kind(self) -> None:
-        def chosen() -> Awaitable[None]:
-            self.draft.read_as(kinds.value)
-            return self.show()
-
         with box("field"):
             text("The file holds", "label", "span")
             offered: dict[Data | None, str] = {
                 None: "Whatever is found",
                 **{name: kind.label for name, kind in KINDS.items()},
             }
-            kinds = named(ui.select(offered, value=self.draft.choices.holds, on_change=chosen), "The file holds").props(
-                LIST
-            )
+            kinds = ui.select(offered, on_change=lambda event: self.form.change(self.draft.read_as, event.value))
+            named(kinds, "The file holds").props(LIST)
+            self.form.follow(kinds, lambda: kinds.set_value(self.draft.choices.holds))
 
-    def _undo(self) -> Awaitable[None]:
-        self.draft.undo_reading()
-        self.made_for = ()
-        return self.show()
+    async def _assign(self, plan: Plan, column: str, role: str) -> None:
+        try:
+            options = (await on_thread(plan.assign, column, role)).options
+        except InputError as error:
+            with self.top:
+                return message(error, self.form)
+        changed = {key: options.get(key) for key in READING if options.get(key) != plan.options.get(key)}
+        if drawn := self.form.set(**changed):
+            await drawn
 
     def _column(self, plan: Plan, name: str) -> None:
         """What a column is, why, and the roles that it can be given."""
 
         async def assign(role: str) -> None:
             asking.close()
-            try:
-                options = (await on_thread(plan.assign, name, role)).options
-            except InputError as error:
-                with self.top:
-                    return message(error, self.form)
-            changed = {key: options.get(key) for key in READING if options.get(key) != plan.options.get(key)}
-            await cast(Awaitable[None], self.form.set(**changed))
+            await self._assign(plan, name, role)
 
         about, holds = plan.columns.to_dict("index")[name], self.session.inspected and self.session.inspected.holds
         fields = KINDS[holds].reading.model_fields if holds else READING
@@ -204,17 +214,6 @@ def _not_listed(remedies: Iterable[Remedy], inspection: Inspection) -> list[Reme
     listed_choices = [{"question": question.name} for question in inspection.questions if question.analysis]
     listed_choices += [question.options for question in inspection.questions if question.analysis]
     return [remedy for remedy in remedies if remedy.options not in listed_choices]
-
-
-def _counts(plan: Plan, words: Vocabulary) -> None:
-    counts = {counted(n, what.removesuffix("s")): n for what, n in plan.counts.items()}
-    if n_out := len(plan.left_out):
-        counts[f"{counted(n_out, 'row')} left out"] = n_out
-    with box("counts").props("role=status"):
-        for said, number in counts.items():
-            with box("count", "p"):
-                text(f"{number:,} ", tag="b")
-                text(words.stored(said.partition(" ")[2]), tag="span")
 
 
 def _facts(inspection: Inspection, plan: Plan) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,9 @@ from nicegui import ui
 from perceptmap.app.controls import option
 from perceptmap.app.offers import KINDS, suited
 from perceptmap.app.widgets.basic import box, button, card, fold, heading, link, named, radio_card, text
+from perceptmap.app.widgets.binding import watching
 from perceptmap.app.widgets.form import Form
+from perceptmap.app.widgets.further_files import further_files
 from perceptmap.app.widgets.messages import message
 from perceptmap.base import InputError
 from perceptmap.running import ANALYSES
@@ -23,21 +25,21 @@ async def screen(visit: Visit) -> None:
     first = sorted(suited(found.holds), key=lambda name: name != draft.usual)
     others = [name for name in ANALYSES if name not in first]
 
+    made_for = ""  # the analysis whose options are shown
+
     def offers(names: list[str]) -> None:
         for name in names:
             words, tag = ANALYSES[name], ("Usual" if name == found.usual else "")
-            radios[name] = radio_card(
-                "analysis", words.question, words.method, name == draft.analysis, partial(choose, name), tag
-            )
-
-    def choose(name: str) -> None:
-        draft.choose(name)
-        for each, radio in radios.items():
-            radio.props.set_bool("checked", each == name)
-        show_options()
+            choose = partial(form.change, draft.choose, name)
+            radios[name] = radio_card("analysis", words.question, words.method, name == draft.analysis, choose, tag)
 
     def show_options() -> None:
-        problems.clear()
+        nonlocal made_for
+        if made_for == draft.analysis:
+            return
+        made_for = draft.analysis
+        for name, radio in radios.items():
+            radio.props.set_bool("checked", name == draft.analysis)
         fields = draft.own_fields()
         everyday = [name for name, field in fields.items() if field.is_required() or option(name).everyday]
         with options.clear():
@@ -56,29 +58,34 @@ async def screen(visit: Visit) -> None:
                 given = any(draft.get(name) is not None for name in expert)
                 fold("Expert options", lambda: form.add(*expert), given)
 
-    def changed() -> None:
-        problems.clear()
-        form.update()
+    async def draw() -> None:
+        if not options.is_deleted:
+            show_options()
+            await session.inspect()
+            form.update()
 
     def run() -> None:
         try:
             draft.study()
         except InputError as error:
+            refused[:] = [draft.choices.revision]
             with problems.clear():
                 message(error, form)
         else:
             session.start()
             visit.go("run")
 
-    form, radios = Form(session, changed), dict[str, ui.element]()
+    form, radios = Form(session, watching(session, draw)), dict[str, ui.element]()
     with box("two"):
         with named(box("offers"), "Analysis").props("role=radiogroup"):
             offers(first)
             fold("Analyses for other kinds of data", lambda: offers(others), draft.analysis in others or not first)
         with card():
             options = box("options")
+    further_files(form)
     with box("footer"):
-        problems = box("problems")
+        problems, refused = box("problems"), list[int]()  # and the revision that they are about
+        form.follow(problems, lambda: None if draft.choices.revision in refused else problems.clear())
         with box("actions"):
             link("Back", visit.address("check"))
             button("Run", run, "main", "play_arrow")

@@ -1,28 +1,25 @@
 """Step 5: the report, with controls that change its view, and others that fit it again."""
 
 import asyncio
-import json
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 
-from nicegui import ui
-
-from perceptmap.app.controls import option
-from perceptmap.app.session import Job
+from perceptmap.app.session import Job, Shown
+from perceptmap.app.widgets import fields, files
 from perceptmap.app.widgets.basic import box, button, fold, link, named, text
+from perceptmap.app.widgets.binding import Done, watching
 from perceptmap.app.widgets.form import Form
 from perceptmap.app.widgets.messages import messages
 from perceptmap.app.widgets.progress import progress
-from perceptmap.app.widgets.uploads import upload
-from perceptmap.base import InputError, Note
-from perceptmap.reporting.view_targets import ViewTargets
+from perceptmap.app.widgets.report_page import ReportPage
+from perceptmap.base import InputError, Note, as_note, counted
 from perceptmap.running import ANALYSES
 
 from .frame import Visit
 from .reopening import reopened
 
-_versions = count()
 _MIRRORS = {"x": "Left and right", "y": "Top and bottom", "z": "In depth"}
+_OF_THE_FIT = "where", "drop", "segments", "n_clusters"
 
 
 async def screen(visit: Visit) -> None:
@@ -32,15 +29,18 @@ async def screen(visit: Visit) -> None:
 
 
 class _Explorer:
+    """Each part is made again only when what it was made for has changed, since that ends whatever is being typed."""
+
     def __init__(self, visit: Visit) -> None:
         self.visit, self.session, self.draft = visit, visit.session, visit.session.draft
-        self.view = Form(self.session, self._show, self._labels)
-        self.fit = Form(self.session, self._offer_refit)
+        self.redraw = watching(self.session, self._draw)
+        self.form = Form(self.session, self.redraw)
+        self.made_for: dict[str, object] = {}
         with named(box("side", "aside"), "Controls"):
             text("Explore", tag="h1").props("tabindex=-1")
             with box("scrolls"):
                 with box("stack"):
-                    self.view.add("title")
+                    self.form.add("title")
                     self.view_controls = box("stack")
                 self.fit_controls = box("stack refit")
             with box("actions"):
@@ -49,130 +49,141 @@ class _Explorer:
             # Its buttons stay the same, or a click that ends some typing would land on one that is gone.
             with box("message change pending").props("role=status") as self.pending:
                 text("The report does not have your latest choices yet.", "body")
-                self.undo = button("Undo them", self._undo, "quiet")
+                button("Undo them", lambda: self.form.change(self.session.undo), "quiet")
                 button("Update the report", self._refit, "main", "refresh")
-            self.notices = box("notices")
-            self.page = box("report", "iframe").props("title=Report")
-        self.page.props["src"] = self._address()
+            self.notices, self.about_data = box("notices"), box("about-data")
+            self.page = ReportPage(visit.file("report.html"), self.shown, self._pick)
         self.pending.set_visibility(False)
-        self._view_controls()
-
-    async def begin(self) -> None:
-        self._say(*self.session.shown.notes if self.session.shown else ())
-        running = [self._follow(self.session.job)] if self.session.job and self.session.running else []
-        await asyncio.gather(self._offer_changes(), *running)  # The run may end before the file has been read.
-
-    async def _offer_changes(self) -> None:
-        await self.session.inspect()
-        self._fit_controls()
-
-    def _fit_controls(self) -> None:
-        with self.fit_controls.clear():
-            text("Change the analysis", tag="h2")
-            taken = self.draft.taken()
-            self.fit.add(*(name for name in ("where", "drop", "segments", "n_clusters") if name in taken))
-            if ANALYSES[self.draft.analysis].over_waves:
-                upload(self.session.folder.place_for, self._add_wave, "Add a wave")
-            link("All options", self.visit.address("choose"), "quiet", "tune")
 
     @property
-    def view_targets(self) -> ViewTargets:
+    def shown(self) -> Shown:
         assert self.session.shown
-        return self.session.shown.view_targets
+        return self.session.shown
 
-    def _labels(self, name: str) -> list[str]:
-        attributes = self.view_targets.attributes if option(name).picks == "label" else []
-        return (
-            [*attributes, *self.view_targets.objects] if name == "along" else [*self.view_targets.objects, *attributes]
-        )
+    async def begin(self) -> None:
+        self._view_controls()
+        await self.redraw()
 
-    def _address(self) -> str:
-        return f"{self.visit.file('report.html')}?version={next(_versions)}"
+    async def _draw(self) -> None:
+        problems: list[InputError] = []
+        try:
+            await self.session.show()
+            self._show(problems)
+            await self.session.keep()
+        except InputError as error:
+            problems.append(error)
+        self._show(problems)
+        await self._fit_controls()
+
+    def _show(self, problems: Sequence[InputError]) -> None:
+        if self.notices.is_deleted:
+            return
+        self.page.show(self.shown)
+        self._view_controls()
+        self.form.update()
+        job = self.session.job
+        self.pending.set_visibility(self.session.outdated() and not self.session.running)
+        if job and self.session.running:
+            self._progress(job)
+        else:
+            if job:
+                job.seen = True
+            self._notices([*filter(None, [self.session.problem]), *problems, *self.shown.notes])
+        self._about_data([*map(as_note, self.shown.prepared.report.notes)])
+
+    def _is_new(self, part: str, made_for: object) -> bool:
+        before, self.made_for[part] = self.made_for.get(part), made_for
+        return before != made_for
+
+    def _progress(self, job: Job) -> None:
+        if self._is_new("notices", id(job)):
+            with self.notices.clear(), box("message"):
+                progress(job)
+
+    def _notices(self, said: Sequence[InputError | Note]) -> None:
+        if self._is_new("notices", [*map(str, said)]):
+            with self.notices.clear():
+                messages(said, self.form)
+
+    def _about_data(self, notes: Sequence[Note]) -> None:
+        """What the run warned of and changed. Each is in view: the first line of a change, and all of a warning."""
+        warnings, changes = ([note for note in notes if note.severity == kind] for kind in ("warning", "change"))
+        if not self._is_new("about data", [*warnings, *changes]):
+            return
+        with self.about_data.clear():
+            if warnings:
+                with box("stack notes warnings"):
+                    messages(warnings, self.form)
+            if changes:
+                title = f"{counted(len(changes), 'change')} to the data: {' '.join(note.text for note in changes)}"
+                with box("notes"):
+                    fold(title, lambda: messages(changes, self.form))
 
     def _view_controls(self) -> None:
-        self.parts = self.view_targets.n_dims, self.view_targets.n_segments
+        targets = self.shown.view_targets
+        parts = targets.n_dims, targets.n_segments, bool(targets.objects), bool(targets.arrows), bool(targets.factors)
+        if not self._is_new("view controls", parts):
+            return
         with self.view_controls.clear():
-            if self.view_targets.n_dims:
-                self.view.add("highlight", "along")
+            if targets.objects:
+                self.form.add("highlight")
+            if targets.n_dims:
+                self.form.add("along")
                 with named(box("field"), "Mirror").props("role=group"):
                     text("Mirror", "label", "span")
                     with box("ticks"):
-                        for axis in list(_MIRRORS)[: self.view_targets.n_dims]:
-                            self._mirror(axis)
+                        for axis in list(_MIRRORS)[: targets.n_dims]:
+                            fields.letter(self.form, "mirror", axis, _MIRRORS[axis])
             fold("Rename", self._names)
-            if self.view_targets.n_dims:
-                fold("Labels, arrows and shapes", lambda: self.view.add("point_labels", "arrows", "shape_by"))
-
-    def _mirror(self, axis: str) -> None:
-        def now() -> str:
-            return self.draft.get("mirror") or ""
-
-        tick = ui.checkbox(_MIRRORS[axis], value=axis in now()).props("dense")
-        tick.on_value_change(lambda: self.view.set(mirror="".join(sorted(set(now()) ^ {axis}))))
+            if targets.n_dims:
+                fold("Labels, arrows and shapes", self._style)
 
     def _names(self) -> None:
-        if self.view_targets.objects:
-            self.view.add("labels")
-        self.view.add_names("axis_names", [f"Dimension {k + 1}" for k in range(self.view_targets.n_dims)])
-        self.view.add_names("segment_names", [f"Segment {k + 1}" for k in range(self.view_targets.n_segments)])
-        self.view.add("judge_noun", "object_noun")
+        targets = self.shown.view_targets
+        if targets.objects:
+            self.form.add("labels")
+        fields.names_in_order(self.form, "axis_names", [f"Dimension {k + 1}" for k in range(targets.n_dims)])
+        fields.names_in_order(self.form, "segment_names", [f"Segment {k + 1}" for k in range(targets.n_segments)])
+        self.form.add("judge_noun", "object_noun")
 
-    async def _show(self) -> None:
-        try:
-            notes = (await self.session.show()).notes
-            self._say(*notes)
-            if any(note.option for note in notes):  # Something was cleared.
-                self._view_controls()
-            self._reload()
-            await self.session.keep()
-        except InputError as error:
-            self._say(error)
+    def _style(self) -> None:
+        self.form.add("point_labels")
+        if self.shown.view_targets.arrows:
+            self.form.add("arrows")
+        if self.shown.view_targets.factors:
+            self.form.add("shape_by")
 
-    def _reload(self) -> None:
-        """In place, so that the browser's Back still leads to the step before."""
-        if not self.page.is_deleted:
-            frame = f"getHtmlElement({self.page.id})"
-            self.page.client.run_javascript(f"{frame}.contentWindow.location.replace({json.dumps(self._address())})")
-
-    def _say(self, *said: InputError | Note) -> None:
-        if self.notices.is_deleted or self.session.running:
+    async def _fit_controls(self) -> None:
+        """Their lists come from the files, which may take a while to read."""
+        draft = self.draft
+        of_files = draft.choices.file, *map(draft.get, ("question", "metadata", "liking"))
+        if not self._is_new("fit controls", made_for := (draft.analysis, *of_files)):
             return
-        with self.notices.clear():
-            messages(said, self.fit)
-        self.pending.set_visibility(self.session.outdated())
-        self.undo.set_visibility(self.session.settled is not None)
+        await self.session.inspect()
+        if self.fit_controls.is_deleted or self.made_for["fit controls"] != made_for:
+            return
+        with self.fit_controls.clear():
+            text("Change the analysis", tag="h2")
+            self.form.add(*(name for name in _OF_THE_FIT if name in draft.taken()))
+            if ANALYSES[draft.analysis].over_waves:
+                with box("field"):
+                    text("Waves", "label", "span")
+                    files.waves(self.form, self.session.remove_wave, self._add_wave)
+            link("All options", self.visit.address("choose"), "quiet", "tune")
 
-    def _offer_refit(self) -> None:
-        self.fit.update()
-        self._say()
-
-    def _undo(self) -> None:
-        assert self.session.settled
-        self.draft.go_back_to(self.session.settled)
-        self._fit_controls()
-        self._say()
+    def _pick(self, name: str) -> Done:
+        """A click on the map, which knows an object by its new name."""
+        own = next((old for old, new in self.shown.study.viewing.labels.items() if new == name), name)
+        if own not in self.shown.view_targets.objects:
+            return None
+        return self.form.set(highlight=None if own == self.draft.get("highlight") else own)
 
     async def _add_wave(self, file: Path) -> None:
-        self.draft.add_wave(file.name)
-        self._fit_controls()
-        await self._refit()
+        if drawn := self.form.change(self.draft.add_wave, self.session.folder.name_of(file)):
+            await asyncio.gather(self._refit(), drawn)
 
     async def _refit(self) -> None:
-        await self._follow(self.session.start())
-
-    async def _follow(self, job: Job) -> None:
-        self.pending.set_visibility(False)
-        with self.notices.clear(), box("message"):
-            progress(job)
+        job = self.session.start()
+        self._show([])
         await job.ended.wait()
-        if self.page.is_deleted or job is not self.session.job or not (shown := self.session.shown):
-            return
-        job.seen = True
-        self._say(*[job.problem] if job.problem else shown.notes)
-        if self.parts != (self.view_targets.n_dims, self.view_targets.n_segments) or any(
-            note.option for note in shown.notes
-        ):
-            self._view_controls()  # Only then, since it ends whatever is being typed.
-        self.view.update()
-        if not job.cancel.is_set():
-            self._reload()
+        await self.redraw()

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from nicegui import app, ui
 
 from perceptmap.app.session_registry import SessionRegistry
+from perceptmap.app.study_store import shown_name
 from perceptmap.app.widgets.basic import box, heading, link
 from perceptmap.base import InputError
 
@@ -32,7 +33,7 @@ def add_pages(registry: SessionRegistry) -> None:
     ui.add_css((resources.files(__package__) / "app.css").read_text("utf-8"), shared=True)
 
     def home() -> None:
-        registry.close(str(ui.context.client.tab_id))
+        registry.put_away()
         ui.page_title("perceptmap")
         bar(registry, "file")
         with box("screen start"):
@@ -42,14 +43,14 @@ def add_pages(registry: SessionRegistry) -> None:
         try:
             if not (folder := registry.store.find(unquote(name))) or step not in _SCREENS:
                 raise InputError("It may have been deleted, or its folder moved.")
-            session = registry.session(str(ui.context.client.tab_id), folder)
+            session = registry.session(folder)
         except InputError as error:
             bar(registry, "")
             with box("narrow"):
                 heading("This study cannot be opened", error.text)
                 link("Your studies", "/", "main")
             return
-        ui.page_title(f"{STEPS[step]} · {session.draft.choices.file} · perceptmap")
+        ui.page_title(f"{STEPS[step]} · {shown_name(session.draft.choices.file)} · perceptmap")
         bar(registry, step, session)
         ui.run_javascript(_TO_HEADING)
         with box(f"screen {step}"):
@@ -58,6 +59,6 @@ def add_pages(registry: SessionRegistry) -> None:
     @ui.page("/", response_timeout=_PATIENCE)
     @ui.page("/study/{_:path}", response_timeout=_PATIENCE)
     async def page() -> None:
-        await ui.context.client.connected()  # Only then is the tab known.
+        await ui.context.client.connected()
         if not ui.context.client.is_deleted:
             ui.sub_pages({"/": home, "/study/{name}/{step}": study})

@@ -8,7 +8,7 @@ from nicegui import ui
 
 from perceptmap.app.examples import EXAMPLES, Example
 from perceptmap.app.session_registry import SessionRegistry
-from perceptmap.app.study_store import Choices, Folder
+from perceptmap.app.study_store import Choices, Folder, shown_name
 from perceptmap.app.threads import as_problem
 from perceptmap.app.widgets.basic import box, button, card, dialog, heading, named, text
 from perceptmap.app.widgets.uploads import upload
@@ -79,7 +79,7 @@ def _described(folder: Folder) -> tuple[str, str]:
         method = ANALYSES[choices.analysis].method if folder.finished() and choices.analysis else "Not run yet"
     except (InputError, KeyError):
         return folder.path.name, "Cannot be opened"
-    return str(choices.viewing.get("title", choices.file)), f"{method} · {folder.path.name}"
+    return str(choices.viewing.get("title", shown_name(choices.file))), f"{method} · {folder.path.name}"
 
 
 def _ask_to_delete(registry: SessionRegistry, folder: Folder, title: str, within: ui.element) -> None:

@@ -1,16 +1,15 @@
 """Step 6: the files, and the command and the Python that give the same numbers."""
 
-from pathlib import Path
-from typing import Any
-
 from nicegui import ui
 
+from perceptmap.app.recipes import given_options, has_namesakes, python_program
+from perceptmap.app.session import Shown
 from perceptmap.app.widgets.basic import box, button, card, fold, heading, named, text, waiting
+from perceptmap.app.widgets.binding import watching
 from perceptmap.app.widgets.form import Form
 from perceptmap.app.widgets.messages import messages
 from perceptmap.app.widgets.progress import progress
-from perceptmap.base import InputError, Note, in_python
-from perceptmap.running import Study
+from perceptmap.base import InputError, Note
 
 from .frame import Visit
 from .reopening import reopened
@@ -33,48 +32,69 @@ async def screen(visit: Visit) -> None:
     heading("Take it away", "Every file shows the report as you left it.")
 
     async def make() -> None:
-        problems.clear()
         if (job := session.job) and session.running:  # It is about to replace the report.
             with downloads.clear(), card():
                 progress(job)
             await job.ended.wait()
         with downloads.clear():
-            placeholder = waiting("Making the deck, the workbook and the figures…")
+            waiting("Making the deck, the workbook and the figures…")
+        await draw(with_files=True)
+
+    async def draw(with_files: bool = False) -> None:
+        """After a change in another tab, the files are made again only when one of them is asked for."""
         said: list[InputError | Note] = []
-        if session.outdated():
-            said.append(
-                Note("These files lack your latest choices. Update the report under Explore.", severity="warning")
-            )
+        shown = None
         try:
-            shown = await session.show(with_files=True)
-            with downloads.clear():
-                for name, icon, title, about in _DOWNLOADS:
-                    _download(visit.file(name), icon, title, about)
-            with recipes.clear():
-                _code("Command line", visit.registry.command_line(shown.study.analysis, _given(shown.study)))
-                _code("Python", _python(shown.study.analysis, _given(shown.study)))
+            shown = await session.show(with_files)
             await session.keep()
         except InputError as error:
             said.append(error)
-            placeholder.set_visibility(False)
-        with problems.clear():
-            messages(said, form)
-
-    def changed() -> Any:
+        if problems.is_deleted:
+            return
         form.update()
-        return make()
+        in_folder.set_visibility(shown is not None and not said and "report.pptx" in shown.prepared.files)
+        if session.outdated():
+            lacking = "These files lack your latest choices. Update the report under Explore."
+            said.append(Note(lacking, severity="warning"))
+        with problems.clear():
+            messages([*said, *(session.shown.notes if session.shown else ())], form)
+        offer(shown, with_files)
 
-    form = Form(session, changed)
+    def offer(shown: Shown | None, made: bool) -> None:
+        if shown is None:
+            downloads.clear()
+            recipes.clear()
+            return
+        if made or not downloads.default_slot.children:
+            with downloads.clear():
+                for name, icon, title, about in _DOWNLOADS:
+                    _download(visit.file(name), icon, title, about)
+        study = shown.study
+        options = given_options(study, session.folder)
+        if options == offered and recipes.default_slot.children:
+            return
+        offered.clear()
+        offered.update(options)
+        with recipes.clear():
+            where = session.folder.data if has_namesakes(study) else "the folder that holds your file"
+            text(f"Run either in {where}.", "about")
+            _code("Command line", visit.registry.command_line(study.analysis, options))
+            _code("Python", python_program(study.analysis, options))
+
+    offered: dict[str, object] = {}  # the options of the code that is shown
+    form = Form(session, make)
     problems, downloads = box("problems"), box("downloads")
-    text(f"They are also in {session.folder.report}", "hint")
-    with box("two"):
+    in_folder = text(f"They are also in {session.folder.report}", "hint").set_visibility(False)
+    with box("two") as rest:
         with card("The same numbers, without the app"):
-            text("Run either in the folder that holds your file.", "about")
             recipes = box("stack")
         with card("Deck and figures"):
             form.add("template")
             fold("For a journal", lambda: form.add("figures", "figure_width"))
     await make()
+    if not rest.is_deleted:
+        with rest:
+            watching(session, draw)
 
 
 def _download(address: str, icon: str, title: str, about: str) -> None:
@@ -97,18 +117,3 @@ def _code(title: str, code: str) -> None:
             text(title, tag="h3")
             named(button("Copy", copy, "quiet", "content_copy"), f"Copy the {title}")
         named(text(code, tag="pre"), title).props("role=group")
-
-
-def _given(study: Study) -> dict[str, Any]:
-    """The options that are not at their default, with each file by its name alone."""
-
-    def plain(value: Any) -> Any:
-        return value.name if isinstance(value, Path) else [*map(plain, value)] if isinstance(value, list) else value
-
-    parts = study.reading, study.fitting, study.viewing
-    return {name: plain(value) for part in parts for name, value in part if part.changed(name)}
-
-
-def _python(analysis: str, options: dict[str, Any]) -> str:
-    given = "".join(f"    {in_python(name, value)},\n" for name, value in options.items())
-    return f"import perceptmap as pm\n\nstudy = pm.Study.of(\n    {analysis!r},\n{given})\nprint(pm.run(study).result)"

@@ -19,6 +19,7 @@ _ICONS = {
     "question": "help_outline",
     "warning": "warning_amber",
     "change": "edit_note",
+    "scope": "filter_alt",
     "detail": "check",
 }
 _ANALYSIS = "|".join(ANALYSES)
@@ -35,12 +36,13 @@ def message(said: InputError | Note, form: Form, with_control: bool = False) -> 
         with box("body"):
             if kind == "question":
                 text("Which is it?", "title")
-            text(_worded(said).replace(f"{form.session.folder.data}{os.sep}", ""))
+            in_data = re.escape(f"{form.session.folder.data}{os.sep}") + rf"(\d+{re.escape(os.sep)})?"
+            text(re.sub(in_data, "", _worded(said)))
             with box("remedies"):
                 for remedy in settled:
                     settle = partial(form.set, **remedy.options)
                     button(_label(remedy), settle, "plain" if said.severity == "error" else "quiet")
-                if said.option and not said.remedies and form.draft.get(said.option) is not None:
+                if said.option and not said.remedies and form.get(said.option) is not None:
                     button(f"Reset “{option(said.option).label}”", partial(form.set, **{said.option: None}))
             if said.severity == "error":
                 asked = [name for remedy in said.remedies if remedy not in settled for name in remedy.options]

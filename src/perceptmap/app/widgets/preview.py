@@ -1,10 +1,11 @@
 """The file's cells, under each column's role."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 import jinja2
+import pandas as pd
 from nicegui import ui
 
 from perceptmap.base import Place
@@ -40,10 +41,10 @@ _TABLE = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=Tru
 {% endfor %}</tr></thead><tbody>
 {% for row, why, cells in rows %}
 <tr{% if why %} class="out" title="Left out: {{ why }}"{% endif %}>
-<th scope="row"{% if row == place.row %} class="bad"{% endif %}>
+<th scope="row"{% if row in bad_rows %} class="bad"{% endif %}>
 {{ row }}{% if why %} <small>left out</small>{% endif %}</th>
 {% for column in columns %}
-<td class="{{ column.role }}{% if row == place.row and column.name == place.column %} bad{% endif %}">
+<td class="{{ column.role }}{% if (row, column.name) in bad %} bad{% endif %}">
 {{- "…" if column.more else cells[column.k] | truncate(60, true) }}</td>
 {% endfor %}</tr>
 {% endfor %}</tbody></table>"""
@@ -63,23 +64,28 @@ def role_name(role: str) -> str:
     return ROLES.get(role, role.capitalize())
 
 
-def preview(plan: Plan, place: Place | None, opened: Callable[[str], Any]) -> None:
-    """The first rows, or those around a place that is at fault. A click on a heading calls `opened` with its column."""
-    place, left_out = place or Place(), plan.left_out
-    if (cells := plan.preview(_ROWS, place.row)).empty:
+def preview(plan: Plan, bad: Sequence[Place], opened: Callable[[str], Any] | None = None) -> None:
+    """The first rows, or those with `bad` cells. With `opened`, headings show roles, and a click calls it."""
+    bad_rows = sorted({place.row for place in bad if place.row is not None})
+    if len(bad_rows) > 1:
+        cells = pd.concat([plan.preview(1, row) for row in bad_rows])
+    else:
+        cells = plan.preview(_ROWS, *bad_rows)
+    if cells.empty:
         return
-    known = plan.columns.to_dict("index")
+    known, left_out = (plan.columns.to_dict("index"), plan.left_out.to_dict()) if opened else ({}, {})
     every = [_column(k, name, known.get(name, {})) for k, name in enumerate(cells.columns)]
-    columns = list(_shortened(every, place.column))
+    columns = list(_shortened(every, {place.column for place in bad}))
     rows = [(row, left_out.get(row), line) for row, line in zip(cells.index, cells.to_numpy().tolist())]
-    table = _TABLE.render(columns=columns, rows=rows, place=place)
-    scroll = ui.html(table, sanitize=False).classes("cells").props("role=group tabindex=0")
-    named(scroll, "The cells of the file").on(
-        "click", lambda event: opened(every[event.args]["name"]), js_handler=_CLICK
-    )
-    if any("more" in column for column in columns):
-        text(f"The file has {len(every):,} columns. The lists below have those that are not shown here.", "hint")
-    ui.run_javascript(_SCROLL)
+    marked = {(place.row, place.column) for place in bad}
+    table = _TABLE.render(columns=columns, rows=rows, bad=marked, bad_rows=bad_rows)
+    scroll = named(ui.html(table, sanitize=False), "The cells of the file" if opened else "Its cells")
+    scroll.classes("cells").props("role=group tabindex=0")
+    if opened:
+        scroll.on("click", lambda event: opened(every[event.args]["name"]), js_handler=_CLICK)
+        if any("more" in column for column in columns):
+            text(f"The file has {len(every):,} columns. The lists below have those that are not shown here.", "hint")
+        ui.run_javascript(_SCROLL)
 
 
 def _column(k: int, name: str, about: dict[Any, Any]) -> dict[str, Any]:
@@ -88,11 +94,11 @@ def _column(k: int, name: str, about: dict[Any, Any]) -> dict[str, Any]:
     return {"k": k, "name": name, "role": role, "said": role_name(role), "meaning": "" if meaning == name else meaning}
 
 
-def _shortened(columns: list[dict[str, Any]], bad: str | None) -> Iterator[dict[str, Any]]:
+def _shortened(columns: list[dict[str, Any]], bad: Collection[str | None]) -> Iterator[dict[str, Any]]:
     """A long run of columns with one role is cut short, so that the few with other roles can be found."""
     for role, alike in groupby(columns, lambda column: column["role"]):
         run, most = list(alike), _MOST_UNUSED if role == "unused" else _MOST_ALIKE
-        shown = run if len(run) <= 2 * most else run[:most] + [c for c in run[most:] if c["name"] == bad]
+        shown = run if len(run) <= 2 * most else run[:most] + [c for c in run[most:] if c["name"] in bad]
         yield from shown
         if more := len(run) - len(shown):
             yield {"more": more, "role": role}

@@ -12,7 +12,7 @@ from perceptmap.base import counted
 from perceptmap.running import ANALYSES
 
 from .basic import box, fold, named, radio_card, text
-from .form import LIST
+from .fields import LIST
 
 
 class QuestionList:
@@ -69,7 +69,9 @@ class QuestionList:
         others = {q.name: _title(q) for q in self._questions if q.can_be_crossed and q.name != read.name}
         with box("field"):
             text(f"Cross “{_title(read)}” with", "label", "span")
-            select = ui.select({other: other} | others, value=other, on_change=lambda event: cross(event.value))
+            select = ui.select(
+                {other: other} | others, value=other, with_input=True, on_change=lambda event: cross(event.value)
+            )
             named(select, "Cross with").props(LIST)
 
 

@@ -14,6 +14,8 @@ from perceptmap.reading.cells import Cells
 
 from .sheet import Sheet, worded
 
+_MOST_OTHERS = 200
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -35,10 +37,11 @@ class Block:
 
     def error(self, codes: Ints | Sequence[int], problem: str, *remedies: Remedy) -> InputError:
         """An error about the first cell that holds one of the codes."""
-        row, column = np.argwhere(np.isin(self.codes, codes))[0]
+        (row, column), *rest = np.argwhere(np.isin(self.codes, codes))[: 1 + _MOST_OTHERS]
         text, place = self.cells.texts[self.codes[row, column]], self.place(row, column)
         what = repr(text) if quotable(text) else "The text"
-        return InputError(f"{what} in {worded(place)} {problem}", *remedies, place=place)
+        others = tuple(self.place(*cell) for cell in rest)
+        return InputError(f"{what} in {worded(place)} {problem}", *remedies, place=place, others=others)
 
 
 def quotable(text: str) -> bool:

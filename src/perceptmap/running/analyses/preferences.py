@@ -48,19 +48,28 @@ class ProfilesAndLiking(Reading):
     """The decimal mark: . or ,"""
 
     def read(self) -> Any:
-        from perceptmap.methods.liking.prefmap import read_liking, read_profiles
+        return self.read_profiles(), self.read_liking()
 
-        def settings(*names: str) -> dict[str, tuple[str, Any]]:
-            return {name.removeprefix("liking_"): (name, getattr(self, name)) for name in names}
+    def read_profiles(self) -> Any:
+        """What the objects are like."""
+        from perceptmap.methods.liking.prefmap import read_profiles
 
-        own, both = ("object", "attributes", "drop", "keep", "rename", "sheet"), ("encoding", "decimal")
+        own = "object", "attributes", "drop", "keep", "rename", "sheet"
         if self.profiles.is_dir() or self.profiles.suffix == ".json":
             self.refuse("a saved result", *own)
-            profiles: Any = pm.load(self.profiles)
-        else:
-            profiles = read_beside(read_profiles, self.profiles, **settings(*own, *both))
-        of_liking = settings("weight", "where", "missing", "liking_sheet", *both)
-        return profiles, read_beside(read_liking, self.liking, self.liking_column, **of_liking)
+            return pm.load(self.profiles)
+        return read_beside(read_profiles, self.profiles, **self._settings(*own))
+
+    def read_liking(self) -> Any:
+        """How much they are liked."""
+        from perceptmap.methods.liking.prefmap import read_liking
+
+        own = self._settings("weight", "where", "missing", "liking_sheet")
+        return read_beside(read_liking, self.liking, self.liking_column, **own)
+
+    def _settings(self, *names: str) -> dict[str, tuple[str, Any]]:
+        """Those of one file, and those that hold for both."""
+        return {name.removeprefix("liking_"): (name, getattr(self, name)) for name in (*names, "encoding", "decimal")}
 
 
 @analysis(
