@@ -211,7 +211,7 @@ def test_each_question_is_chosen_from_the_list_and_runs_with_no_typing(tab, tmp_
     user.choose("Shopping")
     user.sees("5 variables", ".counts")
     user.pick("Reverse", "Lists")
-    user.sees("Lists", ".notes")
+    user.sees("Lists", ".notes:not(.scope)")
     user.choose("Cooking")
     user.sees("4 variables", ".counts")
     user.run()
@@ -284,7 +284,7 @@ def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
             "buffer": frame.replace("oops", "4").to_csv(index=False).encode(),
         }
     )
-    user.sees("mended.csv", ".heading")
+    user.sees("mended.csv", ".lead")
     expect(user.page.locator(".facts")).not_to_contain_text("oops")
     user.sees(evil, ".facts")
     assert [file.parent.name for file in server.store.parent.rglob("*onerror*.csv")] == ["data"]

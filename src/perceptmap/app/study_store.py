@@ -34,7 +34,7 @@ class Choices(BaseModel):
 
     format_version: Literal[3] = 3
     revision: int = 0  # how many changes it has had
-    file: str
+    file: str  # It is empty if the study began without data.
     holds: Data | None = None  # None is whatever the reader finds.
     analysis: str | None = None  # None is the usual one.
     reading: dict[str, Any] = {}
@@ -126,7 +126,7 @@ class Folder:
         """As they were last saved."""
         try:
             return Choices.model_validate(_up_to_date(json.loads((self.path / _CHOICES).read_bytes())))
-        except (OSError, ValueError):
+        except (OSError, TypeError, ValueError):
             if not self.path.is_dir():
                 raise InputError(_DELETED) from None
             raise InputError(
@@ -181,13 +181,24 @@ class StudyStore:
         return next((folder for folder in self.studies() if folder.path.name == name), None)
 
     def start(self, file_name: str) -> tuple[Folder, Path]:
-        """A new study, and the place for its file. Its folder is named as no study was, so no old tab can reach it."""
-        words = "-".join([str(date.today()), *re.findall(r"[^\W_]+", file_name.rpartition(".")[0] or file_name)])[:60]
-        with _refusing(self.path):
-            folder = Folder(self.path / f"{words}-{secrets.token_hex(4)}")
-            folder.path.mkdir(0o700, parents=True)
+        """A new study, and the place for its file."""
+        folder = self._new_folder(file_name.rpartition(".")[0] or file_name)
         folder.save(Choices(file=(place := folder.place_for(file_name)).name))
         return folder, place
+
+    def start_without_data(self, analysis: str) -> Folder:
+        """A new study of an analysis that reads no file."""
+        (folder := self._new_folder(analysis)).save(Choices(file="", analysis=analysis))
+        return folder
+
+    def _new_folder(self, about: str) -> Folder:
+        """Named as no study was before, so that no old tab can reach it."""
+        words = "-".join([str(date.today()), *re.findall(r"[^\W_]+", about)])[:60]
+        folder = Folder(self.path / f"{words}-{secrets.token_hex(4)}")
+        with _refusing(self.path):
+            folder.path.mkdir(0o700, parents=True)
+            folder.data.mkdir()
+        return folder
 
 
 def shown_name(name: str) -> str:
@@ -202,6 +213,8 @@ def _up_to_date(stored: Any) -> Any:
         return stored
     if version == 1 and isinstance(reading := stored.get("reading"), dict):
         options_from_version2(reading)
+    if version == 1 and stored.get("analysis") == "cluster" and isinstance(fitting := stored.get("fitting"), dict):
+        fitting["cluster"] = {"method": "kmeans"} | dict(fitting.get("cluster", {}))  # which was then the default
     return stored | {"format_version": 3}
 
 

@@ -203,14 +203,24 @@ class WaveFiles(PanelFile):
 
     def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
         names = [(path.parent if path.name == "result.json" else path).resolve().stem for path in self.file]
-        alone = len(self.file) == 1  # Of several files, each has its own reading.
-        waves, others, records = zip(*(self._wave(path, stored if alone else None) for path in self.file))
+        alone = len(self.file) == 1
+        waves, others, records = zip(
+            *([self._wave(self.file[0], stored)] if alone else map(self._one_of_several, self.file))
+        )
         also = [
             _named_waves(names, [own[question] for own in others])
             for question in others[-1]
             if all(question in own for own in others)
         ]
         return Tracker(_named_waves(names, list(waves)), also), records[0] if alone else None
+
+    def _one_of_several(self, path: Path) -> tuple[Any, dict[str, Any], Stored]:
+        """Each has its own reading, and an error says which is meant."""
+        try:
+            return self._wave(path, None)
+        except InputError as error:
+            about = "" if path.name in error.text else f"{path.name}: "
+            raise error_offering(error, {name: name for name in self.options()}, about) from None
 
     def _wave(self, path: Path, stored: Stored) -> tuple[Any, dict[str, Any], Stored]:
         """One file: its panel or result, its further questions by name, and its plan."""

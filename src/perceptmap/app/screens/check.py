@@ -44,12 +44,11 @@ class _Checker:
         self.form, self.others = Form(self.session, self.redraw, as_checked=True), Form(self.session, self.redraw)
         self.found: Inspection | None = None  # what is on the screen
         with box("spread"):
-            self.heading = box()
+            with box():
+                heading("Check how it was read")
+                name = text("", "lead")
             with box():
                 upload(self.session.folder.place_for, self._use_file, "Use a corrected file")
-        with self.heading:
-            heading("Check how it was read")
-            name = text("", "lead")
         self.form.follow(name, lambda: name.set_text(shown_name(self.draft.choices.file)))
         with box("stack plan") as self.plan:
             self.top, self.questions, self.cells = box("stack"), QuestionList(self._read), box("stack")

@@ -20,10 +20,12 @@ from .frame import Visit
 async def screen(visit: Visit) -> None:
     """The analyses that suit the data, the others folded away, and the chosen one's options."""
     session, draft = visit.session, visit.session.draft
-    heading("What do you want to find out?", "The usual analysis for these data needs no options. Just run it.")
+    has_data = bool(draft.choices.file)
+    lead = "The usual analysis for these data needs no options. Just run it." if has_data else ""
+    heading("What do you want to find out?", lead)
     found = await session.inspect()
-    first = sorted(suited(found.holds), key=lambda name: name != draft.usual)
-    others = [name for name in ANALYSES if name not in first]
+    first = sorted(suited(found.holds), key=lambda name: name != draft.usual) if has_data else [draft.analysis]
+    others = [name for name in ANALYSES if name not in first and (has_data or not ANALYSES[name].suits)]
 
     made_for = ""  # the analysis whose options are shown
 
@@ -87,6 +89,6 @@ async def screen(visit: Visit) -> None:
         problems, refused = box("problems"), list[int]()  # and the revision that they are about
         form.follow(problems, lambda: None if draft.choices.revision in refused else problems.clear())
         with box("actions"):
-            link("Back", visit.address("check"))
+            link("Back", visit.address("check" if has_data else "file"))
             button("Run", run, "main", "play_arrow")
     show_options()

@@ -54,6 +54,8 @@ def bar(registry: SessionRegistry, step: str, session: Session | None = None) ->
         with named(box("steps", "nav"), "Steps"):
             for number, (name, label) in enumerate(STEPS.items(), 1):
                 within_reach = name == "file" or (session and (number <= 4 or finished))
+                if name == "check" and session and not session.draft.choices.file:
+                    within_reach = False
                 with box("step", "a" if within_reach else "span") as item:
                     text(str(number), "number", "span")
                     text(label, "name", "span")

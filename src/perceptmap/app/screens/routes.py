@@ -50,7 +50,9 @@ def add_pages(registry: SessionRegistry) -> None:
                 heading("This study cannot be opened", error.text)
                 link("Your studies", "/", "main")
             return
-        ui.page_title(f"{STEPS[step]} · {shown_name(session.draft.choices.file)} · perceptmap")
+        file = shown_name(session.draft.choices.file)
+        step = "choose" if step == "check" and not file else step
+        ui.page_title(" · ".join(filter(None, [STEPS[step], file, "perceptmap"])))
         bar(registry, step, session)
         ui.run_javascript(_TO_HEADING)
         with box(f"screen {step}"):

@@ -17,7 +17,7 @@ async def screen(visit: Visit) -> None:
     await session.inspect()
     heading(
         ANALYSES[session.draft.analysis].question,
-        f"{ANALYSES[session.draft.analysis].method} · {shown_name(session.draft.choices.file)}",
+        f"{ANALYSES[session.draft.analysis].method} · {shown_name(session.draft.choices.file)}".strip(" ·"),
     )
     with card():
         body = box("stack")
@@ -49,7 +49,8 @@ async def screen(visit: Visit) -> None:
             else:
                 text("This study has been run. You can run it again." if session.folder.finished() else "All is set.")
             with box("actions"):
-                link("Check the file", visit.address("check"))
+                if session.draft.choices.file:
+                    link("Check the file", visit.address("check"))
                 link("Change the options", visit.address("choose"))
                 ran = session.folder.finished() and not (problem or (job and job.cancel.is_set()))
                 button("Run again" if job or ran else "Run", again, "plain" if ran else "main", "play_arrow")

@@ -27,6 +27,7 @@ def screen(registry: SessionRegistry) -> None:
     with box("two"):
         with box("bring"):
             upload(lambda name: registry.store.start(name)[1], _check)
+            button("No data yet? Make a serving design", partial(_plan, registry), "quiet", "event_note")
         with card("Or try a simulated example", "examples"):
             for example in EXAMPLES:
                 with box("row-button", "button").on("click", partial(_open, registry, example), args=[]):
@@ -42,6 +43,13 @@ def screen(registry: SessionRegistry) -> None:
 
 def _check(file: Path) -> None:
     ui.navigate.to(address(Folder(file.parents[1]), "check"))
+
+
+def _plan(registry: SessionRegistry) -> None:
+    try:
+        ui.navigate.to(address(registry.store.start_without_data("serving-design"), "choose"))
+    except InputError as error:
+        ui.notify(error.text, type="negative")
 
 
 def _open(registry: SessionRegistry, example: Example) -> None:
@@ -79,7 +87,9 @@ def _described(folder: Folder) -> tuple[str, str]:
         method = ANALYSES[choices.analysis].method if folder.finished() and choices.analysis else "Not run yet"
     except (InputError, KeyError):
         return folder.path.name, "Cannot be opened"
-    return str(choices.viewing.get("title", shown_name(choices.file))), f"{method} · {folder.path.name}"
+    return str(
+        choices.viewing.get("title", shown_name(choices.file) or "Without data")
+    ), f"{method} · {folder.path.name}"
 
 
 def _ask_to_delete(registry: SessionRegistry, folder: Folder, title: str, within: ui.element) -> None:

@@ -7,11 +7,14 @@ from pathlib import Path
 
 from perceptmap.app.controls import option
 from perceptmap.app.study_store import StudyStore, shown_name
+from perceptmap.base import counted
 
 from .basic import box, button, named, text
 from .binding import Binding, Done
 from .fields import offer, searchable
 from .uploads import upload
+
+_TO_ACCOUNT = "() => document.querySelector('.further')?.scrollIntoView()"
 
 
 def file(form: Binding, name: str) -> None:
@@ -35,6 +38,21 @@ def file(form: Binding, name: str) -> None:
     select.props["placeholder"] = "No file"
     form.follow(select, draw)
     upload(folder.place_for, lambda added: form.change(take, folder.name_of(added)), "Add a file")
+    _account(form, name)
+
+
+def _account(form: Binding, name: str) -> None:
+    """How the option's file was read, in a line that leads to the whole account."""
+
+    def draw() -> None:
+        read = next((file for file in form.session.further if file.option == name), None)
+        line.set_visibility(read is not None)
+        if read:
+            counts = ", ".join(counted(n, what.removesuffix("s")) for what, n in read.counts.items())
+            line.set_text("It cannot be read. See why" if read.problem else f"Check it{counts and ': '}{counts}")
+
+    line = button("", None, "quiet", "fact_check").on("click", js_handler=_TO_ACCOUNT)
+    form.follow(line, draw)
 
 
 def waves(

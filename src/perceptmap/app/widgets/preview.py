@@ -24,6 +24,7 @@ ROLES = {
     "ideal": "Ideal",
     "none": "None of these",
     "group": "Compare by",
+    "targets": "Rim weighting",
     "personal": "Personal, not used",
     "unused": "Not used",
     "pending": "Not read yet",
@@ -74,6 +75,9 @@ def preview(plan: Plan, bad: Sequence[Place], opened: Callable[[str], Any] | Non
     if cells.empty:
         return
     known, left_out = (plan.columns.to_dict("index"), plan.left_out.to_dict()) if opened else ({}, {})
+    for column in known.keys() & plan.options.get("targets", {}):
+        if known[column]["role"] == "unused":
+            known[column]["role"] = "targets"
     every = [_column(k, name, known.get(name, {})) for k, name in enumerate(cells.columns)]
     columns = list(_shortened(every, {place.column for place in bad}))
     rows = [(row, left_out.get(row), line) for row, line in zip(cells.index, cells.to_numpy().tolist())]
