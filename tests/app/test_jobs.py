@@ -268,15 +268,19 @@ def test_a_matrix_is_asked_about_and_a_wrong_option_loses_nothing(tab, tmp_path)
 def test_a_bad_cell_is_shown_in_its_place_and_text_stays_text(tab, server):
     evil = "<img src=x onerror=alert(1)>{{7*7}}"
     frame = pd.read_csv(RISKS, dtype=str).replace("Noise", evil).rename(columns={"Fatal": f"<b>{evil}"})
-    frame.loc[77, "Visible"] = "oops"
+    frame.loc[[77, 120], "Visible"] = "oops"
     user = tab()
     user.bring({"name": f"../../{evil}.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()})
-    expect(user.page.locator("td.bad")).to_have_text("oops")
-    user.sees("79", "th.bad")
+    expect(user.page.locator("td.bad")).to_have_text(["oops", "oops"])
+    expect(user.page.locator("th.bad")).to_have_text(["79", "122"])
+    user.press("Leave out the column “Visible”")
+    user.sees("8 attributes", ".counts")
+    user.press("Undo all my changes")
+    user.sees("2 cells are marked")
     user.sees(f"<b>{evil}", ".cells")
     user.page.locator(".message").get_by_role("textbox", name="No answer").fill("oops")
     user.page.keyboard.press("Enter")
-    user.sees("oops (1 cell)", ".facts")
+    user.sees("oops (2 cells)", ".facts")
     user.bring(
         {
             "name": "mended.csv",
@@ -347,6 +351,37 @@ def test_two_tabs_show_one_study_and_its_waves_are_listed(tab, server, tmp_path)
     other.sees("--title Summer")
     assert b"Summer" in (page := other.download("Page"))
     assert page == (one.folder(server) / "report" / "report.html").read_bytes()
+
+
+def test_controls_show_what_is_applied_and_the_findings_fit_a_small_screen(tab, tmp_path):
+    sites = pd.read_csv(ROOT / "examples" / "simulated_meadow_sites.csv")
+    sites.loc[:2, "Moisture"] = np.nan
+    sites.to_csv(file := tmp_path / "sites.csv", index=False)
+    user = tab()
+    user.page.set_viewport_size({"width": 1280, "height": 720})
+    user.bring(ROOT / "examples" / "simulated_meadow_species.csv")
+    user.press("Continue")
+    user.choose("Do known groups really differ?")
+    user.bring(file, "What is known of the objects")
+    user.sees("36 rows", ".further")
+    user.press("Run")
+    user.sees("with a gap in 'Moisture'", ".about-data")
+    expect(user.report.locator(".findings li").first).to_be_in_viewport(ratio=1)
+    expect(user.report.locator("#picker")).to_be_hidden()
+    (label := user.report.locator("#explorer .object:has(.label:visible)").first).locator("button").press("Enter")
+    name = label.get_attribute("data-name")
+    expect(user.page.get_by_role("combobox", name="Highlight")).to_have_value(name)
+
+    user.press("Rename")
+    user.pick("New names", "P10")
+    user.type("New names: P10", "P11")
+    user.press("Reset “New names”")
+    expect(user.page.locator(".pair")).to_have_count(0)
+    user.pick("Filter", "Moisture")
+    user.type("Filter: Moisture: or from", "wet")
+    user.press("Update the report")
+    user.press("Reset “Filter”")
+    expect(user.page.locator(".pair, .notices .message, .pending:visible")).to_have_count(0)
 
 
 def test_a_click_that_ends_some_typing_is_not_lost(tab):

@@ -10,12 +10,15 @@ from perceptmap.app.draft import Draft
 from perceptmap.app.examples import EXAMPLES
 from perceptmap.app.inspection import inspection
 from perceptmap.app.offers import usual
+from perceptmap.app.recipes import given_options
 from perceptmap.app.session import Session
 from perceptmap.app.study_store import StudyStore
 from perceptmap.app.widgets.messages import _worded
+from perceptmap.running.titles import title_of
 from tests.support import ROOT, D, assert_same
 
 RISKS = ROOT / "examples" / "simulated_risks.csv"
+DRINKS = ROOT / "examples" / "simulated_drink_profiles.csv"
 
 
 def study_of(tmp_path, source=RISKS, name="risks.csv"):
@@ -138,6 +141,44 @@ def test_a_view_is_the_same_whatever_was_viewed_before_it(tmp_path):
         assert session.draft.get("labels") == session.shown.study.viewing.labels == {"Cold": "Chill"}
 
     asyncio.run(work())
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_turning_the_map_clears_the_names_of_its_axes_and_says_so(tmp_path, restarted):
+    async def work():
+        session = Session(folder := study_of(tmp_path, DRINKS))
+        session.draft.set(axis_names=["Body", ""])
+        await ran(session)
+        session.draft.set(title="Named")
+        assert (await session.show()).study.viewing.axis_names == ["Body", ""]
+        session.draft.set(mirror="x")
+        shown = await (Session(folder) if restarted else session).show()
+        assert [note.option for note in shown.notes] == ["axis_names"] and not shown.study.viewing.axis_names
+        assert folder.choices().viewing == {"title": "Named", "mirror": "x"}
+
+    asyncio.run(work())
+
+
+def test_settings_that_were_edited_are_not_taken_for_those_of_the_result(tmp_path):
+    async def work():
+        await ran(Session(folder := study_of(tmp_path, DRINKS)))
+        file = folder.report / "study.toml"
+        file.write_text(file.read_text("utf-8") + "# A remark changes nothing.", "utf-8")
+        await Session(folder).reopen()
+        file.write_text(file.read_text("utf-8").replace("kaiser = true", "kaiser = false"), "utf-8")
+        with pytest.raises(pm.InputError, match="has been edited"):
+            await Session(folder).reopen()
+
+    asyncio.run(work())
+
+
+def test_files_go_by_their_own_names_unless_two_share_one(tmp_path):
+    draft = Draft(folder := study_of(tmp_path))
+    draft.use_file(brought(folder, RISKS, "risks.csv"))
+    assert title_of(draft.study()) == "Risks" and given_options(draft.study(), folder) == {"file": "risks.csv"}
+    draft.add_wave(brought(folder, RISKS, "risks.csv"))
+    draft.move_wave("3/risks.csv")
+    assert given_options(draft.study(), folder) == {"file": ["3/risks.csv", "2/risks.csv"]}
 
 
 def test_a_failed_refit_keeps_the_report_and_an_edited_file_is_kept_aside(tmp_path):

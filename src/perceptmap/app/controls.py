@@ -4,9 +4,20 @@ from typing import Literal, NamedTuple
 
 # What an option's values are chosen among. A `label` is an object or an attribute, and a `name` may be a column too.
 # A `scale` is an attribute, or a question of liking or just-about-right.
-# `metadata` is a column of those, and `awareness` a question or an attribute.
+# `metadata` is a column of those, a `grid` is a question of several items, and `awareness` a grid or an attribute.
 Picks = Literal[
-    "column", "metadata", "object", "attribute", "label", "name", "scale", "question", "awareness", "sheet", "result"
+    "column",
+    "metadata",
+    "object",
+    "attribute",
+    "label",
+    "name",
+    "scale",
+    "question",
+    "grid",
+    "awareness",
+    "sheet",
+    "result",
 ]
 
 
@@ -74,14 +85,14 @@ _OPTIONS = {
     "arrows": Option("Arrows", True, "attribute", "Those to draw.", "The most telling"),
     "shape_by": Option("Shape shows", picks="metadata", unset="Nothing"),
     "targets": Option("Rim weighting", False, "column", "Give each category of a column its share.", "Choose a column"),
-    "also": Option("Also track", True, "question", "Further questions on the same objects.", "Automatic"),
+    "also": Option("Also track", True, "grid", "Further questions on the same objects.", "Automatic"),
     "axis_names": Option("Names of axes"),
     "segment_names": Option("Names of segments"),
     "figures": Option("Formats of figures"),
     "group_by": Option("Column of groups", True, "metadata", unset="Automatic"),
     "factors": Option("Codes of groups", picks="metadata"),
     "strata": Option("Blocks or subjects", picks="metadata"),
-    "random": Option("Random factors", True, "metadata", unset="Only nested ones"),
+    "random": Option("Random factors", True, "metadata", "Such as the subject or the site.", "Only nested ones"),
     "metadata_sheet": Option("Sheet of the metadata", picks="sheet", unset="Automatic"),
     "liking_sheet": Option("Sheet of liking", picks="sheet", unset="Automatic"),
     "liking_column": Option("Column of liking", picks="column", unset="Automatic"),

@@ -28,7 +28,7 @@ class Lists:
         else:
             labels = self._of_view(name) if self._is_of_view(name) else self._of_data(picks or "")
         wordings = {} if self._is_of_view(name) else self.wordings(name)
-        if picks in ("question", "awareness"):
+        if picks in ("question", "grid", "awareness"):
             wordings = {question.name: _worded(question.name, question.label) for question in found.questions}
         return {label: wordings.get(label, label) for label in labels[:MOST_OFFERED]}
 
@@ -90,13 +90,15 @@ class Lists:
         beside = columns[columns["role"].isin(["liking", "just-about-right"])]
         scales = [attribute or str(name) for name, attribute in beside["attribute"].items()]
         questions = [question.name for question in found.questions]
+        grids = [question.name for question in found.questions if question.objects or len(question.items) > 1]
         return {
             "object": found.objects,
             "attribute": found.attributes,
             "label": [*found.objects, *found.attributes],
             "name": [*found.objects, *found.attributes, *others],
             "question": questions,
-            "awareness": [*questions, *found.attributes],
+            "grid": grids,
+            "awareness": [*grids, *found.attributes],
             "scale": [*found.attributes, *scales],
         }.get(picks, [])
 

@@ -194,7 +194,8 @@ class Session:
                 shown = await on_thread(self._refitted, plain)
                 if not job.cancel.is_set():
                     self.shown, self._stamp = shown, self.folder.report_stamp()
-                    await on_thread(self._write)
+                    with suppress(InputError):  # The run has not failed. Showing it tries again, and says why not.
+                        await on_thread(self._write)
         except InputError as error:
             job.problem = error
         except Cancelled:

@@ -26,6 +26,7 @@ from perceptmap.storage.folder import MANIFEST, check_folder, write_folder
 _CHOICES = "choices.json"
 _DELETED = "This study has been deleted. Start again from its file."
 _lock = threading.RLock()  # Reports are written on other threads than choices.
+_choices_lock = threading.Lock()  # Windows replaces no file that is being read.
 _closed = threading.Event()
 
 
@@ -125,7 +126,9 @@ class Folder:
     def choices(self) -> Choices:
         """As they were last saved."""
         try:
-            return Choices.model_validate(_up_to_date(json.loads((self.path / _CHOICES).read_bytes())))
+            with _choices_lock:
+                stored = (self.path / _CHOICES).read_bytes()
+            return Choices.model_validate(_up_to_date(json.loads(stored)))
         except (OSError, TypeError, ValueError):
             if not self.path.is_dir():
                 raise InputError(_DELETED) from None
@@ -137,7 +140,8 @@ class Folder:
         """Wholly or not at all."""
         with self.writing():
             (new := self.path / f".{_CHOICES}").write_text(choices.model_dump_json(indent=2, fallback=str), "utf-8")
-            new.replace(self.path / _CHOICES)
+            with _choices_lock:
+                new.replace(self.path / _CHOICES)
 
     def delete(self) -> None:
         """With its data."""

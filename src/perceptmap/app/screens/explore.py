@@ -106,7 +106,7 @@ class _Explorer:
                 messages(said, self.form)
 
     def _about_data(self, notes: Sequence[Note]) -> None:
-        """What the run warned of and changed. Each is in view: the first line of a change, and all of a warning."""
+        """What the run warned of and changed. The changes are one paragraph, which unfolds to their remedies."""
         warnings, changes = ([note for note in notes if note.severity == kind] for kind in ("warning", "change"))
         if not self._is_new("about data", [*warnings, *changes]):
             return

@@ -51,7 +51,7 @@ def _account(form: Binding, name: str) -> None:
             counts = ", ".join(counted(n, what.removesuffix("s")) for what, n in read.counts.items())
             line.set_text("It cannot be read. See why" if read.problem else f"Check it{counts and ': '}{counts}")
 
-    line = button("", None, "quiet", "fact_check").on("click", js_handler=_TO_ACCOUNT)
+    line = button("", None, "quiet").on("click", js_handler=_TO_ACCOUNT)
     form.follow(line, draw)
 
 

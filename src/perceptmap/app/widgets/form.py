@@ -31,7 +31,7 @@ class Form(Binding):
                 text(words.label, "label", "span")
                 self._control(name, field.annotation, default, field.description or "")
                 own_reading = name in READING and not self.as_checked and not self.draft.reads_as_checked
-                hint = "" if own_reading and name not in ("where", "liking") else words.hint
+                hint = "" if own_reading and name != "where" else words.hint
                 text(hint or field.description or "", "hint")
 
     def _control(self, name: str, annotation: object, default: Any, description: str) -> None:

@@ -68,5 +68,5 @@ def _worded(said: InputError | Note) -> str:
 
 def _label(remedy: Remedy) -> str:
     """A case as an answer: "If these are similarities" is "These are similarities"."""
-    answer = re.sub(r"^(If|To|For) ", "", remedy.case)
+    answer = re.sub(r"^(If|To) ", "", remedy.case)
     return answer[:1].upper() + answer[1:]

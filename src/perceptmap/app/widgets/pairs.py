@@ -88,6 +88,7 @@ def _condition(form: Binding, name: str, column: str, give: Give) -> ui.element:
 
     def draw() -> None:
         values = now().values
+        select.props["placeholder"] = "" if values else "Choose some"
         offer(select, {value: value for value in [*offered[:MOST_OFFERED], *values]}, values)
 
     def add_end(end: str, words: str, example: str) -> None:
