@@ -157,9 +157,9 @@ class PanelFile(RowsFile):
     def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
         if type(self).read is not PanelFile.read:
             return super().read_with_plan()
-        return self._among_aware((plan := self.plan(stored=stored)).apply(), self.file), plan.record()
+        return self.among_aware((plan := self.plan(stored=stored)).apply(), self.file), plan.record()
 
-    def _among_aware(self, panel: Any, file: Path) -> Any:
+    def among_aware(self, panel: Any, file: Path) -> Any:
         """Awareness is among the panel's own attributes, or else is another question of its file."""
         from perceptmap.data import match_labels
 
@@ -203,14 +203,24 @@ class WaveFiles(PanelFile):
 
     def read_with_plan(self, stored: Stored = None) -> tuple[Any, Stored]:
         names = [(path.parent if path.name == "result.json" else path).resolve().stem for path in self.file]
-        alone = len(self.file) == 1  # Of several files, each has its own reading.
-        waves, others, records = zip(*(self._wave(path, stored if alone else None) for path in self.file))
+        alone = len(self.file) == 1
+        waves, others, records = zip(
+            *([self._wave(self.file[0], stored)] if alone else map(self._one_of_several, self.file))
+        )
         also = [
             _named_waves(names, [own[question] for own in others])
             for question in others[-1]
             if all(question in own for own in others)
         ]
         return Tracker(_named_waves(names, list(waves)), also), records[0] if alone else None
+
+    def _one_of_several(self, path: Path) -> tuple[Any, dict[str, Any], Stored]:
+        """Each has its own reading, and an error says which is meant."""
+        try:
+            return self._wave(path, None)
+        except InputError as error:
+            about = "" if path.name in error.text else f"{path.name}: "
+            raise error_offering(error, {name: name for name in self.options()}, about) from None
 
     def _wave(self, path: Path, stored: Stored) -> tuple[Any, dict[str, Any], Stored]:
         """One file: its panel or result, its further questions by name, and its plan."""
@@ -227,7 +237,7 @@ class WaveFiles(PanelFile):
             panel = replace(panel, notes=(*panel.notes, Note(f"Also tracked: {listed(others)}.", severity="scope")))
         if self.aware is not None and (column := match_labels([self.aware], panel.data.columns)[0]) >= 0:
             others = {self.aware: panel.of_attributes(panel.data.columns[[column]])} | others
-        return self._among_aware(panel, path), others, plan.record()
+        return self.among_aware(panel, path), others, plan.record()
 
 
 def _named_waves(names: list[str], waves: list[Any]) -> Any:
