@@ -72,7 +72,7 @@ def test_study_toml_keeps_the_options_and_the_plan(file, tmp_path):
     rows = [["brand", "kind", "a", "b", "c"], *([f"B{k}", "xy"[k > 5], k % 3, k * k % 7, k % 5] for k in range(8))]
     options = "--where", "kind=x", "--drop", "B0", "--rename", "a=Sweet"
     shown = command("pca", file(rows), *options, "--out", tmp_path / "one").output
-    assert "Left out 2 rows: 'kind' is not x" in shown
+    assert "Left out 2 rows: 'kind' is not 'x'" in shown
     stored = tomllib.loads((tmp_path / "one/study.toml").read_text())
     assert (stored["reading"]["where"], stored["plan"]["counts"]) == ({"kind": "x"}, {"rows": 5, "variables": 3})
     command("run", tmp_path / "one/study.toml", "--out", tmp_path / "two")

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from perceptmap.base import InputError, Remedy, listed, quoted
+from perceptmap.base import InputError, Remedy, quoted
 from perceptmap.compute import Bools, Floats
 from perceptmap.data import match_labels
 from perceptmap.reading.cells import number
@@ -37,11 +37,11 @@ def chosen_rows(sheet: Sheet) -> Sheet:
         column = sheet.named(name, "where")
         values = items(wanted, [str(label) for label in sheet.labels(column)[1][:500]])
         passing = _passing(sheet, column, values)
-        said = f"is not {listed(values).replace(' and ', ' or ')}"
         private = not all(quotable(value) or is_date(value.lstrip("<>= ")) for value in values)
-        condition = "passes a filter" if private else f"is {_in_words(sheet, column, values, passing)}"
-        sheet.findings.scope(f"Only where '{sheet.label(column)}' {condition}.")
-        sheet = sheet.without(~passing, f"'{sheet.titles[column]}' {'fails the filter' if private else said}")
+        said = _in_words(sheet, column, values, passing)
+        passes, fails = ("passes a filter", "fails the filter") if private else (f"is {said}", f"is not {said}")
+        sheet.findings.scope(f"Only where '{sheet.label(column)}' {passes}.")
+        sheet = sheet.without(~passing, f"'{sheet.titles[column]}' {fails}")
     return sheet
 
 
