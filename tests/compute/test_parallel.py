@@ -11,10 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import pytest
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import perceptmap as pm
-from perceptmap.compute import replicate, threads
+from perceptmap.compute import replicate, run, threads
 from perceptmap.simulation.panels import Population
 from perceptmap.simulation.robust_study import robust_study
 from tests.support import ROOT, assert_same, command, endless
@@ -37,6 +37,25 @@ def test_linear_algebra_is_held_and_released_from_any_thread():
     with ThreadPoolExecutor(1) as pool:
         assert [held(), pool.submit(held).result(), held()] == [{1}] * 3
     assert counts() == before
+
+
+def test_tasks_never_share_the_threads_of_linear_algebra():
+    """On Windows, two tasks that did would crash."""
+
+    def counts(_):
+        return {lib["num_threads"] for lib in threadpool_info() if lib["user_api"] == "blas"}
+
+    with threadpool_limits(2):
+        assert run(counts, range(4)) == [{1}] * 4 and counts(None) == {2}
+
+
+def test_the_app_keeps_linear_algebra_on_each_runs_own_thread(monkeypatch):
+    pytest.importorskip("nicegui")
+    seen = []
+    monkeypatch.setattr("perceptmap.app.serve", lambda **_: seen.extend(threadpool_info()))
+    with threadpool_limits(2):
+        command("app")
+    assert {lib["num_threads"] for lib in seen if lib["user_api"] == "blas"} == {1}
 
 
 def test_callers_may_be_threads():

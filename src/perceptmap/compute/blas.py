@@ -1,4 +1,8 @@
-"""NumPy's and SciPy's own threads, which spin after each call and so take the cores from ours."""
+"""NumPy's and SciPy's own threads, which spin after each call and so take the cores from ours.
+
+They must also be off wherever two of our threads may do linear algebra at once. OpenBLAS for Windows then crashes, or
+fails to converge: two threads that call `numpy.linalg.eigh` are enough under Wine.
+"""
 
 import threading
 from collections.abc import Iterator

@@ -59,19 +59,20 @@ def run(task: Callable[[T], R], items: Sequence[T], label: str = "") -> list[R]:
                     results[k] = task(item)
 
     # The calling thread works too, so a short job never waits for another to wake.
-    helpers = [
-        _pool(os.getpid(), _workers() - 1).submit(copy_context().run, work, tracked(waiting, ""))
-        for _ in range(workers - 1)
-    ]
-    try:
-        copy_context().run(work, tracked(waiting, label, -(-len(items) // workers)))
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
-    except BaseException:
-        failed.set()
-        wait([helper for helper in helpers if not helper.cancel()])
-        raise
+    with serial_blas() if len(items) > 1 else nullcontext():
+        helpers = [
+            _pool(os.getpid(), _workers() - 1).submit(copy_context().run, work, tracked(waiting, ""))
+            for _ in range(workers - 1)
+        ]
+        try:
+            copy_context().run(work, tracked(waiting, label, -(-len(items) // workers)))
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
+        except BaseException:
+            failed.set()
+            wait([helper for helper in helpers if not helper.cancel()])
+            raise
     return [results[k] for k in range(len(items))]
 
 
