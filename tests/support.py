@@ -2,7 +2,11 @@
 
 import dataclasses
 import json
+import shlex
+import subprocess
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +42,22 @@ def cases(name, keep=lambda case: True):
 def command(*arguments):
     """Run the command line in this process."""
     return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def typed(line):
+    """The words that a program gets from a command which perceptmap has quoted for this computer's shell."""
+    if sys.platform != "win32":
+        return shlex.split(line)
+    echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv[1:]))" {line}'
+    return json.loads(subprocess.run(echo, shell=True, capture_output=True, check=True).stdout)
+
+
+def link(path, target):
+    """Make a symbolic link. The test is skipped where that takes a privilege, or does nothing, as under Wine."""
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("symbolic links cannot be made")
 
 
 def endless(folder):

@@ -1,5 +1,6 @@
 import errno
 import itertools
+import os
 import sys
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import pytest
 
 from perceptmap import InputError
 from perceptmap.storage import write_folder
-from perceptmap.storage.folder import MANIFEST
+from perceptmap.storage.folder import MANIFEST, check_folder
+from tests.support import link
 
 OLD, NEW = {"a.csv": b"old a", "b.csv": b"old b"}, {"a.csv": b"new a", "c.csv": b"new c"}
 MOVES = 6  # Two files and the manifest, out and in.
@@ -55,7 +57,7 @@ def test_an_edited_file_is_no_longer_ours_to_remove(folder):
         lambda folder: (folder / "c.csv").write_bytes(b"foreign"),
         lambda folder: (folder / "a.csv").write_bytes(b"edited"),
         lambda folder: (folder / "c.csv").mkdir(),
-        lambda folder: (folder / "c.csv").symlink_to(folder / "nowhere"),
+        lambda folder: link(folder / "c.csv", folder / "nowhere"),
         lambda folder: (folder / MANIFEST).write_bytes(b"[damaged"),
     ],
 )
@@ -67,10 +69,15 @@ def test_what_is_not_ours_is_never_replaced(folder, make):
     assert contents(folder) == before
 
 
-def test_an_input_is_neither_replaced_nor_removed_though_we_wrote_it(folder, tmp_path):
-    (tmp_path / "link.csv").symlink_to(folder / "a.csv")
+def test_an_input_is_known_through_a_link(folder, tmp_path):
+    link(tmp_path / "link.csv", folder / "a.csv")
     with pytest.raises(InputError, match="an input"):
         write_folder(folder, NEW, [tmp_path / "link.csv"])
+
+
+def test_an_input_is_neither_replaced_nor_removed_though_we_wrote_it(folder):
+    with pytest.raises(InputError, match="an input"):
+        write_folder(folder, NEW, [folder / "a.csv"])
     write_folder(folder, NEW, [folder / ".." / "out" / "b.csv"])
     assert contents(folder) == NEW | {"b.csv": b"old b"}
 
@@ -126,6 +133,41 @@ def test_a_file_made_private_stays_private(folder):
     (folder / "a.csv").chmod(0o600)
     write_folder(folder, NEW)
     assert (folder / "a.csv").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("platform", "mode"), [("win32", 0o777), ("linux", 0o700)])
+def test_on_windows_files_are_staged_where_they_inherit_the_folders_access(folder, monkeypatch, platform, mode):
+    """For the mode 0o700, and no other, Python gives a folder of Windows an access list of its own."""
+    real, modes = os.mkdir, {}
+
+    def mkdir(path, mode=0o777):
+        modes[Path(path)] = mode
+        real(path, mode)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "mkdir", mkdir)
+        patch.setattr(sys, "platform", platform)
+        write_folder(folder, NEW)
+    assert [modes[path] for path in modes if path.parent == folder] == [mode, mode]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs Windows' locks")
+@pytest.mark.parametrize("name", OLD)
+@pytest.mark.parametrize("sharing", [0, 1], ids=["with nobody", "with readers"])
+def test_a_file_that_is_open_in_office_is_named_and_nothing_is_lost(folder, name, sharing):
+    import _winapi as api
+
+    held = api.CreateFile(str(folder / name), api.GENERIC_READ | api.GENERIC_WRITE, sharing, 0, api.OPEN_EXISTING, 0, 0)
+    try:
+        with pytest.raises(InputError, match=f"{name} in .* is open in another program"):
+            write_folder(folder, NEW)
+        with pytest.raises(InputError, match="is open in another program"):  # which is asked before the long work
+            check_folder(folder, [name])
+    finally:
+        api.CloseHandle(held)
+    assert contents(folder) == OLD
+    write_folder(folder, NEW)
+    assert contents(folder) == NEW
 
 
 def test_a_kept_file_stays_ours(folder):
