@@ -128,7 +128,8 @@ def test_the_list_of_commands_cuts_no_description_off():
 def test_each_front_words_an_error_its_own_way():
     error = pm.InputError("is odd.", Remedy("If so", similarity=False, scale=[1, 2], sheet="A b"), option="n_dims")
     assert str(error) == "n_dims is odd. If so, use similarity=False and scale=[1, 2] and sheet='A b'."
-    assert error.worded(spell) == "--dims is odd. If so, use --dissimilarity and --scale 1,2 and --sheet 'A b'."
+    values = '"1,2" and --sheet "A b"' if sys.platform == "win32" else "1,2 and --sheet 'A b'"
+    assert error.worded(spell) == f"--dims is odd. If so, use --dissimilarity and --scale {values}."
 
 
 def python(code, **environment):

@@ -14,7 +14,8 @@ def main() -> None:
             sys.stdout.reconfigure(errors="replace")  # A console's code page may lack a label's letters.
         from .commands import app
 
-        app(prog_name="perceptmap")
+        # On Windows click would take $$ and ? in any value for a variable and a wildcard. Only files are expanded.
+        app(prog_name="perceptmap", windows_expand_args=False)
     except KeyboardInterrupt:  # While importing.
         _leave_at_once()
     except SystemExit as leaving:

@@ -13,7 +13,7 @@ from perceptmap.base import ChoiceError, InputError, counted, listed
 from perceptmap.running import ANALYSES, Settings, Study, Viewing, run
 from perceptmap.running.inputs import AnyFile
 
-from .flags import Flag, command_line, given, parameters, spell
+from .flags import Flag, command_line, given, matching_files, parameters, spell
 from .terminal import ProgressBar, guarded
 
 
@@ -106,8 +106,10 @@ def _serve(**values: Any) -> None:
     if not find_spec("nicegui") or not find_spec("pathvalidate"):
         raise InputError('The app is an extra. Install it: pip install ".[app]".')
     from perceptmap.app import serve
+    from perceptmap.compute.blas import serial_blas
 
-    serve(**serving.options(), command_line=command_line)
+    with serial_blas():  # Each tab's run, and the warm-up, has a thread of its own.
+        serve(**serving.options(), command_line=command_line)
 
 
 def _running(options: dict[str, Any]) -> _Running:
@@ -152,7 +154,7 @@ def _build() -> click.Group:
         options = parameters(declared.fitting, "Options") + parameters(declared.reading, "Reading") + _output()
         text = _described(declared.fitting.__doc__ or "", declared.reading)
         groups[group].add_command(_Command(name, callback=partial(_analyse, analysis), params=options, help=text))
-    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1)]
+    arguments = [click.Argument(["study"]), click.Argument(["files"], nargs=-1, callback=matching_files)]
     repeats = (
         "Repeat a run from its study.toml.\n\nFILES take the place of the study's own, as next month's data would. "
         "After STUDY, any option of the study's own command overrides its setting."

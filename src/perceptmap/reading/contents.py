@@ -1,16 +1,17 @@
 """The list of what a file holds, with a command for each part."""
 
 import os
-import shlex
 import textwrap
 from typing import Any
 
 import pandas as pd
 
 from perceptmap.base import counted, listed
+from perceptmap.base.lists import as_condition, as_typed
+from perceptmap.base.shell import shell_line
 from perceptmap.data import Dissimilarities, Panel, Table
 
-from .options import items, taken_by
+from .options import taken_by
 from .questions import Question
 from .reader import Data, Reader
 from .vocabulary import NONE_OF_THESE, matches
@@ -95,27 +96,20 @@ def worded_contents(questions: pd.DataFrame, chosen: list[str]) -> str:
         shown = [textwrap.shorten(text, 40, placeholder="…") for text in objects or attributes]
         lines += [textwrap.fill(title, 100, initial_indent="- ", subsequent_indent="  ", max_lines=2, placeholder="…")]
         lines += [textwrap.fill(f"{about}: {listed(shown, 5)}.", 100, initial_indent="    ", subsequent_indent="    ")]
-        lines += [f"    perceptmap {shlex.join(command)}"] if command else []
+        lines += [f"    perceptmap {shell_line(command)}"] if command else []
     for kind, titles in single.items():
         lines.append(
             textwrap.fill(f"Single, {kind}: {'; '.join(titles)}", 100, initial_indent="- ", subsequent_indent="  ")
         )
     if crossed := [command for command in questions["command"] if command[:1] == ["ca"] and single]:
-        lines += ["- Any two categories can be crossed:", f"    perceptmap {shlex.join(crossed[0])}"]
+        lines += ["- Any two categories can be crossed:", f"    perceptmap {shell_line(crossed[0])}"]
     return "\n".join(["Questions", *lines]) if lines else ""
 
 
 def _arguments(option: str, value: Any) -> list[str]:
     flag = "-".join(["-", *option.split("_")])
     if isinstance(value, dict):
-        return [word for name, own in value.items() for word in (flag, f"{name}={_joined(own)}")]
+        return [word for name, own in value.items() for word in (flag, as_condition(name, own))]
     if isinstance(value, bool):
         return [flag if value else "-".join(["-", "no", *option.split("_")])]
-    return [flag, _joined(value)]
-
-
-def _joined(value: Any) -> str:
-    if isinstance(value, str | os.PathLike):
-        return os.fspath(value)
-    names = items(value)
-    return ("|" if any("," in name or ";" in name for name in names) else ",").join(names)
+    return [flag, as_typed(value)]

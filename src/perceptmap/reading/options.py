@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptmap.base import InputError, quoted
 from perceptmap.base.choices import Expected, GridSide, Layout, PanelKind
+from perceptmap.base.lists import split_names
 from perceptmap.compute import Bools
 from perceptmap.data import check_choice
 
@@ -169,7 +170,7 @@ def items(names: Names, whole: Iterable[str] = ()) -> list[str]:
     if names is None:
         return []
     if isinstance(names, str):
-        names = [names] if names in whole else names.split(next((mark for mark in "|;" if mark in names), ","))
+        names = [names] if names in whole else split_names(names)
     listed = names if isinstance(names, Iterable) else [names]
     texts = (str(name).removesuffix(".0") if isinstance(name, float) else str(name).strip() for name in listed)
     return [text for text in texts if text]

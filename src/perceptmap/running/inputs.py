@@ -94,7 +94,7 @@ class RowsFile(DataFile):
     keep: Names = None
     """Columns, rows or objects to use although they would be left out."""
     where: Conditions = {}
-    """Keep only some rows, as in sex=Female, region=North,East, 'age=>=30' or date=2024-03."""
+    """Keep only some rows, as in sex=Female, region=North,East, "age=>=30" or date=2024-03."""
     weight: str | None = None
     """The column of survey weights, or 'none'."""
     targets: dict[str, str | dict[str, float]] = {}

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationIn
 
 from perceptmap.base import InputError, Note, Result
 from perceptmap.base.choices import Level, Ties
+from perceptmap.base.lists import split_names
 from perceptmap.base.paths import from_home
 
 Stored = dict[str, Any] | None  # the record of a plan
@@ -178,7 +179,7 @@ class Viewing(Settings):
         options = self.options(*self.of_files())
         for option in ("axis_names", "segment_names", "arrows"):
             if isinstance(names := options[option] or [], str):
-                names = [name.strip() for name in names.split("|" if "|" in names else ",")]
+                names = [name.strip() for name in split_names(names, "|")]
             options[option] = names
         return options
 

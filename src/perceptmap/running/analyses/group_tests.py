@@ -16,7 +16,7 @@ from .metadata import MetadataSheet, Permutations, WithMetadata
 from .scaling import Standardize, Transform
 
 Metadata = Annotated[Path, Field(description="Groups and quantities, with a row for each object. Required.")]
-Formula = Annotated[str, Field(description="The terms, as in 'Soil + Depth * Use'. A dot is every column.")]
+Formula = Annotated[str, Field(description='The terms, as in "Soil + Depth * Use". A dot is every column.')]
 Order = Annotated[TermOrder, Field(description="Test each term after those before it, or after all others.")]
 Strata = Annotated[str | None, Field(description="The column of the metadata within which objects are shuffled.")]
 Units = Annotated[

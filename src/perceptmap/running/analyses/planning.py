@@ -9,6 +9,7 @@ from pydantic import field_validator
 import perceptmap as pm
 from perceptmap.base import InputError, Result
 from perceptmap.base.choices import DEFAULT_SEED
+from perceptmap.base.lists import split_names
 from perceptmap.running.inputs import NoInput, PanelFile
 from perceptmap.running.registry import analysis
 from perceptmap.running.settings import Fitting, Seed, Stored
@@ -82,7 +83,7 @@ class ServingDesign(Fitting):
             return given
         if re.fullmatch(r"\s*-?\d+\s*", given):
             return int(given)
-        return [name.strip() for name in given.split("|" if "|" in given else ",") if name.strip()]
+        return [name.strip() for name in split_names(given, "|") if name.strip()]
 
     def fit(self, data: None) -> Result:
         from perceptmap.methods.planning.serving import design

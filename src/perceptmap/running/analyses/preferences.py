@@ -35,7 +35,7 @@ class ProfilesAndLiking(Reading):
     weight: str | None = None
     """The liking file's column of survey weights, or 'none'."""
     where: Conditions = {}
-    """Keep only some consumers, as in sex=Female or 'age=>=30'."""
+    """Keep only some consumers, as in "age=>=30" or sex=Female."""
     missing: Names = None
     """Labels or numbers that mean no score of liking."""
     sheet: str | int | None = None
