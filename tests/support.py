@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from perceptmap.cli.commands import app
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
+UNDER_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 
 # Six points with whole-number distances A-C, B-D = 5, and their distance matrix.
 P = pd.DataFrame([[0, 0], [4, 0], [4, 3], [0, 3], [1, 1], [6, 1]], index=list("ABCDEF"), columns=["x", "y"])
@@ -35,7 +37,7 @@ def data_file(name):
 def cases(name, keep=lambda case: True):
     """Parametrize a test's `case` over the results of R packages. There are none where the folder is absent."""
     file = SHARED / "reference" / f"{name}.json"
-    found = [case for case in json.loads(file.read_text())["cases"] if keep(case)] if file.exists() else []
+    found = [case for case in json.loads(file.read_text("utf-8"))["cases"] if keep(case)] if file.exists() else []
     return pytest.mark.parametrize("case", found, ids=[case["id"] for case in found])
 
 

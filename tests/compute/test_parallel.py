@@ -17,7 +17,7 @@ import perceptmap as pm
 from perceptmap.compute import replicate, run, threads
 from perceptmap.simulation.panels import Population
 from perceptmap.simulation.robust_study import robust_study
-from tests.support import ROOT, assert_same, command, endless
+from tests.support import ROOT, UNDER_WINE, assert_same, command, endless
 
 
 def shapes(seed=1):
@@ -95,6 +95,8 @@ def test_ctrl_c_stops_a_long_run_and_leaves_earlier_output(tmp_path):
 @pytest.fixture(scope="module")
 def client():
     distributed = pytest.importorskip("distributed")
+    if UNDER_WINE:
+        pytest.skip("under Wine, Dask never finishes setting its clock")
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as connected:
         yield connected

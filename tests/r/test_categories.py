@@ -11,7 +11,7 @@ from pytest import approx
 import perceptmap as pm
 from tests.support import ROOT
 
-R = json.loads(Path(__file__).with_name("categories.json").read_text())
+R = json.loads(Path(__file__).with_name("categories.json").read_text("utf-8"))
 ALL = pd.read_csv(ROOT / "examples" / "simulated_coffee_habits.csv", index_col=0)
 WHOLE = ALL.dropna()
 

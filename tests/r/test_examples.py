@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist
 import perceptmap as pm
 from tests.support import ROOT
 
-R = json.loads(Path(__file__).with_name("values.json").read_text())
+R = json.loads(Path(__file__).with_name("values.json").read_text("utf-8"))
 VEHICLES, PROFILES, IMAGE, SIMILAR, RISKS = (
     pd.read_csv(ROOT / "examples" / f"simulated_{name}.csv", index_col=0)
     for name in ("vehicles", "drink_profiles", "drink_image", "drink_similarities", "risks")

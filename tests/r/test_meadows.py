@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 import perceptmap as pm
 from tests.methods.ordination.meadows import BRAY, PLANTS, SITES
 
-R = json.loads(Path(__file__).with_name("meadows.json").read_text())
+R = json.loads(Path(__file__).with_name("meadows.json").read_text("utf-8"))
 FOUR = "Slope + Nitrogen + Land use + Moisture"
 MODELS = {
     "terms": (FOUR, {}),

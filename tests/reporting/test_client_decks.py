@@ -71,7 +71,7 @@ def test_further_questions_can_be_left_out(export, tmp_path):
 
 def test_every_output_says_whom_it_describes(export, tmp_path):
     outcome, slides = run("panel", export, tmp_path, where={"Gender": "Female", "id": ">=100"}, highlight="Acme")
-    page = html.unescape((tmp_path / "report.html").read_text().partition("</header>")[0])
+    page = html.unescape((tmp_path / "report.html").read_text("utf-8").partition("</header>")[0])
     book = openpyxl.load_workbook(tmp_path / "report.xlsx")
     for text in (*map(text_of, slides), page, book["Summary"]["A2"].value, " ".join(repr(outcome.result).split())):
         for said in (
@@ -88,7 +88,9 @@ def test_a_warning_stands_with_the_findings(export, tmp_path):
     frame = pd.read_csv(export).rename(columns={"weight": "factor"})
     frame.assign(factor=frame["factor"] / frame["factor"].mean()).to_csv(file := tmp_path / "other.csv", index=False)
     _, slides = run("panel", file, tmp_path / "out", wave="none")
-    findings = (tmp_path / "out" / "report.html").read_text().partition('class="findings"')[2].partition("</ul>")[0]
+    findings = (
+        (tmp_path / "out" / "report.html").read_text("utf-8").partition('class="findings"')[2].partition("</ul>")[0]
+    )
     assert "was not used as a survey weight" in text_of(slides[1]) and "was not used as a survey weight" in findings
 
 
@@ -117,11 +119,11 @@ def sites():
 
 def test_seventy_sites_have_no_labels_but_can_be_picked(sites, tmp_path):
     sites.save(tmp_path)
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert '<option value="Site 69">' in page and re.search(
         'class="mark object no-w no-n"[^>]*data-name="Site 69"', page
     )
-    assert "Site 69" not in (tmp_path / "map.svg").read_text()
+    assert "Site 69" not in (tmp_path / "map.svg").read_text("utf-8")
 
 
 def test_a_second_factor_sets_the_shape_and_arrows_are_chosen(sites):
@@ -173,5 +175,5 @@ def test_axis_names_are_cleared_with_a_notice_when_a_saved_map_is_turned(export,
 def test_the_page_links_to_no_file_beside_it(export, tmp_path, monkeypatch):
     monkeypatch.setattr("perceptmap.reporting.page.tables._MOST_BYTES", 100)
     run("panel", export, tmp_path, wave="none", n_boot=0)
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert "too large for this page" in page and not re.search('href="(?!#|data:)', page)

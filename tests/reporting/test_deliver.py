@@ -124,7 +124,8 @@ def test_save_takes_and_documents_every_viewing_option(tmp_path):
     )
     pm.mds(D).save(tmp_path, title="Colas", figures=["svg"], axis_names=("Price", "Taste"))
     assert (
-        "<h1>Colas</h1>" in (tmp_path / "report.html").read_text() and b"Price" in (tmp_path / "map.svg").read_bytes()
+        "<h1>Colas</h1>" in (tmp_path / "report.html").read_text("utf-8")
+        and b"Price" in (tmp_path / "map.svg").read_bytes()
     )
     with pytest.raises(pm.InputError, match="Did you mean title"):
         pm.mds(D).save(tmp_path, titel="Colas")

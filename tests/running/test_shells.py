@@ -16,7 +16,7 @@ from perceptmap.base.lists import join_names, split_names
 from perceptmap.base.shell import shell_line
 from perceptmap.cli.commands import app
 from perceptmap.cli.flags import command_line
-from tests.support import ROOT, command, typed
+from tests.support import ROOT, UNDER_WINE, command, typed
 
 RISKS = ROOT / "examples" / "simulated_risks.csv"
 WORDS = [
@@ -38,14 +38,12 @@ windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
     ],
 )
 def test_each_word_arrives_and_no_file_is_written(dialect, program, before, tmp_path):
-    if not shutil.which(program):
+    if not shutil.which(program) or (UNDER_WINE and program == "powershell.exe"):  # Wine's is a stub.
         pytest.skip(f"{program} is not installed")
     (tmp_path / "e").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
     line = before + shell_line([sys.executable, "e", *WORDS], dialect)
     started = line if dialect == "cmd" else [program, "-c", line]
     done = subprocess.run(started, shell=dialect == "cmd", cwd=tmp_path, capture_output=True, check=True)
-    if dialect == "powershell" and not done.stdout:
-        pytest.skip("Wine's PowerShell runs nothing")
     assert json.loads(done.stdout) == WORDS
     assert [file.name for file in tmp_path.iterdir()] == ["e"]
 

@@ -114,7 +114,7 @@ def test_next_months_file_can_come_with_its_own_metadata(tmp_path):
     plants, sites = (ROOT / "examples" / f"simulated_meadow_{name}.csv" for name in ("species", "sites"))
     study = pm.Study.of("dispersion", file=plants, metadata=sites, group_by="Land use", n_permutations=0)
     (tmp_path / "study.toml").write_bytes(study.to_toml(tmp_path))
-    (april := tmp_path / "april.csv").write_text(sites.read_text().replace("Mown", "Cut"))
+    (april := tmp_path / "april.csv").write_text(sites.read_text("utf-8").replace("Mown", "Cut"))
     assert command("run", tmp_path, plants, "--metadata", april, "--out", tmp_path / "april").exit_code == 0
     assert "Cut" in pm.load(tmp_path / "april").groups.index
 

@@ -191,7 +191,7 @@ def test_the_simulated_vehicles_fall_into_their_families_and_kinds(tmp_path):
     found = pd.read_csv(tmp_path / "membership.csv")
     assert same_partition(found["cluster"], found["object"].str.split().str[0])
     assert pd.read_csv(tmp_path / "new_members.csv")["cluster"].equals(found["cluster"])
-    assert "flattens after 3, 5 and 12" in (tmp_path / "report.html").read_text()
+    assert "flattens after 3, 5 and 12" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_vehicle_study_on_real_cars():

@@ -56,7 +56,7 @@ def test_a_profile_gives_percentages_and_means_of_respondents(tmp_path):
         ["online", "80%", "10%", "45%"],
         ["share", "0.300", "0.300", "0.300"],
     ]
-    assert ">80%<" in (tmp_path / "profiles.svg").read_text()
+    assert ">80%<" in (tmp_path / "profiles.svg").read_text("utf-8")
 
 
 def test_weighted_rows_without_names_are_respondents():

@@ -40,7 +40,7 @@ FIT = mapped()
 
 def test_cocktails_agree_with_r():
     files = data_file("cocktail_profiles.csv"), data_file("cocktail_liking.csv")
-    expected = json.loads((SHARED / "reference" / "sensory.json").read_text())["cocktail"]
+    expected = json.loads((SHARED / "reference" / "sensory.json").read_text("utf-8"))["cocktail"]
     fit = mapped(*files, model="quadratic")
     np.testing.assert_allclose(100 * fit.explained, expected["pca_pct"], atol=1e-4)
     np.testing.assert_allclose(fit.judges["vector_p"], expected["vector_p"], atol=1e-6)

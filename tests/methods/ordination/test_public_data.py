@@ -18,7 +18,7 @@ def dune():
 
 @pytest.fixture(scope="module")
 def vegan(dune):
-    return json.loads((SHARED / "reference" / "ordination_tests.json").read_text())
+    return json.loads((SHARED / "reference" / "ordination_tests.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_the_compromise_is_that_of_statis_and_distatis(case):
 )
 def test_axes_carry_the_shares_that_r_gives(name, model, key):
     found = overall(pm.read_panel(data_file(f"{name}.csv")), model, n_dims=3)
-    expected = json.loads((SHARED / "reference" / "sensory.json").read_text())[name][key]
+    expected = json.loads((SHARED / "reference" / "sensory.json").read_text("utf-8"))[name][key]
     np.testing.assert_allclose(100 * found.explained, expected[:3], atol=1e-3)
 
 

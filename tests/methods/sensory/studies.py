@@ -10,7 +10,7 @@ from tests.support import data_file
 
 
 def reference(name):
-    return json.loads((data_file("").parent / "reference" / "sensory.json").read_text())[name]
+    return json.loads((data_file("").parent / "reference" / "sensory.json").read_text("utf-8"))[name]
 
 
 def ratings(seed=0, judges=12, objects=8, attributes=5, effect=1.5, missing=0.0):

@@ -51,7 +51,9 @@ def soups():
 
 
 def test_an_unbalanced_study_matches_lmertest(soups):
-    expected = pd.DataFrame(json.loads((ROOT / "tests/r/soups.json").read_text())).set_index(["attribute", "term"])
+    expected = pd.DataFrame(json.loads((ROOT / "tests/r/soups.json").read_text("utf-8"))).set_index(
+        ["attribute", "term"]
+    )
     assert len(soups.tests) == len(expected) == 28
     np.testing.assert_allclose(soups.tests.loc[expected.index, expected.columns], expected, rtol=2e-3)
 
