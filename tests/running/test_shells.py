@@ -1,11 +1,15 @@
 """A copied command reaches the program as it was meant, through each shell that this computer has."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pandas as pd
+import psutil
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -55,6 +59,24 @@ def test_the_usual_command_is_the_same_for_every_shell_of_windows(dialect, monke
     assert line == '''perceptmap panel "my data.csv" --where "age=>=30" --drop "A, Inc|B's"'''
 
 
+@pytest.mark.parametrize(
+    ("parents", "expected"),
+    [
+        (["perceptmap.exe", "PowerShell.exe", "cmd.exe"], "powershell"),
+        (["pwsh.exe", OSError()], "pwsh"),
+        (["bash.exe"], "posix"),
+        (["explorer.exe"], "cmd"),
+        ([OSError()], "cmd"),
+        ([psutil.AccessDenied()], "cmd"),
+    ],
+)
+def test_on_windows_the_nearest_shell_counts(parents, expected, monkeypatch):
+    named = [SimpleNamespace(name=Mock(side_effect=[name])) for name in parents]
+    monkeypatch.setattr(psutil.Process, "parents", lambda _: named)
+    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
+    assert shell.users_shell.__wrapped__() == expected
+
+
 def test_no_help_shows_a_value_in_single_quotes_that_cmd_would_act_on():
     texts = [getattr(option, "help", None) or "" for own in app.commands.values() for option in own.params]
     assert any('"age=>=30"' in text for text in texts)
@@ -63,6 +85,20 @@ def test_no_help_shows_a_value_in_single_quotes_that_cmd_would_act_on():
 
 def test_what_cmd_leaves_of_single_quotes_is_refused():
     assert "in double quotes" in command("inspect", RISKS, "--where", "'age=").output
+
+
+@windows
+def test_a_command_that_inspect_prints_in_cmd_runs_there(tmp_path):
+    frame = pd.read_csv(RISKS)
+    frame.assign(age=20 + 2 * frame["judge"].factorize()[0]).to_csv(tmp_path / "my risks.csv", index=False)
+
+    def output(arguments):
+        line = f'"{sys.executable}" -m perceptmap {arguments}'
+        return subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+
+    printed = re.search(r"perceptmap (panel .*)", output('inspect "my risks.csv" --where "age=>=30"'))[1]
+    assert "9 judges" in output(printed)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["my risks.csv", "out"]
 
 
 @settings(max_examples=300)

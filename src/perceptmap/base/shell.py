@@ -4,6 +4,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Literal
 
@@ -28,11 +29,11 @@ def users_shell() -> Shell:
         return "posix"
     import psutil
 
-    try:
-        names = [parent.name().lower() for parent in psutil.Process().parents()]
-    except psutil.Error:
-        names = []
-    return next((_PROGRAMS[name] for name in names if name in _PROGRAMS), "cmd")
+    with suppress(psutil.Error, OSError):  # A program may have ended, or be closed to questions.
+        for parent in psutil.Process().parents():
+            if shell := _PROGRAMS.get(parent.name().lower()):
+                return shell
+    return "cmd"
 
 
 def shell_line(words: Iterable[str], shell: Shell | None = None) -> str:
