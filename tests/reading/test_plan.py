@@ -73,7 +73,7 @@ def test_study_toml_keeps_the_options_and_the_plan(file, tmp_path):
     options = "--where", "kind=x", "--drop", "B0", "--rename", "a=Sweet"
     shown = command("pca", file(rows), *options, "--out", tmp_path / "one").output
     assert "Left out 2 rows: 'kind' is not x" in shown
-    stored = tomllib.loads((tmp_path / "one/study.toml").read_text("utf-8"))
+    stored = tomllib.loads((tmp_path / "one/study.toml").read_text())
     assert (stored["reading"]["where"], stored["plan"]["counts"]) == ({"kind": "x"}, {"rows": 5, "variables": 3})
     command("run", tmp_path / "one/study.toml", "--out", tmp_path / "two")
     assert (tmp_path / "one/result.json").read_bytes() == (tmp_path / "two/result.json").read_bytes()
