@@ -2,7 +2,12 @@
 
 import dataclasses
 import json
+import os
+import shlex
+import subprocess
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +20,7 @@ from perceptmap.cli.commands import app
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
+UNDER_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 
 # Six points with whole-number distances A-C, B-D = 5, and their distance matrix.
 P = pd.DataFrame([[0, 0], [4, 0], [4, 3], [0, 3], [1, 1], [6, 1]], index=list("ABCDEF"), columns=["x", "y"])
@@ -31,13 +37,29 @@ def data_file(name):
 def cases(name, keep=lambda case: True):
     """Parametrize a test's `case` over the results of R packages. There are none where the folder is absent."""
     file = SHARED / "reference" / f"{name}.json"
-    found = [case for case in json.loads(file.read_text())["cases"] if keep(case)] if file.exists() else []
+    found = [case for case in json.loads(file.read_text("utf-8"))["cases"] if keep(case)] if file.exists() else []
     return pytest.mark.parametrize("case", found, ids=[case["id"] for case in found])
 
 
 def command(*arguments):
     """Run the command line in this process."""
     return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def typed(line):
+    """The words that a program gets from a command which perceptmap has quoted for this computer's shell."""
+    if sys.platform != "win32":
+        return shlex.split(line)
+    echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv[1:]))" {line}'
+    return json.loads(subprocess.run(echo, shell=True, capture_output=True, check=True).stdout)
+
+
+def link(path, target):
+    """Make a symbolic link. The test is skipped where that takes a privilege, or does nothing, as under Wine."""
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("symbolic links cannot be made")
 
 
 def endless(folder):
