@@ -1,7 +1,6 @@
 """The web server: its address, its routes and its launch."""
 
 import importlib
-import os
 import pkgutil
 import socket
 import threading
@@ -29,7 +28,7 @@ def serve(folder: str, port: int, browser: bool, command_line: CommandLine) -> N
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError) as error:
-        why = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        why = error.strerror.partition(" (while")[0] if isinstance(error, OSError) and error.strerror else error
         raise InputError(f"{port} cannot be used: {why}. Leave it out for a free one.", option="port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port, api = listener.getsockname()[1], FastAPI(openapi_url=None)
