@@ -138,7 +138,7 @@ def _partly_answered(sides: Sequence[Side], estimates: Sequence[Estimate]) -> tu
         counts, bases = known[weights > 0].sum(axis=0), answers.seen[weights > 0].sum(axis=0)[:, None]
         shares = np.minimum(shares, (counts - 1).clip(1) / (bases - 1).clip(1))
         sizes.append(effective_size(weights, known.reshape(len(known), -1)).reshape(shares.shape).clip(1))
-        variances.append(np.tensordot(weights**2, estimate.influence**2, 1))
+        variances.append(np.einsum("j,jia,jia->ia", weights**2, estimate.influence, estimate.influence))
     own = variances[0] + variances[1]
     pooled = variances[0] * sizes[0] / sizes[1] + variances[1] * sizes[1] / sizes[0]
     factors = np.sqrt(np.divide(pooled, own, out=np.ones(own.shape), where=(shares < 1) & (pooled > own)))
@@ -166,11 +166,15 @@ class _Gap:
         sizes = np.array([estimate.sizes for estimate in estimates])
         self.testable: Bools = (bases >= FEWEST_PEOPLE) & (sizes.min(axis=0) > 2)
         sizes = sizes.clip(2)
-        parts = np.zeros((len(everyone), *estimates[0].values.shape))
+        # The first row is the difference itself, so that whatever is taken out of it is taken out of its error too.
+        self._rows = np.zeros((1 + len(everyone), *estimates[0].values.shape))
+        parts = self._rows[1:]
         for sign, side, estimate, own, size in zip((-1, 1), sides, estimates, people, sizes):
             counting = side.model.weights > 0
             unbiased = sign * side.model.weights[counting, None] / np.sqrt(1 - 1 / size)
-            parts[np.searchsorted(everyone, own)] += estimate.influence[counting] * unbiased[..., None]
+            weighted = estimate.influence[counting]
+            weighted *= unbiased[..., None]
+            parts[np.searchsorted(everyone, own)] += weighted
         self._answered: Floats = np.ones(estimates[0].values.shape)
         if self._landmarks is None:
             widening, self._answered = _partly_answered(sides, estimates)
@@ -179,9 +183,9 @@ class _Gap:
         self._known = ~np.isnan(gaps) & self.testable[:, None]
         middle = sum(e.values * size[:, None] for e, size in zip(estimates, sizes)) / sizes.sum(axis=0)[:, None]
         self._middle = self._less_shift(np.where(self._known, middle, 0), self.testable)
-        unit = np.sqrt((self._middle**2).mean() + (parts**2).sum(axis=0).mean()) or 1.0
-        # The first row is the difference itself, so that whatever is taken out of it is taken out of its error too.
-        self._rows = np.concatenate([np.nan_to_num(gaps)[None], parts]) * self._known / unit
+        unit = np.sqrt((self._middle**2).mean() + np.vdot(parts, parts) / gaps.size) or 1.0
+        self._rows[0] = np.nan_to_num(gaps)
+        self._rows *= self._known / unit
         self._middle = self._middle / unit
         self._factors = (1 / sizes).sum(axis=0)
         welch = self._factors**2 / (1 / (sizes**2 * (sizes - 1))).sum(axis=0)
@@ -234,10 +238,12 @@ class _Gap:
 
         Only what neither explains is an object's own.
         """
-        room = (self._rows[1:] ** 2).sum(axis=0) / self._factors[:, None]
+        room = np.einsum("jia,jia->ia", self._rows[1:], self._rows[1:]) / self._factors[:, None]
         tilted = self._rows[0] - room * self._rows[0][anchors].sum(axis=0) / room[anchors].sum(axis=0).clip(1e-300)
         return np.median([gaps, tilted, 0 * gaps], axis=0)
 
     def _less_shift(self, rows: Floats, anchors: Bools) -> Floats:
         shifts = rows[..., anchors, :].sum(axis=-2, keepdims=True) / self._known[anchors].sum(axis=0).clip(1)
-        return (rows - shifts) * self._known
+        own = rows - shifts
+        own *= self._known
+        return own

@@ -13,6 +13,7 @@ from .results import GroupComparison
 
 N_PERMUTATIONS = 1999
 _MOST_GROUPS = 12
+_PLAINLY_CHANCE = 120  # draws that match the data
 
 
 def check_groups(groups: pd.DataFrame | None) -> None:
@@ -30,7 +31,7 @@ def compare_groups(mapper: Mapper, variable: pd.Series) -> GroupComparison:
     codes, values = pd.factorize(variable.where(large), sort=True)
     names, total = [str(value) for value in values], mapper.model.weights[codes >= 0].sum()
     models = [mapper.model.refit(mapper.model.weights * (codes == g)) for g in range(len(names))]
-    maps = tuple(mapper.adjusted([mapper.map_of(model, name, total) for model, name in zip(models, names)]))
+    maps = tuple(mapper.adjusted([mapper.map_of(model.compact[0], name, total) for model, name in zip(models, names)]))
     if len(names) < 2:
         return GroupComparison(str(variable.name), np.nan, maps, None)
     return GroupComparison(str(variable.name), _p_value(mapper.model, codes), maps, mapper.contrasts(models, names))
@@ -53,10 +54,16 @@ def _p_value(model: Model, codes: Ints) -> float:
     totals = members.sum(axis=1, keepdims=True)
     contrasts = (members / totals - weights / totals.sum()) * np.sqrt(totals)
     own, leverage = (features**2).sum(axis=1), (contrasts**2).sum(axis=0)
+    _, sizes, directions = np.linalg.svd(contrasts, full_matrices=False)
+    independent = (sizes[:, None] * directions)[:-1]  # One contrast follows from the others.
 
     def statistics(slots: Ints) -> Floats:
-        between = contrasts[:, slots].reshape(-1, len(codes)) @ features
-        return (between**2).sum(axis=1).reshape(len(contrasts), -1).sum(axis=0) - leverage[slots] @ own
+        between = independent[:, slots].reshape(-1, len(codes)) @ features
+        return (between**2).sum(axis=1).reshape(len(independent), -1).sum(axis=0) - leverage[slots] @ own
 
-    orders = shuffles(len(codes), N_PERMUTATIONS, generator(model.options.seed, "groups"), 500_000)
-    return float(permutation_p(statistics(np.arange(len(codes))[None])[0], np.concatenate([*map(statistics, orders)])))
+    observed, null = statistics(np.arange(len(codes))[None])[0], np.empty(0)
+    for orders in shuffles(len(codes), N_PERMUTATIONS, generator(model.options.seed, "groups"), 500_000):
+        null = np.concatenate([null, statistics(orders)])
+        if (null >= observed).sum() >= _PLAINLY_CHANCE:  # All the draws could not bring p down to 5% now.
+            break
+    return float(permutation_p(observed, null))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from perceptmap.compute import Bools, Floats, Ints
+from perceptmap.compute import Bools, Floats, Ints, run
 from perceptmap.data import coordinate_frame, dimension_names
 from perceptmap.data.pairs import position_of
 from perceptmap.methods.procrustes import best_rotation
@@ -65,12 +66,14 @@ class Mapper:
 
     def contrasts(self, models: Sequence[Model], names: Sequence[str]) -> Contrasts:
         """The first of two against the second, or the rest against each of more."""
-        people, everyone = np.arange(len(self.model.weights)), sum(model.weights for model in models)
-        sides = [Side(name, model, people) for model, name in zip(models, names)]
-        if len(sides) == 2:
-            return tabulated([contrast(*sides)], self.canonical_objects, self.attributes)
-        rests = [Side("the rest", self.model.refit(everyone - model.weights), people) for model in models]
-        return tabulated([*map(contrast, rests, sides)], self.canonical_objects, self.attributes)
+        everyone = sum(model.weights for model in models)
+        sides = [Side(name, *model.compact) for model, name in zip(models, names)]
+
+        def against_the_rest(k: int) -> Any:
+            return contrast(Side("the rest", *self.model.refit(everyone - models[k].weights).compact), sides[k])
+
+        found = [contrast(*sides)] if len(sides) == 2 else run(against_the_rest, range(len(sides)))
+        return tabulated(found, self.canonical_objects, self.attributes)
 
     def turned(self, model: Model) -> Floats:
         """A model's map, turned to match the whole panel's."""

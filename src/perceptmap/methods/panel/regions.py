@@ -29,7 +29,8 @@ def bootstrap_regions(
     seeds = child_seeds(models[0].options.seed, f"bootstrap of {len(models)}", n_boot)
     for model in models:  # What a model keeps for its replicates is computed once, and not by each thread or worker.
         model.replicates(model.weights[None])
-    at_once = int(np.clip(min(3e7 // cube.size, 1e6 // p**2), 10, 250))
+    cells = 6e8 if models[0].needs_attributes and not assign else 3e7  # Means take one product, best done for many.
+    at_once = int(np.clip(min(cells // cube.size, 1e6 // p**2), 10, 250))
     errors = bootstrap(partial(_errors, models, centres, weights, assign), seeds, at_once).transpose(1, 2, 3, 0)
     regions = []
     for model, own in zip(models, errors):

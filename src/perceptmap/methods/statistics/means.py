@@ -86,8 +86,17 @@ class ObjectMeans:
 
     def _residuals(self, means: Floats) -> Floats:
         known = self._known.transpose(1, 2, 0)
-        gaps = (self._cube - means) * known
-        return gaps - gaps.sum(axis=1, keepdims=True) * self._shares.transpose(1, 2, 0) if self.adjusted else gaps
+        gaps = self._cube - means
+        if self.adjusted:
+            gaps -= self._levels(gaps)
+        gaps *= known
+        return gaps
+
+    def _levels(self, gaps: Floats) -> Floats:
+        """(judges, 1, attributes): each judge's mean over what they answered."""
+        if len(self._shares) == 1:
+            return self._shares[0, :, None] @ gaps
+        return np.einsum("aji,jia->ja", self._shares, gaps)[:, None]
 
     def _solved(self, totals: Floats) -> Floats:
         if len(self._inverse) == 1:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from perceptmap.base.choices import JudgeLevel, MapRotation, Ties
-from perceptmap.compute import Bools, Floats, sampled
+from perceptmap.compute import Bools, Floats, Ints, sampled
 from perceptmap.methods.panel.answers import Answers
 from perceptmap.methods.procrustes.stack import centred
 from perceptmap.methods.statistics.means import ObjectMeans
@@ -60,6 +60,14 @@ class Model(ABC):
     def refit(self, weights: Floats) -> Self:
         """The model of the same judges under other weights."""
         return replace(self, weights=weights, origin=self.origin or self)
+
+    @cached_property
+    def compact(self) -> tuple[Self, Ints]:
+        """The same fit without the judges of weight 0, where that saves work; and which judges it holds."""
+        members = np.flatnonzero(self.weights > 0)
+        if not self.needs_attributes or len(members) == len(self.weights):
+            return self, np.arange(len(self.weights))
+        return replace(self, answers=self.answers.of(members), weights=self.weights[members], origin=None), members
 
     @property
     @abstractmethod

@@ -96,7 +96,9 @@ def by_part(tables: Sequence[AttributeTable], prefix: str) -> list[Block]:
         ("attribute_tests", "Tests of the attributes", {table.name: table.tests for table in tables}),
         ("attribute_cells", f"Every {OBJECT} on every attribute", {table.name: _cells(table) for table in tables}),
     ):
-        blocks.append(Listing(f"{prefix}_{name}", title, pd.concat(frames, names=["group"]), shown=False))
+        blocks.append(
+            Listing(f"{prefix}_{name}", title, pd.concat(frames, names=["group"]), shown=False, technical=True)
+        )
     return blocks
 
 

@@ -72,7 +72,7 @@ def tables(table: SubgroupTable, prefix: str, brand: Hashable | None = None) -> 
             f"{prefix}_bases", f"{JUDGES.title()} behind each {OBJECT}, by {table.variable}", bases, technical=True
         ),
         Listing(f"{prefix}_groups", f"The groups by {table.variable}", table.groups, technical=True),
-        Listing(f"{prefix}_levels", f"Every figure by {table.variable}", table.levels, shown=False),
+        Listing(f"{prefix}_levels", f"Every figure by {table.variable}", table.levels, shown=False, technical=True),
     ]
 
 
