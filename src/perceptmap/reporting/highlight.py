@@ -63,8 +63,9 @@ def highlighted(report: Report, brand: Hashable) -> Report:
     base = "" if bases is None else f"{report.footnote} Base of {called}: {bases[brand]:,}."
     blocks = [*_competitors(rivalry, row), *_profile(rivalry, row), *_elsewhere(called, others, report.footnote)]
     section = Section(sentence(f"{called} and its competitors"), blocks, footnote=base)
-    findings = sorted([*news, *lead, *report.findings], key=lambda finding: not isinstance(finding, Caveat))
-    general = {own.headline for own in report.sections if own.leads}
+    general = {own.headline for own in report.sections if own.leads}  # The news is the same from the brand's side.
+    kept = [finding for finding in report.findings if finding not in general]
+    findings = sorted([*news, *lead, *kept], key=lambda finding: not isinstance(finding, Caveat))
     points += [point for point in report.key_points or report.findings if point not in general]
     leading = [own for own in rest if own.leads]
     sections = [first, *leading, section, *(own for own in rest if not own.leads)]

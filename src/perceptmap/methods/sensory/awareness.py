@@ -13,6 +13,7 @@ from perceptmap.data import Panel, match_labels, numbers
 from .scores import positions
 
 _AWARENESS = re.compile(r"aware|know|heard|familiar|recogni", re.IGNORECASE)
+_SCOPE = Note("Each object is based on those who know it.", severity="scope")
 
 
 def among_aware(panel: Panel, aware: str | Panel | pd.DataFrame) -> Panel:
@@ -62,7 +63,7 @@ def among_aware(panel: Panel, aware: str | Panel | pd.DataFrame) -> Panel:
     text = f"Based each object on those who know it, which leaves out {lost:.0%} of the answers."
     if len(unknown := panel.objects.difference(objects, sort=False)):
         text += f" No one knows {quoted(unknown)}."
-    parts: dict[str, Any] = {"data": data, "notes": (*panel.notes, Note(text))}
+    parts: dict[str, Any] = {"data": data, "notes": (*panel.notes, Note(text), _SCOPE)}
     for name in ("liking", "about_right", "servings"):
         if (part := getattr(panel, name)) is not None:
             part = kept(part)

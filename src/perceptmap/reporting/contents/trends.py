@@ -135,7 +135,7 @@ class _Trends:
             f"{'Share' if percent else 'Mean'} (base {span})",
             percent,
         )
-        note = f"{_HOW} The band is the 95% interval of the first line."
+        note = f"{_HOW} The band is the 95% interval of the first line." if number == 1 else ""
         return Figure(f"trend_{number}", f"{attribute}: {objects_named(objects[:1])} {said}", lines, note, slide=True)
 
     def _real_changes(self) -> list[Listing]:
